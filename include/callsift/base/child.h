@@ -1,0 +1,28 @@
+// Other programs, run from an argument vector and never through a shell.
+#ifndef CALLSIFT_BASE_CHILD_H
+#define CALLSIFT_BASE_CHILD_H
+
+#include "callsift/base/basics.h"
+
+#include <sys/types.h>
+
+typedef struct {
+    pid_t pid;  // 0 when none is running
+    int input;  // its stdin, which does not block; -1 once closed
+    int output; // its stdout
+} Child;
+
+// Finds arguments[0] on PATH and starts it with its stderr discarded. Returns 0 or an errno value.
+int child_start(Child *child, const char *const *arguments);
+void child_close_input(Child *child);
+
+// Closes the pipes and waits. Returns the exit status, or -1 if the child was killed.
+int child_finish(Child *child);
+
+// The status of a child that could not be executed, where the system reports that late.
+enum { CHILD_NOT_FOUND = 127 };
+
+// As read(2), but goes on after a signal and waits on a descriptor that does not block.
+ssize_t read_some(int descriptor, void *bytes, size_t size);
+
+#endif

@@ -1,0 +1,33 @@
+// File names, as profiles hold them and as the system does.
+#ifndef CALLSIFT_BASE_PATH_H
+#define CALLSIFT_BASE_PATH_H
+
+#include "callsift/base/error.h"
+#include "callsift/base/text.h"
+
+// The last `count` components, or the whole path if it has no more. Both slashes separate.
+Text path_tail(Text path, unsigned count);
+
+static inline const char *path_base(const char *path)
+{
+    return path_tail(text_of(path), 1).bytes;
+}
+
+// Whether `tail` is the path, or the end of it from a separator on.
+bool path_has_tail(Text path, Text tail);
+
+// Without ".", doubled slashes, and each ".." that follows a name. Asks the system nothing.
+const char *path_tidy(Arena *arena, const char *path);
+
+// NULL if the system cannot tell.
+const char *path_working_directory(Arena *arena);
+
+bool path_is_directory(const char *path);
+
+// Adds the names in a directory that do not start with a dot, in byte order.
+bool path_list_directory(Arena *arena, const char *directory, StringList *names, Error *error);
+
+// Applies the first "OLD=NEW" whose OLD is whole leading components of the path.
+const char *path_map(Arena *arena, const StringList *rules, const char *path);
+
+#endif

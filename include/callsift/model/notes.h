@@ -1,0 +1,13 @@
+// The "desc:" lines in which a merged file keeps what only the original profiles could show.
+// Users store such files: these spellings never change.
+#ifndef CALLSIFT_MODEL_NOTES_H
+#define CALLSIFT_MODEL_NOTES_H
+
+#define NOTE_RECORDER "Recorded by: "          // the original creator
+#define NOTE_STACKS "Layout: stacks"           // each block is one whole stack, as in an xtree
+#define NOTE_LEVELS "Recursion levels: marked" // Origin.levels_marked
+#define NOTE_PLAIN_NAMES "Names: plain"        // Origin.plain_names
+#define NOTE_UNSOUND "Input: "                 // "damaged" or "unfinished"
+#define NOTE_PARTIAL_EVENT "Partial event: "   // Event.partial
+
+#endif

@@ -1,0 +1,189 @@
+// The one model that every reader fills and every command reads: the sum of some profiles.
+//
+// Functions here are as the profile names them, so f, f'2 and f'main are three. Each cost table
+// has a row for each entry of the table before it, and a column for each event.
+#ifndef CALLSIFT_MODEL_PROFILE_H
+#define CALLSIFT_MODEL_PROFILE_H
+
+#include "callsift/base/error.h"
+#include "callsift/base/names.h"
+#include "callsift/model/stacks.h"
+
+typedef Id EventId;
+typedef Id FunctionId;
+typedef Id FragmentId;
+
+// What a command needs beyond the self cost of each fragment. It pays for nothing else.
+typedef enum {
+    KEEP_CALLS = 1 << 0,
+    KEEP_CALL_LINES = 1 << 1,   // calls from different lines stay apart
+    KEEP_LINES = 1 << 2,        // self costs by line
+    KEEP_INSTRUCTIONS = 1 << 3, // addresses beside the lines, jumps, and where calls go
+    KEEP_PARTS = 1 << 4,
+    KEEP_ABSENT = 1 << 5,     // a count that no line gave is COST_ABSENT, not 0
+    KEEP_ALLOCATORS = 1 << 6, // malloc's own frame stays on top of an xtree's stacks
+} Keep;
+
+typedef struct {
+    NameId name;
+    NameId long_name;
+    // The sums of the positive and of the negative self costs. Readers check that both fit, so
+    // no sum of self costs can overflow later.
+    Cost gains, losses;
+    Cost stated;    // the total by the files' own account, never below gains + losses
+    uint64_t parts; // how many of the summed parts recorded it
+    bool partial;   // not all of them did
+} Event;
+
+// "event: NAME = FORMULA : LONG NAME"
+typedef struct {
+    NameId formula, long_name;
+} EventDefinition;
+
+typedef struct {
+    NameId name, file, object;
+} Function;
+
+typedef struct {
+    FragmentId own; // the fragment of its own file; ID_NONE for a function that is only called
+    uint32_t turn;  // of two functions, the one whose costs came last has the higher
+} FunctionBody;
+
+// The part of a function that comes from one source file.
+typedef struct {
+    FunctionId function;
+    NameId file;
+} Fragment;
+
+// Either is 0 where unknown or not kept.
+typedef struct {
+    uint64_t line, address;
+} Position;
+
+typedef struct {
+    FragmentId caller;
+    FunctionId callee;
+    Position position;
+} Call;
+
+typedef struct {
+    FragmentId fragment;
+    NameId file; // the fragment's
+    Position position;
+} Place;
+
+typedef struct {
+    FragmentId fragment;
+    uint32_t conditional;
+    Position from, to;
+} Jump;
+
+typedef struct {
+    Cost executed, taken;
+} JumpCounts;
+
+typedef struct {
+    uint64_t number;
+    uint64_t thread; // 0 if the file names none
+} Part;
+
+// One moment of a heap profile.
+typedef struct {
+    uint64_t number;
+    Cost time, heap, extra, stacks;
+    const char *kind; // "empty", "detailed" or "peak"
+} Snapshot;
+
+typedef enum { INPUT_CALLS, INPUT_XTREE, INPUT_MASSIF, INPUT_SAMPLES } InputKind;
+
+// Where the numbers come from. Strings are the first that any part gave, or NULL.
+typedef struct {
+    InputKind kind;
+    const char *path, *creator, *command, *time_unit;
+    const char *recorder;    // the creator before any merge
+    StringList descriptions; // "Type: value"
+    uint32_t file_count;
+    uint64_t part_count;
+    const char *pid, *part, *thread; // NULL also where parts differ
+    bool calculated;                 // a part stated no total
+    bool has_addresses;
+    bool has_jumps;
+    bool plain_names;    // apostrophes in names mean nothing
+    bool levels_marked;  // nested activations are named f'2
+    const char *unsound; // why the costs may be less than the whole run's, or NULL
+} Origin;
+
+typedef struct {
+    Arena arena;
+    unsigned keep;
+    Names names;
+    Origin origin;
+
+    VECTOR(Event) events;
+    KEY_TABLE(NameId) defined_events;
+    VECTOR(EventDefinition) definitions;
+
+    KEY_TABLE(Function) functions;
+    VECTOR(FunctionBody) bodies;
+    IdList first_function; // by name: most names have one function, which then needs no hashing
+    uint32_t turns;
+
+    KEY_TABLE(Fragment) fragments;
+    CostTable self;
+
+    // After reading, two calls may be equal: readers redirect calls to misplaced callees.
+    KEY_TABLE(Call) calls;
+    CostTable call_costs;
+    VECTOR(Cost) call_counts; // their sum fits in a Cost
+    VECTOR(Position) call_targets;
+
+    KEY_TABLE(Place) places;
+    CostTable place_costs;
+
+    KEY_TABLE(Jump) jumps;
+    VECTOR(JumpCounts) jump_counts;
+
+    KEY_TABLE(Part) parts;
+    CostTable part_costs;
+    VECTOR(Snapshot) snapshots;
+
+    StackTree stacks; // filled unless origin.kind is INPUT_CALLS
+} Profile;
+
+// A profile points into itself, so it must not be copied afterwards.
+void profile_init(Profile *profile, unsigned keep);
+void profile_free(Profile *profile);
+
+// Adds blank columns to every cost table, up to the number of events.
+void profile_widen(Profile *profile);
+
+// These return the id of what they are given, adding it if it is new.
+FunctionId profile_add_function(Profile *profile, Function function);
+FragmentId profile_add_fragment(Profile *profile, FunctionId function, NameId file);
+Id profile_add_call(Profile *profile, const Call *call);
+Id profile_add_place(Profile *profile, const Place *place);
+Id profile_add_jump(Profile *profile, const Jump *jump);
+
+// ID_NONE if there is no such function.
+FunctionId profile_find_function(const Profile *profile, Function function);
+
+static inline const char *profile_string(const Profile *profile, NameId name)
+{
+    return names_string(&profile->names, name);
+}
+
+static inline FunctionId profile_caller(const Profile *profile, const Call *call)
+{
+    return profile->fragments.items[call->caller].function;
+}
+
+static inline bool profile_has_stacks(const Profile *profile)
+{
+    return profile->origin.kind != INPUT_CALLS;
+}
+
+// Orders by name, then file, then object.
+int function_compare(const Names *names, const Function *a, const Function *b);
+int position_compare(Position a, Position b);
+
+#endif

@@ -1,0 +1,22 @@
+// What profilers add to a function's name, or give in place of one.
+#ifndef CALLSIFT_MODEL_SYMBOL_H
+#define CALLSIFT_MODEL_SYMBOL_H
+
+#include "callsift/base/text.h"
+
+// Callgrind writes name['level]['caller...].
+typedef struct {
+    Text base;
+    Text context; // from the apostrophe before the first caller on; may be empty
+    bool nested;  // it has a level: the function was already running
+} SymbolParts;
+
+SymbolParts symbol_split(Text name);
+
+// The name without a symbol version such as "@@GLIBC_2.34".
+Text symbol_unversioned(Text name);
+
+// Whether the profiler knew no name and gave an address.
+bool symbol_is_address(Text name);
+
+#endif

@@ -1,0 +1,91 @@
+#include "callsift/base/child.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <spawn.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+extern char **environ;
+
+static bool open_pipe(int ends[2])
+{
+    return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
+           fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+}
+
+static void close_end(int *descriptor)
+{
+    if (*descriptor >= 0)
+        (void)close(*descriptor);
+    *descriptor = -1;
+}
+
+static int spawn(pid_t *pid, const char *const *arguments, int input, int output)
+{
+    posix_spawn_file_actions_t actions;
+    int problem = posix_spawn_file_actions_init(&actions);
+    if (problem != 0)
+        return problem;
+    // posix_spawnp does not change the arguments; its prototype is older than const.
+    const union {
+        const char *const *given;
+        char *const *wanted;
+    } vector = {arguments};
+    problem = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
+    if (problem == 0)
+        problem = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
+    if (problem == 0)
+        problem =
+            posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    if (problem == 0)
+        problem = posix_spawnp(pid, arguments[0], &actions, NULL, vector.wanted, environ);
+    (void)posix_spawn_file_actions_destroy(&actions);
+    return problem;
+}
+
+int child_start(Child *child, const char *const *arguments)
+{
+    int to[2] = {-1, -1}, from[2] = {-1, -1};
+    pid_t pid = 0;
+    const bool piped = open_pipe(to) && open_pipe(from) && fcntl(to[1], F_SETFL, O_NONBLOCK) == 0;
+    const int problem = piped ? spawn(&pid, arguments, to[0], from[1]) : errno;
+    close_end(&to[0]);
+    close_end(&from[1]);
+    if (problem != 0) {
+        close_end(&to[1]);
+        close_end(&from[0]);
+        pid = 0;
+    }
+    *child = (Child){pid, to[1], from[0]};
+    return problem;
+}
+
+void child_close_input(Child *child)
+{
+    close_end(&child->input);
+}
+
+int child_finish(Child *child)
+{
+    close_end(&child->input);
+    close_end(&child->output);
+    int status = 0;
+    pid_t ended;
+    do
+        ended = waitpid(child->pid, &status, 0);
+    while (ended < 0 && errno == EINTR);
+    child->pid = 0;
+    return ended > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+}
+
+ssize_t read_some(int descriptor, void *bytes, size_t size)
+{
+    for (;;) {
+        const ssize_t got = read(descriptor, bytes, size);
+        if (got >= 0 || (errno != EINTR && errno != EAGAIN))
+            return got;
+        (void)poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, -1);
+    }
+}

@@ -1,0 +1,42 @@
+#include "callsift/base/names.h"
+
+void names_init(Names *names, Arena *arena)
+{
+    *names = (Names){.arena = arena};
+    hash_index_grow(arena, &names->index, 1);
+    names_add(names, text_of(""));
+    names_add(names, text_of("???"));
+}
+
+static HashSlot *slot_of(const Names *names, Text text, uint32_t hash)
+{
+    for (uint32_t position = hash;;) {
+        HashSlot *slot = hash_index_probe(&names->index, hash, &position);
+        if (slot->entry == 0 || text_equal(names_text(names, slot->entry - 1), text))
+            return slot;
+    }
+}
+
+NameId names_add_hashed(Names *names, Text text, uint32_t hash)
+{
+    if (UNLIKELY(names->index.room == 0))
+        hash_index_grow(names->arena, &names->index, 1);
+    HashSlot *slot = slot_of(names, text, hash);
+    if (slot->entry == 0) {
+        const Text copy = {text_copy(names->arena, text), text.length};
+        VECTOR_PUSH(names->arena, &names->texts, copy);
+        *slot = (HashSlot){hash, names->texts.count};
+        names->index.room--;
+    }
+    return slot->entry - 1;
+}
+
+NameId names_add(Names *names, Text text)
+{
+    return names_add_hashed(names, text, hash_bytes(names->index.seed, text.bytes, text.length));
+}
+
+NameId names_find(const Names *names, Text text)
+{
+    return slot_of(names, text, hash_bytes(names->index.seed, text.bytes, text.length))->entry - 1;
+}

@@ -1,0 +1,128 @@
+#include "callsift/base/number.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+// Digits come out last first, so they are written backwards from the end of a scratch area.
+typedef struct {
+    char bytes[2 * sizeof(Number)];
+    char *start;
+} Digits;
+
+static char *digits_end(Digits *digits)
+{
+    return digits->bytes + sizeof(Number);
+}
+
+static ALWAYS_INLINE void put_digits(Digits *digits, uint64_t value, bool grouped)
+{
+    for (unsigned count = 1;; count++) {
+        *--digits->start = (char)('0' + value % 10);
+        if ((value /= 10) == 0)
+            return;
+        if (grouped && count % 3 == 0)
+            *--digits->start = ',';
+    }
+}
+
+static ALWAYS_INLINE Number finish(Digits *digits, bool negative)
+{
+    if (negative)
+        *--digits->start = '-';
+    Number number;
+    memcpy(number.text, digits->start, sizeof number.text);
+    number.length = (uint8_t)(digits_end(digits) - digits->start);
+    return number;
+}
+
+static uint64_t magnitude(int64_t value)
+{
+    return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+// `scaled` is the number times ten to the power of `decimals`; `unit` is a letter or NUL.
+static ALWAYS_INLINE Number compose(uint64_t scaled, bool negative, unsigned decimals, bool grouped,
+                                    char unit)
+{
+    Digits digits = {{0}, NULL};
+    digits.start = digits_end(&digits);
+    if (unit != '\0')
+        *--digits.start = unit;
+    for (unsigned i = 0; i < decimals; i++, scaled /= 10)
+        *--digits.start = (char)('0' + scaled % 10);
+    if (decimals > 0)
+        *--digits.start = '.';
+    put_digits(&digits, scaled, grouped);
+    return finish(&digits, negative);
+}
+
+Number number_unsigned(uint64_t value)
+{
+    return compose(value, false, 0, false, '\0');
+}
+
+Number number_plain(int64_t value)
+{
+    return compose(magnitude(value), value < 0, 0, false, '\0');
+}
+
+Number number_grouped(int64_t value)
+{
+    return compose(magnitude(value), value < 0, 0, true, '\0');
+}
+
+Number number_abbreviated(int64_t value)
+{
+    if (magnitude(value) < 100000)
+        return number_grouped(value);
+    // Round to three digits; `dropped` counts the others.
+    uint64_t divisor = 1;
+    unsigned dropped = 0;
+    for (; (magnitude(value) + divisor / 2) / divisor >= 1000; divisor *= 10)
+        dropped++;
+    const uint64_t rounded = (magnitude(value) + divisor / 2) / divisor;
+    const unsigned thousands = (dropped + 2) / 3;
+    return compose(rounded, value < 0, 3 * thousands - dropped, false, " kMGTPE"[thousands]);
+}
+
+bool percent_parse(Text text, double *percent)
+{
+    char digits[32] = {0}, *end;
+    text.length -= text_ends_with(text, "%");
+    if (text.length >= sizeof digits)
+        return false;
+    memcpy(digits, text.bytes, text.length);
+    *percent = strtod(digits, &end); // the program never leaves the C locale
+    return end > digits && *end == '\0' && strspn(digits, "0123456789.") == text.length &&
+           *percent <= 100;
+}
+
+static Number printed(int length, Number number)
+{
+    number.length = (uint8_t)MIN((size_t)MAX(length, 0), sizeof number.text - 1);
+    return number;
+}
+
+Number number_hex(uint64_t value)
+{
+    Number number;
+    const int length =
+        snprintf(number.text, sizeof number.text, "0x%llx", (unsigned long long)value);
+    return printed(length, number);
+}
+
+Number number_fixed(double value, unsigned decimals)
+{
+    static const double SCALES[] = {1, 10, 100};
+    const double scaled = (value < 0 ? -value : value) * SCALES[decimals] + 0.5;
+    // Only printf, which is slow, can round a value that lies next to a tie.
+    if (scaled < 1e9) {
+        const uint64_t rounded = (uint64_t)scaled;
+        const double fraction = scaled - (double)rounded;
+        if (fraction > 1e-6 && fraction < 1 - 1e-6)
+            return compose(rounded, value < 0, decimals, false, '\0');
+    }
+    Number number;
+    const int length = snprintf(number.text, sizeof number.text, "%.*f", (int)decimals, value);
+    return printed(length, number);
+}

@@ -1,0 +1,108 @@
+#include "callsift/base/path.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+static bool is_separator(char c)
+{
+    return c == '/' || c == '\\';
+}
+
+Text path_tail(Text path, unsigned count)
+{
+    for (size_t i = path.length; i > 0; i--)
+        if (is_separator(path.bytes[i - 1]) && --count == 0)
+            return text_from(path, i);
+    return path;
+}
+
+bool path_has_tail(Text path, Text tail)
+{
+    if (tail.length > path.length)
+        return false;
+    const size_t start = path.length - tail.length;
+    return text_equal(text_from(path, start), tail) &&
+           (start == 0 || is_separator(path.bytes[start - 1]));
+}
+
+const char *path_tidy(Arena *arena, const char *path)
+{
+    char *tidy = text_copy(arena, text_of(path));
+    const size_t root = path[0] == '/' ? 1 : 0;
+    size_t length = root, names = 0;
+    for (Text rest = text_of(path); rest.length > 0;) {
+        const Text component = text_take_until(&rest, '/');
+        if (component.length == 0 || text_is(component, "."))
+            continue;
+        if (text_is(component, "..") && names > 0) {
+            while (length > root && tidy[--length] != '/')
+                continue;
+            names--;
+            continue;
+        }
+        names += !text_is(component, "..");
+        if (length > root)
+            tidy[length++] = '/';
+        memcpy(tidy + length, component.bytes, component.length);
+        length += component.length;
+    }
+    tidy[length] = '\0';
+    return tidy;
+}
+
+const char *path_working_directory(Arena *arena)
+{
+    char directory[4096];
+    return getcwd(directory, sizeof directory) ? text_copy(arena, text_of(directory)) : NULL;
+}
+
+bool path_is_directory(const char *path)
+{
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static int compare_strings(const void *a, const void *b)
+{
+    return strcmp(*(const char *const *)a, *(const char *const *)b);
+}
+
+bool path_list_directory(Arena *arena, const char *directory, StringList *names, Error *error)
+{
+    DIR *stream = opendir(directory);
+    if (!stream)
+        return FAIL(error, "%s: %s", directory, error_reason(errno).text);
+    const struct dirent *entry;
+    while (errno = 0, (entry = readdir(stream)))
+        if (entry->d_name[0] != '.')
+            VECTOR_PUSH(arena, names, text_copy(arena, text_of(entry->d_name)));
+    const int problem = errno;
+    (void)closedir(stream);
+    if (problem != 0)
+        return FAIL(error, "%s: %s", directory, error_reason(problem).text);
+    if (names->count > 1)
+        qsort(names->items, names->count, sizeof(const char *), compare_strings);
+    return true;
+}
+
+const char *path_map(Arena *arena, const StringList *rules, const char *path)
+{
+    for (Id i = 0; i < rules->count; i++) {
+        Text replacement = text_of(rules->items[i]);
+        const Text old = text_take_until(&replacement, '=');
+        if (old.length == 0 || strncmp(path, old.bytes, old.length) != 0)
+            continue;
+        const char *rest = path + old.length;
+        if (is_separator(old.bytes[old.length - 1]))
+            rest--;
+        if (*rest != '\0' && !is_separator(*rest))
+            continue;
+        if (*rest != '\0' && (replacement.length == 0 || text_ends_with(replacement, "/")))
+            rest++;
+        return arena_printf(arena, "%s%s", replacement.bytes, rest);
+    }
+    return path;
+}

@@ -1,0 +1,120 @@
+#include "callsift/model/profile.h"
+
+void profile_init(Profile *profile, unsigned keep)
+{
+    *profile = (Profile){.keep = keep};
+    Arena *arena = &profile->arena;
+    const Cost blank = keep & KEEP_ABSENT ? COST_ABSENT : 0;
+    names_init(&profile->names, arena);
+    profile->self = cost_table_new(arena, 0, 0, blank);
+    profile->call_costs = cost_table_new(arena, 0, 0, blank);
+    profile->place_costs = cost_table_new(arena, 0, 0, blank);
+    profile->part_costs = cost_table_new(arena, 0, 0, 0);
+    profile->stacks = stack_tree_new(arena, 0);
+}
+
+void profile_free(Profile *profile)
+{
+    arena_free(&profile->arena);
+}
+
+void profile_widen(Profile *profile)
+{
+    CostTable *const tables[] = {&profile->self, &profile->call_costs, &profile->place_costs,
+                                 &profile->part_costs, &profile->stacks.self};
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        if (tables[i]->width < profile->events.count)
+            cost_table_widen(&profile->arena, tables[i], profile->events.count);
+}
+
+static bool same_home(const Function *a, const Function *b)
+{
+    return a->file == b->file && a->object == b->object;
+}
+
+FunctionId profile_add_function(Profile *profile, Function function)
+{
+    Arena *arena = &profile->arena;
+    FunctionId *first = id_list_slot(arena, &profile->first_function, function.name);
+    FunctionId id;
+    if (*first == ID_NONE) {
+        id = *first = profile->functions.count;
+        VECTOR_PUSH(arena, &profile->functions, function);
+    } else if (same_home(&profile->functions.items[*first], &function)) {
+        return *first;
+    } else {
+        id = KEY_TABLE_ADD(arena, &profile->functions, &function);
+    }
+    if (id == profile->bodies.count)
+        VECTOR_PUSH(arena, &profile->bodies, (FunctionBody){ID_NONE, 0});
+    return id;
+}
+
+FunctionId profile_find_function(const Profile *profile, Function function)
+{
+    if (function.name >= profile->first_function.count)
+        return ID_NONE;
+    const FunctionId first = profile->first_function.items[function.name];
+    if (first == ID_NONE || same_home(&profile->functions.items[first], &function))
+        return first;
+    return KEY_TABLE_FIND(&profile->functions, &function);
+}
+
+FragmentId profile_add_fragment(Profile *profile, FunctionId function, NameId file)
+{
+    Arena *arena = &profile->arena;
+    FunctionBody *body = &profile->bodies.items[function];
+    const NameId own_file = profile->functions.items[function].file;
+    body->turn = ++profile->turns;
+    if (body->own == ID_NONE) {
+        body->own = profile->fragments.count;
+        VECTOR_PUSH(arena, &profile->fragments, (Fragment){function, own_file});
+    }
+    const Fragment fragment = {function, file};
+    const FragmentId id =
+        file == own_file ? body->own : KEY_TABLE_ADD(arena, &profile->fragments, &fragment);
+    cost_table_reach(arena, &profile->self, profile->fragments.count - 1);
+    return id;
+}
+
+Id profile_add_call(Profile *profile, const Call *call)
+{
+    Arena *arena = &profile->arena;
+    const Id id = KEY_TABLE_ADD(arena, &profile->calls, call);
+    if (id == profile->call_counts.count) {
+        VECTOR_PUSH(arena, &profile->call_counts, 0);
+        cost_table_reach(arena, &profile->call_costs, id);
+        if (profile->keep & KEEP_INSTRUCTIONS)
+            VECTOR_PUSH(arena, &profile->call_targets, (Position){0, 0});
+    }
+    return id;
+}
+
+Id profile_add_place(Profile *profile, const Place *place)
+{
+    const Id id = KEY_TABLE_ADD(&profile->arena, &profile->places, place);
+    cost_table_reach(&profile->arena, &profile->place_costs, id);
+    return id;
+}
+
+Id profile_add_jump(Profile *profile, const Jump *jump)
+{
+    const Id id = KEY_TABLE_ADD(&profile->arena, &profile->jumps, jump);
+    if (id == profile->jump_counts.count)
+        VECTOR_PUSH(&profile->arena, &profile->jump_counts, (JumpCounts){0, 0});
+    return id;
+}
+
+int function_compare(const Names *names, const Function *a, const Function *b)
+{
+    if (a->name != b->name)
+        return names_compare(names, a->name, b->name);
+    if (a->file != b->file)
+        return names_compare(names, a->file, b->file);
+    return names_compare(names, a->object, b->object);
+}
+
+int position_compare(Position a, Position b)
+{
+    return a.address != b.address ? COMPARE(a.address, b.address) : COMPARE(a.line, b.line);
+}

@@ -1,0 +1,57 @@
+#include "callsift/model/symbol.h"
+
+#include "callsift/base/brackets.h"
+
+// Outside brackets, Rust has a lifetime only in a return type: "-> &'a str".
+static bool is_lifetime(Text name, size_t apostrophe)
+{
+    const Text before = {name.bytes, apostrophe};
+    return text_ends_with(before, "-> &") || text_ends_with(before, " + ");
+}
+
+// The offset of the first apostrophe outside brackets, or the name's length.
+static size_t suffix_start(Text name)
+{
+    const char *first = memchr(name.bytes, '\'', name.length);
+    if (!first)
+        return name.length;
+    int depth = 0;
+    for (size_t at = 0; at + 1 < name.length;) {
+        if (name.bytes[at] == '\'' && depth == 0 && at > 0 && !is_lifetime(name, at))
+            return at;
+        int nesting;
+        at += brackets_step(name, at, &nesting);
+        depth = MAX(depth + nesting, 0);
+    }
+    // A comparison in a template argument leaves a bracket open. Only Rust and Python put
+    // apostrophes in names, and their brackets balance.
+    const size_t offset = (size_t)(first - name.bytes);
+    return depth > 0 && offset > 0 && offset + 1 < name.length ? offset : name.length;
+}
+
+SymbolParts symbol_split(Text name)
+{
+    const size_t start = suffix_start(name);
+    SymbolParts parts = {{name.bytes, start}, text_from(name, start), false};
+    Text rest = parts.context;
+    uint64_t level;
+    if (text_take_prefix(&rest, "'") && text_take_decimal(&rest, &level) &&
+        (rest.length == 0 || rest.bytes[0] == '\'')) {
+        parts.context = rest;
+        parts.nested = true;
+    }
+    return parts;
+}
+
+Text symbol_unversioned(Text name)
+{
+    const char *at = memchr(name.bytes, '@', name.length);
+    return at && at > name.bytes ? text_between(name.bytes, at) : name;
+}
+
+bool symbol_is_address(Text name)
+{
+    uint64_t address;
+    return text_starts_with(name, "0x") && text_take_number(&name, &address) &&
+           (name.length == 0 || name.bytes[0] == ' ');
+}
