@@ -1,0 +1,37 @@
+// Reads profiles of any supported format, told apart by content, and sums them.
+#ifndef CALLSIFT_READ_LOAD_H
+#define CALLSIFT_READ_LOAD_H
+
+#include "callsift/model/profile.h"
+
+// All zeros is the default.
+typedef struct {
+    Optional part, thread;
+    bool partial;      // go past damage with a warning
+    unsigned jobs;     // threads to use; the result is the same for any number
+    size_t chunk_size; // bytes to read at a time; the result is the same for any size
+    void (*progress)(void *context, const char *path, uint64_t bytes);
+    void *progress_context;
+} LoadOptions;
+
+// Fills a profile fresh from profile_init. The path "-" is standard input.
+bool profile_load(Profile *profile, const char *const *paths, uint32_t count,
+                  const LoadOptions *options, Warnings *warnings, Error *error);
+
+// Whether a file is meant as a profile, as opposed to source or other text. Damaged, empty and
+// binary files count, so that profile_load gets to say what is wrong. No pipe is consumed.
+bool path_holds_profile(const char *path);
+
+// The newest callgrind.out*, or else cachegrind.out*, in the working directory that is not empty.
+bool profile_find_newest(Arena *arena, const char **path, Error *error);
+
+typedef enum {
+    SIBLING_NONE,
+    SIBLING_THREAD, // BASE-01: the last dump of a thread
+    SIBLING_DUMP,   // BASE.1 or BASE.1-01: an earlier dump
+} Sibling;
+
+// How `path` belongs to the run that Valgrind wrote under the name `base`.
+Sibling path_sibling(const char *base, const char *path);
+
+#endif

@@ -1,0 +1,413 @@
+// The second stage of reading Callgrind's format: tokens, in the file's order, go into the model.
+#include "../formats.h"
+#include "aliases.h"
+#include "callsift/model/symbol.h"
+#include "parts.h"
+#include "pipeline.h"
+
+#include <inttypes.h>
+
+// Names may expand to this many times the bytes read, so that no small file can fill the memory.
+enum { MOST_EXPANSION = 256 };
+
+typedef struct {
+    Loader *loader;
+    Profile *profile;
+    Parts parts;
+    Aliases objects, files, functions;
+    Buffer expansion;
+    uint64_t expanded_bytes;
+    const Chunk *chunk;
+
+    // Where costs go. The ids are looked up when the first cost needs them.
+    NameId object, file, inlined_file;
+    bool has_file; // some producers write only fi=
+    Function function;
+    FunctionId function_id;
+    FragmentId fragment;
+    bool ready; // the part has begun, and `fragment` is valid if the part is selected
+    Position position;
+
+    // What holds for the next cost line only. ID_NONE stands for the default.
+    Function callee;
+    TokenKind transfer; // TOKEN_COSTS if there is none
+    Cost transfer_counts[2];
+    Position target;
+
+    FunctionId awaited; // in a stack: the callee of the frame before
+} Reader;
+
+static void forget_context(Reader *reader)
+{
+    reader->object = reader->file = reader->inlined_file = NAME_EMPTY;
+    reader->has_file = false;
+    reader->function = (Function){ID_NONE, NAME_EMPTY, NAME_EMPTY};
+    reader->function_id = ID_NONE;
+    reader->callee = (Function){ID_NONE, ID_NONE, ID_NONE};
+    reader->position = (Position){0, 0};
+}
+
+static void forget_aliases(Reader *reader)
+{
+    aliases_clear(&reader->objects);
+    aliases_clear(&reader->files);
+    aliases_clear(&reader->functions);
+}
+
+// ---- Names
+
+static NameId name_undefined(Reader *reader, Aliases *aliases, uint64_t id)
+{
+    Loader *loader = reader->loader;
+    warnings_add(loader->warnings,
+                 "%s:%" PRIu64 ": id (%" PRIu64 ") is used but never given a name", loader->path,
+                 loader->line, id);
+    const char *stand_in = arena_printf(&aliases->arena, "(unnamed %" PRIu64 ")", id);
+    const NameId name = names_add(&reader->profile->names, text_of(stand_in));
+    aliases_define(aliases, id, name);
+    return name;
+}
+
+static NameId name_expanded(Reader *reader)
+{
+    const Text text = buffer_text(&reader->expansion);
+    reader->expanded_bytes += text.length;
+    if (text.length > MAX_LINE_BYTES ||
+        reader->expanded_bytes > MAX_LINE_BYTES + MOST_EXPANSION * reader->loader->bytes_read) {
+        loader_fail(reader->loader, "compressed names expand beyond all bounds");
+        return ID_NONE;
+    }
+    return names_add(&reader->profile->names, text);
+}
+
+static NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
+{
+    Names *names = &reader->profile->names;
+    const Text text = token_text(reader->chunk, token);
+    const bool compound = aliases == &reader->functions && token->flags & HAS_ID &&
+                          text.bytes[0] == '(' &&
+                          aliases_expand(aliases, names, text, &reader->expansion, MAX_LINE_BYTES);
+    const NameId name =
+        compound ? name_expanded(reader) : names_add_hashed(names, text, token->text.hash);
+    if (token->flags & HAS_ID && name != ID_NONE)
+        aliases_define(aliases, token->text.id, name);
+    return name;
+}
+
+// ID_NONE after an error.
+static ALWAYS_INLINE NameId name_of(Reader *reader, Aliases *aliases, const Token *token)
+{
+    if (token->text.length > 0 || !(token->flags & HAS_ID))
+        return name_spelled(reader, aliases, token);
+    const NameId name = aliases_find(aliases, token->text.id);
+    return name != ID_NONE ? name : name_undefined(reader, aliases, token->text.id);
+}
+
+// ---- Costs
+
+static bool has_level(const Profile *profile, NameId name)
+{
+    const Text text = names_text(&profile->names, name);
+    const char *mark = memchr(text.bytes, '\'', text.length);
+    return mark && is_digit(mark[1]) && symbol_split(text).nested;
+}
+
+static bool prepare(Reader *reader)
+{
+    Profile *profile = reader->profile;
+    Parts *parts = &reader->parts;
+    if ((!parts->begun || parts->closed || parts->summary_is_last) && !parts_begin_costs(parts))
+        return false;
+    reader->ready = true;
+    if (!reader->loader->selected)
+        return true;
+    if (reader->function_id == ID_NONE) {
+        if (reader->function.name == ID_NONE)
+            reader->function = (Function){NAME_UNKNOWN, reader->file, reader->object};
+        reader->function_id = profile_add_function(profile, reader->function);
+        if (!parts->marks_levels && profile->keep & KEEP_CALLS)
+            parts->marks_levels = has_level(profile, reader->function.name);
+    }
+    if (!parts->holds_stacks)
+        reader->fragment = profile_add_fragment(profile, reader->function_id, reader->inlined_file);
+    return true;
+}
+
+static ALWAYS_INLINE Position position_of(const Reader *reader, const Token *token)
+{
+    return (Position){
+        token->position.line + (token->flags & RELATIVE_LINE ? reader->position.line : 0),
+        token->position.address + (token->flags & RELATIVE_ADDRESS ? reader->position.address : 0)};
+}
+
+static FunctionId take_callee(Reader *reader)
+{
+    const Function callee = {
+        reader->callee.name == ID_NONE ? NAME_UNKNOWN : reader->callee.name,
+        reader->callee.file == ID_NONE ? reader->inlined_file : reader->callee.file,
+        reader->callee.object == ID_NONE ? reader->object : reader->callee.object};
+    return profile_add_function(reader->profile, callee);
+}
+
+static bool add_call(Reader *reader, Position position, const Cost *counts, uint32_t width)
+{
+    Profile *profile = reader->profile;
+    if (!(profile->keep & KEEP_CALL_LINES))
+        position = (Position){0, 0};
+    const Id id =
+        profile_add_call(profile, &(Call){reader->fragment, take_callee(reader), position});
+    if (profile->keep & KEEP_INSTRUCTIONS)
+        profile->call_targets.items[id] = reader->target;
+    return (cost_add(&profile->call_counts.items[id], reader->transfer_counts[0]) &&
+            loader_add(reader->loader, cost_row(&profile->call_costs, id), counts, width)) ||
+           loader_overflow(reader->loader);
+}
+
+static bool add_jump(Reader *reader, Position from)
+{
+    Profile *profile = reader->profile;
+    const bool conditional = reader->transfer == TOKEN_BRANCH;
+    const Id id =
+        profile_add_jump(profile, &(Jump){reader->fragment, conditional, from, reader->target});
+    JumpCounts *counts = &profile->jump_counts.items[id];
+    profile->origin.has_jumps = true;
+    return (cost_add(&counts->executed, reader->transfer_counts[0]) &&
+            cost_add(&counts->taken, reader->transfer_counts[conditional])) ||
+           loader_overflow(reader->loader);
+}
+
+static bool is_allocator(const Profile *profile, FunctionId id)
+{
+    static const char *const NAMES[] = {"malloc", "calloc",   "realloc",        "reallocarray",
+                                        "free",   "memalign", "posix_memalign", "aligned_alloc",
+                                        "valloc", "pvalloc"};
+    const Function *function = &profile->functions.items[id];
+    const Text name = names_text(&profile->names, function->name);
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+        if (text_is(name, NAMES[i]))
+            return true;
+    return text_starts_with(name, "operator new") || text_starts_with(name, "operator delete") ||
+           text_ends_with(names_text(&profile->names, function->file), "vg_replace_malloc.c");
+}
+
+// In an xtree each call adds a frame to a stack, and the self cost that follows ends it.
+static bool add_to_stack(Reader *reader, Position position, const Cost *counts, uint32_t width)
+{
+    Loader *loader = reader->loader;
+    const bool is_call = reader->transfer == TOKEN_CALL;
+    if (!is_call && width == 0)
+        return true;
+    if (reader->awaited != reader->function_id)
+        loader->stack.count = 0;
+    reader->awaited = is_call ? take_callee(reader) : ID_NONE;
+    const bool charges_caller = !is_call && loader->stack.count > 0 &&
+                                reader->parts.producer == BY_XTREE &&
+                                !(reader->profile->keep & KEEP_ALLOCATORS) &&
+                                is_allocator(reader->profile, reader->function_id);
+    if (!charges_caller)
+        VECTOR_PUSH(&loader->arena, &loader->stack,
+                    (StackEntry){reader->function_id, reader->inlined_file, position.line});
+    return is_call || loader_add_stack(loader, counts, width);
+}
+
+static ALWAYS_INLINE bool add_self(Reader *reader, Position position, const Cost *counts,
+                                   uint32_t width)
+{
+    Loader *loader = reader->loader;
+    Profile *profile = reader->profile;
+    if (!loader_count(loader, counts, width))
+        return false;
+    loader_add(loader, cost_row(&profile->self, reader->fragment), counts, width);
+    if (profile->keep & KEEP_LINES) {
+        const Id id =
+            profile_add_place(profile, &(Place){reader->fragment, reader->inlined_file, position});
+        loader_add(loader, cost_row(&profile->place_costs, id), counts, width);
+    }
+    return true;
+}
+
+static ALWAYS_INLINE bool add_costs(Reader *reader, Position position, const Cost *counts,
+                                    uint32_t width)
+{
+    const bool is_call = reader->transfer == TOKEN_CALL;
+    if (UNLIKELY(!reader->loader->selected))
+        return is_call || loader_count(reader->loader, counts, width);
+    if (UNLIKELY(reader->parts.holds_stacks))
+        return add_to_stack(reader, position, counts, width);
+    if (is_call)
+        return !(reader->profile->keep & KEEP_CALLS) || add_call(reader, position, counts, width);
+    if (UNLIKELY(reader->transfer != TOKEN_COSTS) && !add_jump(reader, position))
+        return false;
+    return add_self(reader, position, counts, width);
+}
+
+static ALWAYS_INLINE bool read_costs(Reader *reader, const Token *token, const Cost *counts)
+{
+    if (!reader->ready && !prepare(reader))
+        return false;
+    const Position position = position_of(reader, token);
+    const bool is_call = reader->transfer == TOKEN_CALL;
+    // Callgrind counts from its last self cost, whatever its specification says.
+    if ((!is_call && token->width > 0) || reader->parts.producer != BY_CALLGRIND)
+        reader->position = position;
+    const bool ok = add_costs(reader, position, counts, token->width);
+    reader->transfer = TOKEN_COSTS;
+    if (is_call)
+        reader->callee.file = reader->callee.object = ID_NONE;
+    return ok;
+}
+
+static ALWAYS_INLINE bool read_transfer(Reader *reader, const Token *token, const Cost *counts)
+{
+    reader->transfer = token->kind;
+    reader->transfer_counts[0] = counts[0];
+    reader->transfer_counts[1] = counts[token->width - 1];
+    reader->target = position_of(reader, token);
+    reader->parts.not_cachegrind = true;
+    return token->kind != TOKEN_CALL || cost_add(&reader->loader->all_calls, counts[0]) ||
+           loader_overflow(reader->loader);
+}
+
+// ---- Tokens
+
+static bool drop_transfer(Reader *reader)
+{
+    const bool is_call = reader->transfer == TOKEN_CALL;
+    reader->transfer = TOKEN_COSTS;
+    return !is_call ||
+           loader_damage(reader->loader,
+                         "cut off or malformed: a 'calls=' line has no cost line after it");
+}
+
+static bool read_header(Reader *reader, const Token *token)
+{
+    const HeaderResult result = parts_read_header(&reader->parts, token_text(reader->chunk, token));
+    if (result == HEADER_NEW_RUN)
+        forget_aliases(reader);
+    if (result == HEADER_NEW_RUN || result == HEADER_NEW_PART)
+        forget_context(reader);
+    reader->ready = false;
+    return result != HEADER_FAILED;
+}
+
+static bool read_bad_line(Reader *reader, const Token *token)
+{
+    Loader *loader = reader->loader;
+    const Text line = token_text(reader->chunk, token);
+    reader->transfer = TOKEN_COSTS;
+    if (token->kind == TOKEN_TOO_LARGE)
+        return loader_overflow(loader);
+    if (memchr(line.bytes, '\0', line.length))
+        return loader_damage(loader, "binary data in the middle of the text");
+    if (token->kind == TOKEN_MALFORMED)
+        return loader_damage(loader, "cut off or malformed cost line: '%.*s'", TEXT_QUOTED(line));
+    if (!reader->parts.has_events)
+        return parts_begin_costs(&reader->parts);
+    return loader_damage(loader, "more counts than events: '%.*s'", TEXT_QUOTED(line));
+}
+
+static ALWAYS_INLINE bool read_function(Reader *reader, const Token *token)
+{
+    if (!reader->has_file)
+        reader->file = reader->inlined_file;
+    reader->inlined_file = reader->file;
+    reader->function =
+        (Function){name_of(reader, &reader->functions, token), reader->file, reader->object};
+    reader->function_id = ID_NONE;
+    reader->ready = false;
+    return reader->function.name != ID_NONE;
+}
+
+static ALWAYS_INLINE bool read_token(Reader *reader, const Token *token, const Cost *values)
+{
+    if (token->kind == TOKEN_COSTS)
+        return read_costs(reader, token, values);
+    if (UNLIKELY(reader->transfer != TOKEN_COSTS) && token->kind < TOKEN_MALFORMED &&
+        !drop_transfer(reader))
+        return false;
+    switch (token->kind) {
+    case TOKEN_CALL:
+    case TOKEN_JUMP:
+    case TOKEN_BRANCH:
+        return read_transfer(reader, token, values);
+    case TOKEN_OBJECT:
+        reader->object = name_of(reader, &reader->objects, token);
+        reader->parts.not_cachegrind = true;
+        return true;
+    case TOKEN_FILE:
+        reader->file = reader->inlined_file = name_of(reader, &reader->files, token);
+        reader->has_file = true;
+        reader->ready = false;
+        return true;
+    case TOKEN_INLINED_FILE:
+        reader->inlined_file = name_of(reader, &reader->files, token);
+        reader->ready = false;
+        return true;
+    case TOKEN_FUNCTION:
+        return read_function(reader, token);
+    case TOKEN_CALLEE_OBJECT:
+        reader->callee.object = name_of(reader, &reader->objects, token);
+        return true;
+    case TOKEN_CALLEE_FILE:
+        reader->callee.file = name_of(reader, &reader->files, token);
+        return true;
+    case TOKEN_CALLEE:
+        reader->callee.name = name_of(reader, &reader->functions, token);
+        return reader->callee.name != ID_NONE;
+    case TOKEN_OTHER_FILE:
+        return name_of(reader, &reader->files, token) != ID_NONE;
+    case TOKEN_OTHER_FUNCTION:
+        return name_of(reader, &reader->functions, token) != ID_NONE;
+    case TOKEN_HEADER:
+        return read_header(reader, token);
+    default:
+        return read_bad_line(reader, token);
+    }
+}
+
+static bool read_chunk(Reader *reader, const Chunk *chunk)
+{
+    Loader *loader = reader->loader;
+    const uint64_t lines_before = loader->line;
+    const Cost *values = chunk->values.items;
+    reader->chunk = chunk;
+    loader_advance(loader, chunk->text.length);
+    for (Id i = 0; i < chunk->tokens.count; i++) {
+        const Token *token = &chunk->tokens.items[i];
+        loader->line = lines_before + token->line;
+        if (!read_token(reader, token, values))
+            return false;
+        values += token->width;
+    }
+    loader->line = lines_before + chunk->line_count;
+    reader->profile->origin.has_addresses |= chunk->layout_after.addresses;
+    return true;
+}
+
+bool callgrind_read(Loader *loader)
+{
+    Profile *profile = loader->profile;
+    Reader reader = {.loader = loader,
+                     .profile = profile,
+                     .expansion.arena = &loader->arena,
+                     .awaited = ID_NONE};
+
+    parts_open(&reader.parts, loader);
+    forget_context(&reader);
+
+    const ScanOptions options = {profile->names.index.seed,
+                                 (profile->keep & (KEEP_LINES | KEEP_CALL_LINES)) != 0,
+                                 (profile->keep & KEEP_INSTRUCTIONS) != 0};
+    Pipeline pipeline;
+    pipeline_open(&pipeline, &loader->input, options, loader_chunk_size(loader),
+                  loader->options->jobs);
+    bool ok = true;
+    for (const Chunk *chunk; ok && (chunk = pipeline_next(&pipeline));)
+        ok = read_chunk(&reader, chunk);
+    pipeline_close(&pipeline);
+
+    ok = ok && loader_end_input(loader) && drop_transfer(&reader) && parts_finish(&reader.parts);
+    parts_close(&reader.parts);
+    forget_aliases(&reader);
+    return ok;
+}

@@ -1,0 +1,124 @@
+#include "origin.h"
+
+#include <inttypes.h>
+
+static const char TIME_RANGE[] = "Timerange: Basic block ";
+static const char LAST_TRIGGER[] = "Trigger: Program termination";
+
+// Takes a note that `merge` left; false for any other description.
+static bool read_note(Loader *loader, Text note, bool *marks_levels)
+{
+    Profile *profile = loader->profile;
+    Origin *origin = &profile->origin;
+    if (text_take_prefix(&note, NOTE_RECORDER)) {
+        if (!origin->recorder)
+            origin->recorder = text_copy(&profile->arena, note);
+    } else if (text_is(note, NOTE_LEVELS)) {
+        *marks_levels = true;
+    } else if (text_is(note, NOTE_PLAIN_NAMES)) {
+        origin->plain_names = true;
+    } else if (text_take_prefix(&note, NOTE_UNSOUND)) {
+        origin->unsound = text_is(note, "unfinished") ? "unfinished" : "damaged";
+        warnings_add(loader->warnings, "%s: was merged from %s profiles", loader->path,
+                     origin->unsound);
+    } else if (text_take_prefix(&note, NOTE_PARTIAL_EVENT)) {
+        const EventId event = event_find(profile, note);
+        if (event != ID_NONE)
+            profile->events.items[event].partial = true;
+    } else {
+        return text_is(note, NOTE_STACKS);
+    }
+    return true;
+}
+
+static bool parse_time_range(Text text, uint64_t range[2])
+{
+    return text_take_prefix(&text, TIME_RANGE) && text_take_decimal(&text, &range[0]) &&
+           text_take_prefix(&text, " - ") && text_take_decimal(&text, &range[1]);
+}
+
+// The report has one header for all parts: the first's, with the time of all and the last trigger.
+static void extend_description(Profile *profile, Text description)
+{
+    StringList *descriptions = &profile->origin.descriptions;
+    uint64_t new[2], old[2];
+    const bool is_range = parse_time_range(description, new);
+    if (!is_range && !text_starts_with(description, LAST_TRIGGER))
+        return;
+    for (Id i = 0; i < descriptions->count && i < 64; i++) {
+        const Text kept = text_of(descriptions->items[i]);
+        if (!is_range && text_starts_with(kept, "Trigger:"))
+            descriptions->items[i] = LAST_TRIGGER;
+        else if (is_range && parse_time_range(kept, old) && (new[0] < old[0] || new[1] > old[1]))
+            descriptions->items[i] =
+                arena_printf(&profile->arena, "%s%" PRIu64 " - %" PRIu64, TIME_RANGE,
+                             MIN(old[0], new[0]), MAX(old[1], new[1]));
+    }
+}
+
+static const char *name_or_null(const Profile *profile, NameId name)
+{
+    return name == ID_NONE ? NULL : profile_string(profile, name);
+}
+
+// Keeps a value for as long as all parts agree on it.
+static void agree(const char **kept, const char *value, bool first)
+{
+    if (first)
+        *kept = value;
+    else if (*kept && (!value || !string_equal(*kept, value)))
+        *kept = NULL;
+}
+
+static void agree_on_number(Profile *profile, const char **kept, bool given, uint64_t number)
+{
+    uint64_t earlier;
+    if (profile->origin.part_count == 1)
+        *kept = given ? arena_printf(&profile->arena, "%" PRIu64, number) : NULL;
+    else if (*kept && !(given && text_to_decimal(text_of(*kept), &earlier) && earlier == number))
+        *kept = NULL;
+}
+
+// One dump may lack what another of the same process shows.
+static void note_levels(const Parts *parts, bool marks_levels)
+{
+    Loader *loader = parts->loader;
+    const NameId key = parts->pid != ID_NONE
+                           ? parts->pid
+                           : names_add(&loader->profile->names, text_of(loader->path));
+    const Id id = KEY_TABLE_ADD(&loader->arena, &loader->process_keys, &key);
+    if (id == loader->processes.count)
+        VECTOR_PUSH(&loader->arena, &loader->processes, (Process){false});
+    loader->processes.items[id].marks_levels |= marks_levels;
+}
+
+void origin_add_part(const Parts *parts)
+{
+    Profile *profile = parts->loader->profile;
+    Origin *origin = &profile->origin;
+    const bool first = origin->part_count == 1;
+    const bool merged = parts->producer == BY_CALLSIFT;
+    bool marks_levels = parts->marks_levels && !merged;
+    for (Id i = 0; i < parts->descriptions.count; i++) {
+        const Text description = parts->descriptions.items[i];
+        if (merged && read_note(parts->loader, text_trim(description), &marks_levels))
+            continue;
+        if (first)
+            VECTOR_PUSH(&profile->arena, &origin->descriptions,
+                        text_copy(&profile->arena, description));
+        else
+            extend_description(profile, description);
+    }
+    note_levels(parts, marks_levels);
+
+    if (!origin->creator)
+        origin->creator = name_or_null(profile, parts->creator);
+    if (!origin->recorder && !merged)
+        origin->recorder = name_or_null(profile, parts->creator);
+    if (!origin->command)
+        origin->command = name_or_null(profile, parts->command);
+    origin->plain_names |= parts->producer == BY_OTHER || parts->producer == BY_XTREE;
+    agree(&origin->pid, name_or_null(profile, parts->pid), first);
+    agree_on_number(profile, &origin->part, parts->numbered, parts->part.number);
+    agree_on_number(profile, &origin->thread, parts->part.thread != 0, parts->part.thread);
+}

@@ -1,0 +1,11 @@
+// Sums up what the parts' headers say into the profile's Origin.
+#ifndef CALLSIFT_READ_CALLGRIND_ORIGIN_H
+#define CALLSIFT_READ_CALLGRIND_ORIGIN_H
+
+#include "callsift/model/notes.h"
+#include "parts.h"
+
+// Call once for each part that is summed, when it has ended.
+void origin_add_part(const Parts *parts);
+
+#endif

@@ -1,0 +1,164 @@
+#include "detect.h"
+
+#include "formats.h"
+
+typedef struct {
+    const char *mark, *complaint;
+} Sign;
+
+static const Sign BINARY_STARTS[] = {
+    {"\177ELF", "an ELF binary, not a profile; run it under valgrind --tool=callgrind, and name "
+                "the callgrind.out file that this writes"},
+    {"PERFILE2", "a perf.data file; read it with: perf script | callsift top -"},
+    {"gmon", "gprof data, which callsift does not read; use gprof"},
+    {"PK\3\4", "a zip archive, not a profile; unpack it first"},
+};
+
+static const Sign TEXT_MARKS[] = {
+    {"\nProfile data file '", "the output of callgrind_annotate or callsift, not a profile; name "
+                              "the callgrind.out file that it was made from"},
+    {"  PROGRAM TOTALS", "the output of callgrind_annotate or cg_annotate, not a profile; name "
+                         "the file that it was made from"},
+    {"\nMassif arguments:", "the output of ms_print, not a profile; name the massif.out file"},
+    {"== Memcheck, a memory", "a Memcheck log, not a profile; record one with valgrind "
+                              "--tool=callgrind, or with --xtree-leak=yes for leaks"},
+    {"== HEAP SUMMARY", "a Memcheck log, not a profile; record one with valgrind "
+                        "--tool=callgrind, or with --xtree-leak=yes for leaks"},
+    {"\"dhatFileVersion\"", "a DHAT profile, which callsift does not read; use dh_view.html"},
+};
+
+static const char *binary_complaint(Text sample)
+{
+    for (size_t i = 0; i < COUNT_OF(BINARY_STARTS); i++)
+        if (text_starts_with(sample, BINARY_STARTS[i].mark))
+            return BINARY_STARTS[i].complaint;
+    const char *bytes = sample.bytes;
+    if (sample.length >= 4 && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3] &&
+        !bytes[0] != !bytes[1])
+        return "UTF-16 text; convert it with iconv -f UTF-16 -t UTF-8";
+    return NULL;
+}
+
+// Valgrind's "==123== " and "--123-- ".
+static bool is_log_line(Text line)
+{
+    uint64_t pid;
+    const char *fence = text_starts_with(line, "==") ? "==" : "--";
+    return text_take_prefix(&line, fence) && text_take_decimal(&line, &pid) &&
+           text_starts_with(line, fence);
+}
+
+static bool starts_with_any(Text line, const char *const *prefixes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (text_starts_with(line, prefixes[i]))
+            return true;
+    return false;
+}
+
+// What the lines of a sample look like.
+typedef struct {
+    const char *header; // the first line that could start a header
+    uint32_t lines_before_header;
+    bool marked, has_events, has_body, has_time_unit;
+    uint32_t content, logs, stacks, deep_stacks;
+    bool starts_with_sample;
+} Survey;
+
+static void survey_header_line(Survey *survey, Text line, uint32_t lines_before)
+{
+    static const char *const HEADERS[] = {"# callgrind format",
+                                          "version:",
+                                          "creator:",
+                                          "pid:",
+                                          "cmd:",
+                                          "part:",
+                                          "thread:",
+                                          "desc:",
+                                          "positions:",
+                                          "event:",
+                                          "events:",
+                                          "summary:",
+                                          "ob=",
+                                          "fl=",
+                                          "fn="};
+    static const char *const BODIES[] = {"ob=", "fl=", "fi=", "fn=", "summary:", "totals:"};
+    if (!survey->header && starts_with_any(line, HEADERS, COUNT_OF(HEADERS))) {
+        survey->header = line.bytes;
+        survey->lines_before_header = lines_before;
+    }
+    survey->marked |= text_starts_with(line, "# callgrind format") ||
+                      text_starts_with(line, "creator: callgrind");
+    survey->has_events |= text_starts_with(line, "events:");
+    survey->has_time_unit |= text_starts_with(line, "time_unit:");
+    survey->has_body |= starts_with_any(line, BODIES, COUNT_OF(BODIES));
+}
+
+static Survey survey_lines(Text sample)
+{
+    Survey survey = {0};
+    for (uint32_t number = 0; sample.length > 0; number++) {
+        const Text line = text_trim_end(text_take_until(&sample, '\n'));
+        survey_header_line(&survey, line, number);
+        if ((survey.has_events && survey.has_body) || survey.has_time_unit)
+            break;
+        if (is_log_line(line)) {
+            survey.logs++;
+        } else if (line.length > 0 && line.bytes[0] != '#') {
+            Text stack, count;
+            const bool folded = folded_split(line, &stack, &count);
+            survey.stacks += folded;
+            survey.deep_stacks += folded && memchr(stack.bytes, ';', stack.length);
+            survey.starts_with_sample |= survey.content < 3 && perf_is_sample_line(line);
+            survey.content++;
+        }
+    }
+    return survey;
+}
+
+static const char *text_complaint(Text sample, const Survey *survey)
+{
+    for (size_t i = 0; i < COUNT_OF(TEXT_MARKS); i++)
+        if (text_find(sample, TEXT_MARKS[i].mark))
+            return TEXT_MARKS[i].complaint;
+    return survey->logs > 0 && survey->logs >= survey->content
+               ? "a Valgrind log, not a profile; name the file that the tool wrote, such as "
+                 "callgrind.out.PID"
+               : NULL;
+}
+
+Detection detect_format(Text sample)
+{
+    if (sample.length == 0)
+        return (Detection){.format = FORMAT_EMPTY, .certain = true};
+    const char *complaint = binary_complaint(sample);
+    if (complaint)
+        return (Detection){.format = FORMAT_BINARY, .certain = true, .complaint = complaint};
+
+    // A profile that turns into zeros is damaged, and its reader says where.
+    const char *zero = memchr(sample.bytes, '\0', sample.length);
+    const Survey survey = survey_lines(zero ? text_between(sample.bytes, zero) : sample);
+    const bool whole_header = survey.has_events && survey.has_body;
+    if (survey.header &&
+        (survey.has_time_unit || survey.marked || whole_header || survey.header == sample.bytes))
+        return (Detection){survey.has_time_unit ? FORMAT_MASSIF : FORMAT_CALLGRIND,
+                           survey.has_time_unit || survey.marked || survey.has_events,
+                           (size_t)(survey.header - sample.bytes), survey.lines_before_header,
+                           NULL};
+    if (zero)
+        return (Detection){
+            .format = FORMAT_BINARY, .certain = true, .complaint = "binary data, not a profile"};
+    if (survey.starts_with_sample)
+        return (Detection){.format = FORMAT_PERF_SCRIPT, .certain = true};
+    complaint = text_complaint(sample, &survey);
+    if (complaint)
+        return (Detection){.format = FORMAT_OTHER_TEXT, .certain = true, .complaint = complaint};
+    const bool deep = survey.deep_stacks > 0;
+    if (survey.stacks > 0 &&
+        (deep ? 3 * survey.stacks : survey.stacks + 1) >= survey.content + !deep)
+        return (Detection){.format = FORMAT_FOLDED,
+                           .certain = 2 * survey.deep_stacks >= survey.content};
+    return (Detection){.format = FORMAT_OTHER_TEXT,
+                       .complaint = "not a profile: it has no 'events:' line, and is not Massif's "
+                                    "output, folded stacks or the text of perf script"};
+}

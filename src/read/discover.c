@@ -1,0 +1,88 @@
+// Which files are profiles, and which belong together.
+#include "callsift/base/path.h"
+#include "callsift/read/load.h"
+#include "detect.h"
+#include "input.h"
+
+#include <sys/stat.h>
+
+static bool is_named_like_profile(const char *path)
+{
+    static const char *const MARKS[] = {"callgrind.", "cachegrind.", "massif.",
+                                        ".out",       ".folded",     ".collapsed"};
+    const char *base = path_base(path);
+    for (size_t i = 0; i < COUNT_OF(MARKS); i++) {
+        const char *found = strstr(base, MARKS[i]);
+        const char *after = found ? found + strlen(MARKS[i]) : NULL;
+        if (found && (MARKS[i][0] == '.' ? !is_letter(*after) : is_digit(*after)))
+            return true;
+    }
+    return false;
+}
+
+bool path_holds_profile(const char *path)
+{
+    struct stat status;
+    if (string_equal(path, "-") || is_named_like_profile(path))
+        return true;
+    if (stat(path, &status) != 0)
+        return false;
+    if (!S_ISREG(status.st_mode))
+        return true;
+    Input input;
+    Error ignored;
+    const bool holds = !input_open(&input, path, &ignored) || input.codec ||
+                       detect_format(input_sample(&input)).certain;
+    input_close(&input);
+    return holds;
+}
+
+static bool is_newer(const struct stat *a, const struct stat *b)
+{
+    if (a->st_mtime != b->st_mtime)
+        return a->st_mtime > b->st_mtime;
+#ifdef __APPLE__
+    return false;
+#else
+    return a->st_mtim.tv_nsec > b->st_mtim.tv_nsec;
+#endif
+}
+
+bool profile_find_newest(Arena *arena, const char **path, Error *error)
+{
+    static const char *const PREFIXES[] = {"callgrind.out", "cachegrind.out"};
+    StringList names = {0};
+    if (!path_list_directory(arena, ".", &names, error))
+        return false;
+    *path = NULL;
+    for (size_t prefix = 0; prefix < COUNT_OF(PREFIXES) && !*path; prefix++) {
+        struct stat newest = {0}, status;
+        for (Id i = 0; i < names.count; i++) {
+            const char *name = names.items[i];
+            if (text_starts_with(text_of(name), PREFIXES[prefix]) && stat(name, &status) == 0 &&
+                S_ISREG(status.st_mode) && status.st_size > 0 &&
+                (!*path || is_newer(&status, &newest))) {
+                *path = name;
+                newest = status;
+            }
+        }
+    }
+    return *path || FAIL(error, "no profile named, and no callgrind.out* here that is not empty; "
+                                "record one with valgrind --tool=callgrind PROGRAM");
+}
+
+Sibling path_sibling(const char *base, const char *path)
+{
+    Text rest = text_of(path);
+    uint64_t number;
+    if (!text_take_prefix(&rest, base))
+        return SIBLING_NONE;
+    const bool dump = text_take_prefix(&rest, ".");
+    if (dump && !text_take_decimal(&rest, &number))
+        return SIBLING_NONE;
+    if (dump && rest.length == 0)
+        return SIBLING_DUMP;
+    if (!text_take_prefix(&rest, "-") || rest.length < 2 || !text_to_decimal(rest, &number))
+        return SIBLING_NONE;
+    return dump ? SIBLING_DUMP : SIBLING_THREAD;
+}

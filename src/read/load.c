@@ -1,0 +1,142 @@
+#include "callsift/base/path.h"
+#include "detect.h"
+#include "formats.h"
+
+#include <inttypes.h>
+
+static bool read_format(Loader *loader, bool *empty)
+{
+    Input *input = &loader->input;
+    const Detection detection = detect_format(input_sample(input));
+    input_skip(input, detection.preamble_bytes);
+    loader->line = detection.preamble_lines;
+    switch (detection.format) {
+    case FORMAT_CALLGRIND:
+        return callgrind_read(loader);
+    case FORMAT_MASSIF:
+        return massif_read(loader);
+    case FORMAT_FOLDED:
+        return folded_read(loader);
+    case FORMAT_PERF_SCRIPT:
+        return perf_script_read(loader);
+    default:
+        if (input->state == INPUT_DAMAGED)
+            return FAIL(loader->error, "%s: %s", loader->path, input->problem.message);
+        *empty = detection.format == FORMAT_EMPTY;
+        return *empty || FAIL(loader->error, "%s: %s", loader->path, detection.complaint);
+    }
+}
+
+static bool read_file(Loader *loader, const char *path, bool *empty)
+{
+    Origin *origin = &loader->profile->origin;
+    const uint64_t parts_before = origin->part_count;
+    if (parts_before == 0)
+        origin->path = text_copy(&loader->profile->arena, text_of(path));
+    loader->path = path;
+    loader->bytes_read = 0;
+    loader->damaged = false;
+    loader->unread = text_of("");
+    const bool ok = input_open(&loader->input, path, loader->error) && read_format(loader, empty);
+    input_close(&loader->input);
+    origin->file_count += origin->part_count > parts_before;
+    return ok;
+}
+
+// Names the files beside an empty one that Valgrind wrote for the same run.
+static bool fail_empty(Loader *loader, const char *path)
+{
+    Arena *arena = &loader->arena;
+    const char *base = path_base(path);
+    const char *directory = text_copy(arena, text_between(path, base));
+    StringList names = {0};
+    Buffer siblings = {.arena = arena};
+    Error ignored;
+    if (path_list_directory(arena, *directory ? directory : ".", &names, &ignored))
+        for (Id i = 0; i < names.count && siblings.length < 500; i++)
+            if (path_sibling(base, names.items[i]) != SIBLING_NONE)
+                buffer_add_item(&siblings, " ",
+                                arena_printf(arena, "%s%s", directory, names.items[i]));
+    if (siblings.length > 0)
+        return FAIL(loader->error, "%s: the file is empty; the run's costs are in %s", path,
+                    buffer_text(&siblings).bytes);
+    return FAIL(loader->error,
+                "%s: the file is empty, as Valgrind leaves it when it is killed or still running",
+                path);
+}
+
+// An empty file is harmless, a sign of an unfinished run, or an error, by what was named with it.
+static bool judge_empty(Loader *loader, const char *path, const char *const *paths,
+                        const bool *empty, uint32_t count)
+{
+    bool has_dumps = false;
+    for (Id i = 0; i < count; i++) {
+        const Sibling sibling = empty[i] ? SIBLING_NONE : path_sibling(path, paths[i]);
+        if (sibling == SIBLING_THREAD)
+            return true;
+        has_dumps |= sibling == SIBLING_DUMP;
+    }
+    if (!has_dumps && !(loader->options->partial && loader->profile->origin.part_count > 0))
+        return fail_empty(loader, path);
+    loader_unfinished(loader, path, "this file is empty, and the others hold only earlier dumps");
+    return true;
+}
+
+static bool fail_nothing_chosen(const Loader *loader, const char *path)
+{
+    const LoadOptions *options = loader->options;
+    if (options->thread.given && !loader->saw_threads)
+        return FAIL(loader->error,
+                    "%s: no threads are recorded; use valgrind --separate-threads=yes", path);
+    if (options->thread.given && options->part.given)
+        return FAIL(loader->error, "%s: no part %" PRIu64 " of thread %" PRIu64, path,
+                    options->part.number, options->thread.number);
+    if (!options->thread.given && !options->part.given)
+        return FAIL(loader->error, "%s: no costs could be read", path);
+    const char *what = options->part.given ? "part" : "thread";
+    return FAIL(loader->error, "%s: no %s %" PRIu64 "; 'callsift top --by=%s' lists them", path,
+                what, options->part.given ? options->part.number : options->thread.number, what);
+}
+
+static void complete_profile(const Loader *loader)
+{
+    Profile *profile = loader->profile;
+    for (EventId id = 0; id < profile->events.count; id++) {
+        Event *event = &profile->events.items[id];
+        event->partial |= event->parts < profile->origin.part_count;
+        if (event->partial)
+            warnings_add(loader->warnings,
+                         "only some of the profiles recorded %s, so its costs are not the whole",
+                         event_name(profile, id));
+    }
+    profile->origin.levels_marked = loader->processes.count > 0;
+    for (Id i = 0; i < loader->processes.count; i++)
+        profile->origin.levels_marked &= loader->processes.items[i].marks_levels;
+    if (profile->keep & KEEP_CALLS && !profile_has_stacks(profile))
+        callees_redirect(profile);
+}
+
+static bool read_files(Loader *loader, const char *const *paths, uint32_t count)
+{
+    bool *empty = ARENA_NEW(&loader->arena, bool, count);
+    for (Id i = 0; i < count; i++)
+        if (!read_file(loader, paths[i], &empty[i]))
+            return false;
+    for (Id i = 0; i < count; i++)
+        if (empty[i] && !judge_empty(loader, paths[i], paths, empty, count))
+            return false;
+    if (loader->profile->origin.part_count == 0)
+        return fail_nothing_chosen(loader, paths[0]);
+    complete_profile(loader);
+    return true;
+}
+
+bool profile_load(Profile *profile, const char *const *paths, uint32_t count,
+                  const LoadOptions *options, Warnings *warnings, Error *error)
+{
+    Loader loader = {.profile = profile, .options = options, .warnings = warnings, .error = error};
+    loader.chunk.arena = &loader.arena;
+    const bool ok = read_files(&loader, paths, count);
+    arena_free(&loader.arena);
+    return ok;
+}

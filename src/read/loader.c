@@ -1,0 +1,247 @@
+#include "loader.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+
+enum { DEFAULT_CHUNK_BYTES = 64 << 10 };
+
+PRINTF_LIKE(3, 0)
+static void describe(const Loader *loader, Error *error, const char *format, va_list arguments)
+{
+    char what[sizeof error->message / 2];
+    if (vsnprintf(what, sizeof what, format, arguments) < 0)
+        what[0] = '\0';
+    error_set(error, "%s:%" PRIu64 ": %s", loader->path, MAX(loader->line, 1), what);
+}
+
+bool loader_fail(Loader *loader, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    describe(loader, loader->error, format, arguments);
+    va_end(arguments);
+    return false;
+}
+
+bool loader_damage(Loader *loader, const char *format, ...)
+{
+    Error damage;
+    va_list arguments;
+    va_start(arguments, format);
+    describe(loader, &damage, format, arguments);
+    va_end(arguments);
+    if (!loader->options->partial)
+        return FAIL(loader->error, "%s; --partial reads what is there", damage.message);
+    warnings_add(loader->warnings, "%s; the costs are those that could be read", damage.message);
+    loader->damaged = true;
+    loader->profile->origin.unsound = "damaged";
+    return true;
+}
+
+bool loader_overflow(Loader *loader)
+{
+    return loader_fail(loader, "a count or sum does not fit in signed 64 bits");
+}
+
+void loader_unfinished(Loader *loader, const char *path, const char *evidence)
+{
+    if (loader->options->part.given)
+        return;
+    warnings_add(loader->warnings, "%s: the run is unfinished (killed, or still going): %s", path,
+                 evidence);
+    loader->profile->origin.unsound = "unfinished";
+}
+
+size_t loader_chunk_size(const Loader *loader)
+{
+    return loader->options->chunk_size > 0 ? loader->options->chunk_size : DEFAULT_CHUNK_BYTES;
+}
+
+void loader_advance(Loader *loader, size_t bytes)
+{
+    const LoadOptions *options = loader->options;
+    loader->bytes_read += bytes;
+    if (options->progress)
+        options->progress(options->progress_context, loader->path, loader->bytes_read);
+}
+
+bool loader_next_line(Loader *loader, Text *line)
+{
+    if (loader->unread.length == 0) {
+        if (!input_read(&loader->input, &loader->chunk, loader_chunk_size(loader)))
+            return false;
+        loader->unread = (Text){loader->chunk.bytes, loader->chunk.length};
+        loader_advance(loader, loader->chunk.length);
+    }
+    *line = text_trim_end(text_take_until(&loader->unread, '\n'));
+    loader->line++;
+    if (!memchr(line->bytes, '\0', line->length))
+        return true;
+    loader->input.state = INPUT_DAMAGED;
+    error_set(&loader->input.problem, "binary data in the middle of the text");
+    return false;
+}
+
+bool loader_end_input(Loader *loader)
+{
+    switch (loader->input.state) {
+    case INPUT_DAMAGED:
+        return loader_damage(loader, "%s", loader->input.problem.message);
+    case INPUT_LONG_LINE:
+        loader->line++;
+        return loader_fail(loader, "the line is longer than %d MiB", MAX_LINE_BYTES >> 20);
+    case INPUT_FAILED:
+        return FAIL(loader->error, "%s: %s", loader->path, loader->input.problem.message);
+    default:
+        return true;
+    }
+}
+
+bool loader_set_columns(Loader *loader, Text names)
+{
+    loader->width = 0;
+    for (Text word; (word = text_take_word(&names)).length > 0;) {
+        if (loader->width == MAX_EVENTS)
+            return loader_fail(loader, "more than %d events", MAX_EVENTS);
+        const NameId name = names_add(&loader->profile->names, word);
+        for (uint32_t i = 0; i < loader->width; i++)
+            if (loader->column_names[i] == name)
+                return loader_fail(loader, "event '%.*s' is named twice", TEXT_QUOTED(word));
+        loader->column_names[loader->width++] = name;
+    }
+    return loader->width > 0 || loader_fail(loader, "the 'events:' line names no event");
+}
+
+static bool match_events(Loader *loader)
+{
+    Profile *profile = loader->profile;
+    bool has_common_event = false;
+    for (uint32_t i = 0; i < loader->width; i++) {
+        EventId id = event_find(profile, names_text(&profile->names, loader->column_names[i]));
+        if (id == ID_NONE && profile->events.count == MAX_EVENTS)
+            return loader_fail(loader, "more than %d events", MAX_EVENTS);
+        if (id == ID_NONE)
+            id = event_add(profile, loader->column_names[i]);
+        Event *event = &profile->events.items[id];
+        has_common_event |= event->parts++ == profile->origin.part_count;
+        loader->events[i] = id;
+        loader->gains[i] = event->gains;
+        loader->losses[i] = event->losses;
+    }
+    profile_widen(profile);
+    if (!has_common_event)
+        return FAIL(loader->error,
+                    "%s: no event in common with %s (%s here, %s there), so they cannot be summed",
+                    loader->path, profile->origin.path,
+                    profile_string(profile, loader->column_names[0]), event_name(profile, 0));
+    return true;
+}
+
+static bool is_chosen(Optional choice, uint64_t number)
+{
+    return !choice.given || choice.number == number;
+}
+
+bool loader_begin_part(Loader *loader, InputKind kind, Part part)
+{
+    Origin *origin = &loader->profile->origin;
+    loader->part = part;
+    loader->saw_threads |= part.thread != 0;
+    loader->selected = is_chosen(loader->options->part, part.number) &&
+                       is_chosen(loader->options->thread, part.thread);
+    if (loader->selected) {
+        if (!match_events(loader))
+            return false;
+        if (origin->part_count++ > 0 && origin->kind != kind)
+            return FAIL(loader->error,
+                        "%s: a different kind of profile from %s, so they cannot be summed",
+                        loader->path, origin->path);
+        origin->kind = kind;
+    }
+    for (uint32_t i = 0; i < loader->width; i++) {
+        if (!loader->selected)
+            loader->gains[i] = loader->losses[i] = 0;
+        loader->sum_before[i] = loader->gains[i] + loader->losses[i];
+    }
+    return true;
+}
+
+Cost loader_part_sum(const Loader *loader, uint32_t column)
+{
+    return cost_saturated_sum(loader->gains[column] + loader->losses[column],
+                              -loader->sum_before[column]);
+}
+
+bool loader_end_part(Loader *loader, const Cost *stated)
+{
+    Profile *profile = loader->profile;
+    if (!loader->selected)
+        return true;
+    Cost sums[MAX_EVENTS];
+    for (uint32_t i = 0; i < loader->width; i++) {
+        Event *event = &profile->events.items[loader->events[i]];
+        sums[i] = loader_part_sum(loader, i);
+        event->gains = loader->gains[i];
+        event->losses = loader->losses[i];
+        if (!cost_add(&event->stated, stated ? MAX(stated[i], sums[i]) : sums[i]))
+            return loader_overflow(loader);
+    }
+    profile->origin.calculated |= !stated;
+    if (profile->keep & KEEP_PARTS) {
+        const Id id = KEY_TABLE_ADD(&profile->arena, &profile->parts, &loader->part);
+        loader_add(loader, cost_table_reach(&profile->arena, &profile->part_costs, id), sums,
+                   loader->width);
+    }
+    return true;
+}
+
+void loader_push_frame(Loader *loader, Function function, uint64_t line)
+{
+    const StackEntry entry = {profile_add_function(loader->profile, function), function.file, line};
+    VECTOR_PUSH(&loader->arena, &loader->stack, entry);
+}
+
+bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width)
+{
+    Profile *profile = loader->profile;
+    if (!loader_count(loader, counts, width))
+        return false;
+    if (!loader->selected)
+        return true;
+
+    const bool keeps_lines = profile->keep & (KEEP_LINES | KEEP_CALL_LINES);
+    FrameId frame = ID_NONE;
+    Place place = {0};
+    for (Id i = 0; i < loader->stack.count; i++) {
+        const StackEntry *entry = &loader->stack.items[i];
+        const uint64_t line = keeps_lines ? entry->line : 0;
+        if (i > 0 && profile->keep & KEEP_CALLS) {
+            const Id call =
+                profile_add_call(profile, &(Call){place.fragment, entry->function, place.position});
+            if (!loader_add(loader, cost_row(&profile->call_costs, call), counts, width))
+                return loader_overflow(loader);
+        }
+        place = (Place){
+            profile_add_fragment(profile, entry->function, entry->file), entry->file, {line, 0}};
+        frame = stack_tree_frame(&profile->arena, &profile->stacks,
+                                 (Frame){frame, entry->function, line});
+    }
+    loader_add(loader, cost_row(&profile->stacks.self, frame), counts, width);
+    loader_add(loader, cost_row(&profile->self, place.fragment), counts, width);
+    if (profile->keep & KEEP_LINES) {
+        const Id id = profile_add_place(profile, &place);
+        loader_add(loader, cost_row(&profile->place_costs, id), counts, width);
+    }
+    return true;
+}
+
+bool loader_add_reversed_stack(Loader *loader, Cost count)
+{
+    StackEntry *entries = loader->stack.items;
+    for (Id low = 0, high = loader->stack.count - 1; low < high; low++, high--) {
+        const StackEntry swapped = entries[low];
+        entries[low] = entries[high];
+        entries[high] = swapped;
+    }
+    return loader_add_stack(loader, &count, 1);
+}

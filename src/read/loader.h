@@ -1,0 +1,111 @@
+// What all readers share: diagnostics, the matching of events by name, parts, and stacks.
+#ifndef CALLSIFT_READ_LOADER_H
+#define CALLSIFT_READ_LOADER_H
+
+#include "callsift/model/events.h"
+#include "callsift/read/load.h"
+#include "input.h"
+
+typedef struct {
+    FunctionId function;
+    NameId file;
+    uint64_t line;
+} StackEntry;
+
+// Whether the dumps of one process name nested activations.
+typedef struct {
+    bool marks_levels;
+} Process;
+
+typedef struct {
+    Profile *profile;
+    const LoadOptions *options;
+    Warnings *warnings;
+    Error *error;
+    Arena arena;
+    bool saw_threads;
+    Cost all_calls; // checked, so that no sum of call counts can overflow later
+    KEY_TABLE(NameId) process_keys;
+    VECTOR(Process) processes;
+
+    // The file being read
+    Input input;
+    const char *path;
+    uint64_t line; // the last one read, counted from 1
+    uint64_t bytes_read;
+    bool damaged;
+    Buffer chunk; // for loader_next_line
+    Text unread;
+
+    // The part being read, by its own columns
+    Part part;
+    bool selected; // if not, it is checked but not summed
+    uint32_t width;
+    NameId column_names[MAX_EVENTS];
+    EventId events[MAX_EVENTS];
+    Cost gains[MAX_EVENTS], losses[MAX_EVENTS]; // go on from the profile's, to catch overflow
+    Cost sum_before[MAX_EVENTS];
+
+    VECTOR(StackEntry) stack; // outermost first
+} Loader;
+
+// These name the file and line. loader_fail always returns false. loader_damage returns true,
+// after a warning, if the user asked to go past damage.
+PRINTF_LIKE(2, 3) bool loader_fail(Loader *loader, const char *format, ...);
+PRINTF_LIKE(2, 3) bool loader_damage(Loader *loader, const char *format, ...);
+bool loader_overflow(Loader *loader);
+
+// Notes that the run was not over when it was written.
+void loader_unfinished(Loader *loader, const char *path, const char *evidence);
+
+size_t loader_chunk_size(const Loader *loader);
+void loader_advance(Loader *loader, size_t bytes);
+
+// For readers that go line by line. When it returns false, call loader_end_input.
+bool loader_next_line(Loader *loader, Text *line);
+
+// Reports why the input ended, unless it simply did.
+bool loader_end_input(Loader *loader);
+
+// Takes the names of the next part's columns from a blank-separated list.
+bool loader_set_columns(Loader *loader, Text names);
+
+// Starts a part, and sets loader->selected. The profile then has a column for each event.
+bool loader_begin_part(Loader *loader, InputKind kind, Part part);
+
+// The self cost of the part so far.
+Cost loader_part_sum(const Loader *loader, uint32_t column);
+
+// `stated` is the part's own account of its total, COST_ABSENT where it gives none, or NULL.
+bool loader_end_part(Loader *loader, const Cost *stated);
+
+// Accounts for self cost. Call it before adding the same counts to any row.
+static inline bool loader_count(Loader *loader, const Cost *counts, uint32_t width)
+{
+    for (uint32_t i = 0; i < width; i++)
+        if (UNLIKELY(!cost_add(counts[i] >= 0 ? &loader->gains[i] : &loader->losses[i], counts[i])))
+            return loader_overflow(loader);
+    return true;
+}
+
+// Adds counts in the file's order to a row in the profile's; false on overflow.
+static inline bool loader_add(const Loader *loader, Cost *row, const Cost *counts, uint32_t width)
+{
+    bool fits = true;
+    for (uint32_t i = 0; i < width; i++)
+        fits &= cost_add(&row[loader->events[i]], counts[i]);
+    return fits;
+}
+
+void loader_push_frame(Loader *loader, Function function, uint64_t line);
+
+// Charges counts to loader->stack, which must not be empty: as self cost, as calls and as a stack.
+bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width);
+
+// The same for a stack that was pushed innermost first.
+bool loader_add_reversed_stack(Loader *loader, Cost count);
+
+// Points calls to a function that has no costs at the one that the producer meant.
+void callees_redirect(Profile *profile);
+
+#endif
