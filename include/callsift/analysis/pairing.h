@@ -1,0 +1,27 @@
+// Decides which function of one build is which of another. A false pair is worse than a missed one.
+#ifndef CALLSIFT_ANALYSIS_PAIRING_H
+#define CALLSIFT_ANALYSIS_PAIRING_H
+
+#include "callsift/analysis/call_graph.h"
+
+enum { OLD, NEW, SIDES };
+
+typedef struct {
+    const StringList *renames;   // "s/RE/TEXT/"
+    const StringList *path_maps; // "OLD=NEW"
+} PairingRules;
+
+// One side's functions as they are compared: clones lie in their function, lambdas in their
+// family, and nameless code in one group for each object.
+typedef struct {
+    Grouping grouping;
+    NodeId *of_whole; // by node of the graph that was given: its group here
+    NodeId *partner;  // by group: the other side's group, or ID_NONE
+} PairedSide;
+
+// `graphs` are those of each profile's whole functions.
+bool pairing_build(Arena *arena, Profile *const profiles[SIDES],
+                   const CallGraph *const graphs[SIDES], const PairingRules *rules,
+                   PairedSide sides[SIDES], Error *error);
+
+#endif

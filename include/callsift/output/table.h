@@ -1,0 +1,144 @@
+// One table model for every format. Columns are data: each says how people see it, what programs
+// call it, or both.
+#ifndef CALLSIFT_OUTPUT_TABLE_H
+#define CALLSIFT_OUTPUT_TABLE_H
+
+#include "callsift/output/writer.h"
+
+typedef enum { FORMAT_TEXT, FORMAT_JSON, FORMAT_CSV, FORMAT_MARKDOWN } TableFormat;
+
+typedef struct {
+    TableFormat format;
+    unsigned columns; // of the terminal; 0 for a pipe or file, where nothing is cut
+    bool colour;
+    bool short_names;
+} Style;
+
+static inline bool style_is_for_people(const Style *style)
+{
+    return style->format == FORMAT_TEXT || style->format == FORMAT_MARKDOWN;
+}
+
+typedef enum {
+    // People see these first, aligned right.
+    COLUMN_COUNT,
+    COLUMN_LABEL,   // an unsigned number that is no amount: a line, a part
+    COLUMN_COST,    // with its share of Column.whole
+    COLUMN_CHANGE,  // with its sign
+    COLUMN_PERCENT, // a change, in hundredths of a percent
+    // Then these, aligned left.
+    COLUMN_BAR, // a share of Column.whole, drawn in any text
+    COLUMN_TEXT,
+    COLUMN_NAME, // a function
+    COLUMN_CODE, // a line of source
+    COLUMN_PATH, // people see its end
+    COLUMN_LIST,
+    COLUMN_FLAG,
+} ColumnType;
+
+enum { KEY_DEPTH = 3 };
+
+typedef struct {
+    ColumnType type;
+    const char *title;           // NULL if people do not see it
+    const char *keys[KEY_DEPTH]; // the path in JSON, joined by '_' in CSV; none if programs do not
+    int64_t whole;
+    bool has_bar;
+    unsigned expendable; // on a narrow terminal the highest goes first; 0 stays
+} Column;
+
+typedef struct {
+    union {
+        int64_t number;
+        const char *text;
+        const StringList *list;
+    };
+    bool given;      // if not: blank, or null in JSON
+    bool is_bound;   // people see "<=" before the number
+    char mark;       // people see it before the text
+    uint16_t indent; // and this many levels of indentation before the mark
+} Cell;
+
+typedef struct {
+    Arena *arena;
+    const Style *style;
+    VECTOR(Column) columns; // only those of the style's audience
+    VECTOR(bool) kept;      // for every column that was declared
+    VECTOR(Cell) cells;
+    uint32_t next; // the declared column that the next cell belongs to
+} Table;
+
+Table table_new(Arena *arena, const Style *style);
+
+// Declare all columns, then add a cell for each of them, row after row.
+void table_add_column(Table *table, Column column);
+
+static inline void table_add(Table *table, Cell cell)
+{
+    if (table->kept.items[table->next])
+        VECTOR_PUSH(table->arena, &table->cells, cell);
+    if (++table->next == table->kept.count)
+        table->next = 0;
+}
+
+// Leaves the rest of the row blank.
+void table_end_row(Table *table);
+
+static inline Cell cell_number(int64_t number)
+{
+    return (Cell){.number = number, .given = true};
+}
+
+// NULL gives a blank.
+static inline Cell cell_text(const char *text)
+{
+    return (Cell){.text = text, .given = text != NULL};
+}
+
+static inline Cell cell_list(const StringList *list)
+{
+    return (Cell){.list = list, .given = list != NULL};
+}
+
+static inline Cell cell_blank(void)
+{
+    return (Cell){.given = false};
+}
+
+static inline Cell cell_number_if(bool given, int64_t number)
+{
+    return (Cell){.number = number, .given = given};
+}
+
+static inline uint32_t table_rows(const Table *table)
+{
+    return table->columns.count > 0 ? table->cells.count / table->columns.count : 0;
+}
+
+static inline Cell *table_cell(const Table *table, uint32_t row, uint32_t column)
+{
+    return &table->cells.items[(size_t)row * table->columns.count + column];
+}
+
+// A report's output: tables and remarks in text and Markdown, one object in JSON, one table in CSV.
+typedef struct {
+    Writer *out;
+    const Style *style;
+    bool started; // for people: something was written
+} Document;
+
+Document document_begin(Writer *out, const Style *style);
+
+// In JSON the first row's fields go into the document's own object. Other formats leave it out.
+void document_fields(Document *document, const Table *table);
+
+// In JSON an array under `key`. CSV has only the table under "rows"; with no key, it is for people.
+void document_table(Document *document, const char *key, Table *table);
+
+// A line for people. A heading starts a paragraph.
+void document_heading(Document *document, const char *text);
+void document_remark(Document *document, const char *text);
+
+void document_end(Document *document);
+
+#endif

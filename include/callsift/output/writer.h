@@ -1,0 +1,77 @@
+// All output goes through one buffer. A failed write is remembered and ends the writing, so that
+// callers check once, at the end.
+#ifndef CALLSIFT_OUTPUT_WRITER_H
+#define CALLSIFT_OUTPUT_WRITER_H
+
+#include "callsift/base/error.h"
+#include "callsift/base/number.h"
+
+enum { WRITER_IN_MEMORY = -1 };
+
+typedef struct {
+    Buffer buffer;
+    int descriptor;
+    int problem; // the errno of the first failure, or 0
+} Writer;
+
+Writer writer_new(Arena *arena, int descriptor);
+void writer_flush(Writer *writer);
+
+// Flushes or grows the buffer, so that it has room for `size` bytes.
+void writer_make_room(Writer *writer, size_t size);
+
+// Long loops ask this, so that they end at once when the reader has gone.
+static inline bool writer_stopped(const Writer *writer)
+{
+    return writer->problem != 0;
+}
+
+// Claims the next `size` bytes of output, which the caller must fill.
+static inline char *writer_claim(Writer *writer, size_t size)
+{
+    Buffer *buffer = &writer->buffer;
+    if (UNLIKELY(size > buffer->capacity - buffer->length))
+        writer_make_room(writer, size);
+    buffer->length += size;
+    return buffer->bytes + buffer->length - size;
+}
+
+static inline void write_text(Writer *writer, Text text)
+{
+    memcpy(writer_claim(writer, text.length), text.bytes, text.length);
+}
+
+static inline void write_string(Writer *writer, const char *string)
+{
+    write_text(writer, text_of(string));
+}
+
+static inline void write_char(Writer *writer, char c)
+{
+    *writer_claim(writer, 1) = c;
+}
+
+static inline void write_number(Writer *writer, Number number)
+{
+    write_text(writer, number_text(&number));
+}
+
+static inline void write_repeated(Writer *writer, char c, size_t count)
+{
+    memset(writer_claim(writer, count), c, count);
+}
+
+// Spaces that fill what `used` leaves of `width`.
+static inline void write_padding(Writer *writer, size_t used, size_t width)
+{
+    if (used < width)
+        write_repeated(writer, ' ', width - used);
+}
+
+PRINTF_LIKE(2, 3) void write_format(Writer *writer, const char *format, ...);
+
+// Replaces a regular file by what an in-memory writer holds, whole or not at all. A device or a
+// pipe is written to.
+bool writer_save(Writer *writer, const char *path, Error *error);
+
+#endif

@@ -1,0 +1,60 @@
+#include "callsift/analysis/grouping.h"
+
+#include "callsift/model/symbol.h"
+
+static bool *find_used(Arena *arena, const Profile *profile)
+{
+    bool *used = ARENA_NEW(arena, bool, profile->functions.count);
+    for (FunctionId id = 0; id < profile->functions.count; id++)
+        used[id] = profile->bodies.items[id].own != ID_NONE;
+    for (Id i = 0; i < profile->calls.count; i++)
+        used[profile->calls.items[i].callee] = true;
+    return used;
+}
+
+Grouping grouping_by_function(Arena *arena, Profile *profile)
+{
+    const uint32_t count = profile->functions.count;
+    Grouping grouping = {.group_of = arena_ids(arena, count),
+                         .nested = ARENA_NEW(arena, bool, count)};
+    const bool *used = find_used(arena, profile);
+    for (FunctionId id = 0; id < count; id++) {
+        if (!used[id])
+            continue;
+        Function whole = profile->functions.items[id];
+        if (!profile->origin.plain_names) {
+            const Text name = names_text(&profile->names, whole.name);
+            const SymbolParts parts = symbol_split(name);
+            if (parts.base.length < name.length)
+                whole.name = names_add(&profile->names, parts.base);
+            grouping.nested[id] = parts.nested;
+            grouping.has_contexts |= parts.context.length > 0;
+        }
+        grouping.group_of[id] = KEY_TABLE_ADD(arena, &grouping.groups, &whole);
+    }
+    grouping.whole_of = grouping.group_of;
+    grouping.whole_count = grouping.groups.count;
+    return grouping;
+}
+
+Grouping grouping_merge(Arena *arena, const Profile *profile, const Grouping *grouping,
+                        const Function *identities, NodeId *image)
+{
+    Grouping merged = {.group_of = arena_ids(arena, profile->functions.count),
+                       .whole_of = grouping->whole_of,
+                       .nested = grouping->nested,
+                       .whole_count = grouping->whole_count,
+                       .has_contexts = grouping->has_contexts};
+    for (NodeId id = 0; id < grouping->groups.count; id++)
+        image[id] = KEY_TABLE_ADD(arena, &merged.groups, &identities[id]);
+    for (FunctionId id = 0; id < profile->functions.count; id++)
+        if (grouping->group_of[id] != ID_NONE)
+            merged.group_of[id] = image[grouping->group_of[id]];
+    return merged;
+}
+
+Function grouping_home(Function function, GroupBy by)
+{
+    return (Function){ID_NONE, by == BY_FILE ? function.file : ID_NONE,
+                      by == BY_OBJECT ? function.object : ID_NONE};
+}

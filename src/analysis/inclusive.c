@@ -1,0 +1,203 @@
+// Inclusive cost from calls. A call's cost includes all below it, so under recursion a plain sum
+// counts work many times. Three figures avoid that, and each node takes the best that holds:
+//
+// - Callgrind names the outermost activation f and nested ones f'2, so f never runs inside f:
+//   self plus outgoing cost of the unsuffixed f is exact, even on a cycle.
+// - Self plus the calls to other nodes is exact off every cycle, and an upper bound on one.
+// - What a whole cycle costs is an upper bound for each of its members.
+#include "callsift/model/events.h"
+#include "graph_parts.h"
+
+// Cache simulation charges the calls that are open at exit a few instructions too many.
+enum { EXIT_SLACK = 16 };
+
+typedef struct {
+    bool called_by_sibling; // by another whole function of its node
+    bool entered;           // from outside its node
+    bool counted;
+} Whole;
+
+typedef struct {
+    Arena arena;
+    const CallGraph *graph;
+    const ArcList *arcs;
+    const Cycles *cycles;
+    Cost *unexplained; // by FunctionId: the cost that no call accounts for, in the first event
+    Whole *wholes;
+    uint32_t *entries; // by node: how many of its whole functions are entered from outside
+    bool *misleading;  // by node: its unsuffixed activations are not all the outermost ones
+    CostTable outermost, around, of_cycle;
+} Analysis;
+
+static void find_unexplained(Analysis *analysis)
+{
+    const Profile *profile = analysis->graph->profile;
+    Cost *unexplained = analysis->unexplained =
+        ARENA_NEW(&analysis->arena, Cost, profile->functions.count);
+    for (FragmentId id = 0; id < profile->fragments.count; id++)
+        unexplained[profile->fragments.items[id].function] += cost_row(&profile->self, id)[0];
+    for (Id i = 0; i < profile->calls.count; i++) {
+        const Call *call = &profile->calls.items[i];
+        const FunctionId caller = profile_caller(profile, call);
+        const Cost cost = cost_row(&profile->call_costs, i)[0];
+        unexplained[caller] = cost_saturated_sum(unexplained[caller], cost);
+        unexplained[call->callee] = cost_saturated_sum(unexplained[call->callee], -cost);
+    }
+}
+
+// Finds the functions at which a program or a thread starts.
+static bool *find_starts(Analysis *analysis, const ArcList *calls)
+{
+    static const char *const STARTS[] = {
+        "main",     "(below main)", "clone",        "clone3",         "__clone",
+        "__clone3", "start_thread", "thread_start", "_pthread_start", "__start_context"};
+    const CallGraph *graph = analysis->graph;
+    const Profile *profile = graph->profile;
+    NameId names[COUNT_OF(STARTS)];
+    for (size_t i = 0; i < COUNT_OF(STARTS); i++)
+        names[i] = names_find(&profile->names, text_of(STARTS[i]));
+
+    bool *starts = ARENA_NEW(&analysis->arena, bool, profile->functions.count);
+    FunctionId costliest = 0;
+    bool found = false;
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const NodeId node = graph->grouping.group_of[id];
+        for (size_t i = 0; i < COUNT_OF(STARTS) && node != ID_NONE; i++)
+            starts[id] |= names[i] != ID_NONE && call_graph_identity(graph, node)->name == names[i];
+        found |= starts[id];
+        if (analysis->unexplained[id] > analysis->unexplained[costliest])
+            costliest = id;
+    }
+    starts[costliest] |= !found;
+    arcs_spread(&analysis->arena, profile->functions.count, calls, AGAINST_ARCS, starts);
+    return starts;
+}
+
+// A signal handler runs uncalled, and names f'2 an f whose outermost activation it interrupted.
+// That cost is missing from f's, so levels say nothing of what a handler can reach.
+static void distrust_handlers(Analysis *analysis)
+{
+    const Profile *profile = analysis->graph->profile;
+    const Grouping *grouping = &analysis->graph->grouping;
+    const uint32_t count = profile->functions.count;
+    uint32_t uncalled = 0;
+    for (FunctionId id = 0; id < count; id++)
+        uncalled += analysis->unexplained[id] > 0;
+    if (uncalled < 2)
+        return;
+
+    ArcList calls = {0};
+    for (Id i = 0; i < profile->calls.count; i++) {
+        const Call *call = &profile->calls.items[i];
+        VECTOR_PUSH(&analysis->arena, &calls, (Arc){profile_caller(profile, call), call->callee});
+    }
+    const bool *starts = find_starts(analysis, &calls);
+    bool *reached = ARENA_NEW(&analysis->arena, bool, count);
+    for (FunctionId id = 0; id < count; id++)
+        reached[id] = analysis->unexplained[id] > 0 && !starts[id];
+    arcs_spread(&analysis->arena, count, &calls, ALONG_ARCS, reached);
+    for (FunctionId id = 0; id < count; id++)
+        if (reached[id] && grouping->nested[id])
+            analysis->misleading[grouping->group_of[id]] = true;
+}
+
+static void study_calls(const Analysis *analysis)
+{
+    const Profile *profile = analysis->graph->profile;
+    const Grouping *grouping = &analysis->graph->grouping;
+    const Id *component = analysis->cycles->component;
+    for (Id i = 0; i < analysis->arcs->count; i++) {
+        const Call *call = &profile->calls.items[i];
+        const Arc arc = analysis->arcs->items[i];
+        const Id whole = grouping->whole_of[call->callee];
+        if (grouping->nested[call->callee])
+            analysis->misleading[arc.to] |= component[arc.from] != component[arc.to];
+        else if (grouping->whole_of[profile_caller(profile, call)] == whole)
+            analysis->misleading[arc.to] = true;
+        else if (arc.from == arc.to)
+            analysis->wholes[whole].called_by_sibling = true;
+        else
+            analysis->wholes[whole].entered = true;
+    }
+}
+
+static void count_entries(const Analysis *analysis)
+{
+    const Grouping *grouping = &analysis->graph->grouping;
+    for (FunctionId id = 0; id < analysis->graph->profile->functions.count; id++) {
+        if (grouping->group_of[id] == ID_NONE || grouping->nested[id])
+            continue;
+        Whole *whole = &analysis->wholes[grouping->whole_of[id]];
+        whole->entered |= !whole->called_by_sibling || analysis->unexplained[id] > 0;
+        analysis->entries[grouping->group_of[id]] += whole->entered && !whole->counted;
+        whole->counted = whole->entered;
+    }
+}
+
+// Adds a self or outgoing cost of a function to the figures that it belongs in.
+static void add_cost(const Analysis *analysis, FunctionId function, NodeId callee,
+                     const Cost *costs)
+{
+    const Grouping *grouping = &analysis->graph->grouping;
+    const Id *component = analysis->cycles->component;
+    const NodeId node = grouping->group_of[function];
+    const uint32_t width = analysis->around.width;
+    if (!grouping->nested[function] && analysis->wholes[grouping->whole_of[function]].entered)
+        costs_add_saturating(cost_row(&analysis->outermost, node), costs, width);
+    if (callee != node)
+        costs_add_saturating(cost_row(&analysis->around, node), costs, width);
+    if (callee == ID_NONE || component[callee] != component[node])
+        costs_add_saturating(cost_row(&analysis->of_cycle, component[node]), costs, width);
+}
+
+static void choose(const Analysis *analysis, CallGraph *graph, NodeId id)
+{
+    const Profile *profile = graph->profile;
+    const Id component = analysis->cycles->component[id];
+    const Cost *outermost = cost_row(&analysis->outermost, id),
+               *around = cost_row(&analysis->around, id);
+    const Cost *of_cycle = cost_row(&analysis->of_cycle, component);
+    const bool trusted = profile->origin.levels_marked && !analysis->misleading[id] &&
+                         analysis->entries[id] > 0 &&
+                         outermost[0] <= cost_saturated_sum(of_cycle[0], EXIT_SLACK);
+    Node *node = &graph->nodes[id];
+    node->by_levels = trusted && analysis->entries[id] == 1;
+    node->exact = node->by_levels || analysis->cycles->sizes[component] == 1;
+
+    for (EventId event = 0; event < graph->self.width; event++) {
+        Cost cost = node->by_levels ? outermost[event] : around[event];
+        if (!node->exact)
+            cost = MIN(trusted ? MIN(cost, outermost[event]) : cost, of_cycle[event]);
+        if (profile->events.items[event].losses == 0)
+            cost = MAX(MIN(cost, event_total(profile, event)), cost_row(&graph->self, id)[event]);
+        cost_row(&graph->inclusive, id)[event] = cost;
+    }
+}
+
+void inclusive_compute(CallGraph *graph, const ArcList *arcs, const Cycles *cycles)
+{
+    const Profile *profile = graph->profile;
+    Analysis analysis = {.graph = graph, .arcs = arcs, .cycles = cycles};
+    Arena *arena = &analysis.arena;
+    analysis.wholes = ARENA_NEW(arena, Whole, graph->grouping.whole_count);
+    analysis.entries = ARENA_NEW(arena, uint32_t, graph->count);
+    analysis.misleading = ARENA_NEW(arena, bool, graph->count);
+    analysis.outermost = cost_table_new(arena, graph->count, graph->self.width, 0);
+    analysis.around = cost_table_new(arena, graph->count, graph->self.width, 0);
+    analysis.of_cycle = cost_table_new(arena, cycles->count, graph->self.width, 0);
+    if (profile->origin.levels_marked) {
+        find_unexplained(&analysis);
+        distrust_handlers(&analysis);
+        study_calls(&analysis);
+        count_entries(&analysis);
+    }
+    for (FragmentId id = 0; id < profile->fragments.count; id++)
+        add_cost(&analysis, profile->fragments.items[id].function, ID_NONE,
+                 cost_row(&profile->self, id));
+    for (Id i = 0; i < arcs->count; i++)
+        add_cost(&analysis, profile_caller(profile, &profile->calls.items[i]), arcs->items[i].to,
+                 cost_row(&profile->call_costs, i));
+    for (NodeId id = 0; id < graph->count; id++)
+        choose(&analysis, graph, id);
+    arena_free(arena);
+}

@@ -1,0 +1,140 @@
+// Cells as people read them, in text and in Markdown.
+#include "callsift/output/escape.h"
+#include "callsift/output/shorten.h"
+#include "renderers.h"
+
+enum { MOST_LIST_ITEMS = 4, TAB_STOP = 8 };
+
+static void shorten_column(Table *table, uint32_t column,
+                           void (*shorten)(Arena *, const char **, uint32_t))
+{
+    const uint32_t rows = table_rows(table);
+    const char **texts = ARENA_NEW(table->arena, const char *, rows);
+    for (uint32_t row = 0; row < rows; row++) {
+        const Cell *cell = table_cell(table, row, column);
+        texts[row] = cell->given ? cell->text : "";
+    }
+    shorten(table->arena, texts, rows);
+    for (uint32_t row = 0; row < rows; row++)
+        table_cell(table, row, column)->text = texts[row];
+    arena_release(table->arena, texts);
+}
+
+static const char *join_list(const Table *table, const StringList *list)
+{
+    const uint32_t count = MIN(list->count, (uint32_t)MOST_LIST_ITEMS);
+    const char *items[MOST_LIST_ITEMS] = {0};
+    for (Id i = 0; i < count; i++)
+        items[i] = list->items[i];
+    if (table->style->short_names)
+        shorten_names(table->arena, items, count);
+    Buffer joined = {.arena = table->arena};
+    for (Id i = 0; i < count; i++)
+        buffer_add_item(&joined, ", ", items[i]);
+    if (count < list->count)
+        buffer_add_string(&joined, arena_printf(table->arena, " and %u more", list->count - count));
+    return buffer_text(&joined).bytes;
+}
+
+static const char *expand_tabs(Arena *arena, const char *line)
+{
+    if (!strchr(line, '\t'))
+        return line;
+    Buffer expanded = {.arena = arena};
+    for (Text rest = text_of(line); rest.length > 0;) {
+        buffer_add(&expanded, text_take_until(&rest, '\t'));
+        if (rest.length > 0)
+            buffer_add(&expanded, (Text){"        ", TAB_STOP - expanded.length % TAB_STOP});
+    }
+    return buffer_text(&expanded).bytes;
+}
+
+static void prepare_column(Table *table, uint32_t index)
+{
+    const ColumnType type = table->columns.items[index].type;
+    if (type == COLUMN_PATH)
+        shorten_column(table, index, shorten_paths);
+    if (type == COLUMN_NAME && table->style->short_names)
+        shorten_column(table, index, shorten_names);
+    for (uint32_t row = 0; row < table_rows(table); row++) {
+        Cell *cell = table_cell(table, row, index);
+        const char *text = "";
+        if (cell->given)
+            text = type == COLUMN_LIST ? join_list(table, cell->list) : cell->text;
+        if (type == COLUMN_CODE)
+            text = expand_tabs(table->arena, text);
+        if (cell->mark != '\0')
+            text = arena_printf(table->arena, "%*s%c %s", 2 * MIN(cell->indent, 40), "", cell->mark,
+                                text);
+        cell->text = text_printable(table->arena, text_of(text)).bytes;
+    }
+}
+
+Id *readable_prepare(Table *table)
+{
+    const uint32_t count = table->columns.count;
+    Id *order = arena_ids(table->arena, count);
+    uint32_t placed = 0;
+    for (uint32_t i = 0; i < count; i++)
+        if (column_is_numeric(&table->columns.items[i]))
+            order[placed++] = i;
+    for (uint32_t i = 0; i < count; i++) {
+        const Column *column = &table->columns.items[i];
+        if (!column_is_numeric(column))
+            order[placed++] = i;
+        if (column->type > COLUMN_BAR)
+            prepare_column(table, i);
+    }
+    return order;
+}
+
+static Number decorate(const char *before, Number number, const char *after)
+{
+    Number result = {.length = 0};
+    const Text pieces[] = {text_of(before), number_text(&number), text_of(after)};
+    for (size_t i = 0; i < COUNT_OF(pieces); i++) {
+        const size_t length = MIN(pieces[i].length, sizeof result.text - 1 - result.length);
+        memcpy(result.text + result.length, pieces[i].bytes, length);
+        result.length = (uint8_t)(result.length + length);
+    }
+    return result;
+}
+
+Number readable_number(const Column *column, const Cell *cell, bool abbreviated)
+{
+    if (!cell->given)
+        return (Number){.length = 0};
+    const int64_t value = cell->number;
+    if (column->type == COLUMN_LABEL)
+        return number_unsigned((uint64_t)value);
+    if (column->type == COLUMN_PERCENT)
+        return decorate(value > 0 ? "+" : "", number_fixed((double)value / 100, 2), "%");
+    const Number number = abbreviated ? number_abbreviated(value) : number_grouped(value);
+    if (cell->is_bound)
+        return decorate(column->type == COLUMN_CHANGE ? "~" : "<=", number, "");
+    return column->type == COLUMN_CHANGE && value > 0 ? decorate("+", number, "") : number;
+}
+
+Number readable_share(const Column *column, const Cell *cell)
+{
+    if (!cell->given)
+        return (Number){.length = 0};
+    Number share = number_fixed(percent_of(cell->number, column->whole), 1);
+    share.text[share.length++] = '%';
+    return share;
+}
+
+void readable_write_bar(Writer *out, const Column *column, const Cell *cell, unsigned width)
+{
+    const double percent = cell->given ? percent_of(cell->number, column->whole) : 0;
+    unsigned eighths = (unsigned)(MIN(MAX(percent, 0), 100) * width * 8 / 100 + 0.5);
+    for (unsigned i = 0; i < width; i++) {
+        // U+2588 is a full block, and the next seven are each an eighth narrower.
+        const unsigned filled = MIN(eighths, 8);
+        if (filled == 0)
+            write_char(out, ' ');
+        else
+            write_text(out, (Text){(const char[]){'\xe2', '\x96', (char)(0x90 - filled)}, 3});
+        eighths -= filled;
+    }
+}

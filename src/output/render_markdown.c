@@ -1,0 +1,50 @@
+#include "callsift/output/escape.h"
+#include "renderers.h"
+
+enum { BAR_COLUMNS = 20 };
+
+static void write_cell(Writer *out, const Column *column, const Cell *cell)
+{
+    if (column_is_numeric(column)) {
+        const Number number = readable_number(column, cell, false);
+        write_replacing(out, number_text(&number), "<~", (const char *const[]){"&lt;", "\\~"});
+    } else if (column->type == COLUMN_BAR) {
+        readable_write_bar(out, column, cell, BAR_COLUMNS);
+    } else if (column->type == COLUMN_TEXT) {
+        write_markdown_text(out, text_of(cell->text));
+    } else {
+        write_markdown_code(out, text_of(cell->text));
+    }
+    if (column->type == COLUMN_COST) {
+        write_string(out, " | ");
+        write_number(out, readable_share(column, cell));
+    }
+}
+
+void render_markdown(Writer *out, const Style *style, Table *table)
+{
+    (void)style;
+    const Id *order = readable_prepare(table);
+    const uint32_t count = table->columns.count;
+    for (uint32_t i = 0; i < count; i++) {
+        const Column *column = &table->columns.items[order[i]];
+        write_string(out, "| ");
+        write_markdown_text(out, text_of(column->title));
+        write_string(out, column->type == COLUMN_COST ? " | % " : " ");
+    }
+    write_string(out, "|\n");
+    for (uint32_t i = 0; i < count; i++) {
+        const Column *column = &table->columns.items[order[i]];
+        write_string(out, column_is_numeric(column) ? "|--:" : "|---");
+        write_string(out, column->type == COLUMN_COST ? "|--:" : "");
+    }
+    write_string(out, "|\n");
+    for (uint32_t row = 0; row < table_rows(table) && !writer_stopped(out); row++) {
+        for (uint32_t i = 0; i < count; i++) {
+            write_string(out, "| ");
+            write_cell(out, &table->columns.items[order[i]], table_cell(table, row, order[i]));
+            write_char(out, ' ');
+        }
+        write_string(out, "|\n");
+    }
+}

@@ -1,0 +1,316 @@
+// A table as aligned text, one record to a line. On a terminal it is made to fit.
+#include "callsift/base/order.h"
+#include "callsift/output/escape.h"
+#include "callsift/output/shorten.h"
+#include "renderers.h"
+
+enum {
+    GAP = 2,
+    SHARE_COLUMNS = 6, // "100.0%"
+    SHARE_BAR_COLUMNS = 5,
+    BAR_COLUMNS = 20,
+    MOST_PADDING = 40,   // in a pipe, longer text pushes the rest of its line along
+    WANTED_COLUMNS = 30, // other columns give way until the main one has this many
+    LEAST_COLUMNS = 10,
+    MINOR_COLUMNS = 18, // the most for any other text, once room is short
+};
+
+typedef struct {
+    const Column *column;
+    uint32_t index;
+    size_t width;
+    bool dropped;
+} Field;
+
+typedef struct {
+    Writer *out;
+    const Style *style;
+    Table *table;
+    Field *fields;
+    uint32_t count;
+    Field *main; // the text that gets whatever room is left
+    bool abbreviated, bars, shares;
+    size_t owed; // spaces that are written only if something follows them
+} Sheet;
+
+static size_t measure(const Sheet *sheet, const Field *field)
+{
+    const Column *column = field->column;
+    size_t width = 0;
+    for (uint32_t row = 0; row < table_rows(sheet->table) && column->type != COLUMN_BAR; row++) {
+        const Cell *cell = table_cell(sheet->table, row, field->index);
+        const size_t columns = column_is_numeric(column)
+                                   ? readable_number(column, cell, sheet->abbreviated).length
+                                   : text_columns(text_of(cell->text));
+        width = MAX(width, columns);
+        if (sheet->style->columns == 0 && width >= MOST_PADDING)
+            return MOST_PADDING;
+    }
+    return column->type == COLUMN_BAR ? BAR_COLUMNS : width;
+}
+
+// What stands after a cost.
+static size_t suffix_width(const Sheet *sheet, const Field *field)
+{
+    if (field->column->type != COLUMN_COST || !sheet->shares)
+        return 0;
+    return 1 + SHARE_COLUMNS + (sheet->bars && field->column->has_bar ? 1 + SHARE_BAR_COLUMNS : 0);
+}
+
+// A column with nothing in it is dropped. A cost's title may reach over its share.
+static void measure_field(const Sheet *sheet, Field *field)
+{
+    const size_t content = measure(sheet, field);
+    const size_t title = text_columns(text_of(field->column->title));
+    const size_t overhang =
+        field->column->type == COLUMN_COST && sheet->shares ? 1 + SHARE_COLUMNS : 0;
+    field->dropped |= content == 0;
+    field->width = MAX(content + overhang, title) - overhang;
+}
+
+// The columns that all but the main field take.
+static size_t fixed_width(const Sheet *sheet)
+{
+    size_t width = 0;
+    for (const Field *field = sheet->fields; field < sheet->fields + sheet->count; field++)
+        if (!field->dropped && field != sheet->main)
+            width += field->width + suffix_width(sheet, field) + GAP;
+    return width;
+}
+
+static bool is_cramped(const Sheet *sheet, size_t wanted)
+{
+    const size_t main = sheet->main ? MIN(sheet->main->width, wanted) : 0;
+    return fixed_width(sheet) + main > sheet->style->columns + (sheet->main ? 0 : GAP);
+}
+
+static void drop_expendable(Sheet *sheet, unsigned least_rank, size_t wanted)
+{
+    while (is_cramped(sheet, wanted)) {
+        Field *victim = NULL;
+        for (Field *field = sheet->fields; field < sheet->fields + sheet->count; field++)
+            if (!field->dropped &&
+                field->column->expendable >= (victim ? victim->column->expendable : least_rank))
+                victim = field;
+        if (!victim)
+            return;
+        victim->dropped = true;
+    }
+}
+
+static void measure_numbers(Sheet *sheet)
+{
+    for (Field *field = sheet->fields; field < sheet->fields + sheet->count; field++)
+        if (column_is_numeric(field->column))
+            measure_field(sheet, field);
+}
+
+// Gives up detail, the least missed first, until the main field has room.
+static void fit(Sheet *sheet)
+{
+    for (Field *field = sheet->fields; field < sheet->fields + sheet->count; field++)
+        if (field != sheet->main && field->column->type > COLUMN_BAR && is_cramped(sheet, SIZE_MAX))
+            field->width = MIN(field->width, (size_t)MINOR_COLUMNS);
+    drop_expendable(sheet, 3, WANTED_COLUMNS);
+    sheet->abbreviated = is_cramped(sheet, WANTED_COLUMNS);
+    measure_numbers(sheet);
+    drop_expendable(sheet, 2, WANTED_COLUMNS);
+    drop_expendable(sheet, 1, 2 * WANTED_COLUMNS / 3);
+    sheet->bars = !is_cramped(sheet, 2 * WANTED_COLUMNS / 3);
+    sheet->shares = !is_cramped(sheet, LEAST_COLUMNS);
+    measure_numbers(sheet);
+    if (sheet->main && is_cramped(sheet, SIZE_MAX)) {
+        const size_t room = sheet->style->columns - MIN(fixed_width(sheet), sheet->style->columns);
+        sheet->main->width = MAX(room, (size_t)LEAST_COLUMNS);
+    }
+}
+
+// Keeps the start and the end; or the start and what follows `differs`, where a cut would hide
+// the difference from another name.
+static const char *cut(Arena *arena, Text text, size_t width, size_t differs)
+{
+    const Text head = text_head(text, (width - 1) / 3);
+    const size_t room = width - 1 - text_columns(head);
+    Text tail = text_tail(text, room);
+    const char *more = "";
+    if (differs >= head.length && text.bytes + differs < tail.bytes) {
+        const Text before =
+            text_tail((Text){text.bytes + head.length, differs - head.length}, room / 4);
+        tail = text_head(text_between(before.bytes, text_end(text)), room - 1);
+        more = ELLIPSIS;
+    }
+    return arena_printf(arena, "%.*s" ELLIPSIS "%.*s%s", (int)head.length, head.bytes,
+                        (int)tail.length, tail.bytes, more);
+}
+
+static int by_string(const void *context, Id a, Id b)
+{
+    const char *const *strings = context;
+    return strcmp(strings[a], strings[b]);
+}
+
+// Where a string parts from a neighbour, moved back to the start of a character.
+static size_t parting(const char *string, const char *neighbour)
+{
+    size_t offset = string_common_prefix(string, neighbour);
+    while (offset > 0 && (string[offset] & 0xc0) == 0x80)
+        offset--;
+    return offset;
+}
+
+static void cut_names(const Sheet *sheet, const Field *field)
+{
+    Table *table = sheet->table;
+    const uint32_t rows = table_rows(table);
+    const char **full = ARENA_NEW(table->arena, const char *, rows),
+               **shown = ARENA_NEW(table->arena, const char *, rows);
+    for (uint32_t row = 0; row < rows; row++) {
+        const Text text = text_of(full[row] = table_cell(table, row, field->index)->text);
+        shown[row] = text_columns(text) > field->width ? cut(table->arena, text, field->width, 0)
+                                                       : full[row];
+        table_cell(table, row, field->index)->text = shown[row];
+    }
+    Id *order = ids_sorted(table->arena, rows, by_string, full);
+    ids_sort(table->arena, order, rows, by_string, shown);
+    for (uint32_t i = 0; i + 1 < rows; i++) {
+        const Id pair[] = {order[i], order[i + 1]};
+        if (!string_equal(shown[pair[0]], shown[pair[1]]) ||
+            string_equal(full[pair[0]], full[pair[1]]))
+            continue;
+        for (size_t side = 0; side < 2; side++)
+            table_cell(table, pair[side], field->index)->text =
+                cut(table->arena, text_of(full[pair[side]]), field->width,
+                    parting(full[pair[side]], full[pair[!side]]));
+    }
+}
+
+static void cut_field(const Sheet *sheet, const Field *field)
+{
+    if (field->column->type == COLUMN_NAME || field->column->type == COLUMN_PATH) {
+        // --names=full asks for the whole name, even if the line must wrap.
+        if (field->column->type == COLUMN_PATH || sheet->style->short_names)
+            cut_names(sheet, field);
+        return;
+    }
+    for (uint32_t row = 0; row < table_rows(sheet->table); row++) {
+        Cell *cell = table_cell(sheet->table, row, field->index);
+        const Text head = text_head(text_of(cell->text), field->width - 1);
+        if (text_columns(text_of(cell->text)) > field->width)
+            cell->text =
+                arena_printf(sheet->table->arena, "%.*s" ELLIPSIS, (int)head.length, head.bytes);
+    }
+}
+
+static void begin_ink(Sheet *sheet, const char *colour)
+{
+    write_repeated(sheet->out, ' ', sheet->owed);
+    sheet->owed = 0;
+    if (colour && sheet->style->colour)
+        write_format(sheet->out, "\033[%sm", colour);
+}
+
+static void end_ink(const Sheet *sheet, const char *colour)
+{
+    if (colour && sheet->style->colour)
+        write_string(sheet->out, "\033[m");
+}
+
+static void write_aligned(Sheet *sheet, Text text, size_t width, bool right, const char *colour)
+{
+    const size_t columns = text_columns(text), padding = width - MIN(columns, width);
+    sheet->owed += right ? padding : 0;
+    if (text.length > 0) {
+        begin_ink(sheet, colour);
+        write_text(sheet->out, text);
+        end_ink(sheet, colour);
+    }
+    sheet->owed += right ? 0 : padding;
+}
+
+static void write_bar(Sheet *sheet, const Field *field, const Cell *cell, unsigned width)
+{
+    begin_ink(sheet, "36");
+    readable_write_bar(sheet->out, field->column, cell, width);
+    end_ink(sheet, "36");
+}
+
+static void write_cell(Sheet *sheet, const Field *field, const Cell *cell)
+{
+    const Column *column = field->column;
+    if (column->type == COLUMN_BAR) {
+        write_bar(sheet, field, cell, BAR_COLUMNS);
+        return;
+    }
+    if (!column_is_numeric(column)) {
+        write_aligned(sheet, text_of(cell->text), field->width, false,
+                      column->type == COLUMN_PATH && field != sheet->main ? "2" : NULL);
+        return;
+    }
+    const Number number = readable_number(column, cell, sheet->abbreviated);
+    const char *colour = NULL;
+    if ((column->type == COLUMN_CHANGE || column->type == COLUMN_PERCENT) && cell->given &&
+        cell->number != 0)
+        colour = cell->number > 0 ? "31" : "32";
+    write_aligned(sheet, number_text(&number), field->width, true, colour);
+    if (suffix_width(sheet, field) == 0)
+        return;
+    const Number share = readable_share(column, cell);
+    sheet->owed++;
+    write_aligned(sheet, number_text(&share), SHARE_COLUMNS, true, NULL);
+    if (sheet->bars && column->has_bar) {
+        sheet->owed++;
+        write_bar(sheet, field, cell, SHARE_BAR_COLUMNS);
+    }
+}
+
+static void write_title(Sheet *sheet, const Field *field)
+{
+    const Text title = text_printable(sheet->table->arena, text_of(field->column->title));
+    const size_t suffix = suffix_width(sheet, field), overhang = MIN(suffix, 1 + SHARE_COLUMNS);
+    write_aligned(sheet, title, field->width + overhang, column_is_numeric(field->column), "1");
+    sheet->owed += suffix - overhang;
+}
+
+// ID_NONE stands for the titles.
+static void write_row(Sheet *sheet, uint32_t row)
+{
+    sheet->owed = 0;
+    for (const Field *field = sheet->fields; field < sheet->fields + sheet->count; field++) {
+        if (field->dropped)
+            continue;
+        if (row == ID_NONE)
+            write_title(sheet, field);
+        else
+            write_cell(sheet, field, table_cell(sheet->table, row, field->index));
+        sheet->owed += GAP;
+    }
+    write_char(sheet->out, '\n');
+}
+
+void render_text(Writer *out, const Style *style, Table *table)
+{
+    const Id *order = readable_prepare(table);
+    const uint32_t count = table->columns.count;
+    Sheet sheet = {out,           style,
+                   table,         ARENA_NEW(table->arena, Field, count),
+                   count,         .bars = style->columns > 0,
+                   .shares = true};
+    for (uint32_t i = 0; i < count; i++) {
+        Field *field = &sheet.fields[i];
+        *field = (Field){.column = &table->columns.items[order[i]], .index = order[i]};
+        measure_field(&sheet, field);
+        const bool can_be_main =
+            field->column->type > COLUMN_TEXT && field->column->expendable == 0;
+        if (!sheet.main && can_be_main && !field->dropped)
+            sheet.main = field;
+    }
+    if (style->columns > 0) {
+        fit(&sheet);
+        for (const Field *field = sheet.fields; field < sheet.fields + count; field++)
+            if (!field->dropped && field->column->type > COLUMN_BAR)
+                cut_field(&sheet, field);
+    }
+    write_row(&sheet, ID_NONE);
+    for (uint32_t row = 0; row < table_rows(table) && !writer_stopped(out); row++)
+        write_row(&sheet, row);
+}

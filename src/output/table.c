@@ -1,0 +1,121 @@
+#include "callsift/output/escape.h"
+#include "renderers.h"
+
+// Programs may rely on the fields of a schema for as long as callsift lives.
+enum { JSON_SCHEMA = 1 };
+
+Table table_new(Arena *arena, const Style *style)
+{
+    return (Table){.arena = arena, .style = style};
+}
+
+void table_add_column(Table *table, Column column)
+{
+    const bool kept = (style_is_for_people(table->style) ? column.title : column.keys[0]) != NULL;
+    VECTOR_PUSH(table->arena, &table->kept, kept);
+    if (kept)
+        VECTOR_PUSH(table->arena, &table->columns, column);
+}
+
+void table_end_row(Table *table)
+{
+    while (table->next != 0)
+        table_add(table, cell_blank());
+}
+
+Document document_begin(Writer *out, const Style *style)
+{
+    if (style->format == FORMAT_JSON)
+        write_format(out, "{\"schema\":%d", JSON_SCHEMA);
+    return (Document){out, style, false};
+}
+
+void document_fields(Document *document, const Table *table)
+{
+    if (document->style->format != FORMAT_JSON)
+        return;
+    write_char(document->out, ',');
+    render_json_fields(document->out, table, 0);
+}
+
+static void write_json_array(Writer *out, const char *key, const Table *table)
+{
+    write_format(out, ",\"%s\":[", key);
+    for (uint32_t row = 0; row < table_rows(table) && !writer_stopped(out); row++) {
+        write_string(out, row > 0 ? ",{" : "{");
+        render_json_fields(out, table, row);
+        write_char(out, '}');
+    }
+    write_char(out, ']');
+}
+
+static void start_paragraph(Document *document)
+{
+    if (document->started)
+        write_char(document->out, '\n');
+    document->started = true;
+}
+
+void document_table(Document *document, const char *key, Table *table)
+{
+    const Style *style = document->style;
+    if (style->format == FORMAT_JSON && key) {
+        write_json_array(document->out, key, table);
+    } else if (style->format == FORMAT_CSV && key && string_equal(key, "rows")) {
+        render_csv(document->out, table);
+    } else if (style_is_for_people(style) && table_rows(table) > 0) {
+        start_paragraph(document);
+        (style->format == FORMAT_TEXT ? render_text : render_markdown)(document->out, style, table);
+    }
+}
+
+// On a terminal, breaks the line at spaces.
+static void write_wrapped(Writer *out, Text text, size_t columns)
+{
+    while (columns > 0 && text_columns(text) > columns) {
+        Text head = text_head(text, MAX(columns, 2));
+        const char *space = text_find_last(head, ' ');
+        if (space && space > head.bytes + head.length / 2)
+            head = text_between(head.bytes, space);
+        write_text(out, head);
+        write_char(out, '\n');
+        text = text_trim(text_from(text, head.length));
+    }
+    write_text(out, text);
+}
+
+static void write_line(Document *document, const char *line, bool is_heading)
+{
+    const Style *style = document->style;
+    Writer *out = document->out;
+    if (!style_is_for_people(style))
+        return;
+    if (is_heading || style->format == FORMAT_MARKDOWN)
+        start_paragraph(document);
+    document->started = true;
+    if (style->format == FORMAT_MARKDOWN) {
+        write_string(out, is_heading ? "**" : "");
+        write_markdown_text(out, text_of(line));
+        write_string(out, is_heading ? "**\n" : "\n");
+    } else {
+        write_string(out, is_heading && style->colour ? "\033[1m" : "");
+        write_wrapped(out, text_printable(out->buffer.arena, text_of(line)), style->columns);
+        write_string(out, is_heading && style->colour ? "\033[m\n" : "\n");
+    }
+}
+
+void document_heading(Document *document, const char *text)
+{
+    write_line(document, text, true);
+}
+
+void document_remark(Document *document, const char *text)
+{
+    write_line(document, text, false);
+}
+
+void document_end(Document *document)
+{
+    if (document->style->format == FORMAT_JSON)
+        write_string(document->out, "}\n");
+}
