@@ -1,0 +1,186 @@
+// Turns the command line into a command and its settings.
+#include "callsift/base/path.h"
+#include "callsift/base/suggest.h"
+#include "commands.h"
+
+#include <unistd.h>
+
+typedef struct {
+    Session *session;
+    char **next, **end;
+} Parser;
+
+static bool applies(const Parser *parser, const Option *option)
+{
+    return option->commands & parser->session->command->bit;
+}
+
+static bool fail_unknown_option(const Parser *parser, const char *argument, Text name)
+{
+    Session *session = parser->session;
+    Suggester suggester = {.typed = name};
+    unsigned elsewhere = 0;
+    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+        if (text_is(name, option->name))
+            elsewhere |= option->commands;
+        else if (applies(parser, option))
+            suggester_offer(&suggester, text_of(option->name));
+    }
+    Buffer others = {.arena = &session->arena};
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (COMMANDS[i].bit & elsewhere & ~(unsigned)session->command->bit)
+            buffer_add_item(&others, ", ", COMMANDS[i].name);
+    if (others.length > 0)
+        return FAIL(&session->error, "--%.*s is not an option of %s, but of %s", TEXT_QUOTED(name),
+                    session->command->name, buffer_text(&others).bytes);
+    if (elsewhere != 0)
+        suggester_offer(&suggester, name);
+    return FAIL(&session->error, "unknown option '%.*s'%s", (int)strcspn(argument, "="), argument,
+                suggester_advice(&suggester, &session->arena, "--", "; --help lists them"));
+}
+
+// The index of a word in "a|b|c", or ID_NONE.
+static Id choice_index(const char *choices, const char *word)
+{
+    Text rest = text_of(choices);
+    for (Id index = 0; rest.length > 0; index++)
+        if (text_is(text_take_until(&rest, '|'), word))
+            return index;
+    return ID_NONE;
+}
+
+static bool store(Session *session, const Option *option, const char *value)
+{
+    void *field = (char *)&session->settings + option->offset;
+    const char *wanted = option->value;
+    const Id choice = choice_index(option->value, value);
+    uint64_t number;
+    double percent;
+    if (option->type == TAKES_YES_NO && choice != ID_NONE) {
+        *(bool *)field = choice == 0;
+    } else if (option->type == TAKES_CHOICE && choice != ID_NONE) {
+        *(unsigned *)field = choice;
+    } else if (option->type == TAKES_NUMBER && text_to_decimal(text_of(value), &number)) {
+        *(Optional *)field = (Optional){true, number};
+    } else if ((option->type == TAKES_STRING && value[0] != '\0') ||
+               (option->type == TAKES_PERCENT && percent_parse(text_of(value), &percent))) {
+        *(const char **)field = value;
+    } else if ((option->type == TAKES_STRINGS && value[0] != '\0') ||
+               (option->type == TAKES_MAPPINGS && value[0] != '=' && strchr(value, '='))) {
+        VECTOR_PUSH(&session->arena, (StringList *)field, value);
+    } else {
+        if (option->type == TAKES_NUMBER || option->type == TAKES_PERCENT)
+            wanted = option->type == TAKES_NUMBER ? "a whole number" : "a percentage from 0 to 100";
+        return FAIL(&session->error, "--%s takes %s, not '%s'", option->name, wanted, value);
+    }
+    return true;
+}
+
+// `value` is NULL unless it was joined to the option.
+static bool apply(Parser *parser, const Option *option, const char *value)
+{
+    Session *session = parser->session;
+    Settings *settings = &session->settings;
+    void *field = (char *)settings + option->offset;
+    if (!option->value) {
+        if (value)
+            return FAIL(&session->error, "--%s takes no value", option->name);
+        if (option->type == TAKES_NOTHING)
+            *(bool *)field = true;
+        else if (settings->versus.given)
+            return FAIL(&session->error, "--%s may be given only once", option->name);
+        else
+            settings->versus = (Optional){true, settings->operands.count};
+        return true;
+    }
+    const bool has_next = parser->next < parser->end;
+    if (!value && option->type == TAKES_YES_NO &&
+        (!has_next || choice_index(option->value, *parser->next) == ID_NONE))
+        value = "yes";
+    if (!value && !has_next)
+        return FAIL(&session->error, "--%s needs a value: %s", option->name, option->value);
+    return store(session, option, value ? value : *parser->next++);
+}
+
+static bool parse_option(Parser *parser, const char *argument)
+{
+    const bool is_long = argument[1] == '-';
+    const char *equals = strchr(argument, '=');
+    const Text name =
+        text_between(argument + 1 + is_long, equals ? equals : argument + strlen(argument));
+    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+        if (!applies(parser, option))
+            continue;
+        if (is_long && text_is(name, option->name))
+            return apply(parser, option, equals ? equals + 1 : NULL);
+        if (!is_long && argument[1] == option->letter)
+            return apply(parser, option,
+                         argument[2] != '\0' ? argument + 2 + (argument[2] == '=') : NULL);
+    }
+    return fail_unknown_option(parser, argument, name);
+}
+
+static const Command *find_command(const char *name)
+{
+    for (size_t i = 0; i < COMMAND_COUNT; i++)
+        if (string_equal(COMMANDS[i].name, name))
+            return &COMMANDS[i];
+    return NULL;
+}
+
+// A first word that names no file, but nearly a command, is a slip and not a profile.
+static bool check_first_word(Session *session, const char *word)
+{
+    Suggester suggester = {.typed = text_of(word)};
+    for (size_t i = 0; i < COMMAND_COUNT && word[0] != '-' && !strpbrk(word, "./"); i++)
+        suggester_offer(&suggester, text_of(COMMANDS[i].name));
+    return suggester.count == 0 || access(word, F_OK) == 0 ||
+           FAIL(&session->error, "'%s' is neither a command nor a file%s", word,
+                suggester_advice(&suggester, &session->arena, "", ""));
+}
+
+static bool parse_command(Parser *parser)
+{
+    Session *session = parser->session;
+    if (parser->next < parser->end && string_equal(*parser->next, "help")) {
+        session->settings.help = true;
+        parser->next++;
+    }
+    if (parser->next == parser->end)
+        return true;
+    const Command *command = find_command(*parser->next);
+    if (!command)
+        return check_first_word(session, *parser->next);
+    session->command = command;
+    session->command_named = true;
+    parser->next++;
+    return true;
+}
+
+bool arguments_parse(Session *session, int argc, char **argv)
+{
+    Parser parser = {session, argv + (argc > 0), argv + argc};
+    session->command = &COMMANDS[0];
+    session->settings = settings_default();
+    // A script that calls it by the old name may have a profile named "top".
+    session->command_named = argc > 0 && string_equal(path_base(argv[0]), "callgrind_annotate");
+    if (!session->command_named && !parse_command(&parser))
+        return false;
+
+    bool options_ended = false;
+    while (parser.next < parser.end) {
+        const char *argument = *parser.next++;
+        if (options_ended || argument[0] != '-' || argument[1] == '\0')
+            VECTOR_PUSH(&session->arena, &session->settings.operands, argument);
+        else if (string_equal(argument, "--"))
+            options_ended = true;
+        else if (!parse_option(&parser, argument))
+            return false;
+    }
+    const StringList *operands = &session->settings.operands;
+    if (!session->command_named && operands->count > 0 && find_command(operands->items[0]) &&
+        access(operands->items[0], F_OK) != 0)
+        return FAIL(&session->error, "the command comes before the options: callsift %s ...",
+                    operands->items[0]);
+    return true;
+}

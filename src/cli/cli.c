@@ -1,0 +1,103 @@
+// One run, from arguments to exit status.
+#include "cli.h"
+
+#include "commands.h"
+#include "terminal.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+enum { MOST_JOBS = 64 };
+
+static bool writes_to_file(const Settings *settings)
+{
+    return settings->output && !string_equal(settings->output, "-") && !settings->help &&
+           !settings->version;
+}
+
+static Style choose_style(const Session *session)
+{
+    const Settings *settings = &session->settings;
+    Style style = {.format = (TableFormat)settings->format};
+    style.columns =
+        writes_to_file(settings) || style.format != FORMAT_TEXT ? 0 : terminal_columns();
+    style.colour =
+        settings->colour == COLOUR_ALWAYS ||
+        (settings->colour == COLOUR_AUTO && style.columns > 0 && terminal_wants_colour());
+    const bool is_picture = session->command->bit & (FOR_FLAME | FOR_GRAPH) &&
+                            settings->request.flame_format != FLAME_FOLDED;
+    style.short_names =
+        settings->names == NAMES_SHORT ||
+        (settings->names == NAMES_AUTO &&
+         (is_picture || (style.columns > 0 && settings->request.flame_format != FLAME_FOLDED)));
+    return style;
+}
+
+static bool run_command(Session *session)
+{
+    Settings *settings = &session->settings;
+    if (settings->help) {
+        help_write(session);
+        return true;
+    }
+    if (settings->version) {
+        write_string(session->report.out, "callsift " CALLSIFT_VERSION "\n");
+        return true;
+    }
+    if (settings->jobs.given && settings->jobs.number == 0)
+        return FAIL(&session->error, "--jobs takes a number from 1 up");
+    settings->load.jobs =
+        settings->jobs.given ? (unsigned)MIN(settings->jobs.number, MOST_JOBS) : processor_count();
+    settings->request.accepts_unsound = settings->load.partial || settings->load.part.given;
+    return session->command->run(session);
+}
+
+static bool deliver(Session *session, Writer *out)
+{
+    if (writes_to_file(&session->settings))
+        return writer_save(out, session->settings.output, &session->error);
+    writer_flush(out);
+    return out->problem == 0 ||
+           FAIL(&session->error, "cannot write the output: %s", error_reason(out->problem).text);
+}
+
+static void print_warnings(Session *session)
+{
+    const Warnings *warnings = &session->warnings;
+    for (Id i = 0; i < warnings->list.count; i++)
+        diagnostic_print("warning: ", warnings->list.items[i].message);
+    if (warnings->left_out > 0)
+        diagnostic_print(
+            "warning: ",
+            arena_printf(&session->arena, "and %" PRIu64 " more like those", warnings->left_out));
+}
+
+static bool run_session(Session *session)
+{
+    const Settings *settings = &session->settings;
+    Writer out =
+        writer_new(&session->arena, writes_to_file(settings) ? WRITER_IN_MEMORY : STDOUT_FILENO);
+    session->report = (Report){&session->arena,    &settings->request, &out, choose_style(session),
+                               &session->warnings, &session->error,    false};
+    bool ok = run_command(session);
+    if (ok && deliver(session, &out))
+        print_warnings(session);
+    else if (ok)
+        ok = out.problem == EPIPE; // the reader has seen enough
+    session->report.out = NULL;
+    return ok;
+}
+
+int cli_run(int argc, char **argv)
+{
+    Session session = {0};
+    const bool ok = arguments_parse(&session, argc, argv) && run_session(&session);
+    if (!ok)
+        diagnostic_print("", session.error.message);
+    arena_free(&session.warnings.arena);
+    arena_free(&session.arena);
+    if (!ok)
+        return EXIT_TROUBLE;
+    return session.report.over_limit ? EXIT_OVER_LIMIT : 0;
+}

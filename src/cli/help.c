@@ -1,0 +1,48 @@
+#include "commands.h"
+
+enum { HELP_COLUMN = 25, COMMAND_COLUMN = 15 };
+
+static void write_option(Writer *out, const Option *option)
+{
+    Arena *arena = out->buffer.arena;
+    const char *letter = option->letter ? arena_printf(arena, "-%c, ", option->letter) : "";
+    const char *usage = arena_printf(arena, "  %s--%s%s%s", letter, option->name,
+                                     option->value ? "=" : "", option->value ? option->value : "");
+    const bool fits = strlen(usage) + 2 <= HELP_COLUMN;
+    write_format(out, fits ? "%s" : "%s\n", usage);
+    write_padding(out, fits ? strlen(usage) : 0, HELP_COLUMN);
+    write_format(out, "%s\n", option->help);
+}
+
+static void write_commands(Writer *out)
+{
+    write_string(out,
+                 "usage: callsift [COMMAND] [OPTIONS] [PROFILE...]\n\n"
+                 "Reads the profiles of Callgrind, Cachegrind, Massif and perf.\n\nCommands:\n");
+    for (const Command *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++)
+        write_format(out, "  %-*s%s\n", COMMAND_COLUMN - 2, command->name, command->summary);
+    write_string(out, "\n'callsift COMMAND --help' describes a command. With none:\n\n");
+}
+
+void help_write(const Session *session)
+{
+    Writer *out = session->report.out;
+    const Command *command = session->command;
+    if (!session->command_named)
+        write_commands(out);
+    write_format(out, "usage: callsift %s%s[OPTIONS] %s\n\n",
+                 session->command_named ? command->name : "", session->command_named ? " " : "",
+                 command->operands);
+    if (session->command_named)
+        write_format(out, "Prints %s.\n\n", command->summary);
+    write_string(out, "Options:\n");
+    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++)
+        if (option->commands & command->bit)
+            write_option(out, option);
+    write_string(out, "\nExamples:\n");
+    for (Text rest = text_of(command->examples); rest.length > 0;) {
+        const Text line = text_take_until(&rest, '\n');
+        write_format(out, "  %.*s\n", (int)line.length, line.bytes);
+    }
+    write_string(out, "\nThe whole reference is 'man callsift'.\n");
+}

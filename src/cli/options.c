@@ -1,0 +1,115 @@
+#include "options.h"
+
+enum {
+    FOR_TABLES = FOR_TOP | FOR_CALLS | FOR_LIST | FOR_DIFF,
+    FOR_FILTERS = FOR_TOP | FOR_CALLS | FOR_LIST | FOR_TOTAL | FOR_DIFF,
+    FOR_PICTURES = FOR_FLAME | FOR_GRAPH,
+    FOR_READERS = FOR_ANNOTATE | FOR_FILTERS | FOR_MERGE | FOR_PICTURES,
+    FOR_ALL = FOR_READERS | FOR_COMPLETIONS,
+};
+
+#define IN(field) offsetof(Settings, field)
+
+// clang-format off
+const Option OPTIONS[] = {
+    {"show", 0, TAKES_STRING, "EVENTS", FOR_ANNOTATE | FOR_FILTERS, IN(request.show),
+     "the events to show, separated by commas"},
+    {"show", 0, TAKES_STRING, "EVENT", FOR_PICTURES, IN(request.show),
+     "the event to draw"},
+    {"sort", 0, TAKES_STRING, "EVENTS", FOR_ANNOTATE, IN(request.sort),
+     "sort by these; each may have a threshold, as in Ir:90"},
+    {"sort", 0, TAKES_STRING, "EVENT", FOR_TABLES, IN(request.sort),
+     "sort by this event, not by the first shown"},
+    {"inclusive", 0, TAKES_YES_NO, "yes|no", FOR_ANNOTATE | FOR_TOP | FOR_DIFF, IN(request.inclusive),
+     "go by cost with callees included (no)"},
+    {"by", 0, TAKES_CHOICE, "function|file|object|line|part|thread", FOR_TOP, IN(request.by),
+     "what a row is (function)"},
+    {"by", 0, TAKES_CHOICE, "function|file|object", FOR_DIFF, IN(request.by),
+     "what a row is (function)"},
+    {"rows", 0, TAKES_NUMBER, "N", FOR_TABLES, IN(request.rows),
+     "show N rows; 0 is all (25 on a terminal)"},
+
+    {"threshold", 0, TAKES_PERCENT, "PCT", FOR_ANNOTATE, IN(request.threshold),
+     "stop once the rows reach this share (99)"},
+    {"show-percs", 0, TAKES_YES_NO, "yes|no", FOR_ANNOTATE, IN(request.show_percents),
+     "show a percentage beside each count (yes)"},
+    {"tree", 0, TAKES_CHOICE, "none|caller|calling|both", FOR_ANNOTATE, IN(request.tree),
+     "list callers, callees or both with each row (none)"},
+    {"auto", 0, TAKES_YES_NO, "yes|no", FOR_ANNOTATE, IN(request.auto_annotate),
+     "annotate the source of every row shown (yes)"},
+    {"context", 0, TAKES_NUMBER, "N", FOR_ANNOTATE | FOR_LIST, IN(request.context),
+     "lines of source around those with costs"},
+    {"asm", 0, TAKES_NOTHING, NULL, FOR_LIST, IN(request.assembly),
+     "show instructions and jumps instead of source"},
+    {"include", 'I', TAKES_STRINGS, "DIR", FOR_ANNOTATE | FOR_LIST, IN(request.include_directories),
+     "also look for source under DIR"},
+    {"path-map", 0, TAKES_MAPPINGS, "OLD=NEW", FOR_ANNOTATE | FOR_LIST | FOR_DIFF | FOR_FLAME, IN(request.path_maps),
+     "read paths that start with OLD as starting with NEW"},
+
+    {"match", 0, TAKES_STRINGS, "RE", FOR_FILTERS, IN(request.match),
+     "keep only functions whose name, file or object matches"},
+    {"ignore", 0, TAKES_STRINGS, "RE", FOR_FILTERS, IN(request.ignore),
+     "drop functions whose name, file or object matches"},
+    {"hide", 0, TAKES_STRINGS, "RE", (FOR_FILTERS | FOR_PICTURES) & ~FOR_LIST, IN(request.hide),
+     "charge matching functions to their callers"},
+    {"root", 0, TAKES_STRING, "FUNCTION", FOR_TOTAL | FOR_DIFF | FOR_PICTURES, IN(request.root),
+     "take this function and what it calls as the whole"},
+    {"leaf", 0, TAKES_STRING, "FUNCTION", FOR_GRAPH, IN(request.leaf),
+     "draw only what leads to this function"},
+    {"depth", 0, TAKES_NUMBER, "N", FOR_CALLS | FOR_GRAPH, IN(request.depth),
+     "follow calls N levels far"},
+
+    {"vs", 0, SPLITS_OPERANDS, NULL, FOR_DIFF, IN(versus),
+     "stands between the old and the new profiles"},
+    {"fail-total", 0, TAKES_STRINGS, "[EVENT:]LIMIT", FOR_DIFF, IN(request.fail_total),
+     "exit 1 if the total grows by more, as 2% or 5000"},
+    {"fail-function", 0, TAKES_STRINGS, "[EVENT:]LIMIT", FOR_DIFF, IN(request.fail_function),
+     "the same for each function; EVENT may be calls"},
+    {"noise", 0, TAKES_STRING, "N", FOR_DIFF, IN(request.noise),
+     "growth that no function fails for (0.1% of the total)"},
+    {"rename", 0, TAKES_STRINGS, "s/RE/TEXT/", FOR_DIFF | FOR_FLAME, IN(request.renames),
+     "rewrite function names before pairing them"},
+    {"compact", 0, TAKES_NOTHING, NULL, FOR_MERGE, IN(request.compact),
+     "keep only functions and calls, as a small baseline"},
+
+    {"base", 0, TAKES_STRINGS, "FILE", FOR_FLAME, IN(base),
+     "colour frames by their change from this profile"},
+    {"reverse", 0, TAKES_NOTHING, NULL, FOR_FLAME, IN(request.reverse),
+     "put the leaves at the base"},
+    {"node-threshold", 0, TAKES_PERCENT, "PCT", FOR_GRAPH, IN(request.node_threshold),
+     "leave out functions below this share (0.5)"},
+    {"edge-threshold", 0, TAKES_PERCENT, "PCT", FOR_GRAPH, IN(request.edge_threshold),
+     "leave out calls below this share (0.1)"},
+
+    {"format", 0, TAKES_CHOICE, "text|json|csv|markdown", FOR_FILTERS, IN(format),
+     "the form of the output (text)"},
+    {"format", 0, TAKES_CHOICE, "svg|folded", FOR_FLAME, IN(request.flame_format),
+     "the form of the output (svg)"},
+    {"names", 0, TAKES_CHOICE, "auto|full|short", FOR_FILTERS | FOR_PICTURES, IN(names),
+     "shorten long names (auto: on a terminal, in pictures)"},
+    {"color", 0, TAKES_CHOICE, "auto|always|never", FOR_ANNOTATE | FOR_FILTERS, IN(colour),
+     "colour in tables (auto: on a terminal)"},
+    {"output", 'o', TAKES_STRING, "FILE", FOR_ALL, IN(output),
+     "write to FILE, whole or not at all"},
+
+    {"part", 0, TAKES_NUMBER, "N", FOR_READERS, IN(load.part),
+     "read only this dump or snapshot"},
+    {"thread", 0, TAKES_NUMBER, "N", FOR_READERS, IN(load.thread),
+     "read only this thread"},
+    {"partial", 0, TAKES_NOTHING, NULL, FOR_READERS, IN(load.partial),
+     "read what is there of a damaged or unfinished profile"},
+    {"jobs", 0, TAKES_NUMBER, "N", FOR_READERS, IN(jobs),
+     "use N threads (the CPUs available)"},
+    {"help", 'h', TAKES_NOTHING, NULL, FOR_ALL, IN(help),
+     "show this help"},
+    {"version", 0, TAKES_NOTHING, NULL, FOR_ALL, IN(version),
+     "show the version"},
+};
+// clang-format on
+
+const size_t OPTION_COUNT = COUNT_OF(OPTIONS);
+
+Settings settings_default(void)
+{
+    return (Settings){.request = {.show_percents = true, .auto_annotate = true}};
+}

@@ -1,0 +1,65 @@
+// The one table of options. Parsing, help and completions all read it.
+#ifndef CALLSIFT_CLI_OPTIONS_H
+#define CALLSIFT_CLI_OPTIONS_H
+
+#include "callsift/read/load.h"
+#include "callsift/report/report.h"
+
+typedef enum {
+    FOR_ANNOTATE = 1 << 0,
+    FOR_TOP = 1 << 1,
+    FOR_CALLS = 1 << 2,
+    FOR_LIST = 1 << 3,
+    FOR_TOTAL = 1 << 4,
+    FOR_DIFF = 1 << 5,
+    FOR_MERGE = 1 << 6,
+    FOR_FLAME = 1 << 7,
+    FOR_GRAPH = 1 << 8,
+    FOR_COMPLETIONS = 1 << 9,
+} CommandBit;
+
+enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
+enum { NAMES_AUTO, NAMES_FULL, NAMES_SHORT };
+
+typedef struct {
+    Request request;
+    LoadOptions load;
+    Optional jobs;
+    unsigned format, colour, names;
+    const char *output;
+    StringList base;
+    bool help, version;
+    StringList operands;
+    Optional versus; // how many operands came before --vs
+} Settings;
+
+// Each says what the field at Option.offset is.
+typedef enum {
+    TAKES_NOTHING,   // bool
+    TAKES_YES_NO,    // bool
+    TAKES_CHOICE,    // unsigned: the index in Option.value
+    TAKES_NUMBER,    // Optional
+    TAKES_PERCENT,   // const char *
+    TAKES_STRING,    // const char *
+    TAKES_STRINGS,   // StringList: may be repeated
+    TAKES_MAPPINGS,  // StringList of OLD=NEW
+    SPLITS_OPERANDS, // Optional
+} OptionType;
+
+// One name may have several rows, for different commands.
+typedef struct {
+    const char *name;
+    char letter;
+    OptionType type;
+    const char *value; // "N", or the choices as "a|b|c"; NULL if it takes none
+    unsigned commands;
+    size_t offset;
+    const char *help;
+} Option;
+
+extern const Option OPTIONS[];
+extern const size_t OPTION_COUNT;
+
+Settings settings_default(void);
+
+#endif

@@ -1,0 +1,115 @@
+// The size of a terminal and the CPUs of a process lie outside POSIX. Each has a fallback.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+#undef _XOPEN_SOURCE
+#define _GNU_SOURCE 1
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
+
+#include "terminal.h"
+
+#include "callsift/base/path.h"
+#include "callsift/output/escape.h"
+#include "cli.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum {
+    DEFAULT_COLUMNS = 80,
+    MOST_COLUMNS = 10000,
+    PROGRESS_DELAY_MS = 500,
+    PROGRESS_INTERVAL_MS = 100
+};
+
+_Noreturn void memory_exhausted(void)
+{
+    static const char MESSAGE[] = "callsift: out of memory\n";
+    const ssize_t written = write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);
+    (void)written; // there is nobody left to tell
+    _exit(EXIT_TROUBLE);
+}
+
+unsigned terminal_columns(void)
+{
+    if (!isatty(STDOUT_FILENO))
+        return 0;
+#ifdef TIOCGWINSZ
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+        return size.ws_col;
+#endif
+    const char *variable = getenv("COLUMNS");
+    uint64_t columns;
+    const bool valid = variable && text_to_decimal(text_of(variable), &columns) && columns > 0 &&
+                       columns < MOST_COLUMNS;
+    return valid ? (unsigned)columns : DEFAULT_COLUMNS;
+}
+
+bool terminal_wants_colour(void)
+{
+    const char *refusal = getenv("NO_COLOR"), *kind = getenv("TERM");
+    return !(refusal && refusal[0] != '\0') && !(kind && string_equal(kind, "dumb"));
+}
+
+unsigned processor_count(void)
+{
+#ifdef CPU_COUNT
+    cpu_set_t allowed;
+    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0)
+        return (unsigned)CPU_COUNT(&allowed);
+#endif
+#ifdef _SC_NPROCESSORS_ONLN
+    const long online = sysconf(_SC_NPROCESSORS_ONLN);
+    if (online > 0)
+        return (unsigned)online;
+#endif
+    return 1;
+}
+
+static void print(const char *before, const char *prefix, Text message, const char *after)
+{
+    Arena arena = {0};
+    Writer out = writer_new(&arena, STDERR_FILENO);
+    write_format(&out, "%scallsift: %s", before, prefix);
+    write_text(&out, text_printable(&arena, message));
+    write_string(&out, after);
+    writer_flush(&out);
+    arena_free(&arena);
+}
+
+void diagnostic_print(const char *prefix, const char *message)
+{
+    print("", prefix, text_of(message), "\n");
+}
+
+bool progress_start(Progress *progress)
+{
+    progress->shown_at = 0;
+    return isatty(STDERR_FILENO) && clock_gettime(CLOCK_MONOTONIC, &progress->start) == 0;
+}
+
+void progress_update(void *context, const char *path, uint64_t bytes)
+{
+    Progress *progress = context;
+    struct timespec now = progress->start;
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    const long elapsed = (long)(now.tv_sec - progress->start.tv_sec) * 1000 +
+                         (now.tv_nsec - progress->start.tv_nsec) / 1000000;
+    if (elapsed < PROGRESS_DELAY_MS || elapsed < progress->shown_at + PROGRESS_INTERVAL_MS)
+        return;
+    progress->shown_at = elapsed;
+    Arena arena = {0};
+    const char *line = arena_printf(&arena, "%.40s: %s MB", path_base(path),
+                                    number_grouped((int64_t)(bytes / 1000000)).text);
+    print("\r", "reading ", text_of(line), "\033[K");
+    arena_free(&arena);
+}
+
+void progress_end(const Progress *progress)
+{
+    static const char ERASE[] = "\r\033[K";
+    const ssize_t written =
+        progress->shown_at > 0 ? write(STDERR_FILENO, ERASE, sizeof ERASE - 1) : 0;
+    (void)written;
+}

@@ -1,0 +1,30 @@
+// What the program asks of its surroundings, and says on stderr.
+#ifndef CALLSIFT_CLI_TERMINAL_H
+#define CALLSIFT_CLI_TERMINAL_H
+
+#include "callsift/base/error.h"
+
+#include <time.h>
+
+// The width of the terminal on stdout, or 0 if it is none.
+unsigned terminal_columns(void);
+bool terminal_wants_colour(void);
+
+// How many CPUs the process may use.
+unsigned processor_count(void);
+
+// "callsift: PREFIXmessage", with control bytes escaped.
+void diagnostic_print(const char *prefix, const char *message);
+
+// A line on a terminal that appears once reading has taken half a second.
+typedef struct {
+    struct timespec start;
+    long shown_at; // milliseconds after the start; 0 before the first
+} Progress;
+
+// False if stderr is no terminal.
+bool progress_start(Progress *progress);
+void progress_update(void *progress, const char *path, uint64_t bytes);
+void progress_end(const Progress *progress);
+
+#endif

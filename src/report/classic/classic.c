@@ -1,0 +1,177 @@
+// The classic report's options and header.
+#include "classic.h"
+
+#include "callsift/base/path.h"
+#include "callsift/model/events.h"
+
+#include <inttypes.h>
+
+static const char DEFAULT_THRESHOLD[] = "99";
+
+unsigned classic_needs(const Request *request)
+{
+    unsigned keep = KEEP_ABSENT | KEEP_ALLOCATORS;
+    if (request->inclusive || request->tree != TREE_NONE)
+        keep |= KEEP_CALLS;
+    if (request->auto_annotate || request->sources.count > 0)
+        keep |= KEEP_CALLS | KEEP_CALL_LINES | KEEP_LINES;
+    return keep;
+}
+
+static bool set_threshold(const Classic *classic, SortKey *key, Text typed)
+{
+    if (!percent_parse(typed, &key->percent))
+        return FAIL(classic->report->error, "--sort: '%.*s' is not a percentage from 0 to 100",
+                    TEXT_QUOTED(typed));
+    typed.length -= text_ends_with(typed, "%");
+    key->threshold = text_copy(classic->report->arena, typed);
+    return true;
+}
+
+// "A[:PERCENT],B[:PERCENT]". With no percentage at all, --threshold goes to the first event.
+static bool choose_sort(Classic *classic, uint32_t recorded)
+{
+    const Report *report = classic->report;
+    const Request *request = report->request;
+    bool has_thresholds = false;
+    for (Text rest = text_of(request->sort ? request->sort : ""); rest.length > 0;) {
+        Text name = text_take_until(&rest, ',');
+        SortKey key = {.threshold = "0"};
+        const char *colon =
+            event_find(classic->profile, name) == ID_NONE ? text_find_last(name, ':') : NULL;
+        if (colon && !set_threshold(classic, &key, text_between(colon + 1, text_end(name))))
+            return false;
+        has_thresholds |= colon != NULL;
+        if (!event_resolve(classic->profile, colon ? text_between(name.bytes, colon) : name,
+                           &key.event, report->error))
+            return false;
+        VECTOR_PUSH(report->arena, &classic->sort, key);
+    }
+    for (EventId event = classic->sort.count > 0 ? recorded : 0; event < recorded; event++)
+        VECTOR_PUSH(report->arena, &classic->sort, (SortKey){event, "0", 0});
+    if (classic->sort.count > MAX_EVENTS)
+        return FAIL(report->error, "--sort: more than %d events", MAX_EVENTS);
+    if (has_thresholds)
+        return true;
+    set_threshold(classic, &classic->sort.items[0],
+                  text_of(request->threshold ? request->threshold : DEFAULT_THRESHOLD));
+    classic->prints_all = classic->sort.items[0].percent >= 100;
+    return true;
+}
+
+static bool choose_events(Classic *classic)
+{
+    const Report *report = classic->report;
+    const uint32_t recorded = classic->recorded = classic->profile->events.count;
+    if (report->request->show) {
+        if (!events_resolve_list(report->arena, classic->profile, report->request->show,
+                                 &classic->shown, report->error))
+            return false;
+    } else {
+        for (EventId event = 0; event < recorded; event++)
+            VECTOR_PUSH(report->arena, &classic->shown, event);
+    }
+    return choose_sort(classic, recorded);
+}
+
+static void write_item(const Classic *classic, const char *before, const char *text)
+{
+    write_string(classic->out, before);
+    write_visible(classic->out, text_of(text));
+}
+
+static void write_target(const Classic *classic)
+{
+    const Origin *origin = &classic->profile->origin;
+    Writer *out = classic->out;
+    write_item(classic, "Profiled target:  ",
+               origin->command && origin->command[0] ? origin->command : "(unknown)");
+    if (origin->pid) {
+        write_item(classic, " (PID ", origin->pid);
+        if (origin->part)
+            write_item(classic, ", part ", origin->part);
+        else if (origin->part_count > 1)
+            write_format(out, ", %" PRIu64 " parts", origin->part_count);
+        if (origin->thread)
+            write_item(classic, ", thread ", origin->thread);
+        write_char(out, ')');
+    }
+    write_char(out, '\n');
+}
+
+static void write_origin(const Classic *classic)
+{
+    const Origin *origin = &classic->profile->origin;
+    Writer *out = classic->out;
+    classic_write_rule(classic);
+    write_item(classic, "Profile data file '", origin->path);
+    write_char(out, '\'');
+    if (origin->file_count > 1)
+        write_format(out, " and %u more", origin->file_count - 1);
+    if (origin->creator && origin->creator[0]) {
+        write_item(classic, " (creator: ", origin->creator);
+        write_char(out, ')');
+    }
+    write_char(out, '\n');
+    classic_write_rule(classic);
+    for (Id i = 0; i < origin->descriptions.count; i++) {
+        const Text description = text_of(origin->descriptions.items[i]);
+        if (text_starts_with(description, "Option:"))
+            continue;
+        write_source_line(out, description);
+        write_char(out, '\n');
+    }
+    write_target(classic);
+}
+
+static void write_settings(const Classic *classic)
+{
+    static const char NEXT_LINE[] = "\n                  ";
+    const Request *request = classic->report->request;
+    const Profile *profile = classic->profile;
+    Writer *out = classic->out;
+    write_string(out, "Events recorded: ");
+    for (EventId event = 0; event < classic->recorded; event++)
+        write_item(classic, " ", event_name(profile, event));
+    write_string(out, "\nEvents shown:    ");
+    for (Id i = 0; i < classic->shown.count; i++)
+        write_item(classic, " ", event_name(profile, classic->shown.items[i]));
+    write_string(out, "\nEvent sort order:");
+    for (Id i = 0; i < classic->sort.count; i++)
+        write_item(classic, " ", event_name(profile, classic->sort.items[i].event));
+    write_string(out, "\nThresholds:      ");
+    for (Id i = 0; i < classic->sort.count; i++)
+        write_item(classic, " ", classic->sort.items[i].threshold);
+    write_string(out, "\nInclude dirs:     ");
+    for (Id i = 0; i < request->include_directories.count; i++)
+        write_item(classic, i > 0 ? NEXT_LINE : "",
+                   source_directory(classic->report->arena, request->include_directories.items[i]));
+    write_string(out, "\nUser annotated:   ");
+    for (Id i = 0; i < classic->chosen.count; i++)
+        write_item(classic, i > 0 ? NEXT_LINE : "", classic->chosen.items[i].typed);
+    write_format(out, "\nAuto-annotation:  %s\n\n", request->auto_annotate ? "on" : "off");
+}
+
+bool classic_report(Report *report, Profile *profile)
+{
+    Classic classic = {.report = report, .out = report->out, .profile = profile};
+    if (!choose_events(&classic))
+        return false;
+    classic.rows =
+        fragment_rows_build(report->arena, profile, path_working_directory(report->arena));
+    if (report->request->inclusive)
+        fragment_rows_include_calls(&classic.rows);
+    if (!classic_choose_user_files(&classic))
+        return false;
+
+    write_origin(&classic);
+    write_settings(&classic);
+    Cost totals[MAX_EVENTS];
+    for (EventId event = 0; event < profile->events.count; event++)
+        totals[event] = profile->events.items[event].stated;
+    classic_write_total(&classic, totals,
+                        profile->origin.calculated ? "PROGRAM TOTALS (calculated)"
+                                                   : "PROGRAM TOTALS");
+    classic_write_table(&classic);
+    return classic_write_sources(&classic);
+}

@@ -1,0 +1,117 @@
+// The file:function table, with its threshold and its trees.
+#include "classic.h"
+
+typedef struct {
+    Classic *classic;
+    Columns columns;
+    Buckets callers, callees; // calls, by the row that they go to and come from
+    Cost covered[MAX_EVENTS]; // by sort key: how much of the total the printed rows account for
+} RowWriter;
+
+static int break_tie(const void *context, Id a, Id b)
+{
+    const Classic *classic = context;
+    const CostTable *costs = &classic->rows.costs;
+    const int order = classic_compare_costs(classic, cost_row(costs, a), cost_row(costs, b));
+    return order != 0 ? order : fragment_rows_compare(&classic->rows, a, b);
+}
+
+static Ranking rank_rows(const Classic *classic, Columns *columns)
+{
+    const FragmentRows *rows = &classic->rows;
+    Arena *arena = classic->report->arena;
+    Ranked *entries = arena_resize(arena, NULL, rows->names.count, sizeof(Ranked));
+    uint32_t count = 0;
+    columns_start(classic, columns);
+    for (RowId row = 0; row < rows->names.count; row++) {
+        if (!rows->details.items[row].has_body && !classic->report->request->inclusive)
+            continue;
+        const Cost *costs = cost_row(&rows->costs, row);
+        columns_measure(classic, columns, costs);
+        entries[count++] = (Ranked){classic_sort_value(costs[classic->sort.items[0].event]), row};
+    }
+    columns_settle(classic, columns);
+    return ranking_start(arena, entries, count, break_tie, classic);
+}
+
+static void index_calls(RowWriter *writer)
+{
+    const Classic *classic = writer->classic;
+    const Profile *profile = classic->profile;
+    Arena *arena = classic->report->arena;
+    const uint32_t count = profile->calls.count;
+    RowId *ends = arena_ids(arena, count);
+    for (Id i = 0; i < count; i++)
+        ends[i] = classic->rows.of_function[profile->calls.items[i].callee];
+    writer->callers = buckets_build(arena, ends, sizeof(RowId), count, classic->rows.names.count);
+    for (Id i = 0; i < count; i++)
+        ends[i] = classic->rows.of_fragment[profile->calls.items[i].caller];
+    writer->callees = buckets_build(arena, ends, sizeof(RowId), count, classic->rows.names.count);
+}
+
+static bool thresholds_reached(const RowWriter *writer)
+{
+    const Classic *classic = writer->classic;
+    for (Id i = 0; i < classic->sort.count; i++) {
+        const SortKey *key = &classic->sort.items[i];
+        if (percent_of(writer->covered[i], classic->profile->events.items[key->event].stated) <
+            key->percent)
+            return false;
+    }
+    return !classic->prints_all;
+}
+
+// Inclusive costs overlap, so there a row covers what it leaves of the total.
+static void cover(RowWriter *writer, const Cost *costs)
+{
+    const Classic *classic = writer->classic;
+    for (Id i = 0; i < classic->sort.count; i++) {
+        const EventId event = classic->sort.items[i].event;
+        const Cost cost = cost_or_zero(costs[event]);
+        writer->covered[i] =
+            classic->report->request->inclusive
+                ? cost_saturated_sum(classic->profile->events.items[event].stated, -cost)
+                : writer->covered[i] + cost;
+    }
+}
+
+static void write_row(const RowWriter *writer, RowId row)
+{
+    const Classic *classic = writer->classic;
+    const Tree tree = classic->report->request->tree;
+    if (tree != TREE_NONE)
+        write_char(classic->out, '\n');
+    if (tree == TREE_CALLER || tree == TREE_BOTH)
+        classic_write_calls(classic, &writer->columns, buckets_at(&writer->callers, row),
+                            buckets_size(&writer->callers, row), LIST_CALLERS);
+    classic_write_costs(classic, &writer->columns, cost_row(&classic->rows.costs, row));
+    write_string(classic->out, tree == TREE_NONE ? " " : " *  ");
+    classic_write_row_name(classic, row);
+    classic_write_row_end(classic, row);
+    if (tree == TREE_CALLING || tree == TREE_BOTH)
+        classic_write_calls(classic, &writer->columns, buckets_at(&writer->callees, row),
+                            buckets_size(&writer->callees, row), LIST_CALLEES);
+}
+
+void classic_write_table(Classic *classic)
+{
+    RowWriter writer = {.classic = classic};
+    Ranking ranking = rank_rows(classic, &writer.columns);
+    if (classic->report->request->tree != TREE_NONE)
+        index_calls(&writer);
+    classic_write_rule(classic);
+    classic_write_titles(classic, &writer.columns);
+    write_string(classic->out, " file:function\n");
+    classic_write_rule(classic);
+
+    RowId row;
+    while (!thresholds_reached(&writer) && !writer_stopped(classic->out) &&
+           (row = ranking_next(&ranking)) != ID_NONE) {
+        write_row(&writer, row);
+        cover(&writer, cost_row(&classic->rows.costs, row));
+        if (classic->report->request->auto_annotate)
+            VECTOR_PUSH(classic->report->arena, &classic->printed_files,
+                        classic->rows.names.items[row].file);
+    }
+    write_char(classic->out, '\n');
+}

@@ -1,0 +1,128 @@
+#include "view.h"
+
+#include "callsift/analysis/match.h"
+
+bool view_choose_events(View *view, Report *report, Profile *profile)
+{
+    const Request *request = report->request;
+    *view = (View){.report = report, .profile = profile};
+    IdList named = {0};
+    if (!request->show)
+        VECTOR_PUSH(report->arena, &named, event_default(profile));
+    else if (!events_resolve_list(report->arena, profile, request->show, &named, report->error))
+        return false;
+    // An event is a key in JSON, so it must not come twice.
+    bool seen[MAX_EVENTS] = {false};
+    for (Id i = 0; i < named.count; i++) {
+        if (!seen[named.items[i]])
+            VECTOR_PUSH(report->arena, &view->shown, named.items[i]);
+        seen[named.items[i]] = true;
+    }
+    view->sort = view->shown.items[0];
+    if (!request->sort)
+        return true;
+    if (!event_resolve(profile, text_of(request->sort), &view->sort, report->error))
+        return false;
+    if (!request->show)
+        view->shown.items[0] = view->sort;
+    return true;
+}
+
+static bool apply_hiding(View *view)
+{
+    const Report *report = view->report;
+    bool *hide = ARENA_NEW(report->arena, bool, view->graph.count);
+    if (!nodes_match(report->arena, &view->graph, &report->request->hide, "--hide", hide,
+                     report->error) ||
+        !call_graph_hide(report->arena, &view->graph, hide, report->error))
+        return false;
+    if (view->graph.estimated)
+        warnings_add(report->warnings,
+                     "--hide: where a hidden function has several callers and calls "
+                     "visible ones, each caller's share is an estimate");
+    return true;
+}
+
+static bool apply_filters(View *view)
+{
+    const Report *report = view->report;
+    const Request *request = report->request;
+    const CallGraph *graph = &view->graph;
+    bool *ignored = ARENA_NEW(report->arena, bool, graph->count);
+    view->kept = ARENA_NEW(report->arena, bool, graph->count);
+    if (!nodes_match(report->arena, graph, &request->match, "--match", view->kept, report->error) ||
+        !nodes_match(report->arena, graph, &request->ignore, "--ignore", ignored, report->error))
+        return false;
+    for (NodeId node = 0; node < graph->count; node++) {
+        view->kept[node] = (view->kept[node] || request->match.count == 0) && !ignored[node] &&
+                           !graph->nodes[node].hidden;
+        if (view->kept[node])
+            costs_add(view->totals, cost_row(&graph->self, node), graph->self.width);
+    }
+    return true;
+}
+
+bool view_build(View *view)
+{
+    const Report *report = view->report;
+    const Grouping grouping = grouping_by_function(report->arena, view->profile);
+    return call_graph_build(report->arena, view->profile, &grouping, &view->graph, report->error) &&
+           (report->request->hide.count == 0 || apply_hiding(view)) && apply_filters(view);
+}
+
+bool view_keeps_any(const View *view)
+{
+    for (NodeId node = 0; node < view->graph.count; node++)
+        if (view->kept[node])
+            return true;
+    return false;
+}
+
+bool view_check_filters(const View *view)
+{
+    return !request_filters(view->report->request) || view_keeps_any(view) ||
+           FAIL(view->report->error, "%s: --match and --ignore leave no function",
+                view->profile->origin.path);
+}
+
+bool view_find_root(const View *view, NodeId *root)
+{
+    const Report *report = view->report;
+    if (request_filters(report->request))
+        return FAIL(report->error,
+                    "--root cannot go with --match or --ignore: a function's inclusive "
+                    "cost cannot be split by what it calls");
+    return node_find_one(report->arena, &view->graph, report->request->root, root, report->error);
+}
+
+bool view_regroup(const View *view, const Grouping *grouping, const NodeId *image,
+                  Regrouped *result)
+{
+    const Report *report = view->report;
+    CallGraph *graph = &result->graph;
+    if (!call_graph_build(report->arena, view->profile, grouping, graph, report->error))
+        return false;
+    graph->self = cost_table_new(report->arena, graph->count, graph->self.width, 0);
+    result->kept = ARENA_NEW(report->arena, bool, graph->count);
+    for (NodeId node = 0; node < view->graph.count; node++) {
+        if (view->kept[node]) {
+            result->kept[image[node]] = true;
+            costs_add(cost_row(&graph->self, image[node]), cost_row(&view->graph.self, node),
+                      graph->self.width);
+        }
+    }
+    return true;
+}
+
+bool view_group_homes(const View *view, GroupBy by, NodeId *image, Regrouped *result)
+{
+    Arena *arena = view->report->arena;
+    const CallGraph *graph = &view->graph;
+    Function *homes = ARENA_NEW(arena, Function, graph->count);
+    // What a filter drops stays out of its home, and so out of that home's inclusive cost.
+    for (NodeId node = 0; node < graph->count; node++)
+        homes[node] = view->kept[node] ? grouping_home(*call_graph_identity(graph, node), by)
+                                       : *call_graph_identity(graph, node);
+    const Grouping grouping = grouping_merge(arena, view->profile, &graph->grouping, homes, image);
+    return view_regroup(view, &grouping, image, result);
+}

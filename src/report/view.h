@@ -1,0 +1,55 @@
+// What every command but the classic report starts from: the chosen events, and whole functions
+// under --hide, --match and --ignore.
+#ifndef CALLSIFT_REPORT_VIEW_H
+#define CALLSIFT_REPORT_VIEW_H
+
+#include "callsift/analysis/call_graph.h"
+#include "callsift/model/events.h"
+#include "callsift/report/report.h"
+
+typedef struct {
+    Report *report;
+    Profile *profile;
+    IdList shown;
+    EventId sort;
+    CallGraph graph;
+    bool *kept;              // by node: neither hidden nor filtered out
+    Cost totals[MAX_EVENTS]; // of what is kept
+} View;
+
+// Resolves --show and --sort. Derive any other event before view_build.
+bool view_choose_events(View *view, Report *report, Profile *profile);
+bool view_build(View *view);
+
+static inline bool view_open(View *view, Report *report, Profile *profile)
+{
+    return view_choose_events(view, report, profile) && view_build(view);
+}
+
+static inline bool request_filters(const Request *request)
+{
+    return request->match.count > 0 || request->ignore.count > 0;
+}
+
+bool view_keeps_any(const View *view);
+
+// A filter that leaves nothing is a slip, and an error.
+bool view_check_filters(const View *view);
+
+// The function of --root, which cannot go together with a filter.
+bool view_find_root(const View *view, NodeId *root);
+
+// The same functions in larger groups. Costs are those of `grouping`, which merges the view's
+// nodes as `image` says, but self costs are the view's, and only of what it keeps.
+typedef struct {
+    CallGraph graph;
+    bool *kept;
+} Regrouped;
+
+bool view_regroup(const View *view, const Grouping *grouping, const NodeId *image,
+                  Regrouped *result);
+
+// The same by file or object. Sets image[node] to the group of each of the view's nodes.
+bool view_group_homes(const View *view, GroupBy by, NodeId *image, Regrouped *result);
+
+#endif
