@@ -44,7 +44,7 @@ done
 work=$(absolute "$(mktemp -d "${TMPDIR:-/tmp}/callsift-tests.XXXXXX")")
 workers=''
 trap '[ -n "$keep" ] || rm -rf "$work"' EXIT
-trap 'for worker in $workers; do kill "$worker" 2>/dev/null || :; done; exit 130' HUP INT TERM
+trap 'kill $workers 2>/dev/null || :; exit 130' HUP INT TERM
 mkdir "$work/bin" "$work/cache"
 ln -s "$BUILD/callsift" "$work/bin/callsift"
 
@@ -74,7 +74,7 @@ list_tests() {
         names=$("$BUILD/tests/unit/${name%.c}" --list)
         ;;
     esac
-    printf '%s\n' "$names" | sed -n "/$wanted/s|^.|$suite &|p" | grep . ||
+    printf '%s\n' "$names" | sed -n "/^.*$wanted/s|^.|$suite &|p" | grep . ||
         { echo "tests/run.sh: $1 selects no test" >&2 && exit 2; }
 }
 
