@@ -1,0 +1,182 @@
+// Fails the Nth allocation, read or write, for every N. rules.mk has the linker send the program's
+// calls of those functions here.
+#include "invent.h"
+
+#include <errno.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+typedef enum { FAULT_NONE, FAULT_ALLOCATION, FAULT_READ, FAULT_WRITE, FAULT_STUTTER } FaultKind;
+
+typedef struct {
+    FaultKind kind;
+    unsigned nth;
+    const char *arguments;
+} Fault;
+
+// The child makes this folder when the fault strikes.
+static const char STRUCK[] = "struck";
+
+static Fault planned;
+
+#ifndef LINKER_CANNOT_WRAP
+
+static atomic_uint calls;
+
+static bool strikes(FaultKind kind, int number)
+{
+    if (planned.kind != kind)
+        return false;
+    const unsigned call = atomic_fetch_add(&calls, 1) + 1;
+    if (kind == FAULT_STUTTER ? call % 2 == 0 : call != planned.nth)
+        return false;
+    (void)mkdir(STRUCK, S_IRWXU);
+    errno = number;
+    return true;
+}
+
+// A stutter interrupts every other call, and moves only a few bytes in the rest.
+static size_t allowed(size_t size)
+{
+    return planned.kind == FAULT_STUTTER ? MIN(size, 100) : size;
+}
+
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming):
+// the linker's names
+void *__real_calloc(size_t count, size_t size);
+void *__real_realloc(void *memory, size_t size);
+ssize_t __real_read(int descriptor, void *bytes, size_t size);
+ssize_t __real_write(int descriptor, const void *bytes, size_t size);
+void *__wrap_calloc(size_t count, size_t size);
+void *__wrap_realloc(void *memory, size_t size);
+ssize_t __wrap_read(int descriptor, void *bytes, size_t size);
+ssize_t __wrap_write(int descriptor, const void *bytes, size_t size);
+
+void *__wrap_calloc(size_t count, size_t size)
+{
+    return strikes(FAULT_ALLOCATION, ENOMEM) ? NULL : __real_calloc(count, size);
+}
+
+void *__wrap_realloc(void *memory, size_t size)
+{
+    return strikes(FAULT_ALLOCATION, ENOMEM) ? NULL : __real_realloc(memory, size);
+}
+
+ssize_t __wrap_read(int descriptor, void *bytes, size_t size)
+{
+    if (strikes(FAULT_READ, EIO) || strikes(FAULT_STUTTER, EINTR))
+        return -1;
+    return __real_read(descriptor, bytes, allowed(size));
+}
+
+ssize_t __wrap_write(int descriptor, const void *bytes, size_t size)
+{
+    if (descriptor == STDERR_FILENO)
+        return __real_write(descriptor, bytes, size);
+    if (strikes(FAULT_WRITE, ENOSPC) || strikes(FAULT_STUTTER, EINTR))
+        return -1;
+    return __real_write(descriptor, bytes, allowed(size));
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp,readability-identifier-naming)
+
+#endif
+
+static const char *const COMMANDS[] = {
+    "--inclusive=yes --tree=both --threshold=100 one.out two.out file1.c",
+    "--jobs=2 --auto=no large.out",
+    "--auto=no massif.out",
+    "--auto=no folded.out",
+    "--auto=no perf.out",
+    "--auto=no xtree.out",
+};
+
+static void write_inputs(Arena *arena)
+{
+#ifdef LINKER_CANNOT_WRAP
+    check_skip("needs a linker with --wrap");
+#endif
+    const Spelling spelling = {.compress_names = true, .by_callgrind = true, .addresses = true};
+    const Run one = invent_run(arena, 1, 400), two = invent_run(arena, 2, 50);
+    const Run large = invent_run(arena, 3, 20000);
+    write_run_sources(arena);
+    file_write("one.out", spell_run(arena, &one, spelling));
+    file_write("two.out", spell_run(arena, &two, (Spelling){.parts = 2}));
+    file_write("large.out", spell_run(arena, &large, spelling));
+    static const char *const SEEDS[] = {"massif.out", "folded.out", "perf.out", "xtree.out"};
+    for (size_t i = 0; i < COUNT_OF(SEEDS); i++) {
+        const char *path = test_path(arena, arena_printf(arena, "fuzz/seeds/%s", SEEDS[i]));
+        file_write(SEEDS[i], file_read(arena, path));
+    }
+}
+
+static int run_with_fault(const void *context)
+{
+    planned = *(const Fault *)context;
+    return callsift_main(planned.arguments);
+}
+
+// Returns whether the program came as far as the fault.
+static bool check_fault(const Fault *fault, const char *reason)
+{
+    Arena arena = {0};
+    const Outcome outcome = run_child(&arena, run_with_fault, fault);
+    check_context("call %u of: callsift %s\n%s", fault->nth, fault->arguments, outcome.err.bytes);
+    const bool struck = rmdir(STRUCK) == 0;
+    CHECK_EQUAL(struck ? 2 : 0, outcome.status);
+    if (struck) {
+        CHECK(text_starts_with(outcome.err, "callsift: "));
+        CHECK(strstr(outcome.err.bytes, reason) != NULL);
+    }
+    arena_free(&arena);
+    return struck;
+}
+
+static void fail_every_call(FaultKind kind, const char *reason)
+{
+    Arena arena = {0};
+    write_inputs(&arena);
+    arena_free(&arena);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        Fault fault = {kind, 1, COMMANDS[i]};
+        while (check_fault(&fault, reason))
+            fault.nth++;
+        CHECK(fault.nth > 1);
+    }
+}
+
+static void any_allocation_may_fail(void)
+{
+    fail_every_call(FAULT_ALLOCATION, "memory");
+}
+
+static void any_read_may_fail(void)
+{
+    fail_every_call(FAULT_READ, strerror(EIO));
+}
+
+static void any_write_may_fail(void)
+{
+    fail_every_call(FAULT_WRITE, strerror(ENOSPC));
+}
+
+static void interrupted_and_short_transfers_change_nothing(void)
+{
+    Arena arena = {0};
+    write_inputs(&arena);
+    for (size_t i = 0; i < COUNT_OF(COMMANDS); i++) {
+        check_context("callsift %s", COMMANDS[i]);
+        const Outcome smooth = run_callsift(&arena, COMMANDS[i]);
+        const Fault fault = {FAULT_STUTTER, 0, COMMANDS[i]};
+        const Outcome stuttered = run_child(&arena, run_with_fault, &fault);
+        CHECK(rmdir(STRUCK) == 0);
+        CHECK_STRING(smooth.err.bytes, stuttered.err.bytes);
+        CHECK_EQUAL(0, stuttered.status);
+        CHECK(text_equal(smooth.out, stuttered.out));
+    }
+    arena_free(&arena);
+}
+
+TESTS(TEST(any_allocation_may_fail), TEST(any_read_may_fail), TEST(any_write_may_fail),
+      TEST(interrupted_and_short_transfers_change_nothing));
