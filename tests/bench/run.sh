@@ -1,0 +1,72 @@
+#!/bin/sh
+# usage: run.sh [--quick] CALLSIFT TIMER PROFILE-FOLDER
+# Measures callsift on the profiles of record.sh, and prints each ratio beside its target.
+# --quick makes one round, and runs callgrind_annotate only with --auto=no.
+set -eu
+export LC_ALL=C
+here=$(cd "$(dirname "$0")" && pwd)
+rounds=3 quick=''
+if [ "$1" = --quick ]; then
+    rounds=1 quick=yes
+    shift
+fi
+callsift=$1 timer=$2 profiles=$3
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trap 'exit 130' HUP INT TERM
+
+# measure SUBJECT 'NAME...' COMMAND... [';' COMMAND...]...
+# Adds a line "SUBJECT NAME SECONDS KIB" to the results for each command.
+measure() {
+    subject=$1 names=$2
+    shift 2
+    echo "timing $subject: $names" >&2
+    "$timer" "$rounds" "$@" >"$work/times"
+    awk -v subject="$subject" -v names="$names" \
+        'BEGIN { split(names, name) } { print subject, name[NR], $0 }' "$work/times" >>"$work/results"
+}
+
+# against_annotate SHAPE VIEW [OPTION...]
+against_annotate() {
+    shape=$1 view=$2
+    shift 2
+    set -- "$@" "$profiles/$shape.out"
+    measure "$shape" "$view annotate-$view wc-$view" \
+        "$callsift" "$@" ';' callgrind_annotate "$@" ';' wc -l "$profiles/$shape.out"
+}
+
+other_commands() {
+    profile=$profiles/$1.out
+    measure "$1" 'classic top flame graph diff' "$callsift" --auto=no "$profile" \
+        ';' "$callsift" top "$profile" ';' "$callsift" flame "$profile" \
+        ';' "$callsift" graph "$profile" ';' "$callsift" diff "$profile" "$profile"
+}
+
+# scaling SUBJECT: once.out against tenfold.out.
+scaling() {
+    measure "$1" 'once tenfold' "$callsift" --auto=no "$work/once.out" \
+        ';' "$callsift" --auto=no "$work/tenfold.out"
+}
+
+for shape in startup interpreter compiler instructions callers parts; do
+    echo "$shape size 0 $(($(wc -c <"$profiles/$shape.out") / 1024))" >>"$work/results"
+    against_annotate "$shape" table --auto=no
+done
+for shape in interpreter compiler instructions callers; do
+    if [ -z "$quick" ]; then
+        against_annotate "$shape" default
+        against_annotate "$shape" tree --inclusive=yes --tree=both
+    fi
+    other_commands "$shape"
+done
+
+cp "$profiles/compiler.out" "$work/once.out"
+for _ in 1 2 3 4 5 6 7 8 9 10; do cat "$work/once.out"; done >"$work/tenfold.out"
+scaling repeated
+# shellcheck source=/dev/null
+. "$here/../support/generate.sh"
+callgrind_part 1 30000 >"$work/once.out"
+callgrind_part 1 300000 >"$work/tenfold.out"
+scaling distinct
+
+awk -f "$here/report.awk" "$work/results"
