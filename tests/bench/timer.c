@@ -48,7 +48,8 @@ static double now(void)
 static _Noreturn void become(char **arguments)
 {
     const int sink = open("/dev/null", O_WRONLY | O_CLOEXEC);
-    if (sink >= 0 && dup2(sink, STDOUT_FILENO) >= 0 && dup2(sink, STDERR_FILENO) >= 0)
+    if (arguments[0] && sink >= 0 && dup2(sink, STDOUT_FILENO) >= 0 &&
+        dup2(sink, STDERR_FILENO) >= 0)
         (void)execvp(arguments[0], arguments);
     _exit(CANNOT_RUN);
 }

@@ -14,7 +14,7 @@ size_t fuzz_command_count(void);
 // Returns the command's exit status, and aborts on one that it must never have.
 int fuzz_run(const uint8_t *input, size_t size);
 
-int LLVMFuzzerTestOneInput(const uint8_t *input,
-                           size_t size); // NOLINT(readability-identifier-naming)
+// NOLINTNEXTLINE(readability-identifier-naming): libFuzzer's name
+int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size);
 
 #endif
