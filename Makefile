@@ -9,7 +9,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 
 WARNINGS = -Wall -Wextra -Wpedantic -Wconversion -Wshadow -Wformat=2 -Wvla -Wcast-qual \
-	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef
+	-Wstrict-prototypes -Wmissing-prototypes -Wwrite-strings -Wundef -Wno-missing-field-initializers
 ALL_CPPFLAGS = -Iinclude -D_XOPEN_SOURCE=700 -D_FILE_OFFSET_BITS=64 \
 	-DCALLSIFT_VERSION='"$(VERSION)"' $(CPPFLAGS)
 ALL_CFLAGS = -std=c11 -pthread $(WARNINGS) $(CFLAGS)

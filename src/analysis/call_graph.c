@@ -74,6 +74,16 @@ static bool add_edges(Arena *arena, CallGraph *graph, const ArcList *arcs, const
     return true;
 }
 
+Id call_graph_edge_of(const CallGraph *graph, const Call *call)
+{
+    const Grouping *grouping = &graph->grouping;
+    Edge edge = {grouping->group_of[profile_caller(graph->profile, call)],
+                 grouping->group_of[call->callee], grouping->nested[call->callee]};
+    const Id id = KEY_TABLE_FIND(&graph->edges, &edge);
+    edge.recursive = !edge.recursive;
+    return id != ID_NONE ? id : KEY_TABLE_FIND(&graph->edges, &edge);
+}
+
 bool call_graph_build(Arena *arena, const Profile *profile, const Grouping *grouping,
                       CallGraph *graph, Error *error)
 {

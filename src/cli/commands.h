@@ -39,6 +39,13 @@ bool arguments_parse(Session *session, int argc, char **argv);
 void help_write(const Session *session);
 bool run_completions(Session *session);
 
+// run_diff.c
+bool run_diff(Session *session);
+
+// Reads an old and a new profile, side by side if there are threads to spare, and reports on them.
+bool session_compare(Session *session, const StringList paths[2],
+                     bool (*report)(Report *, Profile *, Profile *));
+
 // run.c
 bool run_annotate(Session *session);
 bool run_on_profiles(Session *session);

@@ -52,9 +52,10 @@ bool run_annotate(Session *session)
     const StringList operands = settings->operands;
     settings->operands = (StringList){0};
     for (Id i = 0; i < operands.count; i++) {
-        StringList *list = i == 0 || path_holds_profile(operands.items[i])
-                               ? &settings->operands
-                               : &settings->request.sources;
+        bool is_profile = true;
+        if (i > 0 && !path_holds_profile(operands.items[i], &is_profile, &session->error))
+            return false;
+        StringList *list = is_profile ? &settings->operands : &settings->request.sources;
         VECTOR_PUSH(&session->arena, list, operands.items[i]);
     }
     return run_on_profiles(session);

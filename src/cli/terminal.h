@@ -24,7 +24,7 @@ typedef struct {
 
 // False if stderr is no terminal.
 bool progress_start(Progress *progress);
-void progress_update(void *progress, const char *path, uint64_t bytes);
+void progress_update(void *context, const char *path, uint64_t bytes);
 void progress_end(const Progress *progress);
 
 #endif

@@ -45,6 +45,8 @@ void render_json_fields(Writer *out, const Table *table, uint32_t row)
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const Column *column = &table->columns.items[i];
         const unsigned depth = key_depth(column);
+        if (column->sparse && !table_cell(table, row, i)->given)
+            continue;
         unsigned shared = 0;
         while (shared < MIN(open, depth - 1) &&
                string_equal(column->keys[shared], column[-1].keys[shared]))

@@ -119,17 +119,14 @@ static void fit(Sheet *sheet)
     sheet->bars = !is_cramped(sheet, 2 * WANTED_COLUMNS / 3);
     sheet->shares = !is_cramped(sheet, LEAST_COLUMNS);
     measure_numbers(sheet);
-    if (sheet->main && is_cramped(sheet, SIZE_MAX)) {
-        const size_t room = sheet->style->columns - MIN(fixed_width(sheet), sheet->style->columns);
-        sheet->main->width = MAX(room, (size_t)LEAST_COLUMNS);
-    }
 }
 
 // Keeps the start and the end; or the start and what follows `differs`, where a cut would hide
 // the difference from another name.
 static const char *cut(Arena *arena, Text text, size_t width, size_t differs)
 {
-    const Text head = text_head(text, (width - 1) / 3);
+    const Text head =
+        text_head(text, MAX((width - 1) / 3, MIN(strspn(text.bytes, " <>") + 4, width / 2)));
     const size_t room = width - 1 - text_columns(head);
     Text tail = text_tail(text, room);
     const char *more = "";
@@ -181,6 +178,31 @@ static void cut_names(const Sheet *sheet, const Field *field)
             table_cell(table, pair[side], field->index)->text =
                 cut(table->arena, text_of(full[pair[side]]), field->width,
                     parting(full[pair[side]], full[pair[!side]]));
+    }
+}
+
+// Where the file had to go, two functions of one name carry theirs after the name.
+static void keep_namesakes_apart(const Sheet *sheet)
+{
+    const Field *name = sheet->main, *path = name + 1;
+    if (name->column->type != COLUMN_NAME || path == sheet->fields + sheet->count ||
+        path->column->type != COLUMN_PATH || !path->dropped)
+        return;
+    Table *table = sheet->table;
+    const uint32_t rows = table_rows(table);
+    const char **names = ARENA_NEW(table->arena, const char *, rows);
+    for (uint32_t row = 0; row < rows; row++)
+        names[row] = table_cell(table, row, name->index)->text;
+    const Id *order = ids_sorted(table->arena, rows, by_string, names);
+    for (uint32_t first = 0, end = 0; first < rows; first = end) {
+        bool differ = false;
+        for (; end < rows && string_equal(names[order[first]], names[order[end]]); end++)
+            differ |= !string_equal(table_cell(table, order[first], path->index)->text,
+                                    table_cell(table, order[end], path->index)->text);
+        for (uint32_t i = first; i < end && differ; i++)
+            table_cell(table, order[i], name->index)->text =
+                arena_printf(table->arena, "%s  %s", names[order[i]],
+                             table_cell(table, order[i], path->index)->text);
     }
 }
 
@@ -306,6 +328,12 @@ void render_text(Writer *out, const Style *style, Table *table)
     }
     if (style->columns > 0) {
         fit(&sheet);
+        if (sheet.main) {
+            keep_namesakes_apart(&sheet);
+            const size_t room = style->columns - MIN(fixed_width(&sheet), style->columns);
+            measure_field(&sheet, sheet.main);
+            sheet.main->width = MIN(sheet.main->width, MAX(room, (size_t)LEAST_COLUMNS));
+        }
         for (const Field *field = sheet.fields; field < sheet.fields + count; field++)
             if (!field->dropped && field->column->type > COLUMN_BAR)
                 cut_field(&sheet, field);

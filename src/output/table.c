@@ -17,6 +17,20 @@ void table_add_column(Table *table, Column column)
         VECTOR_PUSH(table->arena, &table->columns, column);
 }
 
+void table_copy_strings(Table *table)
+{
+    for (Id i = 0; i < table->cells.count; i++) {
+        Cell *cell = &table->cells.items[i];
+        const ColumnType type = table->columns.items[i % table->columns.count].type;
+        if (cell->given && type == COLUMN_LIST) {
+            for (Id k = 0; k < cell->list->count; k++)
+                cell->list->items[k] = text_copy(table->arena, text_of(cell->list->items[k]));
+        } else if (cell->given && type >= COLUMN_TEXT && type <= COLUMN_PATH) {
+            cell->text = text_copy(table->arena, text_of(cell->text));
+        }
+    }
+}
+
 void table_end_row(Table *table)
 {
     while (table->next != 0)

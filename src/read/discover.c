@@ -20,21 +20,20 @@ static bool is_named_like_profile(const char *path)
     return false;
 }
 
-bool path_holds_profile(const char *path)
+bool path_holds_profile(const char *path, bool *holds, Error *error)
 {
     struct stat status;
-    if (string_equal(path, "-") || is_named_like_profile(path))
+    *holds = string_equal(path, "-") || is_named_like_profile(path);
+    if (*holds || stat(path, &status) != 0)
         return true;
-    if (stat(path, &status) != 0)
-        return false;
-    if (!S_ISREG(status.st_mode))
+    *holds = !S_ISREG(status.st_mode);
+    if (*holds)
         return true;
     Input input;
-    Error ignored;
-    const bool holds = !input_open(&input, path, &ignored) || input.codec ||
-                       detect_format(input_sample(&input)).certain;
+    const bool ok = input_open(&input, path, error);
+    *holds = ok && (input.codec || detect_format(input_sample(&input)).certain);
     input_close(&input);
-    return holds;
+    return ok;
 }
 
 static bool is_newer(const struct stat *a, const struct stat *b)

@@ -152,7 +152,7 @@ bool loader_begin_part(Loader *loader, InputKind kind, Part part)
     if (loader->selected) {
         if (!match_events(loader))
             return false;
-        if (origin->part_count++ > 0 && origin->kind != kind)
+        if (origin->part_count++ > 0 && (origin->kind == INPUT_CALLS) != (kind == INPUT_CALLS))
             return FAIL(loader->error,
                         "%s: a different kind of profile from %s, so they cannot be summed",
                         loader->path, origin->path);

@@ -19,7 +19,7 @@ static bool try_path(const char *path, SourceFile *file)
 {
     file->label = file->path = path;
     return stat(path, &file->status) == 0 && S_ISREG(file->status.st_mode) &&
-           file->status.st_size <= LARGEST_SOURCE && access(path, R_OK) == 0;
+           access(path, R_OK) == 0;
 }
 
 static bool try_directories(const Report *report, const char *tail, SourceFile *file)
@@ -35,7 +35,7 @@ static bool try_directories(const Report *report, const char *tail, SourceFile *
     return false;
 }
 
-bool source_find(const Report *report, const char *name, SourceFile *file)
+bool file_find(const Report *report, const char *name, SourceFile *file)
 {
     if (name[0] == '\0' || string_equal(name, "???") || strlen(name) > LONGEST_PATH)
         return false;
@@ -48,6 +48,11 @@ bool source_find(const Report *report, const char *name, SourceFile *file)
         tail += strcspn(tail, "/\\");
     }
     return false;
+}
+
+bool source_find(const Report *report, const char *name, SourceFile *file)
+{
+    return file_find(report, name, file) && file->status.st_size <= LARGEST_SOURCE;
 }
 
 bool source_read(const Report *report, const Profile *profile, const SourceFile *file, Buffer *text)
@@ -67,13 +72,18 @@ bool source_read(const Report *report, const Profile *profile, const SourceFile 
     if (got < 0)
         return FAIL(report->error, "%s: cannot read: %s", file->path, error_reason(problem).text);
 
+    source_warn_if_newer(report, profile, file);
+    return true;
+}
+
+void source_warn_if_newer(const Report *report, const Profile *profile, const SourceFile *file)
+{
     struct stat recorded;
     if (stat(profile->origin.path, &recorded) == 0 && S_ISREG(recorded.st_mode) &&
         file->status.st_mtime > recorded.st_mtime)
         warnings_add(report->warnings,
                      "%s is newer than the profile, so its costs may stand beside the wrong lines",
                      file->path);
-    return true;
 }
 
 void source_warn_short(const Report *report, const SourceFile *file)

@@ -14,12 +14,16 @@ typedef struct {
 
 // Tries the name under --path-map, then as it is, then under each -I directory with ever shorter
 // tails. Only a regular file counts.
+bool file_find(const Report *report, const char *name, SourceFile *file);
+
+// The same, but not for a file too large to be source.
 bool source_find(const Report *report, const char *name, SourceFile *file);
 
 // Reads it, and warns if it is newer than the profile. One that cannot be read is an error.
 bool source_read(const Report *report, const Profile *profile, const SourceFile *file,
                  Buffer *text);
 
+void source_warn_if_newer(const Report *report, const Profile *profile, const SourceFile *file);
 void source_warn_short(const Report *report, const SourceFile *file);
 
 // "DIRECTORY/", as the classic report shows it.

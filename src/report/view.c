@@ -43,22 +43,38 @@ static bool apply_hiding(View *view)
     return true;
 }
 
-static bool apply_filters(View *view)
+bool view_test_filters(const View *view, const CallGraph *graph, bool *matched, bool *ignored)
 {
     const Report *report = view->report;
     const Request *request = report->request;
+    if (request->match.count == 0)
+        memset(matched, true, graph->count * sizeof(bool));
+    return nodes_match(report->arena, graph, &request->match, "--match", matched, report->error) &&
+           nodes_match(report->arena, graph, &request->ignore, "--ignore", ignored, report->error);
+}
+
+void view_keep(View *view, bool *kept)
+{
     const CallGraph *graph = &view->graph;
-    bool *ignored = ARENA_NEW(report->arena, bool, graph->count);
-    view->kept = ARENA_NEW(report->arena, bool, graph->count);
-    if (!nodes_match(report->arena, graph, &request->match, "--match", view->kept, report->error) ||
-        !nodes_match(report->arena, graph, &request->ignore, "--ignore", ignored, report->error))
-        return false;
+    view->kept = kept;
+    memset(view->totals, 0, sizeof view->totals);
     for (NodeId node = 0; node < graph->count; node++) {
-        view->kept[node] = (view->kept[node] || request->match.count == 0) && !ignored[node] &&
-                           !graph->nodes[node].hidden;
-        if (view->kept[node])
+        kept[node] &= !graph->nodes[node].hidden;
+        if (kept[node])
             costs_add(view->totals, cost_row(&graph->self, node), graph->self.width);
     }
+}
+
+static bool apply_filters(View *view)
+{
+    const uint32_t count = view->graph.count;
+    bool *kept = ARENA_NEW(view->report->arena, bool, count),
+         *ignored = ARENA_NEW(view->report->arena, bool, count);
+    if (!view_test_filters(view, &view->graph, kept, ignored))
+        return false;
+    for (NodeId node = 0; node < count; node++)
+        kept[node] &= !ignored[node];
+    view_keep(view, kept);
     return true;
 }
 
@@ -85,14 +101,14 @@ bool view_check_filters(const View *view)
                 view->profile->origin.path);
 }
 
-bool view_find_root(const View *view, NodeId *root)
+bool view_find_root(const View *view, const CallGraph *graph, NodeId *root)
 {
     const Report *report = view->report;
     if (request_filters(report->request))
         return FAIL(report->error,
                     "--root cannot go with --match or --ignore: a function's inclusive "
                     "cost cannot be split by what it calls");
-    return node_find_one(report->arena, &view->graph, report->request->root, root, report->error);
+    return node_find_one(report->arena, graph, report->request->root, root, report->error);
 }
 
 bool view_regroup(const View *view, const Grouping *grouping, const NodeId *image,

@@ -31,13 +31,18 @@ static inline bool request_filters(const Request *request)
     return request->match.count > 0 || request->ignore.count > 0;
 }
 
+// Sets the flags of the nodes that --match and --ignore match in any graph of the view's profile.
+bool view_test_filters(const View *view, const CallGraph *graph, bool *matched, bool *ignored);
+
+// Keeps the nodes marked in `kept` that are not hidden, and sums them.
+void view_keep(View *view, bool *kept);
 bool view_keeps_any(const View *view);
 
 // A filter that leaves nothing is a slip, and an error.
 bool view_check_filters(const View *view);
 
-// The function of --root, which cannot go together with a filter.
-bool view_find_root(const View *view, NodeId *root);
+// The node of --root in a graph of the view's profile. It cannot go together with a filter.
+bool view_find_root(const View *view, const CallGraph *graph, NodeId *root);
 
 // The same functions in larger groups. Costs are those of `grouping`, which merges the view's
 // nodes as `image` says, but self costs are the view's, and only of what it keeps.

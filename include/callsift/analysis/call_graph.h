@@ -43,6 +43,9 @@ bool call_graph_build(Arena *arena, const Profile *profile, const Grouping *grou
 // that nothing else calls stays. Inclusive costs do not change.
 bool call_graph_hide(Arena *arena, CallGraph *graph, const bool *hide, Error *error);
 
+// The edge that one of the profile's calls belongs to, or ID_NONE if it was hidden.
+Id call_graph_edge_of(const CallGraph *graph, const Call *call);
+
 static inline const Function *call_graph_identity(const CallGraph *graph, NodeId node)
 {
     return &graph->grouping.groups.items[node];

@@ -19,6 +19,10 @@ typedef struct {
     NodeId *partner;  // by group: the other side's group, or ID_NONE
 } PairedSide;
 
+// Sets only `partner`, for groupings that are given: those of files or objects.
+void pairing_match(Arena *arena, Profile *const profiles[SIDES], const StringList *path_maps,
+                   PairedSide sides[SIDES]);
+
 // `graphs` are those of each profile's whole functions.
 bool pairing_build(Arena *arena, Profile *const profiles[SIDES],
                    const CallGraph *const graphs[SIDES], const PairingRules *rules,

@@ -3,6 +3,9 @@
 #ifndef CALLSIFT_MODEL_NOTES_H
 #define CALLSIFT_MODEL_NOTES_H
 
+// The N of "creator: callsift-N". Every release reads all formats up to its own.
+enum { MERGE_FORMAT = 1 };
+
 #define NOTE_RECORDER "Recorded by: "          // the original creator
 #define NOTE_STACKS "Layout: stacks"           // each block is one whole stack, as in an xtree
 #define NOTE_LEVELS "Recursion levels: marked" // Origin.levels_marked

@@ -22,6 +22,7 @@ typedef enum {
     KEEP_PARTS = 1 << 4,
     KEEP_ABSENT = 1 << 5,     // a count that no line gave is COST_ABSENT, not 0
     KEEP_ALLOCATORS = 1 << 6, // malloc's own frame stays on top of an xtree's stacks
+    FOLD_INLINED = 1 << 7,    // less than the default: a function is one fragment
 } Keep;
 
 typedef struct {

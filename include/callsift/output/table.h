@@ -44,6 +44,7 @@ typedef struct {
     const char *keys[KEY_DEPTH]; // the path in JSON, joined by '_' in CSV; none if programs do not
     int64_t whole;
     bool has_bar;
+    bool sparse;         // JSON leaves it out where it is blank; only for a column with one key
     unsigned expendable; // on a narrow terminal the highest goes first; 0 stays
 } Column;
 
@@ -80,6 +81,9 @@ static inline void table_add(Table *table, Cell cell)
     if (++table->next == table->kept.count)
         table->next = 0;
 }
+
+// Cells only point to their strings. After this the table no longer needs the originals.
+void table_copy_strings(Table *table);
 
 // Leaves the rest of the row blank.
 void table_end_row(Table *table);

@@ -4,6 +4,9 @@
 
 #include "callsift/model/profile.h"
 
+// For less input than this, a thread costs more than it saves.
+enum { THREADED_BYTES = 512 << 10 };
+
 // All zeros is the default.
 typedef struct {
     Optional part, thread;
@@ -20,7 +23,7 @@ bool profile_load(Profile *profile, const char *const *paths, uint32_t count,
 
 // Whether a file is meant as a profile, as opposed to source or other text. Damaged, empty and
 // binary files count, so that profile_load gets to say what is wrong. No pipe is consumed.
-bool path_holds_profile(const char *path);
+bool path_holds_profile(const char *path, bool *holds, Error *error);
 
 // The newest callgrind.out*, or else cachegrind.out*, in the working directory that is not empty.
 bool profile_find_newest(Arena *arena, const char **path, Error *error);

@@ -48,4 +48,28 @@ typedef struct {
 unsigned classic_needs(const Request *request);
 bool classic_report(Report *report, Profile *profile);
 
+unsigned top_needs(const Request *request);
+bool top_report(Report *report, Profile *profile);
+
+unsigned calls_needs(const Request *request);
+bool calls_report(Report *report, Profile *profile);
+
+unsigned list_needs(const Request *request);
+bool list_report(Report *report, Profile *profile);
+
+unsigned total_needs(const Request *request);
+bool total_report(Report *report, Profile *profile);
+
+unsigned merge_needs(const Request *request);
+bool merge_report(Report *report, Profile *profile);
+
+unsigned diff_needs(const Request *request);
+bool diff_report(Report *report, Profile *old, Profile *new);
+
+// A diff of two folders, fed one benchmark at a time. Either profile may be NULL.
+typedef struct Suite Suite;
+Suite *suite_begin(Report *report);
+bool suite_add(Suite *suite, const char *name, Profile *old, Profile *new);
+bool suite_finish(Suite *suite);
+
 #endif

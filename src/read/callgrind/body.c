@@ -85,7 +85,7 @@ static NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
     Names *names = &reader->profile->names;
     const Text text = token_text(reader->chunk, token);
     const bool compound = aliases == &reader->functions && token->flags & HAS_ID &&
-                          text.bytes[0] == '(' &&
+                          text.bytes[0] == '(' && reader->parts.producer != BY_CALLSIFT &&
                           aliases_expand(aliases, names, text, &reader->expansion, MAX_LINE_BYTES);
     const NameId name =
         compound ? name_expanded(reader) : names_add_hashed(names, text, token->text.hash);
@@ -128,8 +128,9 @@ static bool prepare(Reader *reader)
         if (!parts->marks_levels && profile->keep & KEEP_CALLS)
             parts->marks_levels = has_level(profile, reader->function.name);
     }
+    const NameId file = profile->keep & FOLD_INLINED ? reader->function.file : reader->inlined_file;
     if (!parts->holds_stacks)
-        reader->fragment = profile_add_fragment(profile, reader->function_id, reader->inlined_file);
+        reader->fragment = profile_add_fragment(profile, reader->function_id, file);
     return true;
 }
 

@@ -221,7 +221,7 @@ static bool read_creator(Parts *parts, Text value)
         parts->holds_stacks = true;
     } else if (text_take_prefix(&value, "callsift-") && text_take_decimal(&value, &version)) {
         parts->producer = BY_CALLSIFT;
-        if (version > NEWEST_MERGE_FORMAT)
+        if (version > MERGE_FORMAT)
             return loader_fail(
                 parts->loader,
                 "written by a newer callsift, in format %" PRIu64 "; upgrade to read it", version);

@@ -5,9 +5,6 @@
 
 #include "../loader.h"
 
-// The creator of the files that `callsift merge` writes, with the version of their format.
-enum { NEWEST_MERGE_FORMAT = 1 };
-
 typedef enum { BY_OTHER, BY_NOBODY, BY_CALLGRIND, BY_XTREE, BY_CALLSIFT } Producer;
 
 typedef struct {

@@ -1,7 +1,8 @@
 #include "pipeline.h"
 
-// Below this a thread costs more than it saves.
-enum { THREADED_BYTES = 512 << 10, HELPER_STACK_BYTES = 256 << 10 };
+#include "callsift/read/load.h"
+
+enum { HELPER_STACK_BYTES = 256 << 10 };
 
 void pipeline_open(Pipeline *pipeline, Input *input, ScanOptions options, size_t chunk_size,
                    unsigned jobs)

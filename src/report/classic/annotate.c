@@ -19,6 +19,7 @@ typedef struct {
     CostTable costs;
     uint32_t next_line;
     Id *calls, *calls_end; // those not yet passed, by line
+    CallSums all_calls;
     Text unread;
     uint64_t lines_read;
 } Listing;
@@ -79,6 +80,8 @@ static void gather_lines(const Annotator *annotator, Arena *arena, Id chosen, Li
 
     listing->calls = buckets_at(&annotator->calls, chosen);
     listing->calls_end = listing->calls + buckets_size(&annotator->calls, chosen);
+    listing->all_calls =
+        classic_sum_calls(classic, arena, listing->calls, buckets_size(&annotator->calls, chosen));
     ids_sort(arena, listing->calls, buckets_size(&annotator->calls, chosen), call_by_line,
              profile->calls.items);
 }
@@ -105,7 +108,7 @@ static void write_line(Annotator *annotator, Listing *listing, Text text)
     while (listing->calls < listing->calls_end && calls[*listing->calls].position.line == line)
         listing->calls++;
     classic_write_calls(classic, &listing->columns, first, (uint32_t)(listing->calls - first),
-                        LIST_UNDER_SOURCE);
+                        LIST_UNDER_SOURCE, &listing->all_calls);
 }
 
 static void write_marker(const Classic *classic, uint64_t line)

@@ -71,9 +71,23 @@ int classic_compare_costs(const Classic *classic, const Cost *a, const Cost *b);
 
 typedef enum { LIST_CALLERS, LIST_CALLEES, LIST_UNDER_SOURCE } CallList;
 
-// Sums the given calls by caller and callee, and writes a line for each pair.
-void classic_write_calls(const Classic *classic, const Columns *columns, Id *calls, uint32_t count,
-                         CallList list);
+typedef struct {
+    RowId caller, callee;
+} RowPair;
+
+// Calls, summed by caller and callee.
+typedef struct {
+    KEY_TABLE(RowPair) pairs;
+    VECTOR(Cost) counts;
+    CostTable costs;
+} CallSums;
+
+CallSums classic_sum_calls(const Classic *classic, Arena *arena, const Id *calls, uint32_t count);
+
+// Writes a line for each pair among the calls. The order is by the pairs' costs in `ranks`, which
+// may hold more calls than these; or by their own, if it is NULL.
+void classic_write_calls(const Classic *classic, const Columns *columns, const Id *calls,
+                         uint32_t count, CallList list, const CallSums *ranks);
 
 // ---- files.c
 

@@ -83,14 +83,14 @@ static void write_row(const RowWriter *writer, RowId row)
         write_char(classic->out, '\n');
     if (tree == TREE_CALLER || tree == TREE_BOTH)
         classic_write_calls(classic, &writer->columns, buckets_at(&writer->callers, row),
-                            buckets_size(&writer->callers, row), LIST_CALLERS);
+                            buckets_size(&writer->callers, row), LIST_CALLERS, NULL);
     classic_write_costs(classic, &writer->columns, cost_row(&classic->rows.costs, row));
     write_string(classic->out, tree == TREE_NONE ? " " : " *  ");
     classic_write_row_name(classic, row);
     classic_write_row_end(classic, row);
     if (tree == TREE_CALLING || tree == TREE_BOTH)
         classic_write_calls(classic, &writer->columns, buckets_at(&writer->callees, row),
-                            buckets_size(&writer->callees, row), LIST_CALLEES);
+                            buckets_size(&writer->callees, row), LIST_CALLEES, NULL);
 }
 
 void classic_write_table(Classic *classic)

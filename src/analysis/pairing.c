@@ -1,0 +1,219 @@
+// Pairs in rounds. Each round gives the unpaired a key, and pairs those whose key is unique on
+// both sides; what is ambiguous waits for a round that can tell it apart.
+#include "callsift/base/brackets.h"
+#include "callsift/base/path.h"
+#include "folding.h"
+
+enum { WHOLE_PATH = 64 };
+
+// How much a key says: the components of each path's end, and whether parameters count.
+typedef struct {
+    unsigned file, object;
+    bool stem;
+} Round;
+
+static const Round FUNCTION_ROUNDS[] = {
+    {1, 0, false}, {WHOLE_PATH, WHOLE_PATH, false},
+    {2, 0, false}, {3, 0, false},
+    {4, 0, false}, {6, 0, false},
+    {1, 2, false}, {1, 3, false},
+    {1, 0, false}, {1, 0, true}, // its signature changed
+    {0, 0, false},               // it moved
+    {0, 0, true},
+};
+
+typedef struct {
+    const Profile *profile;
+    const Function *items;
+    uint32_t count;
+    NodeId *partner;
+    NameId program;    // the object that is the program itself, or ID_NONE
+    NameId *path_keys; // by the profile's NameId, for the round
+    NameId *object_keys;
+} Side;
+
+typedef struct {
+    Arena arena;
+    const StringList *path_maps;
+    Names keys; // common to both sides
+    Side sides[SIDES];
+} Matcher;
+
+// "libz.so.1.2" and "libz.so.1.3" are one library. Empty for what is no library.
+static Text library_name(Text path)
+{
+    const Text base = path_tail(path, 1);
+    for (Text rest = base; (rest.bytes = text_find(rest, ".so"));) {
+        rest = text_between(rest.bytes + strlen(".so"), text_end(base));
+        if (rest.length == 0 || rest.bytes[0] == '.')
+            return text_between(base.bytes, rest.bytes);
+    }
+    return text_ends_with(base, ".dylib") || text_starts_with(base, "[") ? base : text_of("");
+}
+
+// The only object that holds a main, or else the only one that is no library.
+static NameId find_program(const Profile *profile)
+{
+    const NameId main = names_find(&profile->names, text_of("main"));
+    NameId with_main = ID_NONE, candidate = ID_NONE, last = ID_NONE;
+    bool several_mains = false, several = false;
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const Function *function = &profile->functions.items[id];
+        if (function->object <= NAME_UNKNOWN)
+            continue;
+        if (function->name == main) {
+            several_mains |= with_main != ID_NONE && with_main != function->object;
+            with_main = function->object;
+        }
+        if (function->object != last &&
+            library_name(names_text(&profile->names, function->object)).length == 0) {
+            several |= candidate != ID_NONE && candidate != function->object;
+            candidate = function->object;
+        }
+        last = function->object;
+    }
+    if (with_main != ID_NONE)
+        return several_mains ? ID_NONE : with_main;
+    return several ? ID_NONE : candidate;
+}
+
+static Text mapped_path(Matcher *matcher, const Side *side, NameId path)
+{
+    Arena *arena = &matcher->arena;
+    return text_of(
+        path_tidy(arena, path_map(arena, matcher->path_maps, profile_string(side->profile, path))));
+}
+
+static NameId file_key(Matcher *matcher, const Side *side, NameId file, unsigned components)
+{
+    if (file == ID_NONE || components == 0)
+        return NAME_EMPTY;
+    if (side->path_keys[file] == ID_NONE)
+        side->path_keys[file] =
+            names_add(&matcher->keys, path_tail(mapped_path(matcher, side, file), components));
+    return side->path_keys[file];
+}
+
+static NameId object_key(Matcher *matcher, const Side *side, NameId object, unsigned components)
+{
+    if (object == ID_NONE || object == side->program)
+        return ID_NONE;
+    if (side->object_keys[object] == ID_NONE) {
+        const Text path = mapped_path(matcher, side, object), library = library_name(path);
+        side->object_keys[object] = names_add(
+            &matcher->keys,
+            components == 0 && library.length > 0 ? library : path_tail(path, MAX(components, 1)));
+    }
+    return side->object_keys[object];
+}
+
+static Function key_of(Matcher *matcher, const Side *side, const Function *item, Round round)
+{
+    const Text name =
+        item->name == ID_NONE ? text_of("") : names_text(&side->profile->names, item->name);
+    return (Function){item->name == ID_NONE
+                          ? ID_NONE
+                          : names_add(&matcher->keys, round.stem ? brackets_stem(name) : name),
+                      file_key(matcher, side, item->file, round.file),
+                      object_key(matcher, side, item->object, round.object)};
+}
+
+typedef struct {
+    uint32_t count[SIDES];
+    NodeId item[SIDES];
+} Claim;
+
+static void run_round(Matcher *matcher, Round round)
+{
+    Arena scratch = {0};
+    KEY_TABLE(Function) keys = {0};
+    VECTOR(Claim) claims = {0};
+    for (int s = 0; s < SIDES; s++) {
+        Side *side = &matcher->sides[s];
+        side->path_keys = side->object_keys = NULL;
+        for (NodeId id = 0; id < side->count; id++) {
+            const Function *item = &side->items[id];
+            // A file is nothing but its path.
+            if (side->partner[id] != ID_NONE ||
+                (item->name == ID_NONE && item->file != ID_NONE && round.file == 0))
+                continue;
+            if (!side->path_keys) {
+                side->path_keys = arena_ids(&scratch, side->profile->names.texts.count);
+                side->object_keys = arena_ids(&scratch, side->profile->names.texts.count);
+            }
+            const Function key = key_of(matcher, side, item, round);
+            const Id claim = KEY_TABLE_ADD(&scratch, &keys, &key);
+            if (claim == claims.count)
+                VECTOR_PUSH(&scratch, &claims, (Claim){{0, 0}, {0, 0}});
+            claims.items[claim].count[s]++;
+            claims.items[claim].item[s] = id;
+        }
+    }
+    for (Id i = 0; i < claims.count; i++) {
+        const Claim claim = claims.items[i];
+        if (claim.count[OLD] == 1 && claim.count[NEW] == 1) {
+            matcher->sides[OLD].partner[claim.item[OLD]] = claim.item[NEW];
+            matcher->sides[NEW].partner[claim.item[NEW]] = claim.item[OLD];
+        }
+    }
+    arena_free(&scratch);
+}
+
+// Paths that differ only in spelling are alike in every round. If both sides spell them alike,
+// that settles it.
+static void pair_identical(const Matcher *matcher, const Grouping *new_groups)
+{
+    const Side *old = &matcher->sides[OLD], *new = &matcher->sides[NEW];
+    for (NodeId id = 0; id < old->count; id++) {
+        if (old->partner[id] != ID_NONE)
+            continue;
+        Function twin = old->items[id];
+        NameId *const fields[] = {&twin.name, &twin.file, &twin.object};
+        bool known = true;
+        for (size_t i = 0; i < COUNT_OF(fields); i++)
+            if (*fields[i] != ID_NONE)
+                known &= (*fields[i] = names_find(&new->profile->names,
+                                                  names_text(&old->profile->names, *fields[i]))) !=
+                         ID_NONE;
+        const NodeId partner = known ? KEY_TABLE_FIND(&new_groups->groups, &twin) : ID_NONE;
+        if (partner != ID_NONE && new->partner[partner] == ID_NONE) {
+            old->partner[id] = partner;
+            new->partner[partner] = id;
+        }
+    }
+}
+
+void pairing_match(Arena *arena, Profile *const profiles[SIDES], const StringList *path_maps,
+                   PairedSide sides[SIDES])
+{
+    Matcher matcher = {.path_maps = path_maps};
+    names_init(&matcher.keys, &matcher.arena);
+    for (int s = 0; s < SIDES; s++) {
+        const Grouping *grouping = &sides[s].grouping;
+        sides[s].partner = arena_ids(arena, grouping->groups.count);
+        matcher.sides[s] = (Side){profiles[s], grouping->groups.items, grouping->groups.count,
+                                  sides[s].partner, .program = find_program(profiles[s])};
+    }
+    if (matcher.sides[OLD].program == ID_NONE || matcher.sides[NEW].program == ID_NONE)
+        matcher.sides[OLD].program = matcher.sides[NEW].program = ID_NONE;
+    if (path_maps->count == 0)
+        pair_identical(&matcher, &sides[NEW].grouping);
+    for (size_t i = 0; i < COUNT_OF(FUNCTION_ROUNDS); i++)
+        run_round(&matcher, FUNCTION_ROUNDS[i]);
+    pair_identical(&matcher, &sides[NEW].grouping);
+    arena_free(&matcher.arena);
+}
+
+bool pairing_build(Arena *arena, Profile *const profiles[SIDES],
+                   const CallGraph *const graphs[SIDES], const PairingRules *rules,
+                   PairedSide sides[SIDES], Error *error)
+{
+    Renames renames = {0};
+    const bool ok = renames_compile(arena, rules->renames, &renames, error);
+    for (int s = 0; s < SIDES && ok; s++)
+        folding_apply(arena, profiles[s], graphs[s], &renames, &sides[s]);
+    renames_free(&renames);
+    if (ok)
+        pairing_match(arena, profiles, rules->path_maps, sides);
+    return ok;
+}

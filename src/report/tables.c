@@ -1,0 +1,146 @@
+#include "tables.h"
+
+#include "callsift/base/path.h"
+#include "callsift/output/shorten.h"
+
+enum { DEFAULT_ROWS = 25 };
+
+uint32_t rows_limit(const Report *report)
+{
+    const Optional rows = report->request->rows;
+    if (rows.given)
+        return rows.number == 0 ? UINT32_MAX : (uint32_t)MIN(rows.number, UINT32_MAX);
+    return report->style.columns > 0 || report->style.format == FORMAT_MARKDOWN ? DEFAULT_ROWS
+                                                                                : UINT32_MAX;
+}
+
+const char *rows_rest_label(const Report *report, uint32_t count)
+{
+    if (count == 0 || !style_is_for_people(&report->style))
+        return NULL;
+    return arena_printf(report->arena, "(%s more)", number_grouped(count).text);
+}
+
+void identity_add_columns(Table *table, GroupBy by)
+{
+    const bool whole = by == BY_FUNCTION;
+    if (whole)
+        table_add_column(table, (Column){COLUMN_NAME, "function", {"function"}});
+    if (whole || by == BY_FILE)
+        table_add_column(table,
+                         (Column){COLUMN_PATH, "file", {"file"}, .expendable = whole ? 1 : 0});
+    if (whole || by == BY_OBJECT)
+        table_add_column(table,
+                         (Column){COLUMN_PATH, "object", {"object"}, .expendable = whole ? 3 : 0});
+}
+
+void identity_add_cells(Table *table, GroupBy by, const Profile *profile, const Function *function,
+                        Cell name)
+{
+    if (by == BY_FUNCTION || !function) {
+        if (function)
+            name = (Cell){.text = profile_string(profile, function->name),
+                          true,
+                          .mark = name.mark,
+                          .indent = name.indent};
+        table_add(table, name);
+    }
+    if (by == BY_FUNCTION || (function && by == BY_FILE))
+        table_add(table, cell_text(function ? profile_string(profile, function->file) : NULL));
+    if (by == BY_FUNCTION || (function && by == BY_OBJECT))
+        table_add(table, cell_text(function ? profile_string(profile, function->object) : NULL));
+}
+
+const char *identity_describe(const View *view, NodeId node)
+{
+    Arena *arena = view->report->arena;
+    const Function *function = call_graph_identity(&view->graph, node);
+    const char *name = call_graph_name(&view->graph, node);
+    if (view->report->style.short_names)
+        shorten_names(arena, &name, 1);
+    Buffer where = {.arena = arena};
+    if (function->file > NAME_UNKNOWN)
+        buffer_add_item(&where, ", ", path_base(profile_string(view->profile, function->file)));
+    if (function->object > NAME_UNKNOWN)
+        buffer_add_item(&where, ", ", path_base(profile_string(view->profile, function->object)));
+    return where.length > 0 ? arena_printf(arena, "%s (%s)", name, buffer_text(&where).bytes)
+                            : name;
+}
+
+void costs_add_columns(Table *table, const View *view, const char *key, const char *word,
+                       bool has_bar)
+{
+    for (Id i = 0; i < view->shown.count; i++) {
+        const EventId event = view->shown.items[i];
+        const char *name = event_name(view->profile, event);
+        const char *title =
+            word && word[0] != '\0' ? arena_printf(table->arena, "%s %s", word, name) : name;
+        table_add_column(table, (Column){COLUMN_COST,
+                                         word ? title : NULL,
+                                         {key, name},
+                                         event_total(view->profile, event),
+                                         has_bar && event == view->sort});
+    }
+}
+
+void costs_add_cells(Table *table, const View *view, const Cost *costs, bool is_bound)
+{
+    for (Id i = 0; i < view->shown.count; i++)
+        table_add(
+            table,
+            (Cell){.number = costs ? costs[view->shown.items[i]] : 0, costs != NULL, is_bound});
+}
+
+const char *event_describe(Arena *arena, const Profile *profile, EventId event)
+{
+    const NameId long_name = profile->events.items[event].long_name;
+    if (long_name == NAME_EMPTY)
+        return event_name(profile, event);
+    return arena_printf(arena, "%s (%s)", event_name(profile, event),
+                        profile_string(profile, long_name));
+}
+
+static void document_totals(Document *document, const View *view, const Cost *totals)
+{
+    Table table = table_new(view->report->arena, document->style);
+    costs_add_columns(&table, view, "total", NULL, false);
+    costs_add_cells(&table, view, totals, false);
+    document_fields(document, &table);
+}
+
+Document document_open(const View *view)
+{
+    const Report *report = view->report;
+    const Profile *profile = view->profile;
+    Document document = document_begin(report->out, &report->style);
+    Cost totals[MAX_EVENTS];
+    Buffer heading = {.arena = report->arena};
+    for (Id i = 0; i < view->shown.count; i++) {
+        const EventId event = view->shown.items[i];
+        totals[event] = event_total(profile, event);
+        buffer_add_item(&heading, ", ",
+                        arena_printf(report->arena, "%s %s", number_grouped(totals[event]).text,
+                                     event_describe(report->arena, profile, event)));
+    }
+    if (profile->origin.kind == INPUT_MASSIF && profile->origin.part_count == 1)
+        buffer_add_item(&heading, "; ", profile->origin.descriptions.items[0]);
+    document_totals(&document, view, totals);
+    document_heading(&document,
+                     arena_printf(report->arena, "Total: %s", buffer_text(&heading).bytes));
+    return document;
+}
+
+void document_explain_more(Document *document, const Report *report, uint32_t functions_left_out)
+{
+    if (functions_left_out > 0)
+        document_heading(document, arena_printf(report->arena,
+                                                "%u more functions match; --rows=0 shows them all.",
+                                                functions_left_out));
+}
+
+void document_explain_bounds(Document *document)
+{
+    document_remark(
+        document,
+        "<= marks an upper bound: the profile does not show how calls on that cycle nest.");
+}
