@@ -1,0 +1,138 @@
+#include "flame_flow.h"
+
+// These bound the work of turning stacks over, which can be the square of the number of frames.
+enum { MOST_STEPS = 1 << 25, MOST_REVERSED_FRAMES = 1 << 21 };
+
+static StackTree select_recorded(Arena *arena, const StackTree *all, EventId event, NodeId root)
+{
+    StackTree tree = stack_tree_new(arena, 1);
+    FrameId *image = arena_ids(arena, all->frames.count);
+    for (FrameId id = 0; id < all->frames.count; id++) {
+        const Frame *frame = &all->frames.items[id];
+        const FrameId parent = frame->parent == ID_NONE ? ID_NONE : image[frame->parent];
+        if (root != ID_NONE && parent == ID_NONE && frame->item != root)
+            continue;
+        image[id] = stack_tree_frame(arena, &tree, (Frame){parent, frame->item, 0});
+        *cost_row(&tree.self, image[id]) += cost_row(&all->self, id)[event];
+    }
+    arena_release(arena, image);
+    return tree;
+}
+
+// The part of each function that lies under the root is a guess, but their sum is known. Spreads
+// the difference over the functions, none of which can take more than it has outside the root.
+static void fit_to_root(Flow *flow, Cost inclusive, NodeId root)
+{
+    const IdList *order = &flow->order;
+    Vertex *vertices = flow->vertices.items;
+    Cost missing = inclusive, room = 0;
+    for (Id i = 0; i < order->count; i++)
+        missing -= vertices[order->items[i]].self;
+    Cost *weights = ARENA_NEW(flow->arena, Cost, order->count);
+    for (Id i = 0; i < order->count; i++) {
+        const Id id = order->items[i];
+        if (vertices[id].node != root)
+            weights[i] = missing > 0 ? vertices[id].elsewhere : vertices[id].self;
+        room += weights[i];
+    }
+    cost_apportion(MAX(MIN(missing, room), -room), weights, order->count);
+    for (Id i = 0; i < order->count; i++)
+        vertices[order->items[i]].self += weights[i];
+}
+
+FlameStacks flame_stacks(Arena *arena, Profile *profile, const CallGraph *graph, EventId event,
+                         NodeId root)
+{
+    if (profile_has_stacks(profile))
+        return (FlameStacks){select_recorded(arena, &graph->stacks, event, root), STACKS_RECORDED};
+
+    Arena scratch = {0};
+    Flow flow = flow_build(&scratch, profile, graph, event);
+    flow_untangle(&flow, root);
+    if (root != ID_NONE && graph->nodes[root].exact && !flow.is_tree)
+        fit_to_root(&flow, cost_row(&graph->inclusive, root)[event], root);
+    FlameStacks stacks = {flow_stacks(arena, &flow), STACKS_FROM_CALLS};
+    if (graph->grouping.has_contexts)
+        stacks.source = flow.is_tree ? STACKS_FROM_CONTEXTS : STACKS_SHORT_CONTEXTS;
+    else if (profile->calls.count == 0)
+        stacks.source = STACKS_FLAT;
+    arena_free(&scratch);
+    return stacks;
+}
+
+// One stack while it is turned over.
+typedef struct {
+    FrameId next; // of the old tree: the frame to copy next
+    FrameId top;  // of the new tree
+    Cost cost;
+} Turning;
+
+// All stacks grow by one row at a time, so that the width of each new frame is known at once.
+bool flame_reverse(Arena *arena, StackTree *tree, Cost least, uint32_t most_rows)
+{
+    VECTOR(Turning) stacks = {0};
+    for (FrameId id = 0; id < tree->frames.count; id++)
+        if (*cost_row(&tree->self, id) > 0)
+            VECTOR_PUSH(arena, &stacks, (Turning){id, ID_NONE, *cost_row(&tree->self, id)});
+
+    StackTree turned = stack_tree_new(arena, 1);
+    size_t steps = 0;
+    for (uint32_t row = 0; row < most_rows && stacks.count > 0; row++) {
+        if (row > 0 &&
+            ((steps += stacks.count) > MOST_STEPS || turned.frames.count > MOST_REVERSED_FRAMES)) {
+            *tree = turned;
+            return false;
+        }
+        for (Turning *stack = stacks.items; stack < stacks.items + stacks.count; stack++) {
+            const Frame *frame = &tree->frames.items[stack->next];
+            if (stack->top != ID_NONE)
+                *cost_row(&turned.self, stack->top) -= stack->cost;
+            stack->top = stack_tree_frame(arena, &turned, (Frame){stack->top, frame->item, 0});
+            *cost_row(&turned.self, stack->top) += stack->cost;
+            stack->next = frame->parent;
+        }
+        uint32_t growing = 0;
+        for (Id i = 0; i < stacks.count; i++) {
+            const Turning stack = stacks.items[i];
+            if (stack.next != ID_NONE && *cost_row(&turned.self, stack.top) >= least)
+                stacks.items[growing++] = stack;
+        }
+        stacks.count = growing;
+    }
+    *tree = turned;
+    return true;
+}
+
+typedef struct {
+    const CallGraph *graph;
+    const Frame *frames;
+} FrameNames;
+
+static int later_name_first(const void *context, Id a, Id b)
+{
+    const FrameNames *names = context;
+    const CallGraph *graph = names->graph;
+    return function_compare(&graph->profile->names,
+                            call_graph_identity(graph, names->frames[b].item),
+                            call_graph_identity(graph, names->frames[a].item));
+}
+
+IdList flame_walk(Arena *arena, const CallGraph *graph, const StackTree *tree, const Cost *widths)
+{
+    const FrameNames names = {graph, tree->frames.items};
+    const Buckets children = BUCKETS_BY(arena, &tree->frames, parent, tree->frames.count);
+    IdList walked = {0}, waiting = {0};
+    for (FrameId id = 0; id < tree->frames.count; id++)
+        if (tree->frames.items[id].parent == ID_NONE && widths[id] > 0)
+            VECTOR_PUSH(arena, &waiting, id);
+    for (uint32_t sorted = 0; waiting.count > 0;) {
+        ids_sort(arena, waiting.items + sorted, waiting.count - sorted, later_name_first, &names);
+        const FrameId id = waiting.items[--waiting.count];
+        VECTOR_PUSH(arena, &walked, id);
+        sorted = waiting.count;
+        for (uint32_t i = 0; i < buckets_size(&children, id); i++)
+            if (widths[buckets_at(&children, id)[i]] > 0)
+                VECTOR_PUSH(arena, &waiting, buckets_at(&children, id)[i]);
+    }
+    return walked;
+}

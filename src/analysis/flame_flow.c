@@ -1,0 +1,117 @@
+#include "flame_flow.h"
+
+#include "callsift/model/symbol.h"
+
+static void add_link(Flow *flow, Arc arc, Cost cost, bool nested)
+{
+    if (arc.from == arc.to || cost <= 0)
+        return;
+    VECTOR_PUSH(flow->arena, &flow->arcs, arc);
+    VECTOR_PUSH(flow->arena, &flow->links, (Link){.cost = cost, .nested = nested});
+}
+
+static void fill_from_functions(Flow *flow, const CallGraph *graph, EventId event)
+{
+    for (NodeId node = 0; node < graph->count; node++)
+        VECTOR_PUSH(flow->arena, &flow->vertices,
+                    (Vertex){node, .outermost = true, .self = cost_row(&graph->self, node)[event]});
+    for (Id id = 0; id < graph->edges.count; id++) {
+        const Edge edge = graph->edges.items[id];
+        add_link(flow, (Arc){edge.caller, edge.callee}, cost_row(&graph->edge_costs, id)[event],
+                 edge.recursive && graph->nodes[edge.callee].by_levels);
+    }
+}
+
+// f'2'main becomes f'main.
+static NameId without_level(Names *names, NameId name, Buffer *spare)
+{
+    const SymbolParts parts = symbol_split(names_text(names, name));
+    spare->length = 0;
+    buffer_add(spare, parts.base);
+    buffer_add(spare, parts.context);
+    return names_add(names, buffer_text(spare));
+}
+
+// Returns the vertex of each function.
+static Id *add_contexts(Flow *flow, Profile *profile, const Grouping *grouping)
+{
+    Id *vertex_of = arena_ids(flow->arena, profile->functions.count);
+    KEY_TABLE(Function) contexts = {0};
+    Buffer spare = {.arena = flow->arena};
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        if (grouping->group_of[id] == ID_NONE)
+            continue;
+        Function context = profile->functions.items[id];
+        if (grouping->nested[id])
+            context.name = without_level(&profile->names, context.name, &spare);
+        vertex_of[id] = KEY_TABLE_ADD(flow->arena, &contexts, &context);
+        if (vertex_of[id] == flow->vertices.count)
+            VECTOR_PUSH(flow->arena, &flow->vertices, (Vertex){.node = grouping->group_of[id]});
+        flow->vertices.items[vertex_of[id]].outermost |= !grouping->nested[id];
+    }
+    return vertex_of;
+}
+
+static void fill_from_contexts(Flow *flow, Profile *profile, const CallGraph *graph, EventId event)
+{
+    const Id *vertex_of = add_contexts(flow, profile, &graph->grouping);
+    for (FragmentId id = 0; id < profile->fragments.count; id++)
+        flow->vertices.items[vertex_of[profile->fragments.items[id].function]].self +=
+            cost_row(&profile->self, id)[event];
+
+    KEY_TABLE(Arc) arcs = {0};
+    Cost *costs = ARENA_NEW(flow->arena, Cost, profile->calls.count);
+    for (Id i = 0; i < profile->calls.count; i++) {
+        const Call *call = &profile->calls.items[i];
+        const Arc arc = {vertex_of[profile_caller(profile, call)], vertex_of[call->callee]};
+        const Id id = KEY_TABLE_ADD(flow->arena, &arcs, &arc);
+        costs[id] = cost_saturated_sum(costs[id], cost_row(&profile->call_costs, i)[event]);
+    }
+    for (Id id = 0; id < arcs.count; id++)
+        add_link(flow, arcs.items[id], costs[id], false);
+}
+
+static Cost add_links(const Flow *flow, Cost sum, const Buckets *links, Id vertex)
+{
+    for (uint32_t i = 0; i < buckets_size(links, vertex); i++)
+        sum = cost_saturated_sum(sum, flow->links.items[buckets_at(links, vertex)[i]].cost);
+    return sum;
+}
+
+// What a vertex spends, it was called for, unless it was entered without a call.
+static void balance(Flow *flow, const CallGraph *graph, EventId event)
+{
+    for (Id id = 0; id < flow->vertices.count; id++) {
+        Vertex *vertex = &flow->vertices.items[id];
+        const Cost spent = add_links(flow, vertex->self, &flow->outgoing, id);
+        const Cost called = add_links(flow, 0, &flow->incoming, id);
+        vertex->inclusive = MIN(spent, cost_row(&graph->inclusive, vertex->node)[event]);
+        vertex->uncalled = MIN(MAX(spent - called, 0), vertex->inclusive);
+    }
+}
+
+Flow flow_build(Arena *arena, Profile *profile, const CallGraph *graph, EventId event)
+{
+    Flow flow = {.arena = arena};
+    if (graph->grouping.has_contexts)
+        fill_from_contexts(&flow, profile, graph, event);
+    else
+        fill_from_functions(&flow, graph, event);
+    flow.outgoing = BUCKETS_BY(arena, &flow.arcs, from, flow.vertices.count);
+    flow.incoming = BUCKETS_BY(arena, &flow.arcs, to, flow.vertices.count);
+    balance(&flow, graph, event);
+
+    flow.cycles = cycles_find(arena, flow.vertices.count, &flow.arcs);
+    const Id *component = flow.cycles.component;
+    for (Id id = 0; id < flow.links.count; id++) {
+        const Arc arc = flow.arcs.items[id];
+        Link *link = &flow.links.items[id];
+        link->in_cycle = component[arc.from] == component[arc.to];
+        // Calls within a cycle may count the same work many times.
+        const Cost bound =
+            MIN(flow.vertices.items[arc.from].inclusive, flow.vertices.items[arc.to].inclusive);
+        if (link->in_cycle)
+            link->cost = MAX(MIN(link->cost, bound), 1);
+    }
+    return flow;
+}

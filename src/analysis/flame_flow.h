@@ -1,0 +1,47 @@
+// The calls of a profile as a graph without cycles, through which one event's cost flows.
+#ifndef CALLSIFT_ANALYSIS_FLAME_FLOW_H
+#define CALLSIFT_ANALYSIS_FLAME_FLOW_H
+
+#include "callsift/analysis/cycles.h"
+#include "callsift/analysis/flame.h"
+
+// A whole function or, where names list their callers, a function under one list of callers.
+typedef struct {
+    NodeId node;
+    bool outermost; // some of its activations are not inside another of the same function
+    Cost self;
+    Cost elsewhere; // the self cost that is taken to lie outside the root
+    Cost inclusive; // an upper bound on a cycle
+    Cost uncalled;  // the part of that which no call explains, as in a signal handler
+} Vertex;
+
+// All calls from one vertex to another.
+typedef struct {
+    Cost cost;
+    bool nested;   // the callee was running already, so other links count this cost too
+    bool in_cycle; // the callee can call the caller
+    bool dropped;
+} Link;
+
+typedef struct {
+    Arena *arena;
+    VECTOR(Vertex) vertices;
+    ArcList arcs; // the ends of each link
+    VECTOR(Link) links;
+    Buckets outgoing, incoming; // links by vertex
+    Cycles cycles;
+
+    IdList order; // the vertices that were reached, callers first
+    bool is_tree; // each of them has one way in, and no link was dropped
+} Flow;
+
+Flow flow_build(Arena *arena, Profile *profile, const CallGraph *graph, EventId event);
+
+// Sets the order, and drops the links that go against it. With a `root` other than ID_NONE, it
+// reaches only what that node calls, and scales all costs down to the part that lies under it.
+void flow_untangle(Flow *flow, NodeId root);
+
+// Lays out the stacks of an untangled flow. This changes its costs.
+StackTree flow_stacks(Arena *arena, Flow *flow);
+
+#endif

@@ -1,0 +1,191 @@
+// Breaks the cycles of a flow, so that recursion is drawn as its outermost activation. Vertices are
+// placed callers first, and a call to one that is placed already is dropped. Its cost then falls on
+// the other callers, so within a cycle the next to be placed is the vertex that has the largest
+// part of its calls behind it. (A depth-first walk would hang costly functions on cheap callers.)
+#include "flame_flow.h"
+
+typedef struct {
+    double readiness;
+    Id vertex;
+} Candidate;
+
+typedef struct {
+    Flow *flow;
+    NodeId root;
+    bool *starts, *reached, *placed;
+    double *expected, *arrived; // by vertex: the cost of all calls to it, and of those from placed
+    VECTOR(Candidate) heap;     // of the cycle at hand; a vertex may be in it more than once
+} Untangling;
+
+static bool comes_before(Candidate a, Candidate b)
+{
+    return a.readiness != b.readiness ? a.readiness > b.readiness : a.vertex < b.vertex;
+}
+
+static void heap_push(Untangling *state, Id vertex)
+{
+    const double expected = state->expected[vertex];
+    const Candidate added = {expected > 0 ? state->arrived[vertex] / expected : 1, vertex};
+    VECTOR_PUSH(state->flow->arena, &state->heap, added);
+    Candidate *heap = state->heap.items;
+    uint32_t at = state->heap.count - 1;
+    for (; at > 0 && comes_before(added, heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = added;
+}
+
+static Id heap_pop(Untangling *state)
+{
+    Candidate *heap = state->heap.items;
+    const uint32_t count = --state->heap.count;
+    const Id first = heap[0].vertex;
+    uint32_t at = 0;
+    for (uint32_t child; (child = 2 * at + 1) < count; at = child) {
+        child += child + 1 < count && comes_before(heap[child + 1], heap[child]);
+        if (!comes_before(heap[child], heap[count]))
+            break;
+        heap[at] = heap[child];
+    }
+    heap[at] = heap[count];
+    return first;
+}
+
+// The vertices that the starts lead to.
+static bool *spread(const Untangling *state, bool through_nested)
+{
+    const Flow *flow = state->flow;
+    const uint32_t count = flow->vertices.count;
+    ArcList arcs = {0};
+    for (Id id = 0; id < flow->links.count; id++)
+        if (through_nested || !flow->links.items[id].nested)
+            VECTOR_PUSH(flow->arena, &arcs, flow->arcs.items[id]);
+    bool *reached = memcpy(ARENA_NEW(flow->arena, bool, count), state->starts, count);
+    arcs_spread(flow->arena, count, &arcs, ALONG_ARCS, reached);
+    return reached;
+}
+
+static void find_starts(Untangling *state)
+{
+    const Flow *flow = state->flow;
+    const bool has_root = state->root != ID_NONE;
+    for (Id id = 0; id < flow->vertices.count; id++) {
+        const Vertex *vertex = &flow->vertices.items[id];
+        state->starts[id] =
+            has_root ? vertex->node == state->root && vertex->outermost : vertex->uncalled > 0;
+        state->expected[id] = state->arrived[id] = has_root ? 0 : (double)vertex->uncalled;
+        state->reached[id] = true;
+    }
+    if (has_root)
+        state->reached = spread(state, true);
+}
+
+// The outermost activations of a function account for all of its cost, so the nested ones serve
+// only where there is no other way to it, as when the root lies inside a recursion.
+static void drop_needless_links(const Untangling *state)
+{
+    const Flow *flow = state->flow;
+    const bool *reached_plainly = spread(state, false);
+    for (Id id = 0; id < flow->links.count; id++) {
+        const Arc arc = flow->arcs.items[id];
+        Link *link = &flow->links.items[id];
+        link->dropped = !state->reached[arc.from] || (link->nested && reached_plainly[arc.to]) ||
+                        (state->root != ID_NONE && state->starts[arc.to]);
+        if (!link->dropped)
+            state->expected[arc.to] += (double)link->cost;
+    }
+}
+
+static void place(Untangling *state, Id vertex)
+{
+    Flow *flow = state->flow;
+    if (state->placed[vertex])
+        return;
+    state->placed[vertex] = true;
+    VECTOR_PUSH(flow->arena, &flow->order, vertex);
+    for (uint32_t i = 0; i < buckets_size(&flow->outgoing, vertex); i++) {
+        const Id id = buckets_at(&flow->outgoing, vertex)[i];
+        const Id callee = flow->arcs.items[id].to;
+        Link *link = &flow->links.items[id];
+        link->dropped |= state->placed[callee];
+        if (link->dropped)
+            continue;
+        state->arrived[callee] += (double)link->cost;
+        if (link->in_cycle)
+            heap_push(state, callee);
+    }
+}
+
+static void place_all(Untangling *state)
+{
+    const Flow *flow = state->flow;
+    const Buckets members = buckets_build(flow->arena, flow->cycles.component, sizeof(Id),
+                                          flow->vertices.count, flow->cycles.count);
+    for (Id cycle = flow->cycles.count; cycle-- > 0;) {
+        for (uint32_t i = 0; i < buckets_size(&members, cycle); i++)
+            if (state->reached[buckets_at(&members, cycle)[i]])
+                heap_push(state, buckets_at(&members, cycle)[i]);
+        while (state->heap.count > 0)
+            place(state, heap_pop(state));
+    }
+}
+
+static bool is_tree(const Untangling *state)
+{
+    const Flow *flow = state->flow;
+    for (Id id = 0; id < flow->links.count; id++) {
+        const Arc arc = flow->arcs.items[id];
+        if (state->reached[arc.from] &&
+            (flow->links.items[id].dropped || buckets_size(&flow->incoming, arc.to) > 1 ||
+             flow->vertices.items[arc.to].uncalled > 0))
+            return false;
+    }
+    return true;
+}
+
+// Keeps of a vertex, and of the calls that it makes, the part that its callers have passed down.
+static void scale_to_callers(const Untangling *state, Id id)
+{
+    const Flow *flow = state->flow;
+    Vertex *vertex = &flow->vertices.items[id];
+    Cost part = 0, whole = vertex->inclusive;
+    for (uint32_t i = 0; i < buckets_size(&flow->incoming, id); i++) {
+        const Link *link = &flow->links.items[buckets_at(&flow->incoming, id)[i]];
+        const Id caller = flow->arcs.items[buckets_at(&flow->incoming, id)[i]].from;
+        if (!link->dropped)
+            part = cost_saturated_sum(part, link->cost);
+        else if (state->reached[caller] && !link->nested)
+            whole = MAX(whole - link->cost, 0); // it points back: taken to be like the others
+    }
+    if (part > 0 && part >= whole)
+        return;
+    whole = MAX(whole, 1);
+    vertex->elsewhere = vertex->self - cost_share(vertex->self, part, whole);
+    vertex->self -= vertex->elsewhere;
+    for (uint32_t i = 0; i < buckets_size(&flow->outgoing, id); i++) {
+        Link *link = &flow->links.items[buckets_at(&flow->outgoing, id)[i]];
+        link->cost = cost_share(link->cost, part, whole);
+    }
+}
+
+void flow_untangle(Flow *flow, NodeId root)
+{
+    Arena *arena = flow->arena;
+    const uint32_t count = flow->vertices.count;
+    Untangling state = {flow,
+                        root,
+                        .starts = ARENA_NEW(arena, bool, count),
+                        .reached = ARENA_NEW(arena, bool, count),
+                        .placed = ARENA_NEW(arena, bool, count),
+                        .expected = ARENA_NEW(arena, double, count),
+                        .arrived = ARENA_NEW(arena, double, count)};
+    find_starts(&state);
+    drop_needless_links(&state);
+    place_all(&state);
+    flow->is_tree = is_tree(&state);
+    for (Id i = 0; i < flow->order.count && root != ID_NONE; i++) {
+        const Id id = flow->order.items[i];
+        flow->vertices.items[id].uncalled = 0;
+        if (!state.starts[id])
+            scale_to_callers(&state, id);
+    }
+}

@@ -1,0 +1,82 @@
+// The lines above a flame graph: what it shows, how far to trust it, and what it leaves out.
+#include "callsift/base/path.h"
+#include "flame.h"
+
+enum { ROOT_COLUMNS = 80 };
+
+static const char *const SOURCE_NOTES[] = {
+    [STACKS_RECORDED] = "Exact: the profile holds these stacks.",
+    [STACKS_FROM_CONTEXTS] = "Exact: the profile names the callers of every function.",
+    [STACKS_SHORT_CONTEXTS] =
+        "Stacks are partly estimated: the profile names too few callers to "
+        "tell them all apart. A larger --separate-callers=N gives exact ones.",
+    [STACKS_FROM_CALLS] = "Stacks are estimated from calls, with recursion folded. For exact ones, "
+                          "record with valgrind --tool=callgrind --separate-callers=100.",
+    [STACKS_FLAT] = "The profile has no calls, so each function stands alone. For stacks, record "
+                    "with valgrind --tool=callgrind --separate-callers=100.",
+};
+
+static const char *describe_total(const Flame *flame, const char *unit)
+{
+    const Report *report = flame->report;
+    Buffer text = {.arena = report->arena};
+    buffer_add_string(
+        &text, arena_printf(report->arena, "%s %s", number_grouped(flame->total).text, unit));
+    if (flame->root != ID_NONE) {
+        buffer_add_string(&text, " (");
+        buffer_add_percent(&text, flame->total, event_total(flame->graph->profile, flame->event));
+        buffer_add_string(&text, " of the profile) under ");
+        buffer_add_string(
+            &text,
+            picture_label(report->arena, call_graph_name(flame->graph, flame->root), ROOT_COLUMNS));
+    }
+    buffer_add_string(&text, report->request->reverse
+                                 ? ". Reversed: each function's callers stand on it."
+                                 : ". Each function stands on its caller.");
+    if (report->request->hide.count > 0)
+        buffer_add_string(&text, " Hidden functions are charged to their callers.");
+    return buffer_text(&text).bytes;
+}
+
+static const char *describe_change(const Flame *flame, const char *unit)
+{
+    Arena *arena = flame->report->arena;
+    const Changes *changes = flame->changes;
+    const char *gone =
+        changes->gone == 0
+            ? ""
+            : arena_printf(arena, " Functions that are gone, and so not drawn, had %s.",
+                           number_grouped(changes->gone).text);
+    return arena_printf(
+        arena, "Colour is each function's change in the whole profile, from %s %s in %s to %s.%s",
+        number_grouped(changes->base_total).text, unit, path_base(changes->base->origin.path),
+        number_grouped(event_total(flame->graph->profile, flame->event)).text, gone);
+}
+
+void flame_caption(const Flame *flame, FlameChart *chart, Cost widest_left_out, bool too_high)
+{
+    Arena *arena = flame->report->arena;
+    const Profile *profile = flame->graph->profile;
+    const StackSource source = flame->stacks.source;
+    StringList *notes = &chart->notes;
+    chart->title = picture_title(profile);
+    chart->unit = event_name(profile, flame->event);
+    chart->estimated = source == STACKS_FROM_CALLS || source == STACKS_SHORT_CONTEXTS;
+    chart->incomplete = widest_left_out > 0 || too_high || flame->report->request->reverse;
+
+    VECTOR_PUSH(arena, notes, describe_total(flame, chart->unit));
+    VECTOR_PUSH(arena, notes,
+                flame->total > 0 ? SOURCE_NOTES[source] : "There is no cost to draw.");
+    if (flame->changes)
+        VECTOR_PUSH(arena, notes, describe_change(flame, chart->unit));
+    if (widest_left_out > 0)
+        VECTOR_PUSH(arena, notes,
+                    arena_printf(arena,
+                                 "Frames of %s %s or less may be missing on zooming in; their "
+                                 "cost stays in the frames below. --root shows more of one part.",
+                                 number_grouped(widest_left_out).text, chart->unit));
+    if (too_high || flame->cut_short)
+        VECTOR_PUSH(arena, notes,
+                    "The highest stacks are cut off; their cost stays in the frames below. "
+                    "--root or --hide shows more.");
+}

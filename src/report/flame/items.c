@@ -1,0 +1,129 @@
+// The colour and the tooltip of each function in a flame graph.
+#include "callsift/base/path.h"
+#include "callsift/output/escape.h"
+#include "flame.h"
+
+enum {
+    WHOLE_COLOUR = 0xdcdcdc,
+    PROGRAM_FROM = 0xf5905a,
+    PROGRAM_TO = 0xfbd062,
+    LIBRARY_FROM = 0x8fbfe8,
+    LIBRARY_TO = 0x93d6b5,
+    SHADES = 256,
+};
+
+// The same in every run, unlike hash_bytes.
+static unsigned shade_of(Text text)
+{
+    uint32_t hash = 0;
+    for (size_t i = 0; i < text.length; i++)
+        hash = (hash + (unsigned char)text.bytes[i]) * 0x9e3779b1U;
+    return hash / (UINT32_MAX / SHADES + 1);
+}
+
+static bool is_library(Text object)
+{
+    return text_ends_with(object, ".so") || text_find(object, ".so.") ||
+           text_ends_with(object, ".dylib") || text_starts_with(object, "[kernel") ||
+           text_is(object, "[vdso]");
+}
+
+// Each library has its own hue, and the shades of its functions tell neighbours apart.
+static Colour function_colour(const Names *names, const Function *function, bool *in_library)
+{
+    const Text object = path_tail(names_text(names, function->object), 1);
+    const unsigned shade = shade_of(names_text(names, function->name));
+    if (!is_library(object))
+        return colour_between(PROGRAM_FROM, PROGRAM_TO, shade, SHADES);
+    *in_library = true;
+    const Colour hue = colour_between(LIBRARY_FROM, LIBRARY_TO, shade_of(object), SHADES);
+    return colour_between(hue, 0xffffff, shade, 2.5 * SHADES);
+}
+
+static void add_cost(Buffer *facts, const char *what, Cost cost, Cost total)
+{
+    buffer_add_string(facts, what);
+    buffer_add_string(facts, number_grouped(cost).text);
+    buffer_add_string(facts, " (");
+    buffer_add_percent(facts, cost, total);
+    buffer_add_string(facts, ")");
+}
+
+static void add_difference(Buffer *facts, const char *what, Cost difference)
+{
+    buffer_add_string(facts, what);
+    buffer_add_string(facts, difference > 0 ? "+" : "");
+    buffer_add_string(facts, number_grouped(difference).text);
+}
+
+static const char *list_facts(const Flame *flame, NodeId id, Buffer *facts)
+{
+    const CallGraph *graph = flame->graph;
+    const Node *node = &graph->nodes[id];
+    const Cost total = event_total(graph->profile, flame->event);
+    facts->length = 0;
+    add_cost(facts, flame->root == ID_NONE ? "Function: self " : "In the whole profile: self ",
+             cost_row(&graph->self, id)[flame->event], total);
+    add_cost(facts, node->exact ? ", inclusive " : ", inclusive at most ",
+             cost_row(&graph->inclusive, id)[flame->event], total);
+    if (node->calls > 0) {
+        buffer_add_item(facts, ", ", number_grouped(node->calls).text);
+        buffer_add_string(facts, node->calls == 1 ? " call" : " calls");
+    }
+    if (flame->changes) {
+        const Change *change = &flame->changes->of_node[id];
+        add_difference(facts, change->is_new ? "\nNew: self " : "\nChange: self ", change->self);
+        if (change->inclusive_known)
+            add_difference(facts, ", inclusive ", change->inclusive);
+    }
+    return text_copy(facts->arena, buffer_text(facts));
+}
+
+static const char *describe_place(Arena *arena, const Profile *profile, const Function *place)
+{
+    const char *const names[] = {picture_place(profile, place->file),
+                                 picture_place(profile, place->object)};
+    Buffer text = {.arena = arena};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (names[i]) {
+            buffer_add_item(&text, "\n", i == 0 ? "File: " : "Object: ");
+            buffer_add(&text, text_printable(arena, text_of(names[i])));
+        }
+    }
+    return buffer_text(&text).bytes;
+}
+
+void flame_describe(const Flame *flame, FlameChart *chart, const IdList *nodes)
+{
+    Arena *arena = flame->report->arena;
+    const Profile *profile = flame->graph->profile;
+    const char **labels = picture_names(flame->report, flame->graph, nodes);
+    VECTOR_PUSH(arena, &chart->places, "");
+    VECTOR_PUSH(arena, &chart->items, (ChartItem){"all", "all", "", 0, WHOLE_COLOUR});
+
+    KEY_TABLE(Function) places = {0};
+    Buffer facts = {.arena = arena};
+    bool has_libraries = false;
+    for (Id i = 0; i < nodes->count; i++) {
+        const NodeId node = nodes->items[i];
+        const Function *function = call_graph_identity(flame->graph, node);
+        const Function place = {ID_NONE, function->file, function->object};
+        const ChartItem item = {
+            labels[i], call_graph_name(flame->graph, node), list_facts(flame, node, &facts),
+            1 + KEY_TABLE_ADD(arena, &places, &place),
+            flame->changes ? change_colour(flame->changes, node)
+                           : function_colour(&profile->names, function, &has_libraries)};
+        VECTOR_PUSH(arena, &chart->items, item);
+    }
+    for (Id i = 0; i < places.count; i++)
+        VECTOR_PUSH(arena, &chart->places, describe_place(arena, profile, &places.items[i]));
+
+    if (flame->changes)
+        changes_add_legend(arena, chart);
+    if (has_libraries) {
+        VECTOR_PUSH(arena, &chart->legend,
+                    (ChartKey){"program", colour_between(PROGRAM_FROM, PROGRAM_TO, 1, 2)});
+        VECTOR_PUSH(arena, &chart->legend,
+                    (ChartKey){"libraries", colour_between(LIBRARY_FROM, LIBRARY_TO, 1, 2)});
+    }
+}

@@ -1,0 +1,99 @@
+// Chooses the frames that go into the picture, and places them.
+#include "flame.h"
+
+// Frames that show only on zooming in are added, widest first, while the file stays under
+// FILE_BYTES. The others are what each part takes beside its names, roughly.
+enum { FILE_BYTES = 2400000, FRAME_BYTES = 20, ITEM_BYTES = 130, DRAWN_BYTES = 330 };
+
+typedef struct {
+    const Flame *flame;
+    uint32_t *rows; // by frame; the whole is row 0
+    bool *chosen;   // by frame
+    Id *item_of;    // by node
+    IdList nodes;   // of the items
+    Cost widest_left_out;
+    bool too_high;
+} Layout;
+
+static int parent_first(const void *context, Id a, Id b)
+{
+    (void)context;
+    return COMPARE(a, b);
+}
+
+static Ranking rank_frames(Layout *layout)
+{
+    const Flame *flame = layout->flame;
+    Arena *arena = flame->report->arena;
+    Ranked *entries = ARENA_NEW(arena, Ranked, flame->walk.count);
+    uint32_t count = 0;
+    for (Id i = 0; i < flame->walk.count; i++) {
+        const FrameId id = flame->walk.items[i];
+        const FrameId parent = flame->stacks.tree.frames.items[id].parent;
+        layout->rows[id] = parent == ID_NONE ? 1 : layout->rows[parent] + 1;
+        if (layout->rows[id] <= MOST_ROWS)
+            entries[count++] = (Ranked){flame->widths[id], id};
+        else
+            layout->too_high = true;
+    }
+    return ranking_start(arena, entries, count, parent_first, NULL);
+}
+
+static void choose_frames(Layout *layout)
+{
+    const Flame *flame = layout->flame;
+    const CallGraph *graph = flame->graph;
+    Ranking ranking = rank_frames(layout);
+    size_t bytes = 0;
+    for (FrameId id; (id = ranking_next(&ranking)) != ID_NONE;) {
+        const NodeId node = flame->stacks.tree.frames.items[id].item;
+        const bool shows = chart_shows(flame->widths[id], flame->total);
+        if (!shows && bytes > FILE_BYTES) {
+            layout->widest_left_out = flame->widths[id];
+            return;
+        }
+        const size_t name_bytes =
+            names_text(&graph->profile->names, call_graph_identity(graph, node)->name).length;
+        layout->chosen[id] = true;
+        bytes += FRAME_BYTES + (shows ? DRAWN_BYTES + name_bytes : 0);
+        if (layout->item_of[node] == ID_NONE) {
+            VECTOR_PUSH(flame->report->arena, &layout->nodes, node);
+            layout->item_of[node] = layout->nodes.count;
+            bytes += ITEM_BYTES + name_bytes + name_bytes / 2;
+        }
+    }
+}
+
+static void place_frames(const Layout *layout, FlameChart *chart)
+{
+    const Flame *flame = layout->flame;
+    Arena *arena = flame->report->arena;
+    Cost next_start[MOST_ROWS + 2] = {0}; // by row
+    VECTOR_PUSH(arena, &chart->frames, (ChartFrame){.width = flame->total});
+    for (Id i = 0; i < flame->walk.count; i++) {
+        const FrameId id = flame->walk.items[i];
+        const uint32_t row = layout->rows[id];
+        if (row > MOST_ROWS)
+            continue;
+        const ChartFrame frame = {layout->item_of[flame->stacks.tree.frames.items[id].item], row,
+                                  next_start[row], flame->widths[id]};
+        next_start[row + 1] = frame.start;
+        next_start[row] += frame.width;
+        if (layout->chosen[id])
+            VECTOR_PUSH(arena, &chart->frames, frame);
+    }
+}
+
+void flame_write_svg(const Flame *flame)
+{
+    Arena *arena = flame->report->arena;
+    const uint32_t count = flame->stacks.tree.frames.count;
+    Layout layout = {flame, ARENA_NEW(arena, uint32_t, count), ARENA_NEW(arena, bool, count),
+                     .item_of = arena_ids(arena, flame->graph->count)};
+    FlameChart chart = {0};
+    choose_frames(&layout);
+    place_frames(&layout, &chart);
+    flame_describe(flame, &chart, &layout.nodes);
+    flame_caption(flame, &chart, layout.widest_left_out, layout.too_high);
+    flame_chart_write(flame->report->out, &chart);
+}

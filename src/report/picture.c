@@ -1,0 +1,56 @@
+#include "picture.h"
+
+#include "callsift/base/path.h"
+#include "callsift/output/shorten.h"
+#include "callsift/report/pictures.h"
+
+unsigned picture_needs(const Request *request)
+{
+    (void)request;
+    return KEEP_CALLS;
+}
+
+bool picture_check_costs(const View *view)
+{
+    const Profile *profile = view->profile;
+    return profile->events.items[view->sort].losses == 0 ||
+           FAIL(view->report->error,
+                "%s: %s has negative costs, which cannot be drawn; list them with callsift top",
+                profile->origin.path, event_name(profile, view->sort));
+}
+
+bool picture_choose_event(View *view, Report *report, Profile *profile)
+{
+    if (!view_choose_events(view, report, profile))
+        return false;
+    if (view->shown.count > 1)
+        return FAIL(report->error, "a picture shows one event; give --show one name");
+    return picture_check_costs(view);
+}
+
+const char *picture_title(const Profile *profile)
+{
+    const char *command = profile->origin.command;
+    return command && command[0] != '\0' ? command : path_base(profile->origin.path);
+}
+
+const char **picture_names(const Report *report, const CallGraph *graph, const IdList *nodes)
+{
+    const char **names = ARENA_NEW(report->arena, const char *, nodes->count);
+    for (Id i = 0; i < nodes->count; i++)
+        names[i] = call_graph_name(graph, nodes->items[i]);
+    if (report->style.short_names)
+        shorten_names(report->arena, names, nodes->count);
+    return names;
+}
+
+void buffer_add_percent(Buffer *buffer, Cost part, Cost whole)
+{
+    buffer_add_string(buffer, number_fixed(percent_of(part, whole), 2).text);
+    buffer_add_string(buffer, "%");
+}
+
+const char *picture_place(const Profile *profile, NameId name)
+{
+    return name == NAME_EMPTY || name == NAME_UNKNOWN ? NULL : profile_string(profile, name);
+}

@@ -1,0 +1,25 @@
+// What the flame graph and the call graph have in common.
+#ifndef CALLSIFT_REPORT_PICTURE_H
+#define CALLSIFT_REPORT_PICTURE_H
+
+#include "view.h"
+
+// Chooses the one event to draw, which becomes view->sort.
+bool picture_choose_event(View *view, Report *report, Profile *profile);
+
+// Refuses an event that has negative costs, as picture_choose_event does.
+bool picture_check_costs(const View *view);
+
+// The command that was profiled, or else the name of the file.
+const char *picture_title(const Profile *profile);
+
+// The names of some nodes, shortened if the style says so.
+const char **picture_names(const Report *report, const CallGraph *graph, const IdList *nodes);
+
+// As "12.34%".
+void buffer_add_percent(Buffer *buffer, Cost part, Cost whole);
+
+// The name of a file or an object, or NULL if the profiler did not know it.
+const char *picture_place(const Profile *profile, NameId name);
+
+#endif
