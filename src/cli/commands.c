@@ -1,5 +1,7 @@
 #include "commands.h"
 
+#include "callsift/report/pictures.h"
+
 // clang-format off
 const Command COMMANDS[] = {
     {"annotate", FOR_ANNOTATE, "[PROFILE... [SOURCE...]]",
@@ -39,6 +41,17 @@ const Command COMMANDS[] = {
      "callsift merge callgrind.out.1234* -o whole.out\n"
      "callsift merge --compact callgrind.out.1234 -o baseline.out\n",
      run_on_profiles, merge_needs, merge_report},
+    {"flame", FOR_FLAME, "[PROFILE...]",
+     "a flame graph, as SVG or as folded stacks",
+     "callsift flame callgrind.out.1234 -o flame.svg\n"
+     "callsift flame --base=before.out after.out -o change.svg\n"
+     "callsift flame --root=main --format=folded callgrind.out.1234\n",
+     run_flame, picture_needs, flame_report},
+    {"graph", FOR_GRAPH, "[PROFILE...]",
+     "a call graph for Graphviz",
+     "callsift graph callgrind.out.1234 | dot -Tsvg -o graph.svg\n"
+     "callsift graph --leaf=malloc --depth=3 callgrind.out.1234\n",
+     run_on_profiles, picture_needs, graph_report},
     {"completions", FOR_COMPLETIONS, "bash|zsh|fish",
      "the completion script for a shell",
      "callsift completions fish | source\n",

@@ -41,10 +41,7 @@ bool run_completions(Session *session);
 
 // run_diff.c
 bool run_diff(Session *session);
-
-// Reads an old and a new profile, side by side if there are threads to spare, and reports on them.
-bool session_compare(Session *session, const StringList paths[2],
-                     bool (*report)(Report *, Profile *, Profile *));
+bool run_flame(Session *session);
 
 // run.c
 bool run_annotate(Session *session);

@@ -1,6 +1,7 @@
 // The commands that read two sides: from operands to pairs of profiles.
 #include "callsift/analysis/pairing.h"
 #include "callsift/base/path.h"
+#include "callsift/report/pictures.h"
 #include "commands.h"
 
 #include <pthread.h>
@@ -38,8 +39,8 @@ static bool paths_are_large(const StringList *paths)
     return size >= THREADED_BYTES / 2;
 }
 
-static bool session_load_sides(Session *session, Profile profiles[2], unsigned keep,
-                               const StringList paths[2])
+static bool load_sides(Session *session, Profile profiles[2], unsigned keep,
+                       const StringList paths[2])
 {
     LoadOptions *options = &session->settings.load;
     const unsigned jobs = options->jobs;
@@ -67,13 +68,12 @@ static bool session_load_sides(Session *session, Profile profiles[2], unsigned k
     return old_ok && errand.ok;
 }
 
-bool session_compare(Session *session, const StringList paths[2],
-                     bool (*report)(Report *, Profile *, Profile *))
+static bool compare(Session *session, const StringList paths[2],
+                    bool (*report)(Report *, Profile *, Profile *))
 {
     Profile profiles[SIDES];
     const bool ok =
-        session_load_sides(session, profiles, session->command->needs(&session->settings.request),
-                           paths) &&
+        load_sides(session, profiles, session->command->needs(&session->settings.request), paths) &&
         report(&session->report, &profiles[OLD], &profiles[NEW]);
     profile_free(&profiles[OLD]);
     profile_free(&profiles[NEW]);
@@ -141,7 +141,7 @@ static bool add_benchmark(Session *session, Suite *suite, const char *name,
         profile_free(&profiles[side]);
         return ok;
     }
-    const bool ok = session_load_sides(session, profiles, keep, paths) &&
+    const bool ok = load_sides(session, profiles, keep, paths) &&
                     suite_add(suite, name, &profiles[OLD], &profiles[NEW]);
     profile_free(&profiles[OLD]);
     profile_free(&profiles[NEW]);
@@ -189,5 +189,15 @@ bool run_diff(Session *session)
         return diff_folders(session, paths[OLD], paths[NEW]);
     const StringList sides[SIDES] = {{paths, split, 0},
                                      {paths + split, operands->count - split, 0}};
-    return session_compare(session, sides, diff_report);
+    return compare(session, sides, diff_report);
+}
+
+bool run_flame(Session *session)
+{
+    const Settings *settings = &session->settings;
+    if (settings->base.count == 0)
+        return run_on_profiles(session);
+    return session_default_profile(session) &&
+           compare(session, (const StringList[SIDES]){settings->base, settings->operands},
+                   flame_report_change);
 }
