@@ -75,13 +75,19 @@ compare_inclusive_off_cycles() {
 
 rows_off_cycles() {
     awk 'FILENAME == "cycles" { on_cycle[$0]; next }
+         FILENAME == "calls.tsv" { # so are the rows of code inlined into it
+             split($0, call, "\t")
+             if (call[1] in on_cycle)
+                 inlined[call[5]]
+             next
+         }
          rows {
              name = $0
              sub(/^ *[^ ]+ +/, "", name)
              bare = name
              sub(/ \[[^]]*\]$/, "", bare)
-             if (!(name in on_cycle || bare in on_cycle))
+             if (!(name in on_cycle || bare in on_cycle || name in inlined))
                  print $1, name
          }
-         / file:function$/ { rows = 1 }' cycles "$1" | sort
+         / file:function$/ { rows = 1 }' cycles calls.tsv "$1" | sort
 }

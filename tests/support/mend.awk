@@ -4,7 +4,7 @@
 #   awk -v cwd=DIR/ [-v without=FILE] -f mend.awk PROFILE PROFILE
 #
 # Calls to the file:function names listed in `without` are dropped. The others are also listed in
-# calls.tsv, as caller, callee, file and line.
+# calls.tsv, as caller, callee, file, line, and the caller's row for that file.
 
 BEGIN {
     while (without != "" && (getline name <without) > 0)
@@ -60,7 +60,7 @@ function emit_call(line, counts,    where, target) {
     emit_name("cfi", "file", target)
     emit_name("cfn", "function", callee)
     print "calls=" call_count " 0\n" line counts
-    print own_file ":" caller "\t" target ":" callee "\t" file "\t" line >"calls.tsv"
+    print own_file ":" caller "\t" target ":" callee "\t" file "\t" line "\t" file ":" caller >"calls.tsv"
 }
 
 FNR == 1 {
