@@ -20,6 +20,7 @@ for seed in "$here"/seeds/* "$here"/../data/cases/*.out "$here"/../data/recorded
         }' "$seed"
 done
 
+# The entropic schedule spends more time on its own tables than the program takes to run.
 exec "$folder/fuzzer" -dict="$here/dictionary" -artifact_prefix="$folder/found/" -max_len=4096 \
-    -timeout=10 -close_fd_mask=3 -print_final_stats=1 "$@" \
+    -entropic=0 -timeout=10 -close_fd_mask=3 -print_final_stats=1 "$@" \
     "$folder/corpus" "$folder/seeds" "$here/kept"

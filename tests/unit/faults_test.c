@@ -4,7 +4,7 @@
 
 #include <errno.h>
 #include <stdatomic.h>
-#include <stdlib.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -90,6 +90,14 @@ static const char *const COMMANDS[] = {
     "--auto=no folded.out",
     "--auto=no perf.out",
     "--auto=no xtree.out",
+    "top --format=json --hide=function3 one.out",
+    "calls function1 --depth=2 one.out",
+    "list function1 one.out",
+    "total --root=function1 one.out",
+    "diff --inclusive=yes one.out two.out",
+    "merge one.out two.out -o merged.out",
+    "flame two.out",
+    "graph two.out",
 };
 
 static void write_inputs(Arena *arena)
@@ -125,6 +133,8 @@ static bool check_fault(const Fault *fault, const char *reason)
     check_context("call %u of: callsift %s\n%s", fault->nth, fault->arguments, outcome.err.bytes);
     const bool struck = rmdir(STRUCK) == 0;
     CHECK_EQUAL(struck ? 2 : 0, outcome.status);
+    const bool wrote_file = remove("merged.out") == 0;
+    CHECK(!(struck && wrote_file));
     if (struck) {
         CHECK(text_starts_with(outcome.err, "callsift: "));
         CHECK(strstr(outcome.err.bytes, reason) != NULL);
