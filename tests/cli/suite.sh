@@ -1,0 +1,120 @@
+# diff of two folders: a row for each benchmark, and limits on each.
+use json
+use calls
+use classic
+
+write_folders() {
+    mkdir old new
+    flat parse=100 same=5 >old/parse.out
+    flat parse=120 same=5 >new/parse.out
+    flat sort=10000 >old/sort.out
+    flat sort=5000 >new/sort.out
+}
+
+test_each_benchmark_has_a_row() {
+    write_folders
+    json diff old new
+    expect_json 'parse.out 105 125 sort.out 10000 5000' \
+        '.rows[] | .benchmark, .total.Ir["old", "new"]'
+    succeeds callsift diff old/ new/
+    expect_line '-5,000 -50.00% 10,000 5,000 sort.out'
+}
+
+test_a_gain_in_one_benchmark_does_not_pay_for_another() {
+    write_folders
+    for limit in --fail-total=5% --fail-function=5%; do
+        run callsift diff $limit --format=json old new
+        expect_status 1
+        expect_json 'false false true' '.passed, .rows[].passed'
+        expect_json 'parse.out' '.failures[].benchmark'
+        expect_json 'parse.out parse 20' '.culprits[] | .benchmark, .function, .self.Ir.delta'
+    done
+    run callsift diff --fail-total=5% old new
+    expect_status 1
+    expect_match '^ *\+20 .* parse '
+    succeeds callsift diff --fail-total=20 old new
+}
+
+test_a_missing_benchmark_fails_a_gate() {
+    write_folders
+    rm new/sort.out
+    run callsift diff --fail-total=50% --format=json old new
+    expect_status 1
+    expect_json 'sort.out missing' '.rows[] | select(.passed | not) | .benchmark, .status'
+    succeeds callsift diff old new
+    expect_line 'sort.out missing'
+    rm new/parse.out
+    run callsift diff --fail-total=50% old new
+    expect_status 1
+}
+
+test_a_new_benchmark_is_only_listed() {
+    write_folders
+    flat f=1 >new/extra.out
+    json diff --fail-total=50% old new
+    expect_json 'true extra.out new' '.passed, (.rows[0] | .benchmark, .status)'
+}
+
+test_no_baseline_is_no_pass() {
+    write_folders
+    mkdir none
+    refuses 'no profile' callsift diff --fail-total=5% none new
+    refuses 'no profile' callsift diff --fail-total=5% none none
+    refuses '' callsift diff --fail-total=5% old new/sort.out
+}
+
+test_logs_are_skipped_but_a_log_in_place_of_a_profile_is_an_error() {
+    write_folders
+    echo 'all went well' | tee old/notes.txt >new/notes.txt
+    warns notes.txt callsift diff --fail-total=50% old new
+    cp new/notes.txt new/sort.out
+    run callsift diff --fail-total=50% old new
+    expect_status 2
+}
+
+test_a_benchmark_that_is_empty_or_damaged_on_both_sides_is_an_error() {
+    write_folders
+    : >old/killed.out
+    : >new/killed.out
+    refuses killed.out callsift diff --fail-total=50% old new
+    valgrind_profile 100 fl=a.c fn=f '1 60' | sed '$d' | tee old/killed.out >new/killed.out
+    refuses killed.out callsift diff --fail-total=50% old new
+}
+
+test_the_dumps_and_threads_of_a_run_are_one_benchmark() {
+    compile workers.c -static
+    mkdir old new
+    record old/workers.out ./workers
+    before=$(collected)
+    record new/workers.out --separate-threads=yes --dump-before=second_worker ./workers
+    json diff old new
+    expect_json "workers.out $before $(collected)" \
+        '.rows[] | .benchmark, .total.Ir["old", "new"]'
+}
+
+# Each is a whole run, though its name could be that of a thread or a dump of `sort`.
+test_benchmarks_with_numbers_in_their_names_stay_apart() {
+    mkdir old new
+    for name in sort sort-10 sort-1000 sort.2; do
+        valgrind_profile 100 fl=a.c fn=f '1 100' | tee "old/$name" >"new/$name"
+    done
+    valgrind_profile 150 fl=a.c fn=f '1 150' >new/sort-10
+    rm new/sort-1000
+    run callsift diff --fail-total=5% --format=json old new
+    expect_status 1
+    expect_json 'sort-10 sort-1000' '.failures[].benchmark'
+}
+
+test_benchmarks_in_folders_below_are_not_passed_over() {
+    write_folders
+    mkdir old/io new/io
+    flat read=100 >old/io/read.out
+    flat read=900 >new/io/read.out
+    run callsift diff --fail-total=50% old new
+    [ "$(cat "$CAPTURE/status")" -ne 0 ] || fail 'passed, though io/read.out grew ninefold'
+}
+
+test_root_applies_to_each_benchmark() {
+    write_folders
+    refuses sort.out callsift diff --root=parse --fail-total=50% old new
+}
