@@ -51,6 +51,7 @@ FlameStacks flame_stacks(Arena *arena, Profile *profile, const CallGraph *graph,
     flow_untangle(&flow, root);
     if (root != ID_NONE && graph->nodes[root].exact && !flow.is_tree)
         fit_to_root(&flow, cost_row(&graph->inclusive, root)[event], root);
+    flow_fit_cycles(&flow);
     FlameStacks stacks = {flow_stacks(arena, &flow), STACKS_FROM_CALLS};
     if (graph->grouping.has_contexts)
         stacks.source = flow.is_tree ? STACKS_FROM_CONTEXTS : STACKS_SHORT_CONTEXTS;

@@ -1,25 +1,29 @@
 // Stacks from a flow without cycles. Each vertex is shared among its callers by the cost of their
-// calls, and each call among the caller's frames by their widths. A share that is too thin to draw
-// moves to thicker stacks of the same function: dropping it would lose most of a large program.
+// calls, and each call among the caller's frames by their widths. Shares that are too thin to draw
+// are gathered on fewer stacks of the same function: dropping them would lose most of a large
+// program.
 #include "flame_flow.h"
 
 #include <stdlib.h>
 
 enum {
-    THIN = 10000,       // a frame under this part of the total joins others of the same call
+    THIN = 5000,        // a frame under this part of the total joins others of the same call
     VERY_THIN = 100000, // a call under this part joins other calls of the same function
     SPARE_FRAMES = 1 << 16,
     COARSER = 4,
+    PHASES = 1 << 16,
+    GOLDEN_STEP = 40503, // PHASES over the golden ratio, whose multiples spread most evenly
 };
 
 typedef struct {
     FrameId frame;
-    Cost width;
+    Cost start, width; // among the shares of its vertex
 } Share;
 
 // The shares of one vertex, widest first.
 typedef struct {
     uint32_t first, count;
+    Cost width;
 } Span;
 
 typedef struct {
@@ -31,7 +35,7 @@ typedef struct {
     StackTree tree;
     VECTOR(Share) shares;
     Span *spans;
-    Cost thin;
+    Cost thin, phase;
 } Estimate;
 
 static Link *link_into(const Flow *flow, Id vertex, uint32_t index)
@@ -49,9 +53,15 @@ static void favour_entrances(const Flow *flow, Id vertex, Cost width, Cost *weig
         Cost *sum = link_into(flow, vertex, i)->in_cycle ? &inside : &outside;
         *sum = cost_saturated_sum(*sum, weights[i]);
     }
-    for (uint32_t i = 0; i < callers && outside > 0 && inside > 0; i++)
-        if (link_into(flow, vertex, i)->in_cycle)
-            weights[i] = cost_share(MAX(width - outside, 0), weights[i], inside);
+    Cost left = MAX(width - outside, 0);
+    for (uint32_t i = 0; i < callers && outside > 0 && inside > 0; i++) {
+        if (link_into(flow, vertex, i)->in_cycle) {
+            const Cost weight = MIN(weights[i], inside);
+            weights[i] = cost_share(left, weight, inside);
+            left -= weights[i];
+            inside -= weight;
+        }
+    }
 }
 
 static void drop_thin_calls(Cost *amounts, uint32_t count, Cost least)
@@ -71,6 +81,10 @@ static void share_among_callers(Estimate *estimate, Id vertex, Cost width)
     const Flow *flow = estimate->flow;
     const uint32_t callers = buckets_size(&flow->incoming, vertex);
     Cost *uncalled = &flow->vertices.items[vertex].uncalled;
+    if (callers == 1 && *uncalled == 0 && !link_into(flow, vertex, 0)->dropped) {
+        link_into(flow, vertex, 0)->cost = width;
+        return;
+    }
     VECTOR_RESERVE(flow->arena, &estimate->weights, callers + 1);
     Cost *weights = estimate->weights.items;
     bool is_called = false;
@@ -105,38 +119,70 @@ static void settle_links(Estimate *estimate)
     }
 }
 
-// Splits an amount over the first shares of a span by their widths, into estimate->weights.
-static const Cost *split(Estimate *estimate, Cost amount, Span span)
-{
-    VECTOR_RESERVE(estimate->flow->arena, &estimate->weights, span.count);
-    for (uint32_t i = 0; i < span.count; i++)
-        estimate->weights.items[i] = estimate->shares.items[span.first + i].width;
-    cost_apportion(amount, estimate->weights.items, span.count);
-    return estimate->weights.items;
-}
-
 static void add_share(Estimate *estimate, FrameId parent, NodeId node, Cost width)
 {
     if (width == 0)
         return;
     const FrameId frame =
         stack_tree_frame(estimate->arena, &estimate->tree, (Frame){parent, node, 0});
-    VECTOR_PUSH(estimate->flow->arena, &estimate->shares, (Share){frame, width});
+    VECTOR_PUSH(estimate->flow->arena, &estimate->shares, (Share){frame, .width = width});
 }
 
-// Puts a call on as many of the caller's widest frames as leaves none of its own frames thin.
+static Share share_at(const Estimate *estimate, Span span, uint32_t index)
+{
+    return estimate->shares.items[span.first + index];
+}
+
+// The part of an amount that falls to a share. Those of a span sum to the amount exactly.
+static Cost part_for(Cost amount, Share share, Span span)
+{
+    if (span.count == 1)
+        return amount;
+    return cost_share(amount, share.start + share.width, span.width) -
+           cost_share(amount, share.start, span.width);
+}
+
+static Share share_covering(const Estimate *estimate, Span span, Cost position)
+{
+    uint32_t low = 0;
+    for (uint32_t high = span.count; high - low > 1;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (share_at(estimate, span, middle).start <= position)
+            low = middle;
+        else
+            high = middle;
+    }
+    return share_at(estimate, span, low);
+}
+
+// Cuts the cost into pieces that are not thin, and lays them at even steps across the caller's
+// frames from `start` on. The first step varies from call to call, so that each frame gets its due
+// in the long run: were the widest always chosen, it would swell by several points.
+static void scatter(Estimate *estimate, Span caller, Cost start, NodeId callee, Cost cost)
+{
+    const Cost pieces = MAX(cost / estimate->thin, 1);
+    estimate->phase = (estimate->phase + GOLDEN_STEP) % PHASES;
+    for (Cost i = 0; i < pieces; i++) {
+        const Cost position =
+            start + cost_share(caller.width - start, i * PHASES + estimate->phase, pieces * PHASES);
+        add_share(estimate, share_covering(estimate, caller, position).frame, callee,
+                  cost / pieces + (i < cost % pieces));
+    }
+}
+
 static void place_call(Estimate *estimate, Span caller, NodeId callee, Cost cost)
 {
-    const Share *shares = &estimate->shares.items[caller.first];
-    Span thick = {caller.first, 1};
-    for (Cost sum = shares[0].width; thick.count < caller.count; thick.count++) {
-        sum += shares[thick.count].width;
-        if (cost_share(cost, shares[thick.count].width, sum) < estimate->thin)
-            break;
+    Cost left = cost;
+    for (uint32_t i = 0; left > 0; i++) {
+        const Share share = share_at(estimate, caller, i);
+        const Cost part = part_for(cost, share, caller);
+        if (part < estimate->thin && part < left) {
+            scatter(estimate, caller, share.start, callee, left);
+            return;
+        }
+        add_share(estimate, share.frame, callee, part);
+        left -= part;
     }
-    const Cost *widths = split(estimate, cost, thick);
-    for (uint32_t i = 0; i < thick.count; i++)
-        add_share(estimate, estimate->shares.items[thick.first + i].frame, callee, widths[i]);
 }
 
 static int wider_share_first(const void *left, const void *right)
@@ -145,13 +191,22 @@ static int wider_share_first(const void *left, const void *right)
     return a->width != b->width ? COMPARE(b->width, a->width) : COMPARE(a->frame, b->frame);
 }
 
-static void place_self(Estimate *estimate, Span span, Cost self)
+// Makes a span of the shares from `first` on, and gives them the self cost.
+static Span close_span(Estimate *estimate, uint32_t first, Cost self)
 {
-    Share *shares = &estimate->shares.items[span.first];
-    qsort(shares, span.count, sizeof(Share), wider_share_first);
-    const Cost *costs = split(estimate, self, span);
+    Span span = {first, estimate->shares.count - first, 0};
+    if (span.count == 0)
+        return span;
+    Share *shares = &estimate->shares.items[first];
+    if (span.count > 1)
+        qsort(shares, span.count, sizeof(Share), wider_share_first);
+    for (uint32_t i = 0; i < span.count; i++) {
+        shares[i].start = span.width;
+        span.width += shares[i].width;
+    }
     for (uint32_t i = 0; i < span.count; i++)
-        *cost_row(&estimate->tree.self, shares[i].frame) += costs[i];
+        *cost_row(&estimate->tree.self, shares[i].frame) += part_for(self, shares[i], span);
+    return span;
 }
 
 // False if it took too many frames. Once every share is thin, each call takes one, which fits.
@@ -160,6 +215,7 @@ static bool place_all(Estimate *estimate)
     const Flow *flow = estimate->flow;
     const size_t budget = (size_t)flow->links.count + flow->vertices.count + SPARE_FRAMES;
     estimate->tree = stack_tree_new(estimate->arena, 1);
+    hash_index_grow(estimate->arena, &estimate->tree.frames.index, 2 * flow->order.count);
     estimate->shares.count = 0;
     for (Id i = 0; i < flow->order.count; i++) {
         const Id id = flow->order.items[i];
@@ -174,9 +230,7 @@ static bool place_all(Estimate *estimate)
             if (estimate->shares.count > budget)
                 return false;
         }
-        estimate->spans[id] = (Span){first, estimate->shares.count - first};
-        if (estimate->spans[id].count > 0)
-            place_self(estimate, estimate->spans[id], vertex->self);
+        estimate->spans[id] = close_span(estimate, first, vertex->self);
     }
     return true;
 }

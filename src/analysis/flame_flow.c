@@ -1,5 +1,6 @@
 #include "flame_flow.h"
 
+#include "callsift/model/events.h"
 #include "callsift/model/symbol.h"
 
 static void add_link(Flow *flow, Arc arc, Cost cost, bool nested)
@@ -90,15 +91,23 @@ static void balance(Flow *flow, const CallGraph *graph, EventId event)
     }
 }
 
+void flow_index_links(Flow *flow)
+{
+    flow->outgoing = BUCKETS_BY(flow->arena, &flow->arcs, from, flow->vertices.count);
+    flow->incoming = BUCKETS_BY(flow->arena, &flow->arcs, to, flow->vertices.count);
+}
+
 Flow flow_build(Arena *arena, Profile *profile, const CallGraph *graph, EventId event)
 {
-    Flow flow = {.arena = arena};
+    Flow flow = {.arena = arena, .total = event_total(profile, event)};
+    VECTOR_RESERVE(arena, &flow.vertices, profile->functions.count);
+    VECTOR_RESERVE(arena, &flow.arcs, profile->calls.count);
+    VECTOR_RESERVE(arena, &flow.links, profile->calls.count);
     if (graph->grouping.has_contexts)
         fill_from_contexts(&flow, profile, graph, event);
     else
         fill_from_functions(&flow, graph, event);
-    flow.outgoing = BUCKETS_BY(arena, &flow.arcs, from, flow.vertices.count);
-    flow.incoming = BUCKETS_BY(arena, &flow.arcs, to, flow.vertices.count);
+    flow_index_links(&flow);
     balance(&flow, graph, event);
 
     flow.cycles = cycles_find(arena, flow.vertices.count, &flow.arcs);

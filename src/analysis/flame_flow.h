@@ -30,6 +30,7 @@ typedef struct {
     VECTOR(Link) links;
     Buckets outgoing, incoming; // links by vertex
     Cycles cycles;
+    Cost total;
 
     IdList order; // the vertices that were reached, callers first
     bool is_tree; // each of them has one way in, and no link was dropped
@@ -37,9 +38,25 @@ typedef struct {
 
 Flow flow_build(Arena *arena, Profile *profile, const CallGraph *graph, EventId event);
 
+void flow_index_links(Flow *flow);
+
 // Sets the order, and drops the links that go against it. With a `root` other than ID_NONE, it
 // reaches only what that node calls, and scales all costs down to the part that lies under it.
 void flow_untangle(Flow *flow, NodeId root);
+
+// For flow_untangle.
+typedef struct {
+    Flow *flow;
+    const bool *placed; // by vertex
+    Cost least;         // that is worth a detour
+    size_t steps_left;
+} Detours;
+
+// Adds vertices and links for the calls to a vertex that is about to be placed, but no buckets.
+void detours_add(Detours *detours, Id vertex);
+
+// Changes the costs of the calls within the cycles of an untangled flow.
+void flow_fit_cycles(Flow *flow);
 
 // Lays out the stacks of an untangled flow. This changes its costs.
 StackTree flow_stacks(Arena *arena, Flow *flow);

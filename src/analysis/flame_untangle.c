@@ -4,6 +4,11 @@
 // part of its calls behind it. (A depth-first walk would hang costly functions on cheap callers.)
 #include "flame_flow.h"
 
+enum {
+    WORTH_A_DETOUR = 2000, // a call of this part of the total
+    DETOUR_STEPS = 1 << 18,
+};
+
 typedef struct {
     double readiness;
     Id vertex;
@@ -15,6 +20,7 @@ typedef struct {
     bool *starts, *reached, *placed;
     double *expected, *arrived; // by vertex: the cost of all calls to it, and of those from placed
     VECTOR(Candidate) heap;     // of the cycle at hand; a vertex may be in it more than once
+    Detours detours;
 } Untangling;
 
 static bool comes_before(Candidate a, Candidate b)
@@ -100,6 +106,7 @@ static void place(Untangling *state, Id vertex)
     Flow *flow = state->flow;
     if (state->placed[vertex])
         return;
+    detours_add(&state->detours, vertex);
     state->placed[vertex] = true;
     VECTOR_PUSH(flow->arena, &flow->order, vertex);
     for (uint32_t i = 0; i < buckets_size(&flow->outgoing, vertex); i++) {
@@ -109,7 +116,7 @@ static void place(Untangling *state, Id vertex)
         link->dropped |= state->placed[callee];
         if (link->dropped)
             continue;
-        state->arrived[callee] += (double)link->cost;
+        state->arrived[callee] += (double)MAX(link->cost, 1); // a detour may have taken all
         if (link->in_cycle)
             heap_push(state, callee);
     }
@@ -178,14 +185,18 @@ void flow_untangle(Flow *flow, NodeId root)
                         .placed = ARENA_NEW(arena, bool, count),
                         .expected = ARENA_NEW(arena, double, count),
                         .arrived = ARENA_NEW(arena, double, count)};
+    state.detours =
+        (Detours){flow, state.placed, MAX(flow->total / WORTH_A_DETOUR, 1), DETOUR_STEPS};
     find_starts(&state);
     drop_needless_links(&state);
     place_all(&state);
-    flow->is_tree = is_tree(&state);
+    if (flow->vertices.count > count)
+        flow_index_links(flow);
+    flow->is_tree = flow->vertices.count == count && is_tree(&state);
     for (Id i = 0; i < flow->order.count && root != ID_NONE; i++) {
         const Id id = flow->order.items[i];
         flow->vertices.items[id].uncalled = 0;
-        if (!state.starts[id])
+        if (id >= count || !state.starts[id])
             scale_to_callers(&state, id);
     }
 }

@@ -86,9 +86,9 @@ void dot_edge(Writer *writer, const DotEdge *edge)
     write_format(writer, "  n%u -> n%u [", edge->from, edge->to);
     write_label(writer, &edge->lines, "\\l");
     write_colour_attribute(writer, "color", shade_of(heat).line);
-    write_format(writer, ", penwidth=%s, weight=%d%s];\n",
-                 number_fixed(1 + MIN(heat, 60) / 20, 1).text, 1 + (int)heat / 5,
-                 STYLES[edge->line]);
+    const double thickness = edge->line == DOT_DOTTED ? 2 : 1 + MIN(heat, 60) / 20;
+    write_format(writer, ", penwidth=%s, weight=%d%s];\n", number_fixed(thickness, 1).text,
+                 1 + (int)heat / 5, STYLES[edge->line]);
 }
 
 void dot_end(Writer *writer)

@@ -8,13 +8,14 @@ enum {
     MARGIN = 10,
     PAGE_WIDTH = CHART_WIDTH + 2 * MARGIN,
     HEADING_HEIGHT = 26,
+    HEADING_LETTER_WIDTH = 11,
     LINE_HEIGHT = 17,
     ROW_HEIGHT = 17,
     FOOTER_HEIGHT = 34,
 };
 #define LETTER_WIDTH 6.63
 
-enum { TITLE_COLUMNS = 90, NOTE_COLUMNS = 190, LEAST_LABEL_COLUMNS = 3 };
+enum { NOTE_COLUMNS = 190, LEAST_LABEL_COLUMNS = 3 };
 
 // JSON numbers are doubles, which are exact up to here.
 #define MOST_EXACT (INT64_C(1) << 53)
@@ -42,17 +43,19 @@ static const char *width_lead(const FlameChart *chart)
     return chart->estimated ? "This frame, estimated: " : "This frame: ";
 }
 
-static void write_legend(Writer *writer, const FlameChart *chart)
+// Returns where it starts.
+static size_t write_legend(Writer *writer, const FlameChart *chart)
 {
     size_t x = PAGE_WIDTH - MARGIN;
     for (Id i = chart->legend.count; i-- > 0;) {
         const ChartKey *key = &chart->legend.items[i];
-        x -= 7 * strlen(key->meaning) + 20;
+        x -= 13 * strlen(key->meaning) / 2 + 30;
         write_format(writer, "<rect x=\"%zu\" y=\"15\" width=\"12\" height=\"12\" rx=\"2\" fill=\"",
                      x);
         write_colour(writer, key->colour);
         write_format(writer, "\"/><text x=\"%zu\" y=\"25\">%s</text>\n", x + 16, key->meaning);
     }
+    return x;
 }
 
 static void write_header(Writer *writer, const FlameChart *chart, unsigned height)
@@ -64,11 +67,10 @@ static void write_header(Writer *writer, const FlameChart *chart, unsigned heigh
                  "viewBox=\"0 0 %d %u\">\n<style>\n",
                  PAGE_WIDTH, height, PAGE_WIDTH, height);
     write_lines(writer, FLAME_STYLE);
-    write_format(writer,
-                 "</style>\n<rect width=\"100%%\" height=\"100%%\" fill=\"#fff\"/>\n"
-                 "<text id=\"heading\" x=\"%d\" y=\"%d\">",
-                 MARGIN, HEADING_HEIGHT);
-    write_xml(writer, text_of(picture_label(arena, chart->title, TITLE_COLUMNS)));
+    write_string(writer, "</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
+    const size_t columns = write_legend(writer, chart) / HEADING_LETTER_WIDTH;
+    write_format(writer, "<text id=\"heading\" x=\"%d\" y=\"%d\">", MARGIN, HEADING_HEIGHT);
+    write_xml(writer, text_of(picture_label(arena, chart->title, columns)));
     write_string(writer, "</text>\n");
     for (Id i = 0; i < chart->notes.count; i++) {
         write_format(writer, "<text x=\"%d\" y=\"%u\">", MARGIN,
@@ -76,7 +78,6 @@ static void write_header(Writer *writer, const FlameChart *chart, unsigned heigh
         write_xml(writer, text_of(picture_label(arena, chart->notes.items[i], NOTE_COLUMNS)));
         write_string(writer, "</text>\n");
     }
-    write_legend(writer, chart);
 }
 
 static void write_more_lines(Writer *writer, const char *lines)

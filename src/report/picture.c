@@ -1,6 +1,7 @@
 #include "picture.h"
 
 #include "callsift/base/path.h"
+#include "callsift/model/symbol.h"
 #include "callsift/output/shorten.h"
 #include "callsift/report/pictures.h"
 
@@ -39,8 +40,15 @@ const char **picture_names(const Report *report, const CallGraph *graph, const I
     const char **names = ARENA_NEW(report->arena, const char *, nodes->count);
     for (Id i = 0; i < nodes->count; i++)
         names[i] = call_graph_name(graph, nodes->items[i]);
-    if (report->style.short_names)
-        shorten_names(report->arena, names, nodes->count);
+    if (!report->style.short_names)
+        return names;
+    shorten_names(report->arena, names, nodes->count);
+    // A narrow frame would show nothing but the zeros of 0x00000000007f4d20.
+    for (Id i = 0; i < nodes->count; i++) {
+        const size_t zeros = symbol_is_address(text_of(names[i])) ? strspn(names[i] + 2, "0") : 0;
+        if (zeros > 0 && hex_digit_value(names[i][2 + zeros]) > 0)
+            names[i] = arena_printf(report->arena, "0x%s", names[i] + 2 + zeros);
+    }
     return names;
 }
 

@@ -6,11 +6,13 @@ enum { ROOT_COLUMNS = 80 };
 
 static const char *const SOURCE_NOTES[] = {
     [STACKS_RECORDED] = "Exact: the profile holds these stacks.",
-    [STACKS_FROM_CONTEXTS] = "Exact: the profile names the callers of every function.",
+    [STACKS_FROM_CONTEXTS] =
+        "Exact: the profile names the callers of every function. Direct recursion is one frame.",
     [STACKS_SHORT_CONTEXTS] =
         "Stacks are partly estimated: the profile names too few callers to "
         "tell them all apart. A larger --separate-callers=N gives exact ones.",
-    [STACKS_FROM_CALLS] = "Stacks are estimated from calls, with recursion folded. For exact ones, "
+    [STACKS_FROM_CALLS] = "Stacks are estimated from calls; functions inside a recursion may look "
+                          "too narrow. For exact ones, "
                           "record with valgrind --tool=callgrind --separate-callers=100.",
     [STACKS_FLAT] = "The profile has no calls, so each function stands alone. For stacks, record "
                     "with valgrind --tool=callgrind --separate-callers=100.",

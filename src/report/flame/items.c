@@ -1,10 +1,11 @@
 // The colour and the tooltip of each function in a flame graph.
 #include "callsift/base/path.h"
+#include "callsift/model/symbol.h"
 #include "callsift/output/escape.h"
 #include "flame.h"
 
 enum {
-    WHOLE_COLOUR = 0xdcdcdc,
+    NEUTRAL = 0xdcdcdc,
     PROGRAM_FROM = 0xf5905a,
     PROGRAM_TO = 0xfbd062,
     LIBRARY_FROM = 0x8fbfe8,
@@ -33,6 +34,8 @@ static Colour function_colour(const Names *names, const Function *function, bool
 {
     const Text object = path_tail(names_text(names, function->object), 1);
     const unsigned shade = shade_of(names_text(names, function->name));
+    if (text_is(object, "???") && symbol_is_address(names_text(names, function->name)))
+        return NEUTRAL;
     if (!is_library(object))
         return colour_between(PROGRAM_FROM, PROGRAM_TO, shade, SHADES);
     *in_library = true;
@@ -99,7 +102,7 @@ void flame_describe(const Flame *flame, FlameChart *chart, const IdList *nodes)
     const Profile *profile = flame->graph->profile;
     const char **labels = picture_names(flame->report, flame->graph, nodes);
     VECTOR_PUSH(arena, &chart->places, "");
-    VECTOR_PUSH(arena, &chart->items, (ChartItem){"all", "all", "", 0, WHOLE_COLOUR});
+    VECTOR_PUSH(arena, &chart->items, (ChartItem){"all", "all", "", 0, NEUTRAL});
 
     KEY_TABLE(Function) places = {0};
     Buffer facts = {.arena = arena};
@@ -108,8 +111,12 @@ void flame_describe(const Flame *flame, FlameChart *chart, const IdList *nodes)
         const NodeId node = nodes->items[i];
         const Function *function = call_graph_identity(flame->graph, node);
         const Function place = {ID_NONE, function->file, function->object};
+        // Otherwise most narrow frames of a C++ program would read the same.
+        Text label = text_of(labels[i]);
+        if (flame->report->style.short_names)
+            text_take_prefix(&label, "std::");
         const ChartItem item = {
-            labels[i], call_graph_name(flame->graph, node), list_facts(flame, node, &facts),
+            label.bytes, call_graph_name(flame->graph, node), list_facts(flame, node, &facts),
             1 + KEY_TABLE_ADD(arena, &places, &place),
             flame->changes ? change_colour(flame->changes, node)
                            : function_colour(&profile->names, function, &has_libraries)};

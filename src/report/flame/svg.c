@@ -3,7 +3,7 @@
 
 // Frames that show only on zooming in are added, widest first, while the file stays under
 // FILE_BYTES. The others are what each part takes beside its names, roughly.
-enum { FILE_BYTES = 2400000, FRAME_BYTES = 20, ITEM_BYTES = 130, DRAWN_BYTES = 330 };
+enum { FILE_BYTES = 1500000, FRAME_BYTES = 20, ITEM_BYTES = 130, DRAWN_BYTES = 330 };
 
 typedef struct {
     const Flame *flame;

@@ -11,7 +11,7 @@
 
 // What a person can take in. A threshold that the user gives lifts these.
 enum { READABLE_NODES = 40, READABLE_EDGES = 70 };
-enum { NAME_COLUMNS = 48, TITLE_COLUMNS = 90 };
+enum { UNBROKEN_BYTES = 30, NAME_COLUMNS = 48, TITLE_COLUMNS = 90 };
 
 typedef struct {
     const Report *report;
@@ -26,11 +26,7 @@ static bool find_focus(const View *view, const char *name, NodeId *node)
 {
     const Report *report = view->report;
     *node = ID_NONE;
-    if (!name)
-        return true;
-    if (!node_find_one(report->arena, &view->graph, name, node, report->error))
-        return false;
-    return view->kept[*node] || FAIL(report->error, "--hide hides %s; hide less", name);
+    return !name || node_find_one(report->arena, &view->graph, name, node, report->error);
 }
 
 static bool read_rules(const View *view, OutlineRules *rules)
@@ -108,6 +104,22 @@ static void write_caption(const Drawing *drawing)
     dot_begin(drawing->report->out, &lines);
 }
 
+// A long C++ name is broken after its scope, which keeps the drawing narrow.
+static void add_name(const Drawing *drawing, StringList *lines, const char *name)
+{
+    const size_t length = strlen(name);
+    size_t scope = 0;
+    if (drawing->report->style.short_names && length > UNBROKEN_BYTES)
+        for (const char *at = name; (at = strstr(at, "::")) && at < name + 3 * length / 4; at += 2)
+            scope = (size_t)(at - name) + 2;
+    if (scope > strlen("std::")) {
+        add_line(drawing, lines, "%s",
+                 fit(drawing, arena_string(drawing->scope.arena, name, scope)));
+        name += scope;
+    }
+    add_line(drawing, lines, "%s", fit(drawing, name));
+}
+
 static void write_node(const Drawing *drawing, NodeId id, const char *name, bool has_namesake)
 {
     const CallGraph *graph = drawing->scope.graph;
@@ -127,7 +139,7 @@ static void write_node(const Drawing *drawing, NodeId id, const char *name, bool
     DotNode dot = {drawing->number_of[id], .tooltip = buffer_text(&tooltip).bytes,
                    .heat = percent_of(inclusive, drawing->total),
                    .weight = percent_of(self, drawing->total)};
-    add_line(drawing, &dot.lines, "%s", fit(drawing, name));
+    add_name(drawing, &dot.lines, name);
     if (has_namesake && (file || object))
         add_line(drawing, &dot.lines, "%s", fit(drawing, path_base(file ? file : object)));
     add_line(drawing, &dot.lines, "%s%s%% (self %s%%)", node->exact ? "" : AT_MOST,

@@ -1,0 +1,213 @@
+# The stacks of callsift flame, as it folds them. flame_svg.sh has the picture.
+use pictures
+
+folded() {
+    succeeds callsift flame --format=folded "$@"
+}
+
+# inside FUNCTION: what Callgrind collects in that function of ./paths.
+inside() {
+    record inside.out "--toggle-collect=$1" ./paths
+    collected
+}
+
+test_a_function_is_shared_among_its_callers_by_call_cost() {
+    calls_profile 'main 5' 'main a 110' 'main b 920' 'a 10' 'a c 100' 'b 20' 'b c 900' \
+        'c 600' 'c d 400' 'd 400' >p.out
+    folded p.out
+    expect_output <<'END'
+main 5
+main;a 10
+main;a;c 60
+main;a;c;d 40
+main;b 20
+main;b;c 540
+main;b;c;d 360
+END
+}
+
+test_a_function_entered_without_a_call_also_stands_at_the_base() {
+    calls_profile 'main 50' 'main handler 30' 'handler 100' >p.out
+    folded p.out
+    lines 'handler 70' 'main 50' 'main;handler 30' | expect_output
+}
+
+test_a_cycle_that_nothing_enters_is_kept() {
+    calls_profile 'a 10' 'a b 30' 'b 10' 'b a 20' 'c 7' 'c d 9' 'd 0' 'd c 9' >p.out
+    expect_faithful p.out
+    expect_equal 27 "$(stacks_cost . stacks.folded)"
+}
+
+test_mutual_recursion_keeps_self_costs_and_the_total() {
+    recorded p.out paths.c
+    expect_faithful p.out
+    expect_equal "$(collected)" "$(stacks_cost . stacks.folded)"
+}
+
+test_the_ways_into_a_recursion_have_their_true_widths() {
+    compile paths.c
+    record p.out ./paths
+    folded p.out
+    for way in deep shallow; do
+        error=$(($(stacks_cost ";${way}[; ]") - $(inside "$way")))
+        # Each stack is rounded to a whole count.
+        expect_at_most "$(grep -c ";$way;" "$OUT")" "${error#-}" "the error of $way"
+    done
+}
+
+# Both run and import call the loop, which calls import too.
+test_a_costly_call_into_a_cycle_is_not_dropped() {
+    calls_profile 'main run 6000' 'main start 4000' 'run loop 6000' 'start import 4000' \
+        'import loop 7000' 'loop import 3000' 'loop 10000' >p.out
+    expect_faithful p.out
+    expect_equal 6000 "$(stacks_cost '^main;run;' stacks.folded)" run
+    expect_equal 4000 "$(stacks_cost '^main;start;import;loop' stacks.folded)" start
+}
+
+test_thin_calls_do_not_swell_the_widest_stack() {
+    {
+        calls_profile 'main wide 800000' 'main narrow 200000' 'wide hub 800000' 'narrow hub 200000'
+        awk 'BEGIN { for (i = 0; i < 10000; i++)
+            printf "fn=f%d\n1 100\nfn=hub\ncfn=f%d\ncalls=1 1\n1 100\n", i, i }'
+    } >p.out
+    expect_faithful p.out
+    error=$(($(stacks_cost '^main;narrow;' stacks.folded) - 200000))
+    expect_at_most 1000 "${error#-}" "the error of narrow"
+}
+
+test_separate_callers_give_exact_widths() {
+    compile paths.c
+    record p.out --separate-callers=100 ./paths
+    expect_faithful p.out
+    for path in cheap dear; do
+        record part.out "--toggle-collect=$path" ./paths
+        truth=$(facts part.out | awk '$1 == "self" && $2 == "work" { print $3 }')
+        expect_equal "$truth" "$(stacks_cost ";main;$path;middle;work " stacks.folded)" "$path"
+    done
+    expect_match ';main;shallow;odd;even;odd;even [0-9]+$' stacks.folded
+    succeeds callsift flame p.out
+    expect_text '>Exact: '
+}
+
+test_lazy_binding_and_direct_recursion_are_still_exact() {
+    compile calls.c -Wl,-z,lazy
+    record p.out --separate-callers=100 --cache-sim=yes ./calls
+    expect_text _dl_runtime_resolve p.out
+    succeeds callsift flame p.out
+    expect_text '>Exact: '
+}
+
+test_too_few_callers_are_not_called_exact() {
+    recorded p.out paths.c --separate-callers=1
+    expect_faithful p.out
+    succeeds callsift flame p.out
+    expect_text 'partly estimated'
+    expect_no_text 'Exact:'
+}
+
+test_root_has_its_inclusive_cost() {
+    compile paths.c
+    record calls.out ./paths
+    record callers.out --separate-callers=100 ./paths
+    for root in dear middle shallow odd even; do
+        truth=$(inside "$root")
+        for profile in calls.out callers.out; do
+            folded "--root=$root" "$profile"
+            expect_equal "$truth" "$(stacks_cost "^${root}[; ]")" "$root in $profile"
+            expect_equal "$truth" "$(stacks_cost .)" "all of $root in $profile"
+        done
+    done
+}
+
+test_root_takes_its_share_of_a_callee() {
+    calls_profile 'main a 110' 'main b 900' 'a 10' 'a c 100' 'b c 900' 'c 600' 'c d 400' \
+        'd 400' >p.out
+    folded --root=a p.out
+    lines 'a 10' 'a;c 60' 'a;c;d 40' | expect_output
+    refuses nothing callsift flame --root=nothing p.out
+}
+
+test_folded_stacks_come_back_the_same() {
+    lines 'a 1' 'a;b 20' 'a;b;a 300' 'a;b;a;b 4000' "a;f'2;it's 5" 'c d;e<f, g> 9007199254740993' \
+        'r;r;r 7' >p.folded
+    folded p.folded
+    expect_same p.folded
+}
+
+test_recorded_stacks_take_root_hide_and_reverse() {
+    lines 'main;a;lib;c 1' 'main;b;a;c 20' 'main;b;a;a 300' 'main;b;lib 4000' >p.folded
+    folded --root=a p.folded
+    lines 'a;a 300' 'a;c 20' 'a;lib;c 1' | expect_output
+    folded --hide='^(lib|a)$' p.folded
+    lines 'main;b 4300' 'main;b;c 20' 'main;c 1' | expect_output
+    folded --reverse p.folded
+    lines 'a;a;b;main 300' 'c;a;b;main 20' 'c;lib;a;main 1' 'lib;b;main 4000' | expect_output
+}
+
+test_show_chooses_the_event() {
+    lines 'events: Ir Dr' fl=a.c fn=main '1 5 1' cfn=f 'calls=1 1' '1 7 30' fn=f '1 7 30' >p.out
+    folded --show=Dr p.out
+    lines 'main 1' 'main;f 30' | expect_output
+    refuses 'one event' callsift flame --show=Ir,Dr p.out
+}
+
+test_a_name_cannot_break_a_line() {
+    printf 'events: Ir\nfl=a.c\nfn=[u8; 4]\033\n1 5\n' >p.out
+    folded p.out
+    lines '[u8: 4]\x1b 5' | expect_output
+}
+
+test_negative_costs_are_refused() {
+    calls_profile 'a 5' 'b -3' >p.out
+    calls_profile 'a 5' >good.out
+    refuses 'negative costs' callsift flame p.out
+    refuses 'negative costs' callsift flame --base=p.out good.out
+    refuses 'negative costs' callsift graph p.out
+}
+
+test_two_to_the_sixty_paths_stay_small() {
+    ladder_profile 60 >p.out
+    limit_memory 400000
+    expect_faithful p.out
+    expect_equal 120000000 "$(stacks_cost . stacks.folded)"
+    expect_at_most 70000 "$(wc -l <stacks.folded)" lines
+    succeeds callsift flame p.out
+    expect_at_most 3000000 "$(wc -c <"$OUT")" bytes
+}
+
+test_a_very_deep_chain_stays_small() {
+    chain_profile 200000 >p.out
+    limit_memory 1000000
+    for option in --show=Ir --root=f2 --hide=7 --base=p.out; do
+        succeeds callsift flame "$option" p.out
+        expect_text 'highest stacks are cut off'
+        expect_at_most 200000 "$(wc -c <"$OUT")" bytes
+    done
+    succeeds callsift flame --reverse p.out
+    expect_at_most 3000000 "$(wc -c <"$OUT")" bytes
+    refuses 'more than 1 GiB' callsift flame --format=folded p.out
+    refuses 'too many deep stacks' callsift flame --format=folded --reverse p.out
+}
+
+# With --large, the benchmark's compiler and interpreter too.
+test_large_profiles_keep_self_costs_in_a_small_file() {
+    for profile in "$DATA/demo/demo.out" \
+        ${LARGE_PROFILES:+"$LARGE_PROFILES/compiler.out" "$LARGE_PROFILES/interpreter.out"}; do
+        expect_faithful "$profile"
+        expect_equal "$(awk '$1 == "totals:" { print $2 }' "$profile")" \
+            "$(stacks_cost . stacks.folded)"
+        succeeds callsift flame "$profile"
+        expect_at_most 3000000 "$(wc -c <"$OUT")" bytes
+    done
+}
+
+test_tangled_runs_keep_self_costs_and_their_base() {
+    for seed in 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20; do
+        tangled_profile "$seed" >p.out
+        expect_faithful p.out
+        expect_no_match '^f' stacks.folded
+        folded --root=f1 p.out
+        expect_equal "$(awk '$2 == "f1" { print $3 }' p.out)" "$(stacks_cost '^f1[; ]')" "seed $seed"
+        expect_no_match '^(main|f[02-9])'
+    done
+}
