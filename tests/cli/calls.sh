@@ -1,0 +1,103 @@
+# calls: the callers and callees of a function.
+use json
+use calls
+
+# expect_related RELATION 'FUNCTION CALLS COST ...'
+expect_related() {
+    expect_json "$2" ".rows[] | select(.relation == \"$1\") | .function, .calls, .cost.Ir"
+}
+
+test_callers_and_callees_have_counts_costs_and_sites() {
+    shop >p.out
+    json calls alloc p.out
+    expect_related function 'alloc 5 500'
+    expect_related caller 'parse 3 300 render 2 200'
+    expect_related callee 'malloc 5 450'
+    expect_json 'src/parse.c:8 src/parse.c:9' 'row("parse").sites | sort[]'
+    succeeds callsift calls alloc p.out
+    expect_line '200 20.0% 2 < render main.c app main.c:12'
+    expect_line '50 5.0% = (self)'
+    expect_line '450 45.0% 5 > malloc malloc.c libc.so.6 parse.c:21'
+}
+
+test_depth_sees_through_a_wrapper() {
+    shop >p.out
+    json calls malloc p.out
+    expect_related caller 'alloc 5 450'
+    json calls --depth=2 malloc p.out
+    expect_json 'alloc 1 parse 2 render 2' '.rows[1:][] | .function, .depth'
+    json calls --depth=2 parse p.out
+    expect_json 'alloc 1 malloc 2' '.rows[] | select(.relation == "callee") | .function, .depth'
+}
+
+test_depth_sees_through_operator_new() {
+    recorded p.out containers.cc
+    json calls --depth=2 malloc p.out
+    expect_json true '[.rows[] | select(.relation == "caller")] |
+        any(.depth == 1 and (.function | startswith("operator new"))) and
+        any(.depth == 2 and (.function | contains("std::vector")))'
+}
+
+test_a_call_from_inlined_code_has_its_site_in_the_header() {
+    { flat f=1 && lines fi=vec.h cfi=a.c && call g 2 30 5 && lines fn=g '1 5'; } >p.out
+    json calls g p.out
+    expect_json 'a.c vec.h:30' 'row("f") | .file, .sites[]'
+}
+
+test_a_recorded_function_agrees_with_valgrind() {
+    recorded toggled.out calls.c --toggle-collect=fill
+    truth=$(collected)
+    recorded p.out calls.c
+    json calls fill p.out
+    expect_related caller "main 1 $truth"
+    expect_json 500 'row("scramble").calls'
+    expect_json "$truth" '.rows[0].self.Ir + row("scramble").cost.Ir'
+    line=$(grep -n 'scramble(i)' "$DATA/programs/calls.c" | cut -d : -f 1)
+    expect_json "calls.c:$line" 'row("scramble").sites[] | sub(".*/"; "")'
+}
+
+test_recursion_is_marked_and_ends_at_any_depth() {
+    recorded p.out fibonacci.c
+    json calls --depth=1000000 fib p.out
+    expect_json '57312 true' \
+        '.rows[] | select(.relation == "callee" and .function == "fib") | .calls, .recursive'
+    # shellcheck disable=SC2016 # jq's variable
+    expect_json true '.total.Ir as $total | all(.rows[]; (.cost.Ir // 0) <= $total)'
+}
+
+# A call's cost includes the calls below it, so a sum over the levels counts those many times.
+test_no_call_on_a_cycle_is_said_to_cost_more_than_its_callee() {
+    compile recursion.c -static
+    record toggled.out --toggle-collect=pong ./recursion
+    truth=$(collected)
+    record p.out ./recursion
+    json calls pong p.out
+    expect_related function "pong 5 $truth"
+    expect_json '' ".rows[] | select(.depth == 1 and .cost.Ir > $truth and .exact)"
+}
+
+test_an_exact_name_wins_over_a_regular_expression() {
+    flat sort=1 sort_all=2 resort=4 'operator[](int)=8' >p.out
+    for choice in sort:sort 'sort.*:resort sort_all sort' '^sort_:sort_all' \
+        'operator[](int):operator[](int)'; do
+        json calls "${choice%:*}" p.out
+        expect_json "${choice#*:}" '.rows[].function'
+    done
+}
+
+test_no_match_suggests_a_near_name() {
+    shop >p.out
+    for command in calls list; do
+        refuses "did you mean 'render'" callsift $command rendr p.out
+        refuses 'not a regular expression' callsift $command 'f(' p.out
+    done
+}
+
+test_rows_limits_each_list() {
+    shop >p.out
+    succeeds callsift calls --rows=1 alloc p.out
+    expect_text '< parse'
+    expect_text '> malloc'
+    expect_no_text render
+    expect_match '^ *200 .*1 more'
+}

@@ -1,0 +1,151 @@
+# list: one function's source, or its instructions.
+use json
+use calls
+
+write_shop() {
+    shop >p.out
+    mkdir -p "$1"
+    awk 'BEGIN { for (i = 1; i <= 30; i++) print "main line " i }' >"$1/main.c"
+    lines 'vec line 1' 'vec line 2' >"$1/vec.h"
+}
+
+test_lines_calls_and_inlined_code_of_that_function_alone() {
+    write_shop src
+    succeeds callsift list render p.out
+    expect_line '300 30.0% 11 main line 11'
+    expect_line '200 20.0% => 2x alloc'
+    expect_line '80 8.0% 2 vec line 2'
+    expect_no_text 'main line 3'
+    json list render p.out
+    expect_json '380 200' '[.rows[] | select(.kind == "line").cost.Ir],
+        [.rows[] | select(.kind == "call").cost.Ir] | add'
+}
+
+test_context_shows_lines_but_not_the_costs_of_other_functions() {
+    write_shop src
+    succeeds callsift list --context=9 render p.out
+    expect_line '3 main line 3'
+    expect_no_text parse
+    succeeds callsift list --context=0 render p.out
+    expect_no_text 'main line 10'
+}
+
+test_source_is_found_through_include_and_path_map() {
+    write_shop elsewhere/src
+    succeeds callsift list render p.out
+    expect_text 'src/main.c was not found'
+    expect_line '300 30.0% 11'
+    for option in -Ielsewhere --path-map=src=elsewhere/src; do
+        succeeds callsift list $option render p.out
+        expect_line '300 30.0% 11 main line 11'
+    done
+}
+
+test_cost_without_a_line_or_past_the_end_of_the_source_is_not_lost() {
+    lines 'events: Ir' fl=a.c fn=f '0 1' '1 2' '50 4' >p.out
+    echo 'only line' >a.c
+    run callsift list --format=json f p.out
+    expect_status 0
+    expect_json 7 '[.rows[].cost.Ir] | add'
+}
+
+test_the_lines_of_recorded_cxx_sum_to_the_function() {
+    recorded p.out containers.cc
+    json top p.out
+    self=$(query 'row("main").self.Ir')
+    json list main p.out
+    expect_json "$self true" '([.rows[] | select(.kind == "line").cost.Ir] | add),
+        ([.rows[].source] | unique | length > 3)'
+}
+
+test_asm_names_the_missing_option() {
+    shop >p.out
+    refuses --dump-instr=yes callsift list --asm render p.out
+}
+
+# ---- A loop of known instructions, run 1,234 times
+
+write_loop() {
+    [ "$(uname -m)" = x86_64 ] || skip 'needs x86-64'
+    cat >loop.c <<'END'
+__attribute__((noinline)) void loop(void) {
+    __asm__ volatile("mov $1234, %%ecx\n1: bswap %%eax\ndec %%ecx\njnz 1b" ::: "eax", "ecx", "cc");
+}
+END
+    echo 'void loop(void); int main(void) { loop(); }' >main.c
+}
+
+record_instructions() {
+    record p.out --dump-instr=yes --collect-jumps=yes ./main
+}
+
+expect_the_loop() {
+    need objdump
+    record_instructions
+    json list --asm loop p.out
+    expect_json 'mov 1 bswap 1234 dec 1234 jne 1234 ret 1' '.rows[] |
+        select(.kind == "instruction" and (.text | test("endbr") | not)) |
+        (.text | split(" ")[0] | rtrimstr("q")), .cost.Ir'
+    top_of_loop=$(query '.rows[] | select(.text // "" | startswith("bswap")).address')
+    expect_json "$top_of_loop 1233 1234" \
+        '.rows[] | select(.kind == "jump") | .target, .taken, .count'
+    succeeds callsift list --asm loop p.out
+    expect_match '^ *1,234 .* bswap '
+    expect_text 'taken 1,233 of 1,234'
+}
+
+test_asm_of_a_position_independent_program() {
+    write_loop
+    compile main.c loop.c -fPIE -pie
+    expect_the_loop
+}
+
+test_asm_of_a_program_at_a_fixed_address() {
+    write_loop
+    compile main.c loop.c -fno-PIE -no-pie
+    expect_the_loop
+}
+
+test_asm_of_a_shared_library() {
+    write_loop
+    compile loop.c -shared -fPIC
+    compile main.c ./loop
+    expect_the_loop
+}
+
+expect_bare_addresses() {
+    expect_status 0
+    expect_json '1234 1234 1234' \
+        '.rows[] | select(.kind == "instruction" and .text == null and .cost.Ir > 1).cost.Ir'
+}
+
+test_asm_without_objdump_or_the_object_shows_addresses() {
+    write_loop
+    compile main.c loop.c -static
+    record_instructions
+    run env PATH=/nowhere "$CALLSIFT" list --asm --format=json loop p.out
+    expect_bare_addresses
+    rm main
+    run callsift list --asm --format=json loop p.out
+    expect_bare_addresses
+}
+
+test_asm_of_a_program_that_was_built_again_gets_a_warning() {
+    need objdump
+    write_loop
+    compile main.c loop.c -static
+    record_instructions
+    touch -t 200001010000 p.out
+    echo 'int other(int x) { return x * x * x / 7; }' >other.c
+    compile main.c other.c loop.c -static
+    warns 'main' callsift list --asm loop p.out
+}
+
+test_asm_survives_merge() {
+    write_loop
+    compile main.c loop.c -static
+    record_instructions
+    succeeds callsift merge p.out p.out -o twice.out
+    json list --asm loop twice.out
+    expect_json '2466 2468' '.rows[] | select(.kind == "jump") | .taken, .count'
+}
