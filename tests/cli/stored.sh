@@ -1,0 +1,64 @@
+# What earlier releases of merge wrote must keep its meaning: see data/stored/README.md. The costs
+# are those that callgrind_annotate shows for the profiles that were merged.
+use json
+
+FORMAT_1=$DATA/stored/format-1
+
+test_format_1_compact() {
+    json top "$FORMAT_1/compact.out"
+    query '.rows[] | [.function, .file, .object, .calls, .self.Ir, .inclusive.Ir, .exact]' >rows
+    expect_output rows <<'END'
+["fib","./bare.c","./bare",178,2504,2504,true]
+["scramble","./bare.c","./bare",43,1548,1548,true]
+["fill","./bare.c","./bare",1,1127,5143,true]
+["(below main)","./bare.c","./bare",0,4,5183,true]
+END
+}
+
+test_format_1_compact_is_a_baseline_that_knows_its_valgrind() {
+    json diff --inclusive=yes --fail-total=0 "$FORMAT_1/compact.out" "$DATA/recorded/callgrind.out"
+    expect_json 'true 5183 []' '.passed, .total.Ir.old, .rows'
+    sed s/3.19.0/3.22.0/ "$DATA/recorded/callgrind.out" >newer
+    warns '3.19.0' callsift diff "$FORMAT_1/compact.out" newer
+}
+
+test_format_1_full() {
+    json top --show=Ir,Dr,Bcm "$FORMAT_1/full.out"
+    expect_json "$((2 * 5183)) $((2 * 582)) $((2 * 109))" '.total[]'
+    expect_json "$((2 * 1127)) $((2 * 5143)) 2" 'row("fill") | .self.Ir, .inclusive.Ir, .calls'
+    json calls scramble "$FORMAT_1/full.out"
+    expect_json "84 $((2 * 1512)) ./bare.c:23" 'row("fill") | .calls, .cost.Ir, .sites[]'
+    json diff "$FORMAT_1/full.out" --vs "$DATA/recorded/instructions.out" \
+        "$DATA/recorded/instructions.out"
+    expect_json '[]' .rows
+}
+
+# scramble is called 86 times, and goes round its loop 8 times.
+test_format_1_full_has_instructions_and_jumps() {
+    warns 'not found' callsift list --asm --format=json scramble "$FORMAT_1/full.out"
+    expect_json "11 $((86 * 8))" '.rows[] | select(.address == "0x401007") | .line, .cost.Ir'
+    expect_json "0x401007 $((86 * 7)) $((86 * 8))" \
+        '.rows[] | select(.kind == "jump") | .target, .taken, .count'
+}
+
+test_format_1_stacks() {
+    json top "$FORMAT_1/stacks.out"
+    expect_json 'read 77 77 walk 20 25 parse 3 75 main 0 100' \
+        '.rows[] | .function, .self.Samples, .inclusive.Samples'
+    succeeds callsift flame --format=folded "$FORMAT_1/stacks.out"
+    sort "$OUT" >stacks
+    lines 'main;parse 3' 'main;parse;read 72' 'main;walk;read 5' 'main;walk;walk;walk 20' |
+        expect_output stacks
+}
+
+test_format_1_leaks() {
+    json top "$FORMAT_1/leaks.out"
+    expect_json 'g 40 40 main 0 40' '.rows[] | .function, .self.DB, .inclusive.DB'
+}
+
+test_format_1_that_is_cut_off_is_damaged() {
+    for name in compact full stacks leaks; do
+        sed '$d' "$FORMAT_1/$name.out" >short
+        refuses 'cut off' callsift total short
+    done
+}
