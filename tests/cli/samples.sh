@@ -1,0 +1,127 @@
+# Folded stacks and the text of perf script.
+use json
+
+write_folded() {
+    lines '# a comment' 'main;parse;read 12' 'main;parse 3' 'main;walk;walk;walk 20' \
+        'main;walk;read 5' '' 'main;parse;read 60'
+}
+
+# sample HEADER FRAME...: the innermost frame comes first.
+sample() {
+    lines "$1"
+    shift
+    printf '\t    55d0c0de1150 %s\n' "$@"
+    echo
+}
+
+write_perf() {
+    lines '# ========' '# captured on: a day' '#'
+    sample 'app  42  100.000001:  250000 cpu-clock:u: ' 'g+0x10 (/opt/app)' 'main+0x1f (/opt/app)'
+    sample 'app  42  100.000251:  999 cpu-clock:u: ' 'g+0x24 (/opt/app)' 'main+0x2a (/opt/app)'
+    sample 'app worker 42/43 [001]  100.000501:  7 cpu-clock:u: ' \
+        'ns::f(int, char const*)+0x8 (/lib/libx.so)' 'main+0x30 (/opt/app)'
+}
+
+test_folded_stacks_count_a_function_once_each() {
+    write_folded >p
+    json top p
+    expect_json '100 read 77 77 walk 20 25 parse 3 75 main 0 100' \
+        '.total.Samples, (.rows[] | .function, .self.Samples, .inclusive.Samples)'
+    expect_json true 'all(.rows[]; .exact and .calls == null)'
+    json calls read p
+    expect_json '72 5' 'row("parse", "walk").cost.Samples'
+    succeeds callsift total --root=walk p
+    expect_line 25
+    succeeds callsift --auto=no --show-percs=no --inclusive=yes p
+    expect_match '^ *25 .*walk'
+}
+
+test_mutual_recursion_in_stacks_is_exact() {
+    lines 'a;b;a;b 1' 'a 10' 'b 100' 'b;a 1000' >p
+    json top p
+    expect_json '1011 true 1101 true' 'row("a", "b") | .inclusive.Samples, .exact'
+    json calls a p
+    expect_json 1 '.rows[] | select(.relation == "callee" and (.recursive | not)).cost.Samples'
+}
+
+test_frames_as_other_profilers_write_them() {
+    printf '%s\r\n' '<module> (app.py:9);work (app.py:3) 4' 'java/lang/Thread.run_[j];f(int, 2) 6' \
+        'process 12:"python x.py";idle 1' >p
+    json top p
+    expect_json '11 f(int, 2) 6' '.total.Samples, (.rows[0] | .function, .self.Samples)'
+    expect_json 4 '.rows[] | select(.function | startswith("work")).self.Samples'
+}
+
+test_a_stray_line_gets_a_warning() {
+    { write_folded && lines 'Terminated' 'main 1'; } >p
+    warns 'p:8' callsift total p
+    expect_line 101
+    { write_perf && lines 'Terminated'; } >p
+    warns 'p:[0-9]+' callsift total p
+    expect_line 3
+}
+
+test_counts_that_do_not_fit_are_errors() {
+    lines 'a 9223372036854775807' 'b 1' >p
+    refuses '64 bits' callsift total p
+    lines 'a 1' 'b 99999999999999999999' >p
+    refuses '64 bits' callsift total p
+}
+
+test_a_folded_file_that_is_cut_off_passes_no_gate() {
+    lines 'main;a 10' 'main;b 10' >old
+    printf 'main;a 10\nmain;' >new
+    run callsift diff --fail-total=0 old new
+    expect_status 2
+}
+
+test_diff_and_merge_of_stacks() {
+    write_folded >old
+    { write_folded && lines 'main;walk;walk 9'; } >new
+    run callsift diff --fail-function=10% --format=json old new
+    expect_status 1
+    expect_json 'walk 9 9' '.rows[0] | .function, .self.Samples.delta, .inclusive.Samples.delta'
+    succeeds callsift merge old new -o sum
+    json top sum
+    expect_json '49 59 true' 'row("walk") | .self.Samples, .inclusive.Samples, .exact'
+}
+
+test_perf_script_counts_samples_and_not_periods() {
+    write_perf >p
+    json top p
+    expect_json '3 g /opt/app 2 ns::f(int, char const*) /lib/libx.so 1 main /opt/app 0' \
+        '.total.Samples, (.rows[] | .function, .object, .self.Samples)'
+    json calls main p
+    expect_json '3 2 1' '.rows[].cost.Samples'
+}
+
+test_formats_are_told_apart_by_content() {
+    write_perf >callgrind.out.1
+    write_folded >massif.out.1
+    succeeds callsift total callgrind.out.1
+    expect_line 3
+    succeeds callsift total - <massif.out.1
+    expect_line 100
+    lines 'events: Ir' fn=main '1 5' >instructions
+    refuses '' callsift total instructions massif.out.1
+    refuses '' callsift diff --fail-total=0 instructions massif.out.1
+}
+
+test_samples_that_perf_recorded() {
+    need perf
+    cat >busy.c <<'END'
+static volatile unsigned sink;
+__attribute__((noinline)) void spin(void) { for (unsigned i = 0; i < 30000000; i++) sink += i; }
+int main(void) { spin(); }
+END
+    compile busy.c -O0
+    for stacks in -g --no-inherit; do
+        perf record -q -N -e cpu-clock:u $stacks -o perf.data ./busy 2>/dev/null ||
+            skip 'perf may not record here'
+        perf script -i perf.data >p 2>/dev/null
+        perf script -i perf.data -G -F ip,sym >leaves 2>/dev/null
+        json top p
+        expect_json "$(grep -c . leaves) $(grep -c ' spin$' leaves)" \
+            '.total.Samples, row("spin").self.Samples'
+    done
+}
