@@ -58,25 +58,25 @@ expect_release_of_c() {
 }
 
 test_c_built_by_gcc() {
-    record_both gcc -O2 -fipa-cp-clone -gdwarf-4 release.c release_other.c
+    record_both gcc -static -O2 -fipa-cp-clone -gdwarf-4 release.c release_other.c
     expect_text split.cold new.out
     expect_text specialised.constprop new.out
     expect_release_of_c
 }
 
 test_c_built_by_gcc_with_link_time_optimisation() {
-    record_both gcc -O2 -flto -flto-partition=max -gdwarf-4 release.c release_other.c
+    record_both gcc -static -O2 -flto -flto-partition=max -gdwarf-4 release.c release_other.c
     expect_text helper.lto_priv new.out
     expect_release_of_c
 }
 
 test_c_built_by_clang() {
-    record_both clang -O1 -gdwarf-4 release.c release_other.c
+    record_both clang -static -O1 -gdwarf-4 release.c release_other.c
     expect_release_of_c
 }
 
 test_c_without_debug_information() {
-    record_both gcc -O2 release.c release_other.c
+    record_both gcc -static -O2 release.c release_other.c
     expect_slower_first slower
     expect_no_rows '^untouched|^moved|\\.cold'
 }
@@ -98,13 +98,13 @@ expect_release_of_lambdas() {
 }
 
 test_lambdas_built_by_gcc() {
-    record_both g++ -O2 -gdwarf-4 lambdas.cc
+    record_both g++ -static -O2 -gdwarf-4 lambdas.cc
     expect_text '{lambda(int)#3}' new.out
     expect_release_of_lambdas
 }
 
 test_lambdas_built_by_clang() {
-    record_both clang++ -O1 -gdwarf-4 lambdas.cc
+    record_both clang++ -static -O1 -gdwarf-4 lambdas.cc
     expect_text "\$_2" new.out
     expect_release_of_lambdas
 }
@@ -140,7 +140,8 @@ expect_release_of_rust() {
         write_rust >$side/app.rs
         (
             cd $side || exit
-            rustc -C opt-level=1 -g --cfg $side -C metadata=$side "$@" app.rs -o "app-$side"
+            rustc -C opt-level=1 -C strip=debuginfo -C metadata=$side --cfg $side "$@" \
+                app.rs -o "app-$side"
             record "../$side.out" "./app-$side"
             collected >"../$side.total"
         )
