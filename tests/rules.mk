@@ -58,7 +58,7 @@ tidy/%.c:
 coverage:
 	$(MAKE) BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 -g --coverage' test-programs
 	find $(BUILD)/coverage -name '*.gcda' -exec rm {} +
-	sh tests/run.sh --build=$(BUILD)/coverage $(TEST_FLAGS) $(TESTS)
+	sh tests/run.sh --build=$(BUILD)/coverage --sanitized $(TEST_FLAGS) $(TESTS)
 	@sh tests/coverage.sh $(BUILD)/coverage
 
 # ---- make fuzz [FUZZ_SECONDS=N] [FUZZ_FLAGS=...]

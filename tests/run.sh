@@ -11,7 +11,7 @@ usage: tests/run.sh [OPTION...] [FILE[:TEST]...]
   --profiles=DIR  also read the profiles that DIR/SOURCES.tsv lists
   --large=DIR     also compare with callgrind_annotate on the benchmark's profiles in DIR
   --no-skip       count a skipped test as failed
-  --sanitized     the build has sanitizers, under which memory cannot be limited
+  --sanitized     the build has sanitizers or counters: no memory limits, shorter streams
   --jobs=N        tests to run at a time (the number of processors)
   --keep          keep the scratch folders
 END

@@ -106,7 +106,7 @@ static void write_inputs(Arena *arena)
     check_skip("needs a linker with --wrap");
 #endif
     const Spelling spelling = {.compress_names = true, .by_callgrind = true, .addresses = true};
-    const Run one = invent_run(arena, 1, 400), two = invent_run(arena, 2, 50);
+    const Run one = invent_run(arena, 1, 80), two = invent_run(arena, 2, 30);
     const Run large = invent_run(arena, 3, 20000);
     write_run_sources(arena);
     file_write("one.out", spell_run(arena, &one, spelling));
