@@ -85,7 +85,7 @@ static ALWAYS_INLINE HashSlot *hash_index_probe(const HashIndex *index, uint32_t
 
 // The id of *key, which is appended if it is new.
 #define KEY_TABLE_ADD(arena, table, key)                                                           \
-    (VECTOR_RESERVE(arena, table, (table)->count + 1),                                             \
+    (VECTOR_RESERVE(arena, table, (table)->count + 1), ASSUME((table)->items),                     \
      key_table_add(arena, &(table)->index, (table)->items, &(table)->count,                        \
                    1 ? (key) : (table)->items, sizeof(*(table)->items)))
 

@@ -27,6 +27,12 @@ bool path_is_directory(const char *path);
 // Adds the names in a directory that do not start with a dot, in byte order.
 bool path_list_directory(Arena *arena, const char *directory, StringList *names, Error *error);
 
+// The same for the files at any depth, as paths within the directory. Follows no link to a folder.
+bool path_list_tree(Arena *arena, const char *directory, StringList *names, Error *error);
+
+// "DIRECTORY/NAME", without doubling a slash.
+const char *path_join(Arena *arena, const char *directory, const char *name);
+
 // Applies the first "OLD=NEW" whose OLD is whole leading components of the path.
 const char *path_map(Arena *arena, const StringList *rules, const char *path);
 

@@ -20,8 +20,14 @@
 
 // The value must not read the vector's count or items.
 #define VECTOR_PUSH(arena, vector, ...)                                                            \
-    (VECTOR_RESERVE(arena, vector, (vector)->count + 1),                                           \
+    (VECTOR_RESERVE(arena, vector, (vector)->count + 1), ASSUME((vector)->items),                  \
      (void)((vector)->items[(vector)->count++] = (__VA_ARGS__)))
+
+// For a vector that runs beside a table of ids: the address of item `id`, which is pushed with the
+// given value if it is the next.
+#define VECTOR_REACH(arena, vector, id, ...)                                                       \
+    ((id) >= (vector)->count ? VECTOR_PUSH(arena, vector, __VA_ARGS__) : (void)0,                  \
+     ASSUME((vector)->items), &(vector)->items[id])
 
 #define VECTOR_LAST(vector) ((vector)->items[(vector)->count - 1])
 

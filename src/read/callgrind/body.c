@@ -242,31 +242,45 @@ static ALWAYS_INLINE bool add_costs(Reader *reader, Position position, const Cos
     return add_self(reader, position, counts, width);
 }
 
-static ALWAYS_INLINE bool read_costs(Reader *reader, const Token *token, const Cost *counts)
+static ALWAYS_INLINE bool read_costs(Reader *reader, const Token *token, const Cost *counts,
+                                     uint32_t width)
 {
     if (!reader->ready && !prepare(reader))
         return false;
     const Position position = position_of(reader, token);
     const bool is_call = reader->transfer == TOKEN_CALL;
     // Callgrind counts from its last self cost, whatever its specification says.
-    if ((!is_call && token->width > 0) || reader->parts.producer != BY_CALLGRIND)
+    if ((!is_call && width > 0) || reader->parts.producer != BY_CALLGRIND)
         reader->position = position;
-    const bool ok = add_costs(reader, position, counts, token->width);
+    const bool ok = add_costs(reader, position, counts, width);
     reader->transfer = TOKEN_COSTS;
     if (is_call)
         reader->callee.file = reader->callee.object = ID_NONE;
     return ok;
 }
 
-static ALWAYS_INLINE bool read_transfer(Reader *reader, const Token *token, const Cost *counts)
+static ALWAYS_INLINE bool count_calls(Reader *reader, Cost count)
+{
+    reader->parts.not_cachegrind = true;
+    return cost_add(&reader->loader->all_calls, count) || loader_overflow(reader->loader);
+}
+
+static bool read_transfer(Reader *reader, const Token *token, const Cost *counts)
 {
     reader->transfer = token->kind;
     reader->transfer_counts[0] = counts[0];
     reader->transfer_counts[1] = counts[token->width - 1];
     reader->target = position_of(reader, token);
-    reader->parts.not_cachegrind = true;
-    return token->kind != TOKEN_CALL || cost_add(&reader->loader->all_calls, counts[0]) ||
-           loader_overflow(reader->loader);
+    return count_calls(reader, token->kind == TOKEN_CALL ? counts[0] : 0);
+}
+
+static ALWAYS_INLINE bool read_whole_call(Reader *reader, const Token *token, const Cost *values)
+{
+    reader->transfer = TOKEN_CALL;
+    reader->transfer_counts[0] = values[0];
+    reader->target = (Position){0, 0};
+    return count_calls(reader, values[0]) &&
+           read_costs(reader, token, values + 1, token->width - 1U);
 }
 
 // ---- Tokens
@@ -322,11 +336,13 @@ static ALWAYS_INLINE bool read_function(Reader *reader, const Token *token)
 static ALWAYS_INLINE bool read_token(Reader *reader, const Token *token, const Cost *values)
 {
     if (token->kind == TOKEN_COSTS)
-        return read_costs(reader, token, values);
+        return read_costs(reader, token, values, token->width);
     if (UNLIKELY(reader->transfer != TOKEN_COSTS) && token->kind < TOKEN_MALFORMED &&
         !drop_transfer(reader))
         return false;
     switch (token->kind) {
+    case TOKEN_WHOLE_CALL:
+        return read_whole_call(reader, token, values);
     case TOKEN_CALL:
     case TOKEN_JUMP:
     case TOKEN_BRANCH:
@@ -397,6 +413,7 @@ bool callgrind_read(Loader *loader)
     forget_context(&reader);
 
     const ScanOptions options = {profile->names.index.seed,
+                                 (profile->keep & (KEEP_CALLS | KEEP_LINES)) != 0,
                                  (profile->keep & (KEEP_LINES | KEEP_CALL_LINES)) != 0,
                                  (profile->keep & KEEP_INSTRUCTIONS) != 0};
     Pipeline pipeline;

@@ -18,8 +18,8 @@ static bool read_note(Loader *loader, Text note, bool *marks_levels)
     } else if (text_is(note, NOTE_PLAIN_NAMES)) {
         origin->plain_names = true;
     } else if (text_take_prefix(&note, NOTE_UNSOUND)) {
-        origin->unsound = text_is(note, "unfinished") ? "unfinished" : "damaged";
-        warnings_add(loader->warnings, "%s: was merged from %s profiles", loader->path,
+        origin->unsound = text_copy(&profile->arena, note);
+        warnings_add(loader->warnings, "%s: was merged from a profile that was %s", loader->path,
                      origin->unsound);
     } else if (text_take_prefix(&note, NOTE_PARTIAL_EVENT)) {
         const EventId event = event_find(profile, note);
@@ -87,9 +87,8 @@ static void note_levels(const Parts *parts, bool marks_levels)
                            ? parts->pid
                            : names_add(&loader->profile->names, text_of(loader->path));
     const Id id = KEY_TABLE_ADD(&loader->arena, &loader->process_keys, &key);
-    if (id == loader->processes.count)
-        VECTOR_PUSH(&loader->arena, &loader->processes, (Process){false});
-    loader->processes.items[id].marks_levels |= marks_levels;
+    VECTOR_REACH(&loader->arena, &loader->processes, id, (Process){false})->marks_levels |=
+        marks_levels;
 }
 
 void origin_add_part(const Parts *parts)

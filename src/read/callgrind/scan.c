@@ -1,35 +1,16 @@
-// Every line ends in '\n', so no loop here checks for the end of the buffer. Cost lines have a
-// quick parser for the way Valgrind writes them, which leaves all else to a careful one.
-#include "scan.h"
+#include "scanner.h"
 
-// A chunk has under 2^25 lines, so a run of counts this short cannot overflow.
-enum { QUICK_DIGITS = 11, QUICK_HEX_DIGITS = 16 };
-
-typedef struct {
-    Chunk *chunk;
-    ScanOptions options;
-    Layout layout;
-    const char *end;
-    uint32_t line;
-    bool alone; // the next cost line must make a token of its own
-    Cost *run;  // the values of the last token, while more cost lines may join it
-    Token *last;
-} Scanner;
+// Room after the text for a NUL, and for keys to be compared at any line.
+enum { PADDING = 8 };
 
 Layout layout_default(const ScanOptions *options)
 {
-    return (Layout){0, 1, options->keeps_lines ? 0 : NO_COLUMN, NO_COLUMN, false};
-}
-
-bool layout_equal(Layout a, Layout b)
-{
-    return a.events == b.events && a.positions == b.positions && a.line_column == b.line_column &&
-           a.address_column == b.address_column && a.addresses == b.addresses;
+    return (Layout){0, 1, options->keeps_lines ? 0 : NO_COLUMN, NO_COLUMN, false, false};
 }
 
 bool layout_set_positions(Layout *layout, const ScanOptions *options, Text names)
 {
-    Layout new = {layout->events, 0, NO_COLUMN, NO_COLUMN, false};
+    Layout new = {layout->events, 0, NO_COLUMN, NO_COLUMN, false, layout->skips_calls};
     for (Text word; (word = text_take_word(&names)).length > 0; new.positions++) {
         const bool address = text_is(word, "instr"), line = text_is(word, "line");
         if (new.positions == MAX_POSITIONS || !(address || line || text_is(word, "bb")))
@@ -45,61 +26,29 @@ bool layout_set_positions(Layout *layout, const ScanOptions *options, Text names
     return new.positions > 0;
 }
 
-static ALWAYS_INLINE Token *add_token(Scanner *scanner, TokenKind kind)
-{
-    Chunk *chunk = scanner->chunk;
-    VECTOR_RESERVE(&chunk->arena, &chunk->tokens, chunk->tokens.count + 1);
-    Token *token = scanner->last = &chunk->tokens.items[chunk->tokens.count++];
-    token->kind = (uint8_t)kind;
-    token->flags = 0;
-    token->width = 0;
-    token->line = scanner->line;
-    scanner->run = NULL;
-    return token;
-}
-
-// Room for the values of the next token. They count once they are added to values.count.
-static ALWAYS_INLINE Cost *next_values(const Scanner *scanner)
+// Room for the values of the next token.
+static Cost *next_values(const Scanner *scanner)
 {
     Chunk *chunk = scanner->chunk;
     VECTOR_RESERVE(&chunk->arena, &chunk->values, chunk->values.count + MAX_EVENTS);
     return chunk->values.items + chunk->values.count;
 }
 
-static ALWAYS_INLINE void widen_token(const Scanner *scanner, uint32_t width)
+static Token *add_token(const Scanner *scanner, TokenKind kind, Location location, uint32_t width)
 {
-    scanner->chunk->values.count += width - scanner->last->width;
-    scanner->last->width = (uint16_t)width;
+    Chunk *chunk = scanner->chunk;
+    const Token token = {(uint8_t)kind, location.flags, (uint16_t)width, scanner->line,
+                         .position = location.position};
+    VECTOR_PUSH(&chunk->arena, &chunk->tokens, token);
+    chunk->values.count += width;
+    return &VECTOR_LAST(&chunk->tokens);
 }
 
-static ALWAYS_INLINE void set_text(const Scanner *scanner, Token *token, Text text)
+static Token *add_text(const Scanner *scanner, TokenKind kind, Text text)
 {
-    token->text.offset = (uint32_t)(text.bytes - scanner->chunk->text.bytes);
-    token->text.length = (uint32_t)text.length;
-}
-
-static Text rest_of_line(const Scanner *scanner, const char *at)
-{
-    return text_between(at, memchr(at, '\n', (size_t)(scanner->end - at)));
-}
-
-// ---- The careful parser
-
-typedef struct {
-    Position position;
-    uint8_t flags;
-} Location;
-
-static ALWAYS_INLINE void set_column(Location *location, Layout layout, unsigned column,
-                                     uint64_t value, bool relative)
-{
-    if (column == layout.line_column) {
-        location->position.line = value;
-        location->flags |= relative ? RELATIVE_LINE : 0;
-    } else if (column == layout.address_column) {
-        location->position.address = value;
-        location->flags |= relative ? RELATIVE_ADDRESS : 0;
-    }
+    Token *token = add_token(scanner, kind, (Location){0}, 0);
+    token_set_text(token, scanner->chunk, text);
+    return token;
 }
 
 static bool take_location(Text *rest, Layout layout, Location *location)
@@ -113,7 +62,7 @@ static bool take_location(Text *rest, Layout layout, Location *location)
         uint64_t value = 0;
         if (!same && !(text_take_number(&word, &value) && word.length == 0))
             return false;
-        set_column(location, layout, column, back ? -value : value, relative);
+        location_set(location, layout, column, back ? -value : value, relative);
     }
     return true;
 }
@@ -123,8 +72,9 @@ static TokenKind parse_count(Text word, Cost *count)
     const bool negative = text_take_prefix(&word, "-");
     uint64_t value;
     if (!text_take_number(&word, &value))
-        return word.length > 0 && is_digit(word.bytes[0]) && !text_is(word, "0x") ? TOKEN_TOO_LARGE
-                                                                                  : TOKEN_MALFORMED;
+        return word.length > 2 && is_digit(word.bytes[0]) && hex_digit_value(word.bytes[2]) >= 0
+                   ? TOKEN_TOO_LARGE
+                   : TOKEN_MALFORMED;
     if (word.length > 0)
         return TOKEN_MALFORMED;
     if (value > COST_MAX)
@@ -148,51 +98,30 @@ TokenKind scan_counts(Text text, Cost *counts, uint32_t most, uint32_t *width)
     return TOKEN_COSTS;
 }
 
-static ALWAYS_INLINE void add_located(Scanner *scanner, TokenKind kind, const Location *location,
-                                      uint32_t width)
+static void scan_costs(Scanner *scanner, Text line)
 {
-    Token *token = add_token(scanner, kind);
-    token->position = location->position;
-    token->flags = location->flags;
-    widen_token(scanner, width);
-}
-
-static const char *add_line(Scanner *scanner, TokenKind kind, Text line)
-{
-    const bool binary = memchr(line.bytes, '\0', line.length) != NULL;
-    set_text(scanner, add_token(scanner, binary ? TOKEN_MALFORMED : kind), line);
-    return text_end(line) + 1;
-}
-
-static const char *scan_costs_carefully(Scanner *scanner, const char *at)
-{
-    const Text line = rest_of_line(scanner, at);
     Text rest = line;
     Location location;
     uint32_t width = 0;
-    scanner->alone = false;
     const TokenKind kind =
         take_location(&rest, scanner->layout, &location)
             ? scan_counts(rest, next_values(scanner), scanner->layout.events, &width)
             : TOKEN_MALFORMED;
-    if (kind != TOKEN_COSTS)
-        return add_line(scanner, kind, line);
-    add_located(scanner, TOKEN_COSTS, &location, width);
-    return text_end(line) + 1;
+    if (kind == TOKEN_COSTS)
+        add_token(scanner, kind, location, width);
+    else
+        add_text(scanner, kind, line);
+    scanner->awaits_costs = false;
 }
 
 // "calls=COUNT TARGET", "jump=COUNT TARGET", "jcnd=TAKEN/EXECUTED TARGET" or
 // "jcnd=EXECUTED TAKEN TARGET". Some producers write more after the target, or no target.
-static const char *scan_transfer_carefully(Scanner *scanner, TokenKind kind, const char *at)
+static void scan_transfer(Scanner *scanner, TokenKind kind, Text line, Text rest)
 {
-    const Text line = rest_of_line(scanner, at);
-    Text rest = line;
-    text_take_until(&rest, '=');
     Text first = text_take_word(&rest), second = first;
     if (kind == TOKEN_BRANCH)
         second = memchr(first.bytes, '/', first.length) ? text_take_until(&first, '/')
                                                         : text_take_word(&rest);
-
     Cost *counts = next_values(scanner);
     TokenKind verdict = parse_count(first, &counts[0]);
     if (verdict == TOKEN_COSTS)
@@ -202,272 +131,119 @@ static const char *scan_transfer_carefully(Scanner *scanner, TokenKind kind, con
     if (verdict == TOKEN_COSTS && (counts[0] < 0 || counts[1] < 0 ||
                                    (has_target && !take_location(&rest, scanner->layout, &target))))
         verdict = TOKEN_MALFORMED;
+
+    const bool kept = kind == TOKEN_CALL || scanner->layout.address_column != NO_COLUMN;
     if (verdict != TOKEN_COSTS)
-        add_line(scanner, verdict, line);
-    else if (kind == TOKEN_CALL || scanner->options.keeps_instructions)
-        add_located(scanner, kind, &target, kind == TOKEN_BRANCH ? 2 : 1);
-    return text_end(line) + 1;
-}
-
-// ---- The quick parser. Each function returns where it stopped, or NULL to decline the line.
-
-static ALWAYS_INLINE const char *quick_decimal(const char *at, uint64_t *value)
-{
-    const char *start = at;
-    uint64_t number = (unsigned char)*at - (unsigned)'0';
-    if (number > 9)
-        return NULL;
-    for (unsigned digit; (digit = (unsigned char)*++at - (unsigned)'0') <= 9;)
-        number = number * 10 + digit;
-    *value = number;
-    return at - start <= QUICK_DIGITS ? at : NULL;
-}
-
-static const char *quick_hex(const char *at, uint64_t *value)
-{
-    const char *start = at;
-    uint64_t number = 0;
-    for (int digit; (digit = hex_digit_value(*at)) >= 0; at++)
-        number = number << 4 | (unsigned)digit;
-    *value = number;
-    return at > start && at - start <= QUICK_HEX_DIGITS ? at : NULL;
-}
-
-static ALWAYS_INLINE const char *quick_location(const char *at, Layout layout, Location *location)
-{
-    *location = (Location){0};
-    for (unsigned column = 0;;) {
-        const char first = *at;
-        uint64_t value = 0;
-        if (first == '*')
-            at++;
-        else if (first == '0' && at[1] == 'x')
-            at = quick_hex(at + 2, &value);
-        else
-            at = quick_decimal(at + (first == '+' || first == '-'), &value);
-        if (!at)
-            return NULL;
-        set_column(location, layout, column, first == '-' ? -value : value, first < '0');
-        if (++column == layout.positions)
-            return at;
-        if (*at++ != ' ')
-            return NULL;
-    }
-}
-
-// Whether a line is at the same kept position as the one before it.
-static ALWAYS_INLINE bool stays(const Location *location, Layout layout)
-{
-    return layout.address_column == NO_COLUMN &&
-           (layout.line_column == NO_COLUMN ||
-            (location->flags != 0 && location->position.line == 0));
-}
-
-static ALWAYS_INLINE const char *quick_costs(Scanner *scanner, const char *at)
-{
-    const Layout layout = scanner->layout;
-    Location location;
-    if (!(at = quick_location(at, layout, &location)))
-        return NULL;
-    const bool joins = scanner->run && stays(&location, layout);
-    Cost *sums = joins ? scanner->run : next_values(scanner);
-    const uint32_t summed = joins ? scanner->last->width : 0;
-
-    Cost counts[MAX_EVENTS];
-    uint32_t width = 0;
-    while (at && *at == ' ' && *++at != '\n') {
-        uint64_t count = 0;
-        at = width < layout.events ? quick_decimal(at, &count) : NULL;
-        if (at) {
-            counts[width] = (Cost)count;
-            sums[width] = (width < summed ? sums[width] : 0) + (Cost)count;
-            width++;
-        }
-    }
-    if (UNLIKELY(!at || *at != '\n')) {
-        for (uint32_t i = 0; i < width; i++)
-            sums[i] -= counts[i];
-        return NULL;
-    }
-    if (!joins) {
-        add_located(scanner, TOKEN_COSTS, &location, width);
-        // A line without counts may not move the position, so no later line can rely on it.
-        scanner->run = scanner->alone || width == 0 ? NULL : sums;
-        scanner->alone = false;
-    } else if (width > summed) {
-        widen_token(scanner, width);
-    }
-    return at + 1;
-}
-
-static ALWAYS_INLINE const char *quick_transfer(Scanner *scanner, TokenKind kind, const char *at)
-{
-    uint64_t count, executed = 0;
-    Location target;
-    at = quick_decimal(at, &count);
-    if (at && kind == TOKEN_BRANCH)
-        at = *at == '/' ? quick_decimal(at + 1, &executed) : NULL;
-    if (!at || *at != ' ' || !(at = quick_location(at + 1, scanner->layout, &target)))
-        return NULL;
-    at += *at == ' ';
-    if (*at != '\n')
-        return NULL;
-    if (kind == TOKEN_CALL || scanner->options.keeps_instructions) {
-        Cost *values = next_values(scanner);
-        values[0] = (Cost)(kind == TOKEN_BRANCH ? executed : count);
-        values[1] = (Cost)count;
-        add_located(scanner, kind, &target, kind == TOKEN_BRANCH ? 2 : 1);
-    }
-    return at + 1;
-}
-
-// ---- Lines by kind
-
-static ALWAYS_INLINE const char *scan_transfer(Scanner *scanner, TokenKind kind, const char *line,
-                                               size_t key_length)
-{
-    const char *next = quick_transfer(scanner, kind, line + key_length);
-    scanner->alone |= kind == TOKEN_CALL;
-    return next ? next : scan_transfer_carefully(scanner, kind, line);
+        add_text(scanner, verdict, line);
+    else if (kept)
+        add_token(scanner, kind, target, kind == TOKEN_BRANCH ? 2 : 1);
+    scanner->awaits_costs |= kept;
 }
 
 // "(ID)", "(ID) NAME" or "NAME"
-static const char *scan_spelled_name(Scanner *scanner, TokenKind kind, const char *line,
-                                     const char *at)
+static void scan_name(const Scanner *scanner, TokenKind kind, Text name)
 {
-    const Text rest = rest_of_line(scanner, at);
-    if (memchr(rest.bytes, '\0', rest.length))
-        return add_line(scanner, TOKEN_MALFORMED, text_between(line, text_end(rest)));
-    Token *token = add_token(scanner, kind);
-    Text name = text_trim(rest), after_id = name;
-    if (text_take_prefix(&after_id, "(") && text_take_decimal(&after_id, &token->text.id) &&
-        text_take_prefix(&after_id, ")")) {
-        token->flags = HAS_ID;
-        name = text_trim(after_id);
-    }
-    set_text(scanner, token, name);
-    token->text.hash = hash_bytes(scanner->options.name_seed, name.bytes, name.length);
-    return text_end(rest) + 1;
-}
-
-static ALWAYS_INLINE const char *scan_name(Scanner *scanner, TokenKind kind, const char *line,
-                                           size_t key_length)
-{
-    const char *at = line + key_length;
+    Text rest = name = text_trim(name);
     uint64_t id = 0;
-    const char *after = *at == '(' ? quick_decimal(at + 1, &id) : NULL;
-    if (!after || after[0] != ')' || after[1] != '\n')
-        return scan_spelled_name(scanner, kind, line, at);
-    Token *token = add_token(scanner, kind);
-    token->flags = HAS_ID;
+    const bool has_id = text_take_prefix(&rest, "(") && text_take_decimal(&rest, &id) &&
+                        text_take_prefix(&rest, ")");
+    if (has_id)
+        name = text_trim(rest);
+    Token *token = add_text(scanner, kind, name);
+    token->flags = has_id ? HAS_ID : 0;
     token->text.id = id;
-    token->text.offset = token->text.length = 0;
-    return after + 2;
+    token->text.hash = hash_bytes(scanner->options->name_seed, name.bytes, name.length);
 }
 
-static const char *scan_other(Scanner *scanner, const char *at)
+static void scan_header(Scanner *scanner, Text line)
 {
-    const Text line = rest_of_line(scanner, at);
-    Text rest = text_trim(line);
-    if (rest.length == 0 || at[0] == '#' || text_starts_with(rest, "bb=") ||
-        text_starts_with(rest, "ln=") || text_starts_with(rest, "rec="))
-        return text_end(line) + 1;
-    if (is_blank(at[0]) && (is_digit(rest.bytes[0]) || strchr("+-*", rest.bytes[0])))
-        return scan_costs_carefully(scanner, at);
-
-    if (text_take_prefix(&rest, "positions:")) {
-        layout_set_positions(&scanner->layout, &scanner->options, rest);
-    } else if (text_take_prefix(&rest, "events:")) {
-        scanner->layout.events = 0;
-        while (text_take_word(&rest).length > 0 && scanner->layout.events < MAX_EVENTS)
-            scanner->layout.events++;
-    } else if (text_starts_with(rest, "version:")) {
-        // Another file begins, and its positions are the default until it says otherwise.
-        const uint16_t events = scanner->layout.events;
-        scanner->layout = layout_default(&scanner->options);
-        scanner->layout.events = events;
+    Layout *layout = &scanner->layout;
+    Text value = line;
+    const Text key = text_trim(text_take_until(&value, ':'));
+    if (text_is(key, "positions")) {
+        layout_set_positions(layout, scanner->options, value);
+    } else if (text_is(key, "events")) {
+        for (layout->events = 0; text_take_word(&value).length > 0 && layout->events < MAX_EVENTS;)
+            layout->events++;
+    } else if (text_is(key, "creator")) {
+        // Other producers' calls may be the frames of a stack.
+        layout->skips_calls =
+            !scanner->options->keeps_calls && text_starts_with(text_trim(value), "callgrind-");
+    } else if (text_is(key, "version")) {
+        // Another file begins, and has the default layout until it says otherwise.
+        const uint16_t events = layout->events;
+        *layout = layout_default(scanner->options);
+        layout->events = events;
     }
-    return add_line(scanner, TOKEN_HEADER, line);
+    add_text(scanner, TOKEN_HEADER, line);
 }
 
-// The line's '\n' matches no key, so this never reads past it.
-static ALWAYS_INLINE bool has_key(const char *line, const char *key)
+// False if the line is no "KEY=..." of the body.
+static bool scan_keyed(Scanner *scanner, Text line)
 {
-    for (size_t i = 1; key[i] != '\0'; i++)
-        if (line[i] != key[i])
-            return false;
-    return true;
-}
-
-static ALWAYS_INLINE const char *scan_call_line(Scanner *scanner, const char *at)
-{
-    if (has_key(at, "cfn="))
-        return scan_name(scanner, TOKEN_CALLEE, at, 4);
-    if (has_key(at, "calls="))
-        return scan_transfer(scanner, TOKEN_CALL, at, 6);
-    if (has_key(at, "cfi=") || has_key(at, "cfl="))
-        return scan_name(scanner, TOKEN_CALLEE_FILE, at, 4);
-    if (has_key(at, "cob="))
-        return scan_name(scanner, TOKEN_CALLEE_OBJECT, at, 4);
-    return scan_other(scanner, at);
-}
-
-static ALWAYS_INLINE const char *scan_function_line(Scanner *scanner, const char *at)
-{
-    if (has_key(at, "fn="))
-        return scan_name(scanner, TOKEN_FUNCTION, at, 3);
-    if (has_key(at, "fl="))
-        return scan_name(scanner, TOKEN_FILE, at, 3);
-    if (has_key(at, "fi=") || has_key(at, "fe="))
-        return scan_name(scanner, TOKEN_INLINED_FILE, at, 3);
-    if (has_key(at, "frfn="))
-        return scan_name(scanner, TOKEN_OTHER_FUNCTION, at, 5);
-    return scan_other(scanner, at);
-}
-
-static ALWAYS_INLINE const char *scan_jump_line(Scanner *scanner, const char *at)
-{
-    if (has_key(at, "jcnd="))
-        return scan_transfer(scanner, TOKEN_BRANCH, at, 5);
-    if (has_key(at, "jump="))
-        return scan_transfer(scanner, TOKEN_JUMP, at, 5);
-    if (has_key(at, "jfi="))
-        return scan_name(scanner, TOKEN_OTHER_FILE, at, 4);
-    if (has_key(at, "jfn="))
-        return scan_name(scanner, TOKEN_OTHER_FUNCTION, at, 4);
-    return scan_other(scanner, at);
-}
-
-static ALWAYS_INLINE const char *scan_line(Scanner *scanner, const char *at)
-{
-    const char first = *at;
-    if (first >= '*' && first <= '9') {
-        const char *next = quick_costs(scanner, at);
-        return next ? next : scan_costs_carefully(scanner, at);
+    // TOKEN_HEADER stands for the lines that carry nothing that is wanted.
+    static const struct {
+        char key[7];
+        TokenKind kind;
+    } KEYS[] = {
+        {"fn=", TOKEN_FUNCTION},         {"fl=", TOKEN_FILE},
+        {"cfn=", TOKEN_CALLEE},          {"calls=", TOKEN_CALL},
+        {"jcnd=", TOKEN_BRANCH},         {"jump=", TOKEN_JUMP},
+        {"cfl=", TOKEN_CALLEE_FILE},     {"cfi=", TOKEN_CALLEE_FILE},
+        {"cob=", TOKEN_CALLEE_OBJECT},   {"ob=", TOKEN_OBJECT},
+        {"fi=", TOKEN_INLINED_FILE},     {"fe=", TOKEN_INLINED_FILE},
+        {"jfi=", TOKEN_OTHER_FILE},      {"jfn=", TOKEN_OTHER_FUNCTION},
+        {"frfn=", TOKEN_OTHER_FUNCTION}, {"bb=", TOKEN_HEADER},
+        {"ln=", TOKEN_HEADER},           {"rec=", TOKEN_HEADER},
+    };
+    for (size_t i = 0; i < COUNT_OF(KEYS); i++) {
+        const TokenKind kind = KEYS[i].kind;
+        if (line.bytes[0] != KEYS[i].key[0] || !text_starts_with(line, KEYS[i].key))
+            continue;
+        const Text rest = text_from(line, strlen(KEYS[i].key));
+        if (kind == TOKEN_CALL || kind == TOKEN_JUMP || kind == TOKEN_BRANCH)
+            scan_transfer(scanner, kind, line, rest);
+        else if (kind != TOKEN_HEADER)
+            scan_name(scanner, kind, rest);
+        return true;
     }
-    if (first == 'c')
-        return scan_call_line(scanner, at);
-    if (first == 'f')
-        return scan_function_line(scanner, at);
-    if (first == '\n')
-        return at + 1;
-    if (first == 'j')
-        return scan_jump_line(scanner, at);
-    if (first == 'o' && has_key(at, "ob="))
-        return scan_name(scanner, TOKEN_OBJECT, at, 3);
-    return scan_other(scanner, at);
+    return false;
+}
+
+static void scan_line(Scanner *scanner)
+{
+    const Text line =
+        text_between(scanner->at, memchr(scanner->at, '\n', (size_t)(scanner->end - scanner->at)));
+    const Text content = text_trim(line);
+    scanner->at = text_end(line) + 1;
+    scanner->line++;
+    if (content.length == 0 || line.bytes[0] == '#')
+        return;
+    if (memchr(line.bytes, '\0', line.length))
+        add_text(scanner, TOKEN_MALFORMED, line);
+    else if (content.bytes[0] >= '*' && content.bytes[0] <= '9')
+        scan_costs(scanner, line);
+    else if (!scan_keyed(scanner, line))
+        scan_header(scanner, line);
 }
 
 void scan_chunk(Chunk *chunk, const ScanOptions *options)
 {
-    const char *at = chunk->text.bytes;
-    Scanner scanner = {chunk, *options, chunk->layout_before, at + chunk->text.length,
-                       .alone = true};
+    memset(buffer_reserve(&chunk->text, PADDING), 0, PADDING);
+    const char *start = chunk->text.bytes;
+    // The chunk before may have ended in a "calls=" line.
+    Scanner scanner = {chunk,
+                       options,
+                       chunk->layout_before,
+                       start,
+                       start + chunk->text.length,
+                       .awaits_costs = true};
     chunk->tokens.count = chunk->values.count = 0;
     next_values(&scanner);
-    while (at < scanner.end) {
-        scanner.line++;
-        at = scan_line(&scanner, at);
+    while (scanner.at < scanner.end) {
+        scan_line(&scanner);
+        if (!scanner.awaits_costs)
+            scan_quickly(&scanner);
     }
     chunk->line_count = scanner.line;
     chunk->layout_after = scanner.layout;

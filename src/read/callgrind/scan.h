@@ -15,18 +15,20 @@ typedef struct {
     uint8_t positions;
     uint8_t line_column, address_column; // NO_COLUMN if absent, or not kept
     bool addresses;                      // present, whether kept or not
+    bool skips_calls;                    // they are checked, but need make no token
 } Layout;
 
 typedef struct {
     uint64_t name_seed;
-    bool keeps_lines, keeps_instructions;
+    bool keeps_calls, keeps_lines, keeps_instructions;
 } ScanOptions;
 
 typedef enum {
     TOKEN_COSTS,
-    TOKEN_CALL,   // values: the count
-    TOKEN_JUMP,   // values: the count
-    TOKEN_BRANCH, // values: executed, taken
+    TOKEN_WHOLE_CALL, // a call with its cost line; values: the count, then the costs
+    TOKEN_CALL,       // values: the count
+    TOKEN_JUMP,       // values: the count
+    TOKEN_BRANCH,     // values: executed, taken
     TOKEN_OBJECT,
     TOKEN_FILE,
     TOKEN_INLINED_FILE,
@@ -72,13 +74,18 @@ typedef struct {
 } Chunk;
 
 Layout layout_default(const ScanOptions *options);
-bool layout_equal(Layout a, Layout b);
+static inline bool layout_equal(Layout a, Layout b)
+{
+    return a.events == b.events && a.positions == b.positions && a.line_column == b.line_column &&
+           a.address_column == b.address_column && a.addresses == b.addresses &&
+           a.skips_calls == b.skips_calls;
+}
 
 // Applies a "positions:" line; false if it is not valid.
 bool layout_set_positions(Layout *layout, const ScanOptions *options, Text names);
 
-// Fills the chunk's tokens from its text and layout_before. The cost line after a call, and the
-// first of the chunk, which may be one, always make a token of their own.
+// Fills the chunk's tokens from its text and layout_before. Where no positions are kept, a
+// function's self costs may come after its calls, whatever their order in the text.
 void scan_chunk(Chunk *chunk, const ScanOptions *options);
 
 // Parses blank-separated counts; "." is COST_ABSENT. Returns TOKEN_COSTS, or what is wrong.
