@@ -1,5 +1,7 @@
 #include "graph_parts.h"
 
+enum { EDGES_PER_NODE = 4 }; // in a typical program
+
 void graph_clear_edges(Arena *arena, CallGraph *graph)
 {
     memset(&graph->edges, 0, sizeof graph->edges);
@@ -10,12 +12,11 @@ void graph_clear_edges(Arena *arena, CallGraph *graph)
 bool graph_add_edge(Arena *arena, CallGraph *graph, Edge edge, Cost count, const Cost *costs)
 {
     const Id id = KEY_TABLE_ADD(arena, &graph->edges, &edge);
-    if (id == graph->edge_counts.count)
-        VECTOR_PUSH(arena, &graph->edge_counts, 0);
+
     Cost *sums = cost_table_reach(arena, &graph->edge_costs, id);
     if (edge.recursive)
         costs_add_saturating(sums, costs, graph->self.width);
-    return cost_add(&graph->edge_counts.items[id], count) &&
+    return cost_add(VECTOR_REACH(arena, &graph->edge_counts, id, 0), count) &&
            (edge.recursive || costs_add(sums, costs, graph->self.width));
 }
 
@@ -50,6 +51,8 @@ static bool add_edges(Arena *arena, CallGraph *graph, const ArcList *arcs, const
 {
     const Profile *profile = graph->profile;
     const Grouping *grouping = &graph->grouping;
+    // Growing step by step would touch twice the memory.
+    hash_index_grow(arena, &graph->edges.index, MIN(arcs->count, EDGES_PER_NODE * graph->count));
     for (Id i = 0; i < arcs->count; i++) {
         const Call *call = &profile->calls.items[i];
         const Arc arc = arcs->items[i];

@@ -17,11 +17,11 @@ typedef struct {
     Cycles cycles;
 } Walk;
 
-static void discover(Walk *walk, Id vertex, Id parent)
+static void discover(Walk *walk, Id found, Id parent)
 {
     walk->discovered++;
-    walk->visits[vertex] = (Visit){walk->discovered, walk->discovered, 0, parent};
-    walk->open[walk->open_count++] = vertex;
+    walk->visits[found] = (Visit){walk->discovered, walk->discovered, 0, parent};
+    walk->open[walk->open_count++] = found;
 }
 
 static void close_component(Walk *walk, Id head)

@@ -52,24 +52,46 @@ static void follow_clones(const Folding *folding)
     }
 }
 
-// For the same reason a family of lambdas is one whatever its members' files. It takes the first.
+static bool is_translation_unit(Text file)
+{
+    return text_ends_with(file, ".cc") || text_ends_with(file, ".cpp") ||
+           text_ends_with(file, ".cxx") || text_ends_with(file, ".C");
+}
+
+typedef struct {
+    NameId file;        // the first of its members' by name
+    NameId unit;        // the translation unit of a member, or ID_NONE
+    bool several_units; // then it is several families, local to their files
+} Family;
+
+// For the same reason a family of lambdas is one, whichever headers its members lie in.
 static void gather_families(const Folding *folding)
 {
-    KEY_TABLE(Function) families = {0};
-    IdList files = {0};
-    for (int pass = 0; pass < 2; pass++) {
-        for (NodeId node = 0; node < folding->graph->count; node++) {
-            Function *identity = &folding->identities[node];
-            const Function family = {identity->name, ID_NONE, identity->object};
-            if (!folding->traits[node].is_family)
-                continue;
-            NameId *file = id_list_slot(folding->arena, &files,
-                                        KEY_TABLE_ADD(folding->arena, &families, &family));
-            if (*file == ID_NONE ||
-                names_compare(&folding->profile->names, identity->file, *file) < 0)
-                *file = identity->file;
-            identity->file = *file;
+    const Names *names = &folding->profile->names;
+    const uint32_t count = folding->graph->count;
+    KEY_TABLE(Function) keys = {0};
+    VECTOR(Family) families = {0};
+    Id *family_of = arena_ids(folding->arena, count);
+    for (NodeId node = 0; node < count; node++) {
+        if (!folding->traits[node].is_family)
+            continue;
+        const Function member = folding->identities[node],
+                       key = {member.name, ID_NONE, member.object};
+        family_of[node] = KEY_TABLE_ADD(folding->arena, &keys, &key);
+        Family *family = VECTOR_REACH(folding->arena, &families, family_of[node],
+                                      (Family){member.file, ID_NONE, false});
+        if (names_compare(names, member.file, family->file) < 0)
+            family->file = member.file;
+        if (is_translation_unit(names_text(names, member.file))) {
+            family->several_units |= family->unit != ID_NONE && family->unit != member.file;
+            family->unit = member.file;
         }
+    }
+    for (NodeId node = 0; node < count; node++) {
+        const Family *family =
+            family_of[node] < families.count ? &families.items[family_of[node]] : NULL;
+        if (family && !family->several_units)
+            folding->identities[node].file = family->unit != ID_NONE ? family->unit : family->file;
     }
 }
 

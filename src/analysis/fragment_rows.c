@@ -27,7 +27,7 @@ static RowId add_row(Builder *builder, NameId file, NameId name)
     FragmentRows *rows = &builder->rows;
     const RowName key = {shown_file(builder, file), name};
     RowId row = builder->first_with_name[name];
-    if (row == ID_NONE) {
+    if (row >= rows->names.count) {
         row = builder->first_with_name[name] = rows->names.count;
         VECTOR_PUSH(builder->arena, &rows->names, key);
     } else if (rows->names.items[row].file != key.file) {

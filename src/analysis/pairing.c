@@ -142,11 +142,10 @@ static void run_round(Matcher *matcher, Round round)
                 side->object_keys = arena_ids(&scratch, side->profile->names.texts.count);
             }
             const Function key = key_of(matcher, side, item, round);
-            const Id claim = KEY_TABLE_ADD(&scratch, &keys, &key);
-            if (claim == claims.count)
-                VECTOR_PUSH(&scratch, &claims, (Claim){{0, 0}, {0, 0}});
-            claims.items[claim].count[s]++;
-            claims.items[claim].item[s] = id;
+            const Id key_id = KEY_TABLE_ADD(&scratch, &keys, &key);
+            Claim *claim = VECTOR_REACH(&scratch, &claims, key_id, (Claim){{0, 0}, {0, 0}});
+            claim->count[s]++;
+            claim->item[s] = id;
         }
     }
     for (Id i = 0; i < claims.count; i++) {

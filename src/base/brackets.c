@@ -53,8 +53,8 @@ Text brackets_stem(Text name)
         if (depth == 0 && c == '(' && at > word && name.bytes[at - 1] != ':') {
             start = word;
             end = at;
-        } else if (depth == 0 && c == ':') {
-            end = 0; // those were the parameters of an enclosing function
+        } else if (depth == 0 && (c == ':' || c == '.')) {
+            end = 0; // that was an enclosing function's bracket, or a Go method's receiver
         } else if (depth == 0 && c == 'o') {
             in_operator |= text_starts_with(text_from(name, at), OPERATOR);
         } else if (depth == 0 && c == ' ' && end == 0 && !in_operator) {

@@ -4,6 +4,7 @@
 #include <fcntl.h>
 #include <poll.h>
 #include <spawn.h>
+#include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -29,10 +30,8 @@ static int spawn(pid_t *pid, const char *const *arguments, int input, int output
     if (problem != 0)
         return problem;
     // posix_spawnp does not change the arguments; its prototype is older than const.
-    const union {
-        const char *const *given;
-        char *const *wanted;
-    } vector = {arguments};
+    char *const *vector;
+    memcpy(&vector, &arguments, sizeof vector);
     problem = posix_spawn_file_actions_adddup2(&actions, input, STDIN_FILENO);
     if (problem == 0)
         problem = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
@@ -40,7 +39,7 @@ static int spawn(pid_t *pid, const char *const *arguments, int input, int output
         problem =
             posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
     if (problem == 0)
-        problem = posix_spawnp(pid, arguments[0], &actions, NULL, vector.wanted, environ);
+        problem = posix_spawnp(pid, arguments[0], &actions, NULL, vector, environ);
     (void)posix_spawn_file_actions_destroy(&actions);
     return problem;
 }

@@ -70,6 +70,12 @@ static int compare_strings(const void *a, const void *b)
     return strcmp(*(const char *const *)a, *(const char *const *)b);
 }
 
+static void sort_strings(StringList *strings)
+{
+    if (strings->count > 1)
+        qsort(strings->items, strings->count, sizeof(const char *), compare_strings);
+}
+
 bool path_list_directory(Arena *arena, const char *directory, StringList *names, Error *error)
 {
     DIR *stream = opendir(directory);
@@ -83,8 +89,35 @@ bool path_list_directory(Arena *arena, const char *directory, StringList *names,
     (void)closedir(stream);
     if (problem != 0)
         return FAIL(error, "%s: %s", directory, error_reason(problem).text);
-    if (names->count > 1)
-        qsort(names->items, names->count, sizeof(const char *), compare_strings);
+    sort_strings(names);
+    return true;
+}
+
+const char *path_join(Arena *arena, const char *directory, const char *name)
+{
+    const bool has_slash = directory[0] == '\0' || text_ends_with(text_of(directory), "/");
+    return arena_printf(arena, "%s%s%s", directory, has_slash ? "" : "/", name);
+}
+
+bool path_list_tree(Arena *arena, const char *directory, StringList *names, Error *error)
+{
+    StringList pending = {0};
+    VECTOR_PUSH(arena, &pending, "");
+    while (pending.count > 0) {
+        const char *folder = pending.items[--pending.count];
+        StringList entries = {0};
+        if (!path_list_directory(arena, path_join(arena, directory, folder), &entries, error))
+            return false;
+        for (Id i = 0; i < entries.count; i++) {
+            const char *name = path_join(arena, folder, entries.items[i]);
+            struct stat status;
+            const bool is_folder =
+                lstat(path_join(arena, directory, name), &status) == 0 && S_ISDIR(status.st_mode);
+            StringList *list = is_folder ? &pending : names;
+            VECTOR_PUSH(arena, list, name);
+        }
+    }
+    sort_strings(names);
     return true;
 }
 

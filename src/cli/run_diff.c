@@ -95,35 +95,37 @@ static const char *next_name(Folder *folder)
 }
 
 // The file of that name, if it is the folder's next, and the dumps that belong to its run.
-static StringList take_run(Arena *arena, Folder *folder, const char *name)
+static bool take_run(Session *session, Folder *folder, const char *name, StringList *paths)
 {
-    StringList paths = {0};
-    const char *next = next_name(folder);
+    Arena *arena = &session->arena;
+    const char *next = next_name(folder), *base = path_join(arena, folder->path, name);
     for (Id i = folder->next; next && string_equal(next, name) && i < folder->names.count; i++) {
-        const char *other = folder->names.items[i];
-        if (!text_starts_with(text_of(other), name))
+        if (!text_starts_with(text_of(folder->names.items[i]), name))
             break;
-        if (i == folder->next || path_sibling(name, other) != SIBLING_NONE) {
+        const char *path = path_join(arena, folder->path, folder->names.items[i]);
+        bool belongs = i == folder->next;
+        if (!belongs && !folder->taken[i] &&
+            !path_continues_run(base, path, &belongs, &session->error))
+            return false;
+        if (belongs) {
             folder->taken[i] = true;
-            VECTOR_PUSH(arena, &paths,
-                        arena_printf(arena, "%s%s%s", folder->path,
-                                     text_ends_with(text_of(folder->path), "/") ? "" : "/", other));
+            VECTOR_PUSH(arena, paths, path);
         }
     }
-    return paths;
+    return true;
 }
 
 // A folder may also hold logs and notes. A name counts if it is a profile on either side.
-static bool check_benchmark(Session *session, const StringList paths[SIDES], bool *is_benchmark)
+static bool check_benchmark(Session *session, const char *name, const StringList paths[SIDES],
+                            bool *is_benchmark)
 {
     *is_benchmark = false;
     for (int s = 0; s < SIDES && !*is_benchmark; s++)
-        if (paths[s].count > 0 && !path_is_directory(paths[s].items[0]) &&
+        if (paths[s].count > 0 &&
             !path_holds_profile(paths[s].items[0], is_benchmark, &session->error))
             return false;
     if (!*is_benchmark)
-        warnings_add(&session->warnings, "skipped %s, which is not a profile",
-                     paths[paths[OLD].count == 0].items[0]);
+        warnings_add(&session->warnings, "skipped %s, which is not a profile", name);
     return true;
 }
 
@@ -153,7 +155,7 @@ static bool diff_folders(Session *session, const char *old, const char *new)
     Arena *arena = &session->arena;
     Folder folders[SIDES] = {{.path = old}, {.path = new}};
     for (int s = 0; s < SIDES; s++) {
-        if (!path_list_directory(arena, folders[s].path, &folders[s].names, &session->error))
+        if (!path_list_tree(arena, folders[s].path, &folders[s].names, &session->error))
             return false;
         folders[s].taken = ARENA_NEW(arena, bool, folders[s].names.count);
     }
@@ -165,10 +167,11 @@ static bool diff_folders(Session *session, const char *old, const char *new)
             name = other;
         if (!name)
             break;
-        const StringList paths[SIDES] = {take_run(arena, &folders[OLD], name),
-                                         take_run(arena, &folders[NEW], name)};
+        StringList paths[SIDES] = {{0}};
         bool is_benchmark;
-        if (!check_benchmark(session, paths, &is_benchmark) ||
+        if (!take_run(session, &folders[OLD], name, &paths[OLD]) ||
+            !take_run(session, &folders[NEW], name, &paths[NEW]) ||
+            !check_benchmark(session, name, paths, &is_benchmark) ||
             (is_benchmark && !add_benchmark(session, suite, name, paths)))
             return false;
         any |= is_benchmark;

@@ -182,14 +182,20 @@ void write_json_string(Writer *writer, Text text)
 void write_replacing(Writer *writer, Text text, const char *special,
                      const char *const *replacements)
 {
+    uint8_t replaced[128] = {0}; // by byte: its place in `special`, from 1
+    for (uint8_t i = 0; special[i] != '\0'; i++)
+        replaced[special[i] & 0x7f] = i + 1;
     text = text_printable(writer->buffer.arena, text);
+    size_t written = 0;
     for (size_t i = 0; i < text.length; i++) {
-        const char *found = strchr(special, text.bytes[i]);
-        if (found)
-            write_string(writer, replacements[found - special]);
-        else
-            write_char(writer, text.bytes[i]);
+        const unsigned char byte = (unsigned char)text.bytes[i];
+        if (byte < 0x80 && replaced[byte] != 0) {
+            write_text(writer, (Text){text.bytes + written, i - written});
+            write_string(writer, replacements[replaced[byte] - 1]);
+            written = i + 1;
+        }
     }
+    write_text(writer, text_from(text, written));
 }
 
 static bool has_any(Text text, const char *bytes)

@@ -124,17 +124,15 @@ Number readable_share(const Column *column, const Cell *cell)
     return share;
 }
 
-void readable_write_bar(Writer *out, const Column *column, const Cell *cell, unsigned width)
+unsigned readable_bar_eighths(const Column *column, const Cell *cell, unsigned width)
 {
     const double percent = cell->given ? percent_of(cell->number, column->whole) : 0;
-    unsigned eighths = (unsigned)(MIN(MAX(percent, 0), 100) * width * 8 / 100 + 0.5);
-    for (unsigned i = 0; i < width; i++) {
-        // U+2588 is a full block, and the next seven are each an eighth narrower.
-        const unsigned filled = MIN(eighths, 8);
-        if (filled == 0)
-            write_char(out, ' ');
-        else
-            write_text(out, (Text){(const char[]){'\xe2', '\x96', (char)(0x90 - filled)}, 3});
-        eighths -= filled;
-    }
+    return (unsigned)(MIN(MAX(percent, 0), 100) * width * 8 / 100 + 0.5);
+}
+
+void readable_write_bar(Writer *out, unsigned eighths)
+{
+    // U+2588 is a full block, and the next seven are each an eighth narrower.
+    for (unsigned filled; (filled = MIN(eighths, 8)) > 0; eighths -= filled)
+        write_text(out, (Text){(const char[]){'\xe2', '\x96', (char)(0x90 - filled)}, 3});
 }

@@ -9,7 +9,7 @@ static void write_cell(Writer *out, const Column *column, const Cell *cell)
         const Number number = readable_number(column, cell, false);
         write_replacing(out, number_text(&number), "<~", (const char *const[]){"&lt;", "\\~"});
     } else if (column->type == COLUMN_BAR) {
-        readable_write_bar(out, column, cell, BAR_COLUMNS);
+        readable_write_bar(out, readable_bar_eighths(column, cell, BAR_COLUMNS));
     } else if (column->type == COLUMN_TEXT) {
         write_markdown_text(out, text_of(cell->text));
     } else {
@@ -21,11 +21,24 @@ static void write_cell(Writer *out, const Column *column, const Cell *cell)
     }
 }
 
-void render_markdown(Writer *out, const Style *style, Table *table)
+// Narrows the list down to the columns that have something in them.
+static uint32_t keep_filled(const Table *table, Id *columns)
 {
-    (void)style;
-    const Id *order = readable_prepare(table);
-    const uint32_t count = table->columns.count;
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        uint32_t row = 0;
+        while (row < table_rows(table) && !table_cell(table, row, columns[i])->given)
+            row++;
+        if (row < table_rows(table))
+            columns[kept++] = columns[i];
+    }
+    return kept;
+}
+
+void render_markdown(Writer *out, Table *table)
+{
+    Id *order = readable_prepare(table);
+    const uint32_t count = keep_filled(table, order);
     for (uint32_t i = 0; i < count; i++) {
         const Column *column = &table->columns.items[order[i]];
         write_string(out, "| ");

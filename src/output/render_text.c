@@ -1,7 +1,5 @@
 // A table as aligned text, one record to a line. On a terminal it is made to fit.
-#include "callsift/base/order.h"
 #include "callsift/output/escape.h"
-#include "callsift/output/shorten.h"
 #include "renderers.h"
 
 enum {
@@ -114,113 +112,32 @@ static void fit(Sheet *sheet)
     drop_expendable(sheet, 3, WANTED_COLUMNS);
     sheet->abbreviated = is_cramped(sheet, WANTED_COLUMNS);
     measure_numbers(sheet);
-    drop_expendable(sheet, 2, WANTED_COLUMNS);
-    drop_expendable(sheet, 1, 2 * WANTED_COLUMNS / 3);
+    drop_expendable(sheet, 1, WANTED_COLUMNS);
     sheet->bars = !is_cramped(sheet, 2 * WANTED_COLUMNS / 3);
     sheet->shares = !is_cramped(sheet, LEAST_COLUMNS);
     measure_numbers(sheet);
 }
 
-// Keeps the start and the end; or the start and what follows `differs`, where a cut would hide
-// the difference from another name.
-static const char *cut(Arena *arena, Text text, size_t width, size_t differs)
+static void cut_fields(Sheet *sheet)
 {
-    const Text head =
-        text_head(text, MAX((width - 1) / 3, MIN(strspn(text.bytes, " <>") + 4, width / 2)));
-    const size_t room = width - 1 - text_columns(head);
-    Text tail = text_tail(text, room);
-    const char *more = "";
-    if (differs >= head.length && text.bytes + differs < tail.bytes) {
-        const Text before =
-            text_tail((Text){text.bytes + head.length, differs - head.length}, room / 4);
-        tail = text_head(text_between(before.bytes, text_end(text)), room - 1);
-        more = ELLIPSIS;
+    const Field *end = sheet->fields + sheet->count;
+    Field *main = sheet->main;
+    if (main) {
+        // A function's file and object follow its name.
+        const bool has_home = main->column->type == COLUMN_NAME && main + 2 < end &&
+                              main[1].column->type == COLUMN_PATH &&
+                              main[2].column->type == COLUMN_PATH;
+        if (has_home && main[1].dropped)
+            cut_mark_namesakes(sheet->table, main->index, main[1].index);
+        if (has_home && main[2].dropped)
+            cut_mark_addresses(sheet->table, main->index, main[2].index);
+        const size_t room = sheet->style->columns - MIN(fixed_width(sheet), sheet->style->columns);
+        measure_field(sheet, main);
+        main->width = MIN(main->width, MAX(room, (size_t)LEAST_COLUMNS));
     }
-    return arena_printf(arena, "%.*s" ELLIPSIS "%.*s%s", (int)head.length, head.bytes,
-                        (int)tail.length, tail.bytes, more);
-}
-
-static int by_string(const void *context, Id a, Id b)
-{
-    const char *const *strings = context;
-    return strcmp(strings[a], strings[b]);
-}
-
-// Where a string parts from a neighbour, moved back to the start of a character.
-static size_t parting(const char *string, const char *neighbour)
-{
-    size_t offset = string_common_prefix(string, neighbour);
-    while (offset > 0 && (string[offset] & 0xc0) == 0x80)
-        offset--;
-    return offset;
-}
-
-static void cut_names(const Sheet *sheet, const Field *field)
-{
-    Table *table = sheet->table;
-    const uint32_t rows = table_rows(table);
-    const char **full = ARENA_NEW(table->arena, const char *, rows),
-               **shown = ARENA_NEW(table->arena, const char *, rows);
-    for (uint32_t row = 0; row < rows; row++) {
-        const Text text = text_of(full[row] = table_cell(table, row, field->index)->text);
-        shown[row] = text_columns(text) > field->width ? cut(table->arena, text, field->width, 0)
-                                                       : full[row];
-        table_cell(table, row, field->index)->text = shown[row];
-    }
-    Id *order = ids_sorted(table->arena, rows, by_string, full);
-    ids_sort(table->arena, order, rows, by_string, shown);
-    for (uint32_t i = 0; i + 1 < rows; i++) {
-        const Id pair[] = {order[i], order[i + 1]};
-        if (!string_equal(shown[pair[0]], shown[pair[1]]) ||
-            string_equal(full[pair[0]], full[pair[1]]))
-            continue;
-        for (size_t side = 0; side < 2; side++)
-            table_cell(table, pair[side], field->index)->text =
-                cut(table->arena, text_of(full[pair[side]]), field->width,
-                    parting(full[pair[side]], full[pair[!side]]));
-    }
-}
-
-// Where the file had to go, two functions of one name carry theirs after the name.
-static void keep_namesakes_apart(const Sheet *sheet)
-{
-    const Field *name = sheet->main, *path = name + 1;
-    if (name->column->type != COLUMN_NAME || path == sheet->fields + sheet->count ||
-        path->column->type != COLUMN_PATH || !path->dropped)
-        return;
-    Table *table = sheet->table;
-    const uint32_t rows = table_rows(table);
-    const char **names = ARENA_NEW(table->arena, const char *, rows);
-    for (uint32_t row = 0; row < rows; row++)
-        names[row] = table_cell(table, row, name->index)->text;
-    const Id *order = ids_sorted(table->arena, rows, by_string, names);
-    for (uint32_t first = 0, end = 0; first < rows; first = end) {
-        bool differ = false;
-        for (; end < rows && string_equal(names[order[first]], names[order[end]]); end++)
-            differ |= !string_equal(table_cell(table, order[first], path->index)->text,
-                                    table_cell(table, order[end], path->index)->text);
-        for (uint32_t i = first; i < end && differ; i++)
-            table_cell(table, order[i], name->index)->text =
-                arena_printf(table->arena, "%s  %s", names[order[i]],
-                             table_cell(table, order[i], path->index)->text);
-    }
-}
-
-static void cut_field(const Sheet *sheet, const Field *field)
-{
-    if (field->column->type == COLUMN_NAME || field->column->type == COLUMN_PATH) {
-        // --names=full asks for the whole name, even if the line must wrap.
-        if (field->column->type == COLUMN_PATH || sheet->style->short_names)
-            cut_names(sheet, field);
-        return;
-    }
-    for (uint32_t row = 0; row < table_rows(sheet->table); row++) {
-        Cell *cell = table_cell(sheet->table, row, field->index);
-        const Text head = text_head(text_of(cell->text), field->width - 1);
-        if (text_columns(text_of(cell->text)) > field->width)
-            cell->text =
-                arena_printf(sheet->table->arena, "%.*s" ELLIPSIS, (int)head.length, head.bytes);
-    }
+    for (const Field *field = sheet->fields; field < end; field++)
+        if (!field->dropped && field->column->type > COLUMN_BAR)
+            cut_column(sheet->table, field->index, field->width);
 }
 
 static void begin_ink(Sheet *sheet, const char *colour)
@@ -251,9 +168,13 @@ static void write_aligned(Sheet *sheet, Text text, size_t width, bool right, con
 
 static void write_bar(Sheet *sheet, const Field *field, const Cell *cell, unsigned width)
 {
-    begin_ink(sheet, "36");
-    readable_write_bar(sheet->out, field->column, cell, width);
-    end_ink(sheet, "36");
+    const unsigned eighths = readable_bar_eighths(field->column, cell, width);
+    if (eighths > 0) {
+        begin_ink(sheet, "36");
+        readable_write_bar(sheet->out, eighths);
+        end_ink(sheet, "36");
+    }
+    sheet->owed += width - (eighths + 7) / 8;
 }
 
 static void write_cell(Sheet *sheet, const Field *field, const Cell *cell)
@@ -309,8 +230,9 @@ static void write_row(Sheet *sheet, uint32_t row)
     write_char(sheet->out, '\n');
 }
 
-void render_text(Writer *out, const Style *style, Table *table)
+void render_text(Writer *out, Table *table)
 {
+    const Style *style = table->style;
     const Id *order = readable_prepare(table);
     const uint32_t count = table->columns.count;
     Sheet sheet = {out,           style,
@@ -328,15 +250,7 @@ void render_text(Writer *out, const Style *style, Table *table)
     }
     if (style->columns > 0) {
         fit(&sheet);
-        if (sheet.main) {
-            keep_namesakes_apart(&sheet);
-            const size_t room = style->columns - MIN(fixed_width(&sheet), style->columns);
-            measure_field(&sheet, sheet.main);
-            sheet.main->width = MIN(sheet.main->width, MAX(room, (size_t)LEAST_COLUMNS));
-        }
-        for (const Field *field = sheet.fields; field < sheet.fields + count; field++)
-            if (!field->dropped && field->column->type > COLUMN_BAR)
-                cut_field(&sheet, field);
+        cut_fields(&sheet);
     }
     write_row(&sheet, ID_NONE);
     for (uint32_t row = 0; row < table_rows(table) && !writer_stopped(out); row++)

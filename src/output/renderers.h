@@ -4,8 +4,8 @@
 
 #include "callsift/output/table.h"
 
-void render_text(Writer *out, const Style *style, Table *table);
-void render_markdown(Writer *out, const Style *style, Table *table);
+void render_text(Writer *out, Table *table);
+void render_markdown(Writer *out, Table *table);
 void render_csv(Writer *out, const Table *table);
 
 // The fields of one row, without the braces around them.
@@ -23,7 +23,17 @@ Id *readable_prepare(Table *table);
 Number readable_number(const Column *column, const Cell *cell, bool abbreviated);
 Number readable_share(const Column *column, const Cell *cell);
 
-// Exactly `width` columns.
-void readable_write_bar(Writer *out, const Column *column, const Cell *cell, unsigned width);
+// The length of a cell's bar, if the whole is `width` columns; and a bar of that length.
+unsigned readable_bar_eighths(const Column *column, const Cell *cell, unsigned width);
+void readable_write_bar(Writer *out, unsigned eighths);
+
+// ---- cut.c, for prepared columns on a terminal
+
+void cut_column(Table *table, uint32_t column, size_t width);
+
+// Where the column of files or of objects had to go, these add it to the names that need it: those
+// that two functions share, and those that are only addresses.
+void cut_mark_namesakes(Table *table, uint32_t names, uint32_t files);
+void cut_mark_addresses(Table *table, uint32_t names, uint32_t objects);
 
 #endif

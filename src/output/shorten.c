@@ -185,6 +185,8 @@ static const char *show_name(Shortener *shortener, const Entry *entry, unsigned 
 {
     (void)round; // the marks of earlier rounds say what to show
     const Text name = text_of(entry->full);
+    if (text_starts_with(name, "0x00") && strspn(name.bytes + 2, "0") + 2 < name.length)
+        return arena_printf(shortener->arena, "0x%s", name.bytes + 2 + strspn(name.bytes + 2, "0"));
     if (name.length <= SHORT_NAME)
         return entry->full;
     const size_t start = (size_t)(brackets_stem(name).bytes - name.bytes);

@@ -79,7 +79,7 @@ void document_table(Document *document, const char *key, Table *table)
         render_csv(document->out, table);
     } else if (style_is_for_people(style) && table_rows(table) > 0) {
         start_paragraph(document);
-        (style->format == FORMAT_TEXT ? render_text : render_markdown)(document->out, style, table);
+        (style->format == FORMAT_TEXT ? render_text : render_markdown)(document->out, table);
     }
 }
 

@@ -2,6 +2,8 @@
 
 #include "formats.h"
 
+enum { LONG_STACK = 4096 };
+
 typedef struct {
     const char *mark, *complaint;
 } Sign;
@@ -106,9 +108,13 @@ static Survey survey_lines(Text sample)
             survey.logs++;
         } else if (line.length > 0 && line.bytes[0] != '#') {
             Text stack, count;
-            const bool folded = folded_split(line, &stack, &count);
+            // A deep stack may reach past the sample, and its count with it.
+            const bool folded =
+                folded_split(line, &stack, &count) ||
+                (sample.length == 0 && line.length > LONG_STACK && is_word_byte(line.bytes[0]) &&
+                 memchr(line.bytes, ';', line.length));
             survey.stacks += folded;
-            survey.deep_stacks += folded && memchr(stack.bytes, ';', stack.length);
+            survey.deep_stacks += folded && memchr(line.bytes, ';', line.length);
             survey.starts_with_sample |= survey.content < 3 && perf_is_sample_line(line);
             survey.content++;
         }

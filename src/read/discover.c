@@ -2,7 +2,7 @@
 #include "callsift/base/path.h"
 #include "callsift/read/load.h"
 #include "detect.h"
-#include "input.h"
+#include "loader.h"
 
 #include <sys/stat.h>
 
@@ -84,4 +84,30 @@ Sibling path_sibling(const char *base, const char *path)
     if (!text_take_prefix(&rest, "-") || rest.length < 2 || !text_to_decimal(rest, &number))
         return SIBLING_NONE;
     return dump ? SIBLING_DUMP : SIBLING_THREAD;
+}
+
+static bool sample_file(const char *path, bool *empty, bool *earlier_dump, Error *error)
+{
+    Input input;
+    const bool ok = input_open(&input, path, error);
+    if (ok) {
+        const Text sample = input_sample(&input);
+        const char *trigger = text_find(sample, "\ndesc: Trigger: ");
+        *empty = sample.length == 0;
+        *earlier_dump = trigger && !text_starts_with(text_between(trigger, text_end(sample)),
+                                                     "\ndesc: Trigger: Program termination");
+    }
+    input_close(&input);
+    return ok;
+}
+
+bool path_continues_run(const char *base, const char *path, bool *continues, Error *error)
+{
+    const Sibling sibling = path_sibling(base, path);
+    bool ignored;
+    *continues = false;
+    // A run with a file for each thread leaves its base file empty.
+    if (sibling == SIBLING_THREAD)
+        return sample_file(base, continues, &ignored, error);
+    return sibling == SIBLING_NONE || sample_file(path, &ignored, continues, error);
 }

@@ -47,12 +47,16 @@ bool folded_read(Loader *loader)
     while (loader_next_line(loader, &line)) {
         if (line.length == 0 || line.bytes[0] == '#' || text_starts_with(line, "// "))
             continue;
-        if (!folded_split(line, &stack, &count))
-            warnings_add(loader->warnings,
-                         "%s:%" PRIu64 ": skipped a line that is not a stack and a count",
-                         loader->path, loader->line);
-        else if (!read_stack(loader, stack, count))
-            return false;
+        if (folded_split(line, &stack, &count)) {
+            if (!read_stack(loader, stack, count))
+                return false;
+            continue;
+        }
+        warnings_add(loader->warnings,
+                     "%s:%" PRIu64 ": skipped a line that is not a stack and a count", loader->path,
+                     loader->line);
+        if (loader->input.unterminated)
+            loader->profile->origin.unsound = "cut off";
     }
     return loader_end_input(loader) && loader_end_part(loader, NULL);
 }

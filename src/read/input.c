@@ -235,6 +235,7 @@ bool input_read(Input *input, Buffer *chunk, size_t size)
             if (chunk->length == 0 || input->state != INPUT_END)
                 break;
 
+            input->unterminated = true;
             buffer_add_string(chunk, "\n");
             return true;
         }

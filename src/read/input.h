@@ -34,6 +34,7 @@ typedef struct {
     size_t ahead_used;
     bool after_return; // the last byte fetched was a CR
 
+    bool unterminated; // the last chunk ends in a line that had no line end
 } Input;
 
 // Opens the input and fetches its first bytes. Call input_close whatever this returns.

@@ -105,6 +105,15 @@ bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width);
 // The same for a stack that was pushed innermost first.
 bool loader_add_reversed_stack(Loader *loader, Cost count);
 
+typedef enum {
+    SIBLING_NONE,
+    SIBLING_THREAD, // BASE-01: the last dump of a thread
+    SIBLING_DUMP,   // BASE.1 or BASE.1-01: an earlier dump
+} Sibling;
+
+// How `path` belongs, by its name, to the run that Valgrind wrote under the name `base`.
+Sibling path_sibling(const char *base, const char *path);
+
 // Points calls to a function that has no costs at the one that the producer meant.
 void callees_redirect(Profile *profile);
 

@@ -1,5 +1,6 @@
 // Massif's output: snapshots of the heap, some with a tree that runs from the functions that
 // allocated up to their callers. One tree is chosen; which is known only at the end.
+#include "callsift/base/number.h"
 #include "formats.h"
 
 #include <inttypes.h>
@@ -34,7 +35,7 @@ static const char *const KEYS[] = {
 typedef struct {
     Loader *loader;
     Expected expected;
-    Snapshot snapshot, chosen;
+    Snapshot snapshot, chosen, largest;
     HeapTree tree, chosen_tree;
     Id open_node; // the deepest that waits for children
     size_t depth;
@@ -64,6 +65,8 @@ static void end_snapshot(MassifReader *reader)
     const bool asked_for = part.given && part.number == reader->snapshot.number;
     reader->expected = AT_SNAPSHOT;
     reader->saw_snapshot = true;
+    if (reader->snapshot.heap > reader->largest.heap)
+        reader->largest = reader->snapshot;
     if (profile->keep & KEEP_PARTS && (asked_for || !part.given))
         VECTOR_PUSH(&profile->arena, &profile->snapshots, reader->snapshot);
     if (reader->tree.count == 0) {
@@ -119,6 +122,13 @@ static void parse_label(Names *names, Text label, HeapNode *node)
         node->function.name = names_add(names, label);
 }
 
+static bool label_is_whole(Text label, const HeapNode *node)
+{
+    return node->function.file != NAME_UNKNOWN || node->function.object != NAME_EMPTY ||
+           text_ends_with(label, "%)") || text_ends_with(label, " etc.") ||
+           text_ends_with(label, ": ???");
+}
+
 // " n2: 1000 LABEL", indented by its depth
 static bool read_node(MassifReader *reader, Text line)
 {
@@ -145,6 +155,8 @@ static bool read_node(MassifReader *reader, Text line)
         parent->children_left--;
     }
     parse_label(&loader->profile->names, rest, &node);
+    if (loader->input.unterminated && !label_is_whole(rest, &node))
+        return damage(reader, "the heap tree is cut off", line);
     reader->open_node = reader->tree.count;
     reader->depth++;
     VECTOR_PUSH(&loader->arena, &reader->tree, node);
@@ -230,8 +242,24 @@ static bool read_line(MassifReader *reader, Text line)
     return read_field(reader, line);
 }
 
+// Massif marks a peak only when the heap shrinks, to within 1%. One that grows to the end has none.
+static void check_peak(const MassifReader *reader)
+{
+    Loader *loader = reader->loader;
+    const Snapshot *largest = &reader->largest;
+    if (loader->options->part.given || largest->heap - reader->chosen.heap <= largest->heap / 50)
+        return;
+    warnings_add(loader->warnings,
+                 "%s: snapshot %" PRIu64
+                 " has a larger heap (%s bytes) than the one shown; to see the last state of a "
+                 "growing heap, record with --detailed-freq=1",
+                 loader->path, largest->number, number_grouped(largest->heap).text);
+    loader->profile->origin.unsound = "short of its largest heap";
+}
+
 static bool add_chosen_tree(MassifReader *reader)
 {
+    check_peak(reader);
     Loader *loader = reader->loader;
     Profile *profile = loader->profile;
     const HeapNode *nodes = reader->chosen_tree.items;

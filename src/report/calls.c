@@ -11,7 +11,7 @@ typedef struct {
     Table table;
     uint32_t *expanded; // by node: the last walk that listed its edges
     uint32_t walk;
-    bool saw_bound;
+    bool saw_bound, saw_overlap;
 } Calls;
 
 // The edges of one node, and how far their listing has come.
@@ -56,6 +56,7 @@ typedef struct {
     bool exact, recursive;
     Cell count;
     const StringList *sites;
+    bool repeated; // its own calls are listed further up
 } Row;
 
 static void add_row(Calls *calls, const Row *row)
@@ -63,7 +64,8 @@ static void add_row(Calls *calls, const Row *row)
     const View *view = &calls->view;
     Table *table = &calls->table;
     const bool has_node = row->node != ID_NONE;
-    table_add(table, cell_text(row->recursive ? "recursive" : NULL));
+    const char *note = row->repeated ? "as above" : NULL;
+    table_add(table, cell_text(row->recursive ? "recursive" : note));
     table_add(table, cell_text(row->relation));
     table_add(table, cell_number(row->depth));
     identity_add_cells(table, BY_FUNCTION, view->profile,
@@ -202,14 +204,33 @@ static void add_tree(Calls *calls, NodeId start, Way way)
         row.count = cell_number(graph->edge_counts.items[edge]);
         row.sites = sites_of(calls, edge);
 
+        const bool goes_on = levels.count < deepest;
+        row.repeated = goes_on && calls->expanded[row.node] == calls->walk;
         add_row(calls, &row);
-        if (levels.count < deepest && calls->expanded[row.node] != calls->walk)
+        if (goes_on && !row.repeated)
             VECTOR_PUSH(report->arena, &levels, open_level(calls, row.node, way));
     }
 }
 
+// Under recursion, a call from a nested activation lies inside one from the outer.
+static bool callees_overlap(const View *view, NodeId node)
+{
+    const CallGraph *graph = &view->graph;
+    Cost sum = cost_row(&graph->self, node)[view->sort];
+    for (uint32_t i = 0; i < buckets_size(&graph->outgoing, node); i++) {
+        const Id edge = buckets_at(&graph->outgoing, node)[i];
+        if (!graph->edges.items[edge].recursive)
+            sum = cost_saturated_sum(sum, cost_row(&graph->edge_costs, edge)[view->sort]);
+    }
+    bool is_recursive = false;
+    for (uint32_t i = 0; i < buckets_size(&graph->incoming, node); i++)
+        is_recursive |= graph->edges.items[buckets_at(&graph->incoming, node)[i]].recursive;
+    return is_recursive && sum > cost_row(&graph->inclusive, node)[view->sort];
+}
+
 static void add_function(Calls *calls, NodeId node)
 {
+    calls->saw_overlap |= callees_overlap(&calls->view, node);
     const CallGraph *graph = &calls->view.graph;
     add_row(calls, &(Row){"function",
                           0,
@@ -263,6 +284,13 @@ bool calls_report(Report *report, Profile *profile)
             document_table(&document, "rows", &calls.table);
     }
     document_explain_more(&document, report, found.count - shown);
+    if (report->request->depth.number > 1)
+        document_remark(&document,
+                        "Deeper rows show all calls between their two functions, on any path.");
+    if (calls.saw_overlap)
+        document_remark(
+            &document,
+            "Under recursion one callee may run inside another, so their costs overlap.");
     if (calls.saw_bound)
         document_explain_bounds(&document);
     document_end(&document);

@@ -9,12 +9,6 @@
 
 enum { LARGEST_SOURCE = 1 << 28, LONGEST_PATH = 4096 };
 
-const char *source_directory(Arena *arena, const char *directory)
-{
-    return text_ends_with(text_of(directory), "/") ? directory
-                                                   : arena_printf(arena, "%s/", directory);
-}
-
 static bool try_path(const char *path, SourceFile *file)
 {
     file->label = file->path = path;
@@ -26,7 +20,7 @@ static bool try_directories(const Report *report, const char *tail, SourceFile *
 {
     const StringList *directories = &report->request->include_directories;
     for (Id i = 0; i < directories->count; i++) {
-        const char *directory = source_directory(report->arena, directories->items[i]);
+        const char *directory = path_join(report->arena, directories->items[i], "");
         if (try_path(arena_printf(report->arena, "%s%s", directory, tail), file)) {
             file->label = arena_printf(report->arena, "%s + %s", directory, tail);
             return true;

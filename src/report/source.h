@@ -26,7 +26,4 @@ bool source_read(const Report *report, const Profile *profile, const SourceFile 
 void source_warn_if_newer(const Report *report, const Profile *profile, const SourceFile *file);
 void source_warn_short(const Report *report, const SourceFile *file);
 
-// "DIRECTORY/", as the classic report shows it.
-const char *source_directory(Arena *arena, const char *directory);
-
 #endif

@@ -127,7 +127,7 @@ test_the_text_ends_with_what_failed_and_by_how_much() {
     expect_status 1
     expect_text FAILED
     tail -n 1 "$OUT" >last
-    expect_line '+39 +65.00% 60 99 Ir 10% f' last
+    expect_line '+39 +65.00% 60 99 Ir 10% f a.c' last
 }
 
 # many_functions COST: more rows than a pipe holds.

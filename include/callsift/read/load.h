@@ -28,13 +28,8 @@ bool path_holds_profile(const char *path, bool *holds, Error *error);
 // The newest callgrind.out*, or else cachegrind.out*, in the working directory that is not empty.
 bool profile_find_newest(Arena *arena, const char **path, Error *error);
 
-typedef enum {
-    SIBLING_NONE,
-    SIBLING_THREAD, // BASE-01: the last dump of a thread
-    SIBLING_DUMP,   // BASE.1 or BASE.1-01: an earlier dump
-} Sibling;
-
-// How `path` belongs to the run that Valgrind wrote under the name `base`.
-Sibling path_sibling(const char *base, const char *path);
+// Whether Valgrind wrote `path` for the same run as `base`: as an earlier dump, or for a thread.
+// A name such as "sort-10" beside "sort" is not enough.
+bool path_continues_run(const char *base, const char *path, bool *continues, Error *error);
 
 #endif

@@ -10,9 +10,7 @@ CallSums classic_sum_calls(const Classic *classic, Arena *arena, const Id *calls
         const RowPair pair = {classic->rows.of_fragment[call->caller],
                               classic->rows.of_function[call->callee]};
         const Id id = KEY_TABLE_ADD(arena, &sums.pairs, &pair);
-        if (id == sums.counts.count)
-            VECTOR_PUSH(arena, &sums.counts, 0);
-        sums.counts.items[id] += profile->call_counts.items[calls[i]];
+        *VECTOR_REACH(arena, &sums.counts, id, 0) += profile->call_counts.items[calls[i]];
         costs_add_saturating(cost_table_reach(arena, &sums.costs, id),
                              cost_row(&profile->call_costs, calls[i]), sums.costs.width);
     }

@@ -29,7 +29,7 @@ static bool set_threshold(const Classic *classic, SortKey *key, Text typed)
 }
 
 // "A[:PERCENT],B[:PERCENT]". With no percentage at all, --threshold goes to the first event.
-static bool choose_sort(Classic *classic, uint32_t recorded)
+static bool choose_sort(Classic *classic)
 {
     const Report *report = classic->report;
     const Request *request = report->request;
@@ -47,8 +47,13 @@ static bool choose_sort(Classic *classic, uint32_t recorded)
             return false;
         VECTOR_PUSH(report->arena, &classic->sort, key);
     }
-    for (EventId event = classic->sort.count > 0 ? recorded : 0; event < recorded; event++)
-        VECTOR_PUSH(report->arena, &classic->sort, (SortKey){event, "0", 0});
+    if (!request->sort) {
+        EventId event = 0;
+        do
+            VECTOR_PUSH(report->arena, &classic->sort, (SortKey){event, "0", 0});
+        while (++event < classic->recorded);
+    }
+    ASSUME(classic->sort.items);
     if (classic->sort.count > MAX_EVENTS)
         return FAIL(report->error, "--sort: more than %d events", MAX_EVENTS);
     if (has_thresholds)
@@ -71,7 +76,7 @@ static bool choose_events(Classic *classic)
         for (EventId event = 0; event < recorded; event++)
             VECTOR_PUSH(report->arena, &classic->shown, event);
     }
-    return choose_sort(classic, recorded);
+    return choose_sort(classic);
 }
 
 static void write_item(const Classic *classic, const char *before, const char *text)
@@ -145,7 +150,7 @@ static void write_settings(const Classic *classic)
     write_string(out, "\nInclude dirs:     ");
     for (Id i = 0; i < request->include_directories.count; i++)
         write_item(classic, i > 0 ? NEXT_LINE : "",
-                   source_directory(classic->report->arena, request->include_directories.items[i]));
+                   path_join(classic->report->arena, request->include_directories.items[i], ""));
     write_string(out, "\nUser annotated:   ");
     for (Id i = 0; i < classic->chosen.count; i++)
         write_item(classic, i > 0 ? NEXT_LINE : "", classic->chosen.items[i].typed);

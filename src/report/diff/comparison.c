@@ -1,5 +1,7 @@
 #include "diff.h"
 
+#include "callsift/analysis/match.h"
+
 static bool choose_events(Comparison *comparison, Profile *const profiles[SIDES])
 {
     Report *report = comparison->report;
@@ -37,6 +39,36 @@ static void collect_pairs(Arena *arena, Pairs *pairs, const PairedSide paired[SI
     }
 }
 
+// Only what matching looks at.
+static CallGraph named_groups(const View *view, const PairedSide *paired)
+{
+    return (CallGraph){view->profile, paired->grouping, paired->grouping.groups.count};
+}
+
+// Beside one that matches, a mistyped --match would leave its function unguarded.
+static bool check_each_match(const Comparison *comparison, const PairedSide paired[SIDES])
+{
+    const Report *report = comparison->report;
+    const StringList *patterns = &report->request->match;
+    for (Id i = 0; i < patterns->count && request_has_limits(report->request); i++) {
+        bool found = false;
+        for (int s = 0; s < 2 * SIDES && !found; s++) {
+            const View *view = &comparison->views[s % SIDES];
+            const CallGraph graph =
+                s < SIDES ? view->graph : named_groups(view, &paired[s % SIDES]);
+            bool *matched = ARENA_NEW(report->arena, bool, graph.count);
+            if (!nodes_match(report->arena, &graph, &(StringList){&patterns->items[i], 1, 0},
+                             "--match", matched, report->error))
+                return false;
+            found = memchr(matched, true, graph.count) != NULL;
+        }
+        if (!found)
+            return FAIL(report->error, "--match='%s' finds no function on either side",
+                        patterns->items[i]);
+    }
+    return true;
+}
+
 // A filter keeps or drops a pair as a whole. Otherwise a clone, or a file that moved, would show
 // as a change.
 static bool filter_pairs(Comparison *comparison, const PairedSide paired[SIDES])
@@ -45,8 +77,7 @@ static bool filter_pairs(Comparison *comparison, const PairedSide paired[SIDES])
     bool *matched[SIDES], *ignored[SIDES];
     for (int s = 0; s < SIDES; s++) {
         const View *view = &comparison->views[s];
-        const CallGraph named = {view->profile, paired[s].grouping,
-                                 .count = paired[s].grouping.groups.count};
+        const CallGraph named = named_groups(view, &paired[s]);
         matched[s] = ARENA_NEW(arena, bool, named.count);
         ignored[s] = ARENA_NEW(arena, bool, named.count);
         if (!view_test_filters(view, &named, matched[s], ignored[s]))
@@ -70,7 +101,8 @@ static bool filter_pairs(Comparison *comparison, const PairedSide paired[SIDES])
         warnings_add(comparison->report->warnings,
                      "%s: --match and --ignore leave no function: all are gone, inlined or renamed",
                      comparison->views[NEW].profile->origin.path);
-    return old_has || view_check_filters(&comparison->views[NEW]);
+    return (old_has || view_check_filters(&comparison->views[NEW])) &&
+           check_each_match(comparison, paired);
 }
 
 static bool pair_functions(Comparison *comparison, Profile *const profiles[SIDES],

@@ -43,6 +43,7 @@ typedef struct {
     const char *function; // NULL for the total
     const char *event, *limit;
     Change change;
+    const char *file;
 } Failure;
 
 typedef VECTOR(Failure) Failures;

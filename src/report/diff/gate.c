@@ -103,9 +103,10 @@ static void judge_functions(const Comparison *comparison, const Limit *limit, Fa
               allowance_exceeded(comparison->noise, growth,
                                  comparison_total(comparison, limit->event).old)))
             continue;
-        failure.function =
-            text_copy(arena, text_of(call_graph_name(&functions->sides[pair_side(pair)].graph,
-                                                     pair.node[pair_side(pair)])));
+        const CallGraph *graph = &functions->sides[pair_side(pair)].graph;
+        const Function *function = call_graph_identity(graph, pair.node[pair_side(pair)]);
+        failure.function = text_copy(arena, names_text(&graph->profile->names, function->name));
+        failure.file = text_copy(arena, names_text(&graph->profile->names, function->file));
         VECTOR_PUSH(arena, &found, failure);
     }
     const Id *order = ids_sorted(arena, found.count, larger_growth_first, found.items);

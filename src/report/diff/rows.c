@@ -223,6 +223,7 @@ void failures_add_columns(Table *table)
         {COLUMN_TEXT, "event", {"event"}},
         {COLUMN_TEXT, "limit", {"limit"}},
         {COLUMN_NAME, "failed", {NULL}},
+        {COLUMN_PATH, "file", {NULL}, .expendable = 1},
     };
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         table_add_column(table, columns[i]);
@@ -235,6 +236,7 @@ void failures_add_row(Table *table, const Failure *failure)
     table_add(table, cell_text(failure->event));
     table_add(table, cell_text(failure->limit));
     table_add(table, cell_text(failure->function ? failure->function : "(total)"));
+    table_add(table, cell_text(failure->file));
     change_add_cells(table, &failure->change, false);
 }
 

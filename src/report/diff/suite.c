@@ -91,7 +91,7 @@ bool suite_add(Suite *suite, const char *name, Profile *old, Profile *new)
 static void write_overview(Document *document, const Suite *suite)
 {
     Table table = table_new(suite->report->arena, document->style);
-    table_add_column(&table, (Column){COLUMN_PATH, "benchmark", {"benchmark"}});
+    table_add_column(&table, (Column){COLUMN_NAME, "benchmark", {"benchmark"}});
     table_add_column(&table, (Column){COLUMN_TEXT, NULL, {"status"}});
     table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"passed"}});
     table_add_column(&table, (Column){COLUMN_TEXT, "note", {NULL}});

@@ -176,12 +176,11 @@ static void add_entry(Lister *lister, const bool *listed, FragmentId id, Entry e
     if (!listed[entry.node])
         return;
     const Id row = KEY_TABLE_ADD(arena, &lister->entries, &entry);
-    if (row == lister->counts.count)
-        VECTOR_PUSH(arena, &lister->counts, (JumpCounts){0, 0});
+
     Cost *sums = cost_table_reach(arena, &lister->costs, row);
     if (costs)
         costs_add_saturating(sums, costs, lister->costs.width);
-    JumpCounts *sum = &lister->counts.items[row];
+    JumpCounts *sum = VECTOR_REACH(arena, &lister->counts, row, (JumpCounts){0, 0});
     *sum = (JumpCounts){cost_saturated_sum(sum->executed, counts.executed),
                         cost_saturated_sum(sum->taken, counts.taken)};
 }

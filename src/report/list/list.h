@@ -34,7 +34,7 @@ int list_compare_at_position(const Lister *lister, Id a, Id b);
 void list_add_code(Lister *lister, const Entry *where, const Cost *costs, const char *text);
 
 // The row of a call or jump.
-void list_add_transfer(Lister *lister, Id entry);
+void list_add_transfer(Lister *lister, Id id);
 
 // For people: a row of dots; and the end of a table, so that a heading can follow.
 void list_add_gap(Lister *lister);

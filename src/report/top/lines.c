@@ -4,17 +4,17 @@ typedef struct {
     uint64_t file, line;
 } Line;
 
-// A line of a header may be inlined into many functions. Its row names the costliest.
 typedef struct {
+    Id line;
     NodeId node;
-    Cost cost;
-} Owner;
+} Share;
 
 typedef struct {
     const View *view;
     KEY_TABLE(Line) lines;
     CostTable costs;
-    VECTOR(Owner) owners;
+    KEY_TABLE(Share) shares;
+    VECTOR(Cost) share_costs;
 } Lines;
 
 static void gather(Lines *lines)
@@ -26,19 +26,35 @@ static void gather(Lines *lines)
     for (Id i = 0; i < profile->places.count; i++) {
         const Place *place = &profile->places.items[i];
         const Cost *costs = cost_row(&profile->place_costs, i);
-        const Owner owner = {
-            view->graph.grouping.group_of[profile->fragments.items[place->fragment].function],
-            costs[view->sort]};
-        if (!view->kept[owner.node])
+        const NodeId node =
+            view->graph.grouping.group_of[profile->fragments.items[place->fragment].function];
+        if (!view->kept[node])
             continue;
         const Line line = {place->file, place->position.line};
-        const Id id = KEY_TABLE_ADD(arena, &lines->lines, &line);
-        costs_add(cost_table_reach(arena, &lines->costs, id), costs, lines->costs.width);
-        if (id == lines->owners.count)
-            VECTOR_PUSH(arena, &lines->owners, owner);
-        else if (owner.cost > lines->owners.items[id].cost)
-            lines->owners.items[id] = owner;
+        const Share share = {KEY_TABLE_ADD(arena, &lines->lines, &line), node};
+        const Id id = KEY_TABLE_ADD(arena, &lines->shares, &share);
+        costs_add(cost_table_reach(arena, &lines->costs, share.line), costs, lines->costs.width);
+        *VECTOR_REACH(arena, &lines->share_costs, id, 0) += costs[view->sort];
     }
+}
+
+// A line of a header may be inlined into many functions. Its row names the costliest.
+static const char **name_owners(const Lines *lines)
+{
+    Arena *arena = lines->view->report->arena;
+    const char **names = ARENA_NEW(arena, const char *, lines->lines.count);
+    Cost *highest = ARENA_NEW(arena, Cost, lines->lines.count);
+    for (Id i = 0; i < MIN(lines->shares.count, lines->share_costs.count); i++) {
+        const Share share = lines->shares.items[i];
+        const Cost cost = lines->share_costs.items[i];
+        const char *name = call_graph_name(&lines->view->graph, share.node);
+        if (!names[share.line] || cost > highest[share.line] ||
+            (cost == highest[share.line] && strcmp(name, names[share.line]) < 0)) {
+            names[share.line] = name;
+            highest[share.line] = cost;
+        }
+    }
+    return names;
 }
 
 static int break_tie(const void *context, Id a, Id b)
@@ -55,6 +71,7 @@ bool top_lines(View *view)
     const Report *report = view->report;
     Lines lines = {.view = view};
     gather(&lines);
+    const char *const *owners = name_owners(&lines);
     const uint32_t count = lines.lines.count;
     Ranked *entries = ARENA_NEW(report->arena, Ranked, count);
     for (Id id = 0; id < count; id++)
@@ -75,7 +92,7 @@ bool top_lines(View *view)
         table_add(&table, cell_number((int64_t)line.line));
         table_add(&table, cell_text(arena_printf(report->arena, "%s:%s", file,
                                                  number_unsigned(line.line).text)));
-        table_add(&table, cell_text(call_graph_name(&view->graph, lines.owners.items[id].node)));
+        table_add(&table, cell_text(owners[id]));
         costs_add_cells(&table, view, cost_row(&lines.costs, id), false);
     }
     Cost rest[MAX_EVENTS];

@@ -66,6 +66,7 @@ static void add_parts(Table *table, const View *view)
     costs_add_columns(table, view, "self", "self", true);
     for (uint32_t left = MIN(numbers.count, rows_limit(report)); left > 0; left--) {
         const Id id = ranking_next(&ranking);
+        ASSUME(id < numbers.count);
         const uint64_t number = numbers.items[id];
         const bool known = !threads || number != 0;
         table_add(table, cell_number_if(known, (int64_t)number));
