@@ -29,7 +29,7 @@ typedef struct {
 typedef struct {
     Flow *flow;
     Cost total;
-    VECTOR(Cost) weights;
+    Cost *weights; // room for the callers of any vertex, and one more
 
     Arena *arena; // of the tree
     StackTree tree;
@@ -64,13 +64,19 @@ static void favour_entrances(const Flow *flow, Id vertex, Cost width, Cost *weig
     }
 }
 
-static void drop_thin_calls(Cost *amounts, uint32_t count, Cost least)
+// Only if they are thin together too: otherwise their cost would show on the wrong callers.
+static void drop_thin_calls(Cost *amounts, uint32_t count, Cost total)
 {
+    const Cost least = total / VERY_THIN;
     uint32_t widest = 0;
-    for (uint32_t i = 0; i < count; i++)
+    Cost together = 0;
+    for (uint32_t i = 0; i < count; i++) {
         if (amounts[i] > amounts[widest])
             widest = i;
-    for (uint32_t i = 0; i < count; i++)
+        if (amounts[i] < least)
+            together += amounts[i];
+    }
+    for (uint32_t i = 0; i < count && together < total / THIN; i++)
         if (amounts[i] < least && i != widest)
             amounts[i] = 0;
 }
@@ -85,8 +91,7 @@ static void share_among_callers(Estimate *estimate, Id vertex, Cost width)
         link_into(flow, vertex, 0)->cost = width;
         return;
     }
-    VECTOR_RESERVE(flow->arena, &estimate->weights, callers + 1);
-    Cost *weights = estimate->weights.items;
+    Cost *weights = estimate->weights;
     bool is_called = false;
     for (uint32_t i = 0; i < callers; i++) {
         const Link *link = link_into(flow, vertex, i);
@@ -97,7 +102,7 @@ static void share_among_callers(Estimate *estimate, Id vertex, Cost width)
 
     favour_entrances(flow, vertex, width, weights);
     cost_apportion(width, weights, callers + 1);
-    drop_thin_calls(weights, callers + 1, estimate->total / VERY_THIN);
+    drop_thin_calls(weights, callers + 1, estimate->total);
     cost_apportion(width, weights, callers + 1);
     for (uint32_t i = 0; i < callers; i++)
         link_into(flow, vertex, i)->cost = weights[i];
@@ -237,7 +242,8 @@ static bool place_all(Estimate *estimate)
 
 StackTree flow_stacks(Arena *arena, Flow *flow)
 {
-    Estimate estimate = {flow, .arena = arena,
+    Estimate estimate = {flow, .weights = ARENA_NEW(flow->arena, Cost, flow->links.count + 1),
+                         .arena = arena,
                          .spans = ARENA_NEW(flow->arena, Span, flow->vertices.count)};
     for (Id i = 0; i < flow->order.count; i++)
         estimate.total += flow->vertices.items[flow->order.items[i]].self;

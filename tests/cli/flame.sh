@@ -75,6 +75,17 @@ test_thin_calls_do_not_swell_the_widest_stack() {
     expect_at_most 1000 "${error#-}" "the error of narrow"
 }
 
+test_many_thin_calls_stay_with_their_callers() {
+    {
+        calls_profile 'main 980000' 'main many 10000' 'main hub 10000' 'hub 20000'
+        awk 'BEGIN { for (i = 0; i < 2000; i++)
+            printf "fn=many\ncfn=f%d\ncalls=1 1\n1 5\nfn=f%d\ncfn=hub\ncalls=1 1\n1 5\n", i, i }'
+    } >p.out
+    folded p.out
+    expect_line 'main;hub 10000'
+    expect_equal 10000 "$(stacks_cost '^main;many;')"
+}
+
 test_separate_callers_give_exact_widths() {
     compile paths.c
     record p.out --separate-callers=100 ./paths

@@ -82,7 +82,8 @@ static void write_caption(const Drawing *drawing)
     StringList lines = {0};
     add_line(drawing, &lines, "%s",
              picture_label(drawing->scope.arena, picture_title(graph->profile), TITLE_COLUMNS));
-    add_line(drawing, &lines, "Shares are of all %s %s: inclusive, then self.",
+    add_line(drawing, &lines, "%s of %s functions. Shares are of all %s %s: inclusive, then self.",
+             number_grouped(outline->nodes.count).text, number_grouped(graph->count).text,
              number_grouped(drawing->total).text, event_name(graph->profile, drawing->scope.event));
     if (rules->root != ID_NONE)
         add_line(drawing, &lines, "Only what %s calls is drawn; shares count other callers too.",
