@@ -241,6 +241,24 @@ test_a_root_whose_cost_is_only_a_bound() {
     refuses 'upper bound' callsift diff --root=g --fail-total=5% good good
 }
 
+test_a_root_in_a_profile_that_records_no_calls() {
+    cp "$DATA/recorded/cachegrind.out" p.out
+    refuses calls callsift diff --root=fill --fail-total=5% p.out p.out
+}
+
+test_a_limit_on_calls_in_a_profile_that_counts_no_calls() {
+    cp "$DATA/recorded/cachegrind.out" p.out
+    refuses calls callsift diff --fail-function=calls:0 p.out p.out
+    { flat main=1 && call f 0 1 5 && lines fn=f '1 5'; } >sampled
+    refuses calls callsift diff --fail-function=calls:0 sampled sampled
+}
+
+test_a_derived_event_that_has_other_terms_on_one_side() {
+    lines 'events: Ir Bcm Bim' fn=f '1 100 10 0' >good
+    lines 'events: Ir' fn=f '1 150' >poorer
+    cannot_judge CEst poorer --fail-total=CEst:0
+}
+
 test_limits_that_cannot_be_read() {
     write_good
     for limit in '' % Ir: :5 -5 1.5 5%% 1e3 '5 %' 1,000 99999999999999999999999; do

@@ -125,6 +125,13 @@ test_a_root_that_fits_several_functions_lists_them() {
     refuses "did you mean 'helper'" callsift total --root=helpr p.out
 }
 
+# fill costs 1,127 itself and 5,143 with its callees, which Cachegrind does not record.
+test_a_profile_that_records_no_calls_has_no_inclusive_cost() {
+    refuses calls callsift total --root=fill "$DATA/recorded/cachegrind.out"
+    json top "$DATA/recorded/cachegrind.out"
+    expect_json '1127 null null' 'row("fill") | .self.Ir, .inclusive.Ir, .calls'
+}
+
 test_a_php_profile() {
     need php
     php -m | grep -qi xdebug || skip 'needs Xdebug'
