@@ -47,6 +47,15 @@ void graph_fill_from_stacks(Arena *arena, CallGraph *graph)
     graph_index_edges(arena, graph);
 }
 
+// A jump into a function's own clone is no call of it, nor is a call within a file.
+static bool stays_inside(const CallGraph *graph, const Call *call, Arc arc)
+{
+    const Id *whole_of = graph->grouping.whole_of;
+    return arc.from == arc.to &&
+           (whole_of[profile_caller(graph->profile, call)] != whole_of[call->callee] ||
+            call_graph_identity(graph, arc.to)->name == ID_NONE);
+}
+
 static bool add_edges(Arena *arena, CallGraph *graph, const ArcList *arcs, const Cycles *cycles)
 {
     const Profile *profile = graph->profile;
@@ -56,21 +65,15 @@ static bool add_edges(Arena *arena, CallGraph *graph, const ArcList *arcs, const
     for (Id i = 0; i < arcs->count; i++) {
         const Call *call = &profile->calls.items[i];
         const Arc arc = arcs->items[i];
-        // A jump into a function's own clone is no call of it, nor is a call within a file.
-        const bool inside =
-            arc.from == arc.to && (grouping->whole_of[profile_caller(profile, call)] !=
-                                       grouping->whole_of[call->callee] ||
-                                   call_graph_identity(graph, arc.to)->name == ID_NONE);
-        if (inside)
+        if (stays_inside(graph, call, arc))
             continue;
         const bool recursive =
             arc.from == arc.to ||
             (cycles->component[arc.from] == cycles->component[arc.to] &&
              (grouping->nested[call->callee] || !graph->nodes[arc.to].by_levels));
-        const Cost count = profile->call_counts.items[i];
-        graph->nodes[arc.to].calls += count;
-        if (!graph_add_edge(arena, graph, (Edge){arc.from, arc.to, recursive}, count,
-                            cost_row(&profile->call_costs, i)))
+
+        if (!graph_add_edge(arena, graph, (Edge){arc.from, arc.to, recursive},
+                            profile->call_counts.items[i], cost_row(&profile->call_costs, i)))
             return false;
     }
     graph_index_edges(arena, graph);
@@ -88,7 +91,7 @@ Id call_graph_edge_of(const CallGraph *graph, const Call *call)
 }
 
 bool call_graph_build(Arena *arena, const Profile *profile, const Grouping *grouping,
-                      CallGraph *graph, Error *error)
+                      GraphDetail detail, CallGraph *graph, Error *error)
 {
     const uint32_t count = grouping->groups.count, width = profile->events.count;
     const NodeId *node_of = grouping->group_of;
@@ -105,18 +108,23 @@ bool call_graph_build(Arena *arena, const Profile *profile, const Grouping *grou
         costs_add(cost_row(&graph->self, node_of[profile->fragments.items[id].function]),
                   cost_row(&profile->self, id), width);
 
+    if (detail == GRAPH_SELF_ONLY)
+        return true;
+
     Arena scratch = {0};
     ArcList arcs = {0};
     VECTOR_RESERVE(&scratch, &arcs, profile->calls.count);
     for (Id i = 0; i < profile->calls.count; i++) {
         const Call *call = &profile->calls.items[i];
-        VECTOR_PUSH(&scratch, &arcs,
-                    (Arc){node_of[profile_caller(profile, call)], node_of[call->callee]});
+        const Arc arc = {node_of[profile_caller(profile, call)], node_of[call->callee]};
+        VECTOR_PUSH(&scratch, &arcs, arc);
+        if (!stays_inside(graph, call, arc))
+            graph->nodes[arc.to].calls += profile->call_counts.items[i];
     }
     const Cycles cycles = cycles_find(&scratch, count, &arcs);
     inclusive_compute(graph, &arcs, &cycles);
     graph_clear_edges(arena, graph);
-    const bool fits = add_edges(arena, graph, &arcs, &cycles);
+    const bool fits = detail == GRAPH_WITHOUT_EDGES || add_edges(arena, graph, &arcs, &cycles);
     arena_free(&scratch);
     return fits ||
            FAIL(error, "%s: the costs of calls do not fit in signed 64 bits", profile->origin.path);

@@ -39,13 +39,16 @@ static void rename_nodes(const Folding *folding, const Renames *renames)
 static void follow_clones(const Folding *folding)
 {
     const CallGraph *graph = folding->graph;
-    for (Id i = 0; i < graph->edges.count; i++) {
-        const Edge edge = graph->edges.items[i];
+    const NodeId *node_of = graph->grouping.group_of;
+    for (Id i = 0; i < folding->profile->calls.count; i++) {
+        const Call *call = &folding->profile->calls.items[i];
+        const Edge edge = {node_of[profile_caller(folding->profile, call)], node_of[call->callee]};
+        if (!folding->traits[edge.callee].is_clone)
+            continue;
         const Function *caller = &folding->identities[edge.caller];
         Function *callee = &folding->identities[edge.callee];
         const char *original = call_graph_name(graph, edge.callee);
-        if (folding->traits[edge.callee].is_clone && caller->name == callee->name &&
-            caller->object == callee->object &&
+        if (caller->name == callee->name && caller->object == callee->object &&
             (strstr(original, ".cold") || strstr(original, ".part")) &&
             !strstr(call_graph_name(graph, edge.caller), ".cold"))
             callee->file = caller->file;

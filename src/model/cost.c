@@ -2,12 +2,6 @@
 
 #include "callsift/base/vector.h"
 
-void costs_add_saturating(Cost *sums, const Cost *amounts, uint32_t width)
-{
-    for (uint32_t i = 0; i < width; i++)
-        sums[i] = cost_saturated_sum(sums[i], amounts[i]);
-}
-
 bool costs_are_zero(const Cost *costs, uint32_t width)
 {
     for (uint32_t i = 0; i < width; i++)

@@ -31,9 +31,30 @@ typedef struct {
     size_t owed; // spaces that are written only if something follows them
 } Sheet;
 
+// Unless numbers are abbreviated, the widest is the highest or the lowest, with or without "<=".
+static size_t measure_extremes(const Sheet *sheet, const Field *field)
+{
+    Cell extremes[2][2] = {{{.given = false}}};
+    for (uint32_t row = 0; row < table_rows(sheet->table); row++) {
+        const Cell *cell = table_cell(sheet->table, row, field->index);
+        Cell *extreme = &extremes[cell->is_bound][cell->number < 0];
+        if (cell->given && (!extreme->given || (cell->number < 0 ? cell->number < extreme->number
+                                                                 : cell->number > extreme->number)))
+            *extreme = *cell;
+    }
+    size_t width = 0;
+    for (size_t i = 0; i < 4; i++) {
+        const size_t length = readable_number(field->column, &extremes[i / 2][i % 2], false).length;
+        width = MAX(width, length);
+    }
+    return width;
+}
+
 static size_t measure(const Sheet *sheet, const Field *field)
 {
     const Column *column = field->column;
+    if (column_is_numeric(column) && !sheet->abbreviated)
+        return measure_extremes(sheet, field);
     size_t width = 0;
     for (uint32_t row = 0; row < table_rows(sheet->table) && column->type != COLUMN_BAR; row++) {
         const Cell *cell = table_cell(sheet->table, row, field->index);
@@ -156,7 +177,10 @@ static void end_ink(const Sheet *sheet, const char *colour)
 
 static void write_aligned(Sheet *sheet, Text text, size_t width, bool right, const char *colour)
 {
-    const size_t columns = text_columns(text), padding = width - MIN(columns, width);
+    // Numbers are ASCII; and what reaches past its column needs no measuring.
+    const bool is_long = text.length > 4 * width;
+    const size_t columns = right || is_long ? text.length : text_columns(text),
+                 padding = width - MIN(columns, width);
     sheet->owed += right ? padding : 0;
     if (text.length > 0) {
         begin_ink(sheet, colour);

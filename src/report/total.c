@@ -20,6 +20,7 @@ static bool find_totals(View *view, bool *exact)
             view->totals[event] = event_total(view->profile, event);
         return true;
     }
+    view->detail = report->request->root ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY;
     if (!view_build(view))
         return false;
     if (!report->request->root)

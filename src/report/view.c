@@ -82,8 +82,10 @@ bool view_build(View *view)
 {
     const Report *report = view->report;
     const Grouping grouping = grouping_by_function(report->arena, view->profile);
-    return call_graph_build(report->arena, view->profile, &grouping, &view->graph, report->error) &&
-           (report->request->hide.count == 0 || apply_hiding(view)) && apply_filters(view);
+    const bool hides = report->request->hide.count > 0;
+    return call_graph_build(report->arena, view->profile, &grouping,
+                            hides ? GRAPH_WHOLE : view->detail, &view->graph, report->error) &&
+           (!hides || apply_hiding(view)) && apply_filters(view);
 }
 
 bool view_keeps_any(const View *view)
@@ -112,11 +114,11 @@ bool view_find_root(const View *view, const CallGraph *graph, NodeId *root)
 }
 
 bool view_regroup(const View *view, const Grouping *grouping, const NodeId *image,
-                  Regrouped *result)
+                  GraphDetail detail, Regrouped *result)
 {
     const Report *report = view->report;
     CallGraph *graph = &result->graph;
-    if (!call_graph_build(report->arena, view->profile, grouping, graph, report->error))
+    if (!call_graph_build(report->arena, view->profile, grouping, detail, graph, report->error))
         return false;
     graph->self = cost_table_new(report->arena, graph->count, graph->self.width, 0);
     result->kept = ARENA_NEW(report->arena, bool, graph->count);
@@ -140,5 +142,5 @@ bool view_group_homes(const View *view, GroupBy by, NodeId *image, Regrouped *re
         homes[node] = view->kept[node] ? grouping_home(*call_graph_identity(graph, node), by)
                                        : *call_graph_identity(graph, node);
     const Grouping grouping = grouping_merge(arena, view->profile, &graph->grouping, homes, image);
-    return view_regroup(view, &grouping, image, result);
+    return view_regroup(view, &grouping, image, GRAPH_WITHOUT_EDGES, result);
 }

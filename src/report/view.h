@@ -12,6 +12,7 @@ typedef struct {
     Profile *profile;
     IdList shown;
     EventId sort;
+    GraphDetail detail; // a command that needs less than all may lower it before view_build
     CallGraph graph;
     bool *kept;              // by node: neither hidden nor filtered out
     Cost totals[MAX_EVENTS]; // of what is kept
@@ -52,7 +53,7 @@ typedef struct {
 } Regrouped;
 
 bool view_regroup(const View *view, const Grouping *grouping, const NodeId *image,
-                  Regrouped *result);
+                  GraphDetail detail, Regrouped *result);
 
 // The same by file or object. Sets image[node] to the group of each of the view's nodes.
 bool view_group_homes(const View *view, GroupBy by, NodeId *image, Regrouped *result);

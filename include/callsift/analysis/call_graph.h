@@ -35,9 +35,15 @@ typedef struct {
     bool estimated;   // hiding had to share costs out in proportion
 } CallGraph;
 
-// The profile must have been read with KEEP_CALLS for all but self costs to be right.
+// How much of a graph to work out. Each leaves out more than the one before.
+typedef enum {
+    GRAPH_WHOLE,
+    GRAPH_WITHOUT_EDGES,
+    GRAPH_SELF_ONLY, // the only one for a profile read without KEEP_CALLS
+} GraphDetail;
+
 bool call_graph_build(Arena *arena, const Profile *profile, const Grouping *grouping,
-                      CallGraph *graph, Error *error);
+                      GraphDetail detail, CallGraph *graph, Error *error);
 
 // Charges the cost of each node marked in `hide` to its callers, which inherit its calls. A node
 // that nothing else calls stays. Inclusive costs do not change.

@@ -27,13 +27,18 @@ typedef struct {
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
 #define PREFETCH(address) __builtin_prefetch(address)
-#define ALWAYS_INLINE inline __attribute__((always_inline))
+
 #else
 #define PRINTF_LIKE(string, first)
 #define RETURNS_NONNULL
 #define UNLIKELY(condition) (condition)
 #define ASSUME(condition) ((void)0)
 #define PREFETCH(address) ((void)(address))
+#endif
+
+#ifdef __OPTIMIZE__
+#define ALWAYS_INLINE inline __attribute__((always_inline))
+#else
 #define ALWAYS_INLINE inline
 #endif
 

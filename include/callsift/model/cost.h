@@ -28,10 +28,12 @@ static inline bool cost_add(Cost *sum, Cost amount)
 {
     if (UNLIKELY(amount == COST_ABSENT))
         return true;
-    const Cost before = cost_or_zero(*sum);
-    if (UNLIKELY(amount >= 0 ? before > COST_MAX - amount : before < -COST_MAX - amount))
+    // The sum has wrapped around if its sign is that of neither term.
+    const uint64_t before = (uint64_t)cost_or_zero(*sum), after = before + (uint64_t)amount;
+    if (UNLIKELY(((before ^ after) & ((uint64_t)amount ^ after)) >> 63 ||
+                 after == (uint64_t)COST_ABSENT))
         return false;
-    *sum = before + amount;
+    *sum = (Cost)after;
     return true;
 }
 
@@ -52,7 +54,11 @@ static inline bool costs_add(Cost *sums, const Cost *amounts, uint32_t width)
     return fits;
 }
 
-void costs_add_saturating(Cost *sums, const Cost *amounts, uint32_t width);
+static inline void costs_add_saturating(Cost *sums, const Cost *amounts, uint32_t width)
+{
+    for (uint32_t i = 0; i < width; i++)
+        sums[i] = cost_saturated_sum(sums[i], amounts[i]);
+}
 bool costs_are_zero(const Cost *costs, uint32_t width);
 
 // amount * part / whole, rounded towards zero and exact. Needs 0 <= part <= whole, and whole > 0.

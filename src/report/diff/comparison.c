@@ -112,14 +112,20 @@ static bool pair_functions(Comparison *comparison, Profile *const profiles[SIDES
     const Request *request = report->request;
     View *views = comparison->views;
     const CallGraph *const graphs[SIDES] = {&views[OLD].graph, &views[NEW].graph};
+    views[OLD].detail = views[NEW].detail = GRAPH_SELF_ONLY;
     if (!view_build(&views[OLD]) || !view_build(&views[NEW]) ||
         !pairing_build(report->arena, profiles, graphs,
                        &(PairingRules){&request->renames, &request->path_maps}, paired,
                        report->error) ||
         (request_filters(request) && !filter_pairs(comparison, paired)))
         return false;
+    // Edges serve only to name the former callers of what is gone.
+    GraphDetail details[SIDES] = {GRAPH_WITHOUT_EDGES, GRAPH_WITHOUT_EDGES};
+    for (NodeId id = 0; id < paired[OLD].grouping.groups.count; id++)
+        if (paired[OLD].partner[id] == ID_NONE || request->hide.count > 0)
+            details[OLD] = GRAPH_WHOLE;
     for (int s = 0; s < SIDES; s++)
-        if (!view_regroup(&views[s], &paired[s].grouping, paired[s].of_whole,
+        if (!view_regroup(&views[s], &paired[s].grouping, paired[s].of_whole, details[s],
                           &comparison->functions.sides[s]))
             return false;
     collect_pairs(report->arena, &comparison->functions, paired);

@@ -67,7 +67,7 @@ static bool draw(Report *report, Profile *base, Profile *profile)
     CallGraph graph;
     Changes changes;
     Flame flame = {report, &graph, view.sort, ID_NONE, .changes = base ? &changes : NULL};
-    if (!call_graph_build(report->arena, profile, &grouping, &graph, report->error) ||
+    if (!call_graph_build(report->arena, profile, &grouping, GRAPH_WHOLE, &graph, report->error) ||
         !build_stacks(&flame, profile) || (base && !changes_find(&changes, &view, base)))
         return false;
     if (report->request->flame_format == FLAME_FOLDED)

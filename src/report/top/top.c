@@ -36,6 +36,7 @@ bool top_report(Report *report, Profile *profile)
         return false;
     if (request->by >= BY_PART)
         return top_parts(&view);
+    view.detail = request->by == BY_FUNCTION ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY;
     if (!view_build(&view) || !view_check_filters(&view))
         return false;
     return request->by == BY_LINE ? top_lines(&view) : top_functions(&view);
