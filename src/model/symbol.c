@@ -16,8 +16,9 @@ static size_t suffix_start(Text name)
     if (!first)
         return name.length;
     int depth = 0;
-    for (size_t at = 0; at + 1 < name.length;) {
-        if (name.bytes[at] == '\'' && depth == 0 && at > 0 && !is_lifetime(name, at))
+    for (size_t at = 0; at < name.length;) {
+        if (name.bytes[at] == '\'' && depth == 0 && at > 0 && at + 1 < name.length &&
+            !is_lifetime(name, at))
             return at;
         int nesting;
         at += brackets_step(name, at, &nesting);

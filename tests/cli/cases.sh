@@ -246,3 +246,11 @@ test_past_32_bits() {
 test_float_cost() {
     refuses 'float-cost.out:4: ' callsift "$DATA/cases/float-cost.out"
 }
+
+test_apostrophes_within_brackets_belong_to_the_name() {
+    lines 'events: ns' 'fl=~' "fn=<method 'read' of 'file' objects>" '0 5' \
+        "fn=<method 'sort' of 'list' objects>" '0 7' >p.out
+    succeeds callsift top --format=csv p.out
+    expect_line "<method 'sort' of 'list' objects>,~,,0,7,7,true"
+    expect_line "<method 'read' of 'file' objects>,~,,0,5,5,true"
+}
