@@ -148,6 +148,7 @@ static bool derive(Profile *profile, EventId derived, const Cost *weights)
                add_weighted(&event->losses, term->losses, weights[id]) &&
                add_weighted(&event->stated, term->stated, weights[id]);
         event->partial |= term->partial && weights[id] != 0;
+        event->terms += weights[id] != 0 ? MAX(term->terms, 1) : 0;
     }
     profile_widen(profile);
     return fits && fill_column(&profile->self, derived, weights) &&

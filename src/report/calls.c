@@ -264,7 +264,8 @@ bool calls_report(Report *report, Profile *profile)
 {
     Calls calls = {0};
     IdList found = {0};
-    if (!view_open(&calls.view, report, profile) || !view_check_filters(&calls.view) ||
+    if (!view_open(&calls.view, report, profile) ||
+        !view_require_calls(&calls.view, "this command") || !view_check_filters(&calls.view) ||
         !nodes_find(report->arena, &calls.view.graph, report->request->pattern, &found,
                     report->error))
         return false;

@@ -38,7 +38,7 @@ void document_explain_more(Document *document, const Report *report, uint32_t fu
 
 static inline bool profile_counts_calls(const Profile *profile)
 {
-    return !profile_has_stacks(profile);
+    return !profile_has_stacks(profile) && !profile->origin.lacks_calls;
 }
 
 #endif

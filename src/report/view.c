@@ -28,6 +28,15 @@ bool view_choose_events(View *view, Report *report, Profile *profile)
     return true;
 }
 
+bool view_require_calls(const View *view, const char *what)
+{
+    const Origin *origin = &view->profile->origin;
+    return !origin->lacks_calls ||
+           FAIL(view->report->error,
+                "%s: Cachegrind records no calls, which %s needs; use valgrind --tool=callgrind",
+                origin->path, what);
+}
+
 static bool apply_hiding(View *view)
 {
     const Report *report = view->report;
@@ -81,6 +90,13 @@ static bool apply_filters(View *view)
 bool view_build(View *view)
 {
     const Report *report = view->report;
+    const Request *request = report->request;
+    if ((request->root && !view_require_calls(view, "--root")) ||
+        (request->hide.count > 0 && !view_require_calls(view, "--hide")))
+        return false;
+    if (request->inclusive && view->profile->origin.lacks_calls)
+        warnings_add(report->warnings, "%s: Cachegrind records no calls, so these are self costs",
+                     view->profile->origin.path);
     const Grouping grouping = grouping_by_function(report->arena, view->profile);
     const bool hides = report->request->hide.count > 0;
     return call_graph_build(report->arena, view->profile, &grouping,

@@ -34,6 +34,7 @@ typedef struct {
     Cost stated;    // the total by the files' own account, never below gains + losses
     uint64_t parts; // how many of the summed parts recorded it
     bool partial;   // not all of them did
+    uint32_t terms; // if derived, from how many events
 } Event;
 
 // "event: NAME = FORMULA : LONG NAME"
@@ -109,6 +110,7 @@ typedef struct {
     bool calculated;                 // a part stated no total
     bool has_addresses;
     bool has_jumps;
+    bool lacks_calls;    // its producer, Cachegrind, records none: inclusive costs are unknown
     bool plain_names;    // apostrophes in names mean nothing
     bool levels_marked;  // nested activations are named f'2
     const char *unsound; // why the costs may be less than the whole run's, or NULL

@@ -17,6 +17,8 @@ static bool read_note(Loader *loader, Text note, bool *marks_levels)
         *marks_levels = true;
     } else if (text_is(note, NOTE_PLAIN_NAMES)) {
         origin->plain_names = true;
+    } else if (text_is(note, NOTE_NO_CALLS)) {
+        origin->lacks_calls = true;
     } else if (text_take_prefix(&note, NOTE_UNSOUND)) {
         origin->unsound = text_copy(&profile->arena, note);
         warnings_add(loader->warnings, "%s: was merged from a profile that was %s", loader->path,

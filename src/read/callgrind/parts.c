@@ -162,8 +162,10 @@ static bool end_part(Parts *parts)
         if ((!parts->begun && !begin_part(parts)) || !check_whole(parts) ||
             !loader_end_part(loader, stated_total(parts)))
             return false;
-        if (loader->selected)
+        if (loader->selected) {
             origin_add_part(parts);
+            loader->profile->origin.lacks_calls |= is_cachegrind(parts);
+        }
     }
     start_part(parts);
     return true;

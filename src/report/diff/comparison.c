@@ -2,6 +2,23 @@
 
 #include "callsift/analysis/match.h"
 
+bool comparison_resolve(const Comparison *comparison, const char *name, Events *event)
+{
+    Error *error = comparison->report->error;
+    uint32_t terms[SIDES];
+    for (int s = 0; s < SIDES; s++) {
+        Profile *profile = comparison->views[s].profile;
+        if (!event_resolve(profile, text_of(name), &event->id[s], error))
+            return false;
+        terms[s] = profile->events.items[event->id[s]].terms;
+    }
+    return terms[OLD] == terms[NEW] || terms[OLD] == 0 || terms[NEW] == 0 ||
+           FAIL(
+               error,
+               "%s is made of different events on the two sides; record both with the same options",
+               name);
+}
+
 static bool choose_events(Comparison *comparison, Profile *const profiles[SIDES])
 {
     Report *report = comparison->report;
@@ -11,9 +28,11 @@ static bool choose_events(Comparison *comparison, Profile *const profiles[SIDES]
     views[NEW] = (View){.report = report, .profile = profiles[NEW]};
     for (Id i = 0; i <= views[OLD].shown.count; i++) {
         const bool is_sort = i == views[OLD].shown.count;
-        Events event = {{is_sort ? views[OLD].sort : views[OLD].shown.items[i]}};
-        if (!event_resolve(profiles[NEW], text_of(event_name(profiles[OLD], event.id[OLD])),
-                           &event.id[NEW], report->error))
+        Events event;
+        if (!comparison_resolve(
+                comparison,
+                event_name(profiles[OLD], is_sort ? views[OLD].sort : views[OLD].shown.items[i]),
+                &event))
             return false;
         if (is_sort)
             comparison->sort = event;

@@ -78,5 +78,14 @@ void conditions_compare(const Comparison *comparison)
     if (!string_equal(old_caches, new_caches))
         warnings_add(report->warnings, "the runs had different cache settings (%s, then %s)",
                      old_caches[0] ? old_caches : "none", new_caches[0] ? new_caches : "none");
+    for (int s = 0; s < SIDES; s++) {
+        const Origin *origin = &comparison->views[s].profile->origin;
+        if (request_has_limits(report->request) && !report->request->accepts_unsound &&
+            origin->part && !string_equal(origin->part, "1") && !string_equal(origin->part, "0"))
+            warnings_add(report->warnings,
+                         "%s: this is only dump %s of its run; name the earlier ones too, with "
+                         "--vs between the sides",
+                         origin->path, origin->part);
+    }
     compare_variants(comparison);
 }

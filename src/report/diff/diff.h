@@ -63,6 +63,9 @@ typedef struct {
 // ---- comparison.c
 
 bool comparison_build(Comparison *comparison, Report *report, Profile *old, Profile *new);
+// Finds an event on both sides, and checks that it means the same on each.
+bool comparison_resolve(const Comparison *comparison, const char *name, Events *event);
+
 Change pair_change(const Pairs *pairs, Pair pair, Measure measure, Events event);
 Change comparison_total(const Comparison *comparison, Events event);
 

@@ -3,22 +3,28 @@
 
 static const char DEFAULT_NOISE[] = "0.1%";
 
+// Go's pprof writes every call with a count of 0.
+static bool has_call_counts(const Profile *profile)
+{
+    bool counted = profile->calls.count == 0;
+    for (Id i = 0; i < profile->calls.count && !counted; i++)
+        counted = profile->call_counts.items[i] > 0;
+    return counted && profile_counts_calls(profile);
+}
+
 static bool resolve_limit_event(const Comparison *comparison, Limit *limit)
 {
     Error *error = comparison->report->error;
+    if (!limit->on_calls && !comparison_resolve(comparison, limit->event_name, &limit->event))
+        return false;
     for (int s = 0; s < SIDES; s++) {
-        Profile *profile = comparison->views[s].profile;
-        if (limit->on_calls) {
-            if (!profile_counts_calls(profile))
-                return FAIL(error, "%s: this kind of profile does not count calls",
-                            profile->origin.path);
-        } else if (!event_resolve(profile, text_of(limit->event_name), &limit->event.id[s],
-                                  error)) {
-            return false;
-        } else if (profile->events.items[limit->event.id[s]].partial) {
+        const Profile *profile = comparison->views[s].profile;
+        if (limit->on_calls && !has_call_counts(profile))
+            return FAIL(error, "%s: this kind of profile does not count calls",
+                        profile->origin.path);
+        if (!limit->on_calls && profile->events.items[limit->event.id[s]].partial)
             return FAIL(error, "%s: only some of the summed profiles recorded %s",
                         profile->origin.path, limit->event_name);
-        }
     }
     return true;
 }

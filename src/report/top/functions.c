@@ -30,6 +30,11 @@ static void add_columns(Table *table, const View *view)
     table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
 }
 
+static bool shows_inclusive(const View *view)
+{
+    return !view->profile->origin.lacks_calls || !style_is_for_people(&view->report->style);
+}
+
 static void add_row(Table *table, const View *view, const CallGraph *graph, NodeId id)
 {
     const Node *node = &graph->nodes[id];
@@ -38,7 +43,8 @@ static void add_row(Table *table, const View *view, const CallGraph *graph, Node
                        call_graph_identity(graph, id), cell_blank());
     table_add(table, calls);
     costs_add_cells(table, view, cost_row(&graph->self, id), false);
-    costs_add_cells(table, view, cost_row(&graph->inclusive, id), !node->exact);
+    costs_add_cells(table, view, shows_inclusive(view) ? cost_row(&graph->inclusive, id) : NULL,
+                    !node->exact);
     table_add(table, calls);
     table_add(table, cell_number(node->exact));
 }
@@ -91,7 +97,7 @@ bool top_functions(View *view)
 
     Document document = document_open(view);
     document_table(&document, "rows", &table);
-    if (!exact)
+    if (!exact && shows_inclusive(view))
         document_explain_bounds(&document);
     document_end(&document);
     return true;
