@@ -34,6 +34,7 @@ static bool read_file(Loader *loader, const char *path, bool *empty)
     if (parts_before == 0)
         origin->path = text_copy(&loader->profile->arena, text_of(path));
     loader->path = path;
+    loader->earlier_bytes += loader->bytes_read;
     loader->bytes_read = 0;
     loader->damaged = false;
     loader->unread = text_of("");

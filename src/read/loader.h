@@ -24,7 +24,8 @@ typedef struct {
     Error *error;
     Arena arena;
     bool saw_threads;
-    Cost all_calls; // checked, so that no sum of call counts can overflow later
+    uint64_t earlier_bytes; // of the files before this one
+    Cost all_calls;         // checked, so that no sum of call counts can overflow later
     KEY_TABLE(NameId) process_keys;
     VECTOR(Process) processes;
 

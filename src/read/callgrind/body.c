@@ -84,6 +84,10 @@ static NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
 {
     Names *names = &reader->profile->names;
     const Text text = token_text(reader->chunk, token);
+    // Callgrind spells its names again in each part, under the same ids.
+    const NameId known = token->flags & HAS_ID ? aliases_find(aliases, token->text.id) : ID_NONE;
+    if (known != ID_NONE && text_equal(names_text(names, known), text))
+        return known;
     const bool compound = aliases == &reader->functions && token->flags & HAS_ID &&
                           text.bytes[0] == '(' && reader->parts.producer != BY_CALLSIFT &&
                           aliases_expand(aliases, names, text, &reader->expansion, MAX_LINE_BYTES);
@@ -418,7 +422,7 @@ bool callgrind_read(Loader *loader)
                                  (profile->keep & KEEP_INSTRUCTIONS) != 0};
     Pipeline pipeline;
     pipeline_open(&pipeline, &loader->input, options, loader_chunk_size(loader),
-                  loader->options->jobs);
+                  loader->options->jobs, loader->earlier_bytes);
     bool ok = true;
     for (const Chunk *chunk; ok && (chunk = pipeline_next(&pipeline));)
         ok = read_chunk(&reader, chunk);

@@ -5,11 +5,12 @@
 enum { HELPER_STACK_BYTES = 256 << 10 };
 
 void pipeline_open(Pipeline *pipeline, Input *input, ScanOptions options, size_t chunk_size,
-                   unsigned jobs)
+                   unsigned jobs, uint64_t earlier_bytes)
 {
     *pipeline = (Pipeline){.input = input,
                            .options = options,
                            .chunk_size = chunk_size,
+                           .earlier_bytes = earlier_bytes,
                            .ring_size = 1,
                            .layout = layout_default(&options)};
     pipeline->helpers_wanted = jobs > 1 ? MIN(jobs - 1, (unsigned)MAX_HELPERS) : 0;
@@ -65,8 +66,8 @@ static void start_helpers_if_due(Pipeline *pipeline)
 {
     const uint64_t size = MAX(pipeline->input->file_size, pipeline->taken * pipeline->chunk_size);
     pthread_attr_t attributes;
-    if (pipeline->helpers_wanted == 0 || size < THREADED_BYTES ||
-        pthread_attr_init(&attributes) != 0)
+    if (pipeline->helpers_wanted == 0 || size + pipeline->earlier_bytes < THREADED_BYTES ||
+        size <= 2 * pipeline->chunk_size || pthread_attr_init(&attributes) != 0)
         return;
     (void)pthread_attr_setstacksize(&attributes, HELPER_STACK_BYTES);
     pipeline->ring_size = (pipeline->helpers_wanted + 1) * CHUNKS_PER_THREAD;

@@ -14,6 +14,7 @@ typedef struct {
     Input *input;
     ScanOptions options;
     size_t chunk_size;
+    uint64_t earlier_bytes;
     unsigned helpers_wanted, helper_count;
     pthread_t helpers[MAX_HELPERS];
 
@@ -32,8 +33,9 @@ typedef struct {
     Layout layout;    // after the last chunk handed out: the best guess for those ahead
 } Pipeline;
 
+// Threads start once there is enough to read; `earlier_bytes`, of files before this one, count.
 void pipeline_open(Pipeline *pipeline, Input *input, ScanOptions options, size_t chunk_size,
-                   unsigned jobs);
+                   unsigned jobs, uint64_t earlier_bytes);
 
 // The next chunk, valid until the next call, or NULL when the input has no more.
 const Chunk *pipeline_next(Pipeline *pipeline);
