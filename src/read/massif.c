@@ -40,6 +40,7 @@ typedef struct {
     Id open_node; // the deepest that waits for children
     size_t depth;
     bool saw_snapshot, choice_is_empty;
+    bool in_command; // Massif writes the line breaks in a program's arguments as they are
 } MassifReader;
 
 static bool is_peak(const Snapshot *snapshot)
@@ -210,17 +211,20 @@ static bool read_field(MassifReader *reader, Text line)
     return true;
 }
 
-static bool read_header(Profile *profile, Text line)
+static bool read_header(MassifReader *reader, Text line)
 {
+    Profile *profile = reader->loader->profile;
     Origin *origin = &profile->origin;
     Arena *arena = &profile->arena;
     if (text_take_prefix(&line, "cmd:")) {
+        reader->in_command = true;
         if (!origin->command)
             origin->command = text_copy(arena, text_trim(line));
     } else if (text_take_prefix(&line, "time_unit:")) {
+        reader->in_command = false;
         origin->time_unit = text_copy(arena, text_trim(line));
     } else {
-        return text_starts_with(line, "desc:");
+        return reader->in_command || text_starts_with(line, "desc:");
     }
     return true;
 }
@@ -236,8 +240,7 @@ static bool read_line(MassifReader *reader, Text line)
     }
     if (reader->expected == AT_TREE)
         return read_node(reader, line);
-    if (reader->expected == AT_SNAPSHOT && !reader->saw_snapshot &&
-        read_header(reader->loader->profile, line))
+    if (reader->expected == AT_SNAPSHOT && !reader->saw_snapshot && read_header(reader, line))
         return true;
     return read_field(reader, line);
 }

@@ -157,3 +157,22 @@ test_the_output_of_callgrind_annotate() {
     callgrind_annotate "$DATA/recorded/callgrind.out" >annotated
     refuses 'annotated: .*output of callgrind_annotate' callsift annotated
 }
+
+test_counts_that_callgrind_wrapped_around_spare_the_self_costs() {
+    lines 'creator: callgrind-3.19.0' 'pid: 1' 'events: Ir' 'summary: 18446744073709385051' \
+        fl=a.c fn=f '1 5' cfn=g 'calls=1 1' '1 18446744073709415635' fn=g '1 7' 'totals: 12' >p.out
+    refuses 'p.out:10: .*switched off' callsift total p.out
+    warns 'switched off' callsift total --partial p.out
+    expect_line 12
+}
+
+test_a_line_break_in_an_argument_is_no_damage() {
+    compile calls.c
+    argument=$(lines one '2 b' 3 x=4)
+    record g.out --tool=cachegrind ./calls "$argument"
+    succeeds callsift total g.out
+    expect_line "$(awk '$1 == "summary:" { print $2 }' g.out)"
+    record m.out --tool=massif ./calls "$argument"
+    run callsift top --by=part m.out
+    expect_status 0
+}

@@ -105,7 +105,9 @@ test_a_larger_snapshot_without_a_tree_is_not_passed_over() {
 test_massif_cut_at_every_byte() {
     write_massif >whole
     size=$(wc -c <whole)
-    awk '/^#/ && rules++ % 2 == 0 { print bytes } { bytes += length + 1 }' whole >boundaries
+    # Between two snapshots, with or without the last newline, a cut leaves a whole file.
+    awk '/^#/ && rules++ % 2 == 0 { print bytes - 1; print bytes } { bytes += length + 1 }
+        END { print bytes - 1 }' whole >boundaries
     awk '{ text = text $0 "\n" }
         END {
             for (i = 1; i < length(text); i++) {

@@ -126,10 +126,12 @@ test_a_root_that_fits_several_functions_lists_them() {
 }
 
 # fill costs 1,127 itself and 5,143 with its callees, which Cachegrind does not record.
-test_a_profile_that_records_no_calls_has_no_inclusive_cost() {
+test_a_profile_that_records_no_calls_claims_no_inclusive_cost() {
     refuses calls callsift total --root=fill "$DATA/recorded/cachegrind.out"
     json top "$DATA/recorded/cachegrind.out"
-    expect_json '1127 null null' 'row("fill") | .self.Ir, .inclusive.Ir, .calls'
+    expect_json '1127 false null' 'row("fill") | .self.Ir, .exact, .calls'
+    succeeds callsift top "$DATA/recorded/cachegrind.out"
+    expect_no_text incl.
 }
 
 test_a_php_profile() {

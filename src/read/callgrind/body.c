@@ -249,8 +249,10 @@ static ALWAYS_INLINE bool add_costs(Reader *reader, Position position, const Cos
 static ALWAYS_INLINE bool read_costs(Reader *reader, const Token *token, const Cost *counts,
                                      uint32_t width)
 {
-    if (!reader->ready && !prepare(reader))
+    if (!reader->ready && !reader->parts.in_command && !prepare(reader))
         return false;
+    if (UNLIKELY(!reader->ready))
+        return true;
     const Position position = position_of(reader, token);
     const bool is_call = reader->transfer == TOKEN_CALL;
     // Callgrind counts from its last self cost, whatever its specification says.
@@ -313,7 +315,13 @@ static bool read_bad_line(Reader *reader, const Token *token)
 {
     Loader *loader = reader->loader;
     const Text line = token_text(reader->chunk, token);
+    const bool of_call = reader->transfer == TOKEN_CALL;
     reader->transfer = TOKEN_COSTS;
+    if (reader->parts.in_command)
+        return true;
+    if (token->kind == TOKEN_TOO_LARGE && of_call && reader->parts.producer == BY_CALLGRIND)
+        return loader_damage(loader, "a call's cost does not fit in signed 64 bits, as when "
+                                     "instrumentation is switched off after a dump");
     if (token->kind == TOKEN_TOO_LARGE)
         return loader_overflow(loader);
     if (memchr(line.bytes, '\0', line.length))
@@ -327,6 +335,7 @@ static bool read_bad_line(Reader *reader, const Token *token)
 
 static ALWAYS_INLINE bool read_function(Reader *reader, const Token *token)
 {
+    reader->parts.in_command = false;
     if (!reader->has_file)
         reader->file = reader->inlined_file;
     reader->inlined_file = reader->file;

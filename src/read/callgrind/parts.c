@@ -203,8 +203,10 @@ static bool read_total(Parts *parts, StatedTotal *total, Text key, Text value)
         value = text_of("0");
     const TokenKind kind = scan_counts(value, total->counts, MAX_EVENTS, &total->width);
     total->given = kind == TOKEN_COSTS;
+    // Callgrind's summary wraps around below zero if instrumentation stops after a dump.
     if (kind == TOKEN_TOO_LARGE)
-        return loader_overflow(loader);
+        return (total == &parts->summary && parts->producer == BY_CALLGRIND) ||
+               loader_overflow(loader);
     if (!total->given)
         warnings_add(loader->warnings, "%s:%" PRIu64 ": a malformed '%.*s:' line is ignored",
                      loader->path, loader->line, TEXT_QUOTED(key));
@@ -265,6 +267,8 @@ static bool read_detail(Parts *parts, Text key, Text raw)
     const Text value = text_trim(raw);
     const Text untrimmed = text_between(value.bytes, text_end(raw));
     parts->has_header = true;
+    parts->in_command =
+        text_is(key, "cmd") && !parts->has_own_events && parts->producer != BY_CALLGRIND;
     parts->has_bookkeeping |=
         !text_is(key, "creator") && !text_is(key, "events") && !text_is(key, "positions");
     parts->not_cachegrind |= text_is(key, "cmd") ? parts->has_own_events
@@ -338,7 +342,7 @@ HeaderResult parts_read_header(Parts *parts, Text line)
     const bool has_colon = memchr(line.bytes, ':', line.length) != NULL;
     bool ok = true;
     if (!has_colon || !is_key(key)) {
-        ok = text_starts_with(line, "==") || // Valgrind's log
+        ok = parts->in_command || text_starts_with(line, "==") || // Valgrind's log
              loader_damage(parts->loader, "cut off or malformed line: '%.*s'", TEXT_QUOTED(line));
     } else if (is_detail(key)) {
         return read_detail_line(parts, key, raw);

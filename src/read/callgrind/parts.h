@@ -29,6 +29,7 @@ typedef struct {
     // The part
     bool has_header, has_own_events, begun, closed;
     bool numbered;
+    bool in_command; // Cachegrind writes the line breaks in a program's arguments as they are
     Part part;
     VECTOR(Text) descriptions;
     Arena arena; // for them
