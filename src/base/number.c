@@ -3,37 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-// Digits come out last first, so they are written backwards from the end of a scratch area.
-typedef struct {
-    char bytes[2 * sizeof(Number)];
-    char *start;
-} Digits;
-
-static char *digits_end(Digits *digits)
-{
-    return digits->bytes + sizeof(Number);
-}
-
-static ALWAYS_INLINE void put_digits(Digits *digits, uint64_t value, bool grouped)
-{
-    for (unsigned count = 1;; count++) {
-        *--digits->start = (char)('0' + value % 10);
-        if ((value /= 10) == 0)
-            return;
-        if (grouped && count % 3 == 0)
-            *--digits->start = ',';
-    }
-}
-
-static ALWAYS_INLINE Number finish(Digits *digits, bool negative)
-{
-    if (negative)
-        *--digits->start = '-';
-    Number number;
-    memcpy(number.text, digits->start, sizeof number.text);
-    number.length = (uint8_t)(digits_end(digits) - digits->start);
-    return number;
-}
+enum { MOST_DIGITS = 20 };
 
 static uint64_t magnitude(int64_t value)
 {
@@ -44,16 +14,27 @@ static uint64_t magnitude(int64_t value)
 static ALWAYS_INLINE Number compose(uint64_t scaled, bool negative, unsigned decimals, bool grouped,
                                     char unit)
 {
-    Digits digits = {{0}, NULL};
-    digits.start = digits_end(&digits);
+    unsigned digits = 1;
+    for (uint64_t bound = 10; digits < MOST_DIGITS && scaled >= bound; bound *= 10)
+        digits++;
+    digits = MAX(digits, decimals + 1);
+    Number number;
+    number.length = (uint8_t)(negative + digits + (grouped ? (digits - 1) / 3 : 0) +
+                              (decimals > 0) + (unit != '\0'));
+
+    // Digits come out last first.
+    char *at = number.text + number.length;
+    *at = '\0';
     if (unit != '\0')
-        *--digits.start = unit;
-    for (unsigned i = 0; i < decimals; i++, scaled /= 10)
-        *--digits.start = (char)('0' + scaled % 10);
-    if (decimals > 0)
-        *--digits.start = '.';
-    put_digits(&digits, scaled, grouped);
-    return finish(&digits, negative);
+        *--at = unit;
+    for (unsigned i = 0; i < digits; i++, scaled /= 10) {
+        if (i > 0 && (grouped ? i % 3 == 0 : i == decimals))
+            *--at = grouped ? ',' : '.';
+        *--at = (char)('0' + scaled % 10);
+    }
+    if (negative)
+        *--at = '-';
+    return number;
 }
 
 Number number_unsigned(uint64_t value)

@@ -110,7 +110,7 @@ static bool has_mark(const Entry *entry, size_t start, size_t end)
 // Where the argument that starts at `at` ends: at a comma or at the bracket that closes its group.
 static size_t argument_end(Text name, size_t at, size_t end, bool stop_at_comma)
 {
-    for (int depth = 0; at < end;) {
+    for (int depth = 0; (at += strcspn(name.bytes + at, "<>()[]{},o-")) < end;) {
         int nesting;
         const size_t step = brackets_step(name, at, &nesting);
         if (depth == 0 && (nesting < 0 || (stop_at_comma && name.bytes[at] == ',')))
@@ -127,7 +127,8 @@ static size_t noise_length(Text rest)
     static const char *const NOISE[] = {
         "(anonymous namespace)::", "__cxx11::", "__1::", "[abi:cxx11]"};
     for (size_t i = 0; i < COUNT_OF(NOISE); i++)
-        if (text_starts_with(rest, NOISE[i]))
+        if (rest.bytes[0] == NOISE[i][0] && rest.bytes[1] == NOISE[i][1] &&
+            text_starts_with(rest, NOISE[i]))
             return strlen(NOISE[i]);
     return 0;
 }
@@ -160,6 +161,11 @@ static void add_span(Buffer *buffer, const Entry *entry, Text name, size_t at, s
                      unsigned depth)
 {
     for (const size_t start = at; at < end;) {
+        // Only these bytes can start a bracket, an operator's name or noise.
+        const size_t plain = strcspn(name.bytes + at, "<([{o_");
+        buffer_add(buffer, (Text){name.bytes + at, MIN(plain, end - at)});
+        if ((at += plain) >= end)
+            break;
         const size_t noise = noise_length(text_from(name, at));
         if (noise > 0 && !has_mark(entry, at, at + noise - 1)) {
             at += noise;

@@ -94,13 +94,22 @@ static ALWAYS_INLINE HashSlot *hash_index_probe(const HashIndex *index, uint32_t
     key_table_find(&(table)->index, (table)->items, 1 ? (key) : (table)->items,                    \
                    sizeof(*(table)->items))
 
+// Unlike memcmp, this is built in for every constant size.
+static ALWAYS_INLINE bool keys_equal(const unsigned char *a, const unsigned char *b, size_t size)
+{
+    uint64_t difference = 0;
+    for (size_t at = 0; at < size; at += 8)
+        difference |= hash_load(a + at, MIN(size - at, 8)) ^ hash_load(b + at, MIN(size - at, 8));
+    return difference == 0;
+}
+
 static ALWAYS_INLINE HashSlot *key_table_slot(const HashIndex *index, const void *keys,
                                               const void *key, size_t size, uint32_t hash)
 {
     for (uint32_t position = hash;;) {
         HashSlot *slot = hash_index_probe(index, hash, &position);
         if (slot->entry == 0 ||
-            memcmp((const char *)keys + (slot->entry - 1) * size, key, size) == 0)
+            keys_equal((const unsigned char *)keys + (slot->entry - 1) * size, key, size))
             return slot;
     }
 }
