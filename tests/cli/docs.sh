@@ -1,0 +1,166 @@
+# The README and the manual, held against the program.
+
+commands() {
+    callsift --help | awk '/^Commands:/ { on = 1; next } !NF { on = 0 } on { print $1 }'
+}
+
+# readme_blocks LANGUAGE: writes each fenced block of that language to block.N.
+readme_blocks() {
+    awk -v fence="\`\`\`$1" '
+        $0 == fence { file = sprintf("block.%02d", ++count); next }
+        /^```/ { file = "" }
+        file { print >file }' "$ROOT/README.md"
+}
+
+# A program that allocates, leaks, and runs long enough to be sampled.
+write_app() {
+    cat >app.c <<'END'
+#include <stdlib.h>
+void *volatile kept;
+int main(void)
+{
+    for (volatile int i = 0; i < 3000000; i++)
+        continue;
+    kept = malloc(100);
+    kept = malloc(20);
+    free(kept);
+    return 0;
+}
+END
+    compile app.c
+}
+
+test_the_manual_is_clean() {
+    need mandoc
+    succeeds mandoc -Tlint "$ROOT/src/callsift.1"
+    expect_empty "$OUT"
+}
+
+test_the_manual_and_the_option_table_list_the_same_options() {
+    for command in $(commands); do
+        callsift "$command" --help | sed -n 's/^  \(-., \)\{0,1\}--\([a-z-]*\).*/\2/p'
+    done | sort -u >table
+    sed -n 's/^\.It .*Fl -\([a-z-]*\).*/\1/p' "$ROOT/src/callsift.1" | sort -u >manual
+    expect_line threshold table
+    expect_same table manual
+}
+
+test_the_manual_describes_every_command() {
+    commands >table
+    sed -n '/^\.Sh COMMANDS/,/^\.Sh OPTIONS/s/^\.It Cm //p' "$ROOT/src/callsift.1" >manual
+    expect_line top table
+    expect_same table manual
+}
+
+test_help_fits_eighty_columns() {
+    for command in $(commands); do
+        succeeds callsift "$command" --help
+        expect_text "usage: callsift $command"
+        expect_no_match '.{81}'
+    done
+}
+
+test_the_readme_shows_real_output() {
+    need script
+    script -qec true /dev/null </dev/null || skip 'needs the script of util-linux'
+    readme_blocks console
+    sed -n 's/^\$ //p' block.01 | while read -r command; do
+        echo "\$ $command"
+        (cd "$ROOT" && NO_COLOR=1 script -qec "stty cols 80; $command" /dev/null </dev/null) |
+            tr -d '\r'
+    done >actual
+    expect_same block.01 actual
+}
+
+test_the_readme_tour_runs() {
+    need valgrind dot
+    write_app
+    readme_blocks sh
+    for block in block.*; do
+        if ! grep -q '^perf ' "$block"; then
+            run sh -e "$block"
+            expect_status 0
+            cat "$OUT" >>tour
+        fi
+    done
+    expect_text 'Passed: within the limits' tour
+    expect_match '^Total: 100 DB' tour
+    expect_match '^Total: 120 Bytes' tour
+    expect_match '^Total: 42 Samples' tour
+    for picture in flame change graph; do
+        expect_text '</svg>' $picture.svg
+    done
+}
+
+test_the_readme_reads_perf() {
+    need perf
+    perf record -o probe.data true >/dev/null 2>&1 || skip 'perf may not record here'
+    write_app
+    readme_blocks sh
+    run sh -e "$(grep -l '^perf ' block.*)"
+    expect_status 0
+    expect_text main samples.svg
+}
+
+test_the_leak_recipe_of_the_manual_works_with_and_without_a_leak() {
+    need valgrind
+    sed -n '/^\.Bd -literal/,/^\.Ed/{/^\./d;s/\\e/\\/g;p;}' "$ROOT/src/callsift.1" >recipe
+    lines 'int main(void) { return 0; }' >app.c
+    compile app.c
+    sed 1q recipe | sh
+    mv after.kcg before.kcg
+    run sh recipe
+    expect_status 0
+    write_app
+    run sh recipe
+    expect_status 1
+    expect_match '\+100 .* main'
+}
+
+test_bash_completes_commands_options_and_choices() {
+    need bash
+    callsift completions bash >completion
+    cat >>completion <<'END'
+offer() {
+    COMP_WORDS=("$@") COMP_CWORD=$(($# - 1))
+    _callsift
+    echo "${COMPREPLY[*]}"
+}
+offer callsift to
+offer callsift diff --fail-
+offer callsift flame --format =
+offer callsift --tree = call
+END
+    succeeds bash completion
+    expect_output <<'END'
+top total
+--fail-total= --fail-function=
+svg folded
+caller calling
+END
+}
+
+test_fish_completes_options_and_choices() {
+    need fish
+    callsift completions fish >completion
+    HOME=$PWD fish --no-config -c 'source completion
+        complete -C "callsift diff --fail-"
+        complete -C "callsift flame --format="' | cut -f 1 | sort >offers
+    expect_output offers <<'END'
+--fail-function
+--fail-total
+--format=folded
+--format=svg
+END
+}
+
+test_zsh_gets_the_options_of_the_command_at_hand() {
+    need zsh
+    callsift completions zsh >completion
+    # shellcheck disable=SC2016 # for zsh to expand
+    succeeds zsh -f -c '_arguments() { print -l -- "$@" }
+        words=(callsift flame --) CURRENT=3 PREFIX=--
+        source ./completion'
+    expect_match '^--format=\[.*\]:value:\(svg folded\)$'
+    expect_no_text --fail-total
+}
