@@ -87,12 +87,18 @@ static bool apply_filters(View *view)
     return true;
 }
 
+bool view_check_calls(const View *view)
+{
+    const Request *request = view->report->request;
+    return (!request->root || view_require_calls(view, "--root")) &&
+           (request->hide.count == 0 || view_require_calls(view, "--hide"));
+}
+
 bool view_build(View *view)
 {
     const Report *report = view->report;
     const Request *request = report->request;
-    if ((request->root && !view_require_calls(view, "--root")) ||
-        (request->hide.count > 0 && !view_require_calls(view, "--hide")))
+    if (!view_check_calls(view))
         return false;
     if (request->inclusive && view->profile->origin.lacks_calls)
         warnings_add(report->warnings, "%s: Cachegrind records no calls, so these are self costs",

@@ -45,6 +45,9 @@ bool view_check_filters(const View *view);
 // Refuses a profile that records no calls. `what` needs them.
 bool view_require_calls(const View *view, const char *what);
 
+// The same for the options that were given. view_build calls it.
+bool view_check_calls(const View *view);
+
 // The node of --root in a graph of the view's profile. It cannot go together with a filter.
 bool view_find_root(const View *view, const CallGraph *graph, NodeId *root);
 

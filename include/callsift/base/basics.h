@@ -26,14 +26,13 @@ typedef struct {
 #define RETURNS_NONNULL __attribute__((returns_nonnull))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
-#define PREFETCH(address) __builtin_prefetch(address)
 
 #else
 #define PRINTF_LIKE(string, first)
 #define RETURNS_NONNULL
 #define UNLIKELY(condition) (condition)
 #define ASSUME(condition) ((void)0)
-#define PREFETCH(address) ((void)(address))
+
 #endif
 
 #ifdef __OPTIMIZE__

@@ -48,7 +48,8 @@ bool changes_find(Changes *changes, View *view, Profile *base)
                        report->error))
         return false;
     for (unsigned side = OLD; side < SIDES; side++)
-        if (!view_regroup(views[side], &paired[side].grouping, paired[side].of_whole, GRAPH_WITHOUT_EDGES, &sides[side]))
+        if (!view_regroup(views[side], &paired[side].grouping, paired[side].of_whole,
+                          GRAPH_WITHOUT_EDGES, &sides[side]))
             return false;
 
     *changes = (Changes){base, ARENA_NEW(report->arena, Change, view->graph.count),

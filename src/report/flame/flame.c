@@ -61,7 +61,8 @@ static bool build_stacks(Flame *flame, Profile *profile)
 static bool draw(Report *report, Profile *base, Profile *profile)
 {
     View view;
-    if (!check_request(report, base != NULL) || !picture_choose_event(&view, report, profile))
+    if (!check_request(report, base != NULL) || !picture_choose_event(&view, report, profile) ||
+        !view_check_calls(&view))
         return false;
     const Grouping grouping = grouping_by_function(report->arena, profile);
     CallGraph graph;
