@@ -4,7 +4,7 @@
 
 static bool has_choices(const Option *option)
 {
-    return option->type == TAKES_CHOICE || option->type == TAKES_YES_NO;
+    return option->value && (option->type == TAKES_CHOICE || option->type == TAKES_YES_NO);
 }
 
 static bool takes_path(const Option *option)

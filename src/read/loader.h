@@ -24,6 +24,7 @@ typedef struct {
     Error *error;
     Arena arena;
     bool saw_threads;
+    char *time_range;       // the description that spans all parts, rewritten as they come
     uint64_t earlier_bytes; // of the files before this one
     Cost all_calls;         // checked, so that no sum of call counts can overflow later
     KEY_TABLE(NameId) process_keys;

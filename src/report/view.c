@@ -23,8 +23,8 @@ bool view_choose_events(View *view, Report *report, Profile *profile)
         return true;
     if (!event_resolve(profile, text_of(request->sort), &view->sort, report->error))
         return false;
-    if (!request->show)
-        view->shown.items[0] = view->sort;
+    if (!request->show && !seen[view->sort])
+        VECTOR_PUSH(report->arena, &view->shown, view->sort);
     return true;
 }
 

@@ -74,3 +74,13 @@ test_the_first_event_is_shown_and_the_first_shown_sorts() {
     json top --show=Ir --sort=Dr p.out
     expect_json '450 100 50 380 20' '.rows[].self.Ir'
 }
+
+test_the_sort_event_is_shown_beside_the_default_one() {
+    lines 'events: Ir Dr' fl=a.c fn=f '1 9 1' fn=g '1 2 5' >p.out
+    succeeds callsift top --sort=Dr --format=csv p.out
+    expect_output <<'END'
+function,file,object,calls,self_Ir,self_Dr,inclusive_Ir,inclusive_Dr,exact
+g,a.c,,0,2,5,2,5,true
+f,a.c,,0,9,1,9,1,true
+END
+}

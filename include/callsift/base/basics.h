@@ -26,13 +26,11 @@ typedef struct {
 #define RETURNS_NONNULL __attribute__((returns_nonnull))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
-
 #else
 #define PRINTF_LIKE(string, first)
 #define RETURNS_NONNULL
 #define UNLIKELY(condition) (condition)
 #define ASSUME(condition) ((void)0)
-
 #endif
 
 #ifdef __OPTIMIZE__

@@ -1,6 +1,12 @@
 #include "origin.h"
 
+#include "callsift/base/number.h"
+
 #include <inttypes.h>
+#include <stdio.h>
+
+// Callgrind writes five. The bound keeps a file of many parts and descriptions from being slow.
+enum { SEARCHED_DESCRIPTIONS = 64 };
 
 static const char TIME_RANGE[] = "Timerange: Basic block ";
 static const char LAST_TRIGGER[] = "Trigger: Program termination";
@@ -39,22 +45,31 @@ static bool parse_time_range(Text text, uint64_t range[2])
            text_take_prefix(&text, " - ") && text_take_decimal(&text, &range[1]);
 }
 
-// The report has one header for all parts: the first's, with the time of all and the last trigger.
-static void extend_description(Profile *profile, Text description)
+static const char *spell_time_range(Loader *loader, uint64_t start, uint64_t end)
 {
+    const size_t size = sizeof TIME_RANGE + 2 * sizeof(Number);
+    if (!loader->time_range)
+        loader->time_range = ARENA_NEW(&loader->profile->arena, char, size);
+    (void)snprintf(loader->time_range, size, "%s%" PRIu64 " - %" PRIu64, TIME_RANGE, start, end);
+    return loader->time_range;
+}
+
+// The report has one header for all parts: the first's, with the time of all and the last trigger.
+static void extend_description(Loader *loader, Text description)
+{
+    Profile *profile = loader->profile;
     StringList *descriptions = &profile->origin.descriptions;
     uint64_t new[2], old[2];
     const bool is_range = parse_time_range(description, new);
     if (!is_range && !text_starts_with(description, LAST_TRIGGER))
         return;
-    for (Id i = 0; i < descriptions->count && i < 64; i++) {
+    for (Id i = 0; i < descriptions->count && i < SEARCHED_DESCRIPTIONS; i++) {
         const Text kept = text_of(descriptions->items[i]);
         if (!is_range && text_starts_with(kept, "Trigger:"))
             descriptions->items[i] = LAST_TRIGGER;
         else if (is_range && parse_time_range(kept, old) && (new[0] < old[0] || new[1] > old[1]))
             descriptions->items[i] =
-                arena_printf(&profile->arena, "%s%" PRIu64 " - %" PRIu64, TIME_RANGE,
-                             MIN(old[0], new[0]), MAX(old[1], new[1]));
+                spell_time_range(loader, MIN(old[0], new[0]), MAX(old[1], new[1]));
     }
 }
 
@@ -108,7 +123,7 @@ void origin_add_part(const Parts *parts)
             VECTOR_PUSH(&profile->arena, &origin->descriptions,
                         text_copy(&profile->arena, description));
         else
-            extend_description(profile, description);
+            extend_description(parts->loader, description);
     }
     note_levels(parts, marks_levels);
 

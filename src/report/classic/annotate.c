@@ -181,7 +181,7 @@ static bool write_file(Annotator *annotator, Id index)
     write_visible(out, text_of(chosen->source.label));
     write_char(out, '\n');
     classic_write_rule(classic);
-    if (chosen->file == ID_NONE) {
+    if (chosen->typed && chosen->file == ID_NONE) {
         write_string(out, "  No information has been collected for ");
         write_visible(out, text_of(chosen->typed));
         write_string(out, "\n\n");
