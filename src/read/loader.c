@@ -3,7 +3,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-enum { DEFAULT_CHUNK_BYTES = 64 << 10 };
+// Larger chunks save system calls, but each thread's buffers then cost more in page faults.
+enum { DEFAULT_CHUNK_BYTES = 32 << 10 };
 
 PRINTF_LIKE(3, 0)
 static void describe(const Loader *loader, Error *error, const char *format, va_list arguments)
