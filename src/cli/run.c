@@ -51,6 +51,8 @@ bool run_annotate(Session *session)
     Settings *settings = &session->settings;
     const StringList operands = settings->operands;
     settings->operands = (StringList){0};
+    settings->load.wants_lines = classic_wants_lines;
+    settings->load.wants_lines_context = &session->report;
     for (Id i = 0; i < operands.count; i++) {
         bool is_profile = true;
         if (i > 0 && !path_holds_profile(operands.items[i], &is_profile, &session->error))

@@ -53,6 +53,18 @@ void loader_unfinished(Loader *loader, const char *path, const char *evidence)
     loader->profile->origin.unsound = "unfinished";
 }
 
+bool loader_wants_lines(Loader *loader, NameId file)
+{
+    const LoadOptions *options = loader->options;
+    if (!(loader->profile->keep & (KEEP_LINES | KEEP_CALL_LINES)) || !options->wants_lines)
+        return true;
+    Id *verdict = id_list_slot(&loader->arena, &loader->line_verdicts, file);
+    if (*verdict == ID_NONE)
+        *verdict = options->wants_lines(options->wants_lines_context,
+                                        profile_string(loader->profile, file));
+    return *verdict;
+}
+
 size_t loader_chunk_size(const Loader *loader)
 {
     return loader->options->chunk_size > 0 ? loader->options->chunk_size : DEFAULT_CHUNK_BYTES;

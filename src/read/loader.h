@@ -24,6 +24,7 @@ typedef struct {
     Error *error;
     Arena arena;
     bool saw_threads;
+    IdList line_verdicts;   // by a file's NameId: what options->wants_lines said
     char *time_range;       // the description that spans all parts, rewritten as they come
     uint64_t earlier_bytes; // of the files before this one
     Cost all_calls;         // checked, so that no sum of call counts can overflow later
@@ -59,6 +60,8 @@ bool loader_overflow(Loader *loader);
 
 // Notes that the run was not over when it was written.
 void loader_unfinished(Loader *loader, const char *path, const char *evidence);
+
+bool loader_wants_lines(Loader *loader, NameId file);
 
 size_t loader_chunk_size(const Loader *loader);
 void loader_advance(Loader *loader, size_t bytes);

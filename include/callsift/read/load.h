@@ -15,6 +15,9 @@ typedef struct {
     size_t chunk_size; // bytes to read at a time; the result is the same for any size
     void (*progress)(void *context, const char *path, uint64_t bytes);
     void *progress_context;
+    // If set, the lines of a source file may be left out where this returns false for it.
+    bool (*wants_lines)(const void *context, const char *file);
+    const void *wants_lines_context;
 } LoadOptions;
 
 // Fills a profile fresh from profile_init. The path "-" is standard input.

@@ -48,6 +48,9 @@ typedef struct {
 unsigned classic_needs(const Request *request);
 bool classic_report(Report *report, Profile *profile);
 
+// Whether the classic report could annotate a file. Most that a profile names are not at hand.
+bool classic_wants_lines(const void *report, const char *file);
+
 unsigned top_needs(const Request *request);
 bool top_report(Report *report, Profile *profile);
 

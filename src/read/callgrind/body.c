@@ -25,7 +25,8 @@ typedef struct {
     Function function;
     FunctionId function_id;
     FragmentId fragment;
-    bool ready; // the part has begun, and `fragment` is valid if the part is selected
+    unsigned keep; // the profile's Keep flags, less the lines if this file's are not wanted
+    bool ready;    // the part has begun, and `fragment` is valid if the part is selected
     Position position;
 
     // What holds for the next cost line only. ID_NONE stands for the default.
@@ -132,6 +133,9 @@ static bool prepare(Reader *reader)
         if (!parts->marks_levels && profile->keep & KEEP_CALLS)
             parts->marks_levels = has_level(profile, reader->function.name);
     }
+    reader->keep = profile->keep;
+    if (!loader_wants_lines(reader->loader, reader->inlined_file))
+        reader->keep &= ~(unsigned)(KEEP_LINES | KEEP_CALL_LINES);
     const NameId file = profile->keep & FOLD_INLINED ? reader->function.file : reader->inlined_file;
     if (!parts->holds_stacks)
         reader->fragment = profile_add_fragment(profile, reader->function_id, file);
@@ -157,7 +161,7 @@ static FunctionId take_callee(Reader *reader)
 static bool add_call(Reader *reader, Position position, const Cost *counts, uint32_t width)
 {
     Profile *profile = reader->profile;
-    if (!(profile->keep & KEEP_CALL_LINES))
+    if (!(reader->keep & KEEP_CALL_LINES))
         position = (Position){0, 0};
     const Id id =
         profile_add_call(profile, &(Call){reader->fragment, take_callee(reader), position});
@@ -223,7 +227,7 @@ static ALWAYS_INLINE bool add_self(Reader *reader, Position position, const Cost
     if (!loader_count(loader, counts, width))
         return false;
     loader_add(loader, cost_row(&profile->self, reader->fragment), counts, width);
-    if (profile->keep & KEEP_LINES) {
+    if (reader->keep & KEEP_LINES) {
         const Id id =
             profile_add_place(profile, &(Place){reader->fragment, reader->inlined_file, position});
         loader_add(loader, cost_row(&profile->place_costs, id), counts, width);

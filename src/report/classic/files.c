@@ -46,6 +46,15 @@ bool classic_find_source(const Classic *classic, NameId file, SourceFile *source
            source_find(report, arena_printf(report->arena, "%s/%s", directory, name), source);
 }
 
+bool classic_wants_lines(const void *report, const char *file)
+{
+    // These let a file be found under another name than the profile's.
+    const Request *request = ((const Report *)report)->request;
+    SourceFile source;
+    return request->sources.count > 0 || request->path_maps.count > 0 ||
+           source_find(report, file, &source);
+}
+
 static IdList files_with_code(const Classic *classic)
 {
     Arena *arena = classic->report->arena;
