@@ -74,6 +74,7 @@ test_the_readme_shows_real_output() {
 
 test_the_readme_tour_runs() {
     need valgrind dot
+    unset GITHUB_STEP_SUMMARY
     write_app
     readme_blocks sh
     for block in block.*; do
@@ -83,7 +84,7 @@ test_the_readme_tour_runs() {
             cat "$OUT" >>tour
         fi
     done
-    expect_text 'Passed: within the limits' tour
+    expect_text 'Passed: within the limits' summary.md
     expect_match '^Total: 100 DB' tour
     expect_match '^Total: 120 Bytes' tour
     expect_match '^Total: 42 Samples' tour
