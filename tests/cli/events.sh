@@ -84,3 +84,14 @@ g,a.c,,0,2,5,2,5,true
 f,a.c,,0,9,1,9,1,true
 END
 }
+
+test_total_in_json_and_csv() {
+    lines 'events: Ir Dr' fl=a.c fn=f '1 9 1' fn=g '1 2 5' >p.out
+    succeeds callsift total --show=Ir,Dr --format=json p.out
+    expect_line '{"schema":1,"total":{"Ir":11,"Dr":6},"exact":true}'
+    succeeds callsift total --root=g --format=csv p.out
+    expect_output <<'END'
+total_Ir,exact
+2,true
+END
+}
