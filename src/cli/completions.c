@@ -53,29 +53,45 @@ static void write_bash_arm(Writer *out, const Command *command)
     write_string(out, "        esac\n");
 }
 
+// This avoids `compgen -W`, which would run a file name such as $(reboot). Bash completes files by
+// itself where the function offers nothing; only beside a command's name must the function do it.
 static void write_bash(Writer *out)
 {
     write_string(out,
                  "# shellcheck shell=bash\n"
                  "_callsift() {\n"
                  "    local word=${COMP_WORDS[COMP_CWORD]} previous=${COMP_WORDS[COMP_CWORD - 1]}\n"
-                 "    local options='' choices='' reply\n"
-                 "    if [[ $word == = ]]; then\n        word=\n"
-                 "    elif [[ $previous == = ]]; then\n        previous=${COMP_WORDS[COMP_CWORD - "
-                 "2]}\n    fi\n"
+                 "    local options='' choices='' reply IFS=' '\n"
+                 "    if [[ $word == = ]]; then\n"
+                 "        word=\n"
+                 "    elif [[ $previous == = ]]; then\n"
+                 "        previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
+                 "    fi\n"
                  "    case ${COMP_WORDS[1]} in\n");
     write_arms(out, write_bash_arm);
     write_string(out, "    esac\n"
-                      "    if [[ $word == -* ]]; then\n        choices=$options\n"
-                      "    elif ((COMP_CWORD == 1)); then\n        choices=\"");
+                      "    if [[ $word == -* ]]; then\n"
+                      "        choices=$options\n"
+                      "    elif ((COMP_CWORD == 1)); then\n"
+                      "        choices='");
     write_command_names(out, ~0U);
-    write_string(out, " $(compgen -f -- \"$word\")\"\n    fi\n"
-                      "    COMPREPLY=()\n"
-                      "    while IFS= read -r reply; do\n        COMPREPLY+=(\"$reply\")\n"
-                      "    done < <(compgen -W \"$choices\" -- \"$word\")\n"
-                      "    [[ ${COMPREPLY[0]-} != *= ]] || compopt -o nospace 2>/dev/null\n"
-                      "    return 0\n}\n"
-                      "complete -o default -F _callsift callsift\n");
+    write_string(out,
+                 "'\n"
+                 "    fi\n"
+                 "    COMPREPLY=()\n"
+                 "    for reply in $choices; do\n"
+                 "        [[ $reply != \"$word\"* ]] || COMPREPLY+=(\"$reply\")\n"
+                 "    done\n"
+                 "    if [[ ${COMPREPLY[0]-} == *= ]]; then\n"
+                 "        compopt -o nospace 2>/dev/null\n"
+                 "    elif ((COMP_CWORD == 1 && ${#COMPREPLY[@]} > 0)) &&\n"
+                 "        compgen -G \"$word*\" >/dev/null; then\n"
+                 "        COMPREPLY+=(\"$word\"*)\n"
+                 "        compopt -o filenames 2>/dev/null\n"
+                 "    fi\n"
+                 "    return 0\n"
+                 "}\n"
+                 "complete -o default -F _callsift callsift\n");
 }
 
 static void write_zsh_option(Writer *out, const Option *option, const char *spelling)
