@@ -22,7 +22,7 @@ Grouping grouping_by_function(Arena *arena, Profile *profile)
         if (!used[id])
             continue;
         Function whole = profile->functions.items[id];
-        if (!profile->origin.plain_names) {
+        if (!profile->origin.traits.plain_names) {
             const Text name = names_text(&profile->names, whole.name);
             const SymbolParts parts = symbol_split(name);
             if (parts.base.length < name.length)

@@ -172,7 +172,7 @@ static void choose(const Analysis *analysis, CallGraph *graph, NodeId id)
             cost = MAX(MIN(cost, event_total(profile, event)), cost_row(&graph->self, id)[event]);
         cost_row(&graph->inclusive, id)[event] = cost;
     }
-    node->exact &= !profile->origin.lacks_calls;
+    node->exact &= !profile->origin.traits.lacks_calls;
 }
 
 void inclusive_compute(CallGraph *graph, const ArcList *arcs, const Cycles *cycles)

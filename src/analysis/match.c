@@ -113,7 +113,7 @@ static bool fail_unknown(Arena *arena, const CallGraph *graph, const char *typed
 static int costlier_first(const void *context, Id a, Id b)
 {
     const CallGraph *graph = context;
-    const EventId event = event_default(graph->profile);
+    const EventId event = graph->profile->default_event;
     const int order =
         COMPARE(cost_row(&graph->inclusive, b)[event], cost_row(&graph->inclusive, a)[event]);
     return order != 0 ? order

@@ -12,6 +12,21 @@ struct ArenaBlock {
     max_align_t items[];
 };
 
+// Set once, before any thread starts.
+static void (*exhaustion_hook)(void);
+
+void memory_set_exhaustion_hook(void (*hook)(void))
+{
+    exhaustion_hook = hook;
+}
+
+_Noreturn void memory_exhausted(void)
+{
+    if (exhaustion_hook)
+        exhaustion_hook();
+    abort();
+}
+
 static size_t block_size(size_t count, size_t item_size)
 {
     if (item_size != 0 && count > (PTRDIFF_MAX - sizeof(ArenaBlock)) / item_size)

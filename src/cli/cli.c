@@ -92,6 +92,7 @@ static bool run_session(Session *session)
 int cli_run(int argc, char **argv)
 {
     Session session = {0};
+    memory_set_exhaustion_hook(exit_out_of_memory);
     const bool ok = arguments_parse(&session, argc, argv) && run_session(&session);
     if (!ok)
         diagnostic_print("", session.error.message);

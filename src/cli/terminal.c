@@ -22,7 +22,7 @@ enum {
     PROGRESS_INTERVAL_MS = 100
 };
 
-_Noreturn void memory_exhausted(void)
+_Noreturn void exit_out_of_memory(void)
 {
     static const char MESSAGE[] = "callsift: out of memory\n";
     const ssize_t written = write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);

@@ -13,6 +13,8 @@ bool terminal_wants_colour(void);
 // How many CPUs the process may use.
 unsigned processor_count(void);
 
+_Noreturn void exit_out_of_memory(void);
+
 // "callsift: PREFIXmessage", with control bytes escaped.
 void diagnostic_print(const char *prefix, const char *message);
 

@@ -236,14 +236,3 @@ bool events_resolve_list(Arena *arena, Profile *profile, const char *names, IdLi
     } while (rest.length > 0);
     return true;
 }
-
-EventId event_default(const Profile *profile)
-{
-    static const char *const HEAP_EVENTS[] = {"DB", "totB"};
-    for (size_t i = 0; i < COUNT_OF(HEAP_EVENTS) && profile->origin.kind == INPUT_XTREE; i++) {
-        const EventId event = event_find(profile, text_of(HEAP_EVENTS[i]));
-        if (event != ID_NONE)
-            return event;
-    }
-    return 0;
-}

@@ -46,7 +46,31 @@ static bool has_body(const Profile *profile, FunctionId function)
     return function != ID_NONE && profile->bodies.items[function].own != ID_NONE;
 }
 
-void callees_redirect(Profile *profile)
+// Builds the table of calls anew, since calls that now have the same callee are one.
+static bool replace_callees(Profile *profile, const FunctionId *target)
+{
+    const Profile old = *profile;
+    memset(&profile->calls, 0, sizeof profile->calls);
+    memset(&profile->call_counts, 0, sizeof profile->call_counts);
+    memset(&profile->call_targets, 0, sizeof profile->call_targets);
+    profile->call_costs =
+        cost_table_new(&profile->arena, 0, old.call_costs.width, old.call_costs.blank);
+    bool fits = true;
+    for (Id i = 0; i < old.calls.count; i++) {
+        Call call = old.calls.items[i];
+        if (target[call.callee] != ID_NONE)
+            call.callee = target[call.callee];
+        const Id id = profile_add_call(profile, &call);
+        profile->call_counts.items[id] += old.call_counts.items[i];
+        fits &= costs_add(cost_row(&profile->call_costs, id), cost_row(&old.call_costs, i),
+                          old.call_costs.width);
+        if (profile->keep & KEEP_INSTRUCTIONS)
+            profile->call_targets.items[id] = old.call_targets.items[i];
+    }
+    return fits;
+}
+
+bool callees_redirect(Profile *profile)
 {
     Arena arena = {0};
     const uint32_t count = profile->functions.count;
@@ -55,7 +79,7 @@ void callees_redirect(Profile *profile)
         if (!has_body(profile, id))
             VECTOR_PUSH(&arena, &strays, id);
     if (strays.count == 0)
-        return;
+        return true;
 
     NameId *meant = arena_ids(&arena, strays.count);
     for (Id i = 0; i < strays.count; i++)
@@ -77,6 +101,7 @@ void callees_redirect(Profile *profile)
     const bool trusts_objects =
         profile->origin.recorder && strstr(profile->origin.recorder, "callgrind-");
     FunctionId *target = arena_ids(&arena, count);
+    bool moved = false;
     for (Id i = 0; i < strays.count; i++) {
         Function function = profile->functions.items[strays.items[i]];
         function.name = meant[i];
@@ -87,11 +112,9 @@ void callees_redirect(Profile *profile)
             found = lookup_find(&by_object, (Pair){function.name, function.object});
         target[strays.items[i]] =
             found != ID_NONE ? found : profile_add_function(profile, function);
+        moved |= target[strays.items[i]] != strays.items[i];
     }
-    for (Id i = 0; i < profile->calls.count; i++) {
-        Call *call = &profile->calls.items[i];
-        if (target[call->callee] != ID_NONE)
-            call->callee = target[call->callee];
-    }
+    const bool fits = !moved || replace_callees(profile, target);
     arena_free(&arena);
+    return fits;
 }

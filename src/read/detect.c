@@ -1,7 +1,5 @@
 #include "detect.h"
 
-#include "formats.h"
-
 enum { LONG_STACK = 4096 };
 
 typedef struct {
@@ -136,10 +134,10 @@ static const char *text_complaint(Text sample, const Survey *survey)
 Detection detect_format(Text sample)
 {
     if (sample.length == 0)
-        return (Detection){.format = FORMAT_EMPTY, .certain = true};
+        return (Detection){.certain = true};
     const char *complaint = binary_complaint(sample);
     if (complaint)
-        return (Detection){.format = FORMAT_BINARY, .certain = true, .complaint = complaint};
+        return (Detection){.certain = true, .complaint = complaint};
 
     // A profile that turns into zeros is damaged, and its reader says where.
     const char *zero = memchr(sample.bytes, '\0', sample.length);
@@ -147,24 +145,22 @@ Detection detect_format(Text sample)
     const bool whole_header = survey.has_events && survey.has_body;
     if (survey.header &&
         (survey.has_time_unit || survey.marked || whole_header || survey.header == sample.bytes))
-        return (Detection){survey.has_time_unit ? FORMAT_MASSIF : FORMAT_CALLGRIND,
+        return (Detection){&FORMATS[survey.has_time_unit ? FILE_MASSIF : FILE_CALLGRIND],
                            survey.has_time_unit || survey.marked || survey.has_events,
                            (size_t)(survey.header - sample.bytes), survey.lines_before_header,
                            NULL};
     if (zero)
-        return (Detection){
-            .format = FORMAT_BINARY, .certain = true, .complaint = "binary data, not a profile"};
+        return (Detection){.certain = true, .complaint = "binary data, not a profile"};
     if (survey.starts_with_sample)
-        return (Detection){.format = FORMAT_PERF_SCRIPT, .certain = true};
+        return (Detection){.format = &FORMATS[FILE_PERF_SCRIPT], .certain = true};
     complaint = text_complaint(sample, &survey);
     if (complaint)
-        return (Detection){.format = FORMAT_OTHER_TEXT, .certain = true, .complaint = complaint};
+        return (Detection){.certain = true, .complaint = complaint};
     const bool deep = survey.deep_stacks > 0;
     if (survey.stacks > 0 &&
         (deep ? 3 * survey.stacks : survey.stacks + 1) >= survey.content + !deep)
-        return (Detection){.format = FORMAT_FOLDED,
+        return (Detection){.format = &FORMATS[FILE_FOLDED],
                            .certain = 2 * survey.deep_stacks >= survey.content};
-    return (Detection){.format = FORMAT_OTHER_TEXT,
-                       .complaint = "not a profile: it has no 'events:' line, and is not Massif's "
+    return (Detection){.complaint = "not a profile: it has no 'events:' line, and is not Massif's "
                                     "output, folded stacks or the text of perf script"};
 }

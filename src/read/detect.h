@@ -2,24 +2,14 @@
 #ifndef CALLSIFT_READ_DETECT_H
 #define CALLSIFT_READ_DETECT_H
 
-#include "callsift/base/text.h"
-
-typedef enum {
-    FORMAT_EMPTY,
-    FORMAT_CALLGRIND, // also Cachegrind's and xtree's files
-    FORMAT_MASSIF,
-    FORMAT_FOLDED,
-    FORMAT_PERF_SCRIPT,
-    FORMAT_OTHER_TEXT,
-    FORMAT_BINARY,
-} Format;
+#include "formats.h"
 
 typedef struct {
-    Format format;
+    const Format *format;  // NULL for what is empty or no profile
     bool certain;          // no source file would look like this
     size_t preamble_bytes; // a title or log above the header
     uint32_t preamble_lines;
-    const char *complaint; // for the last two formats: what it is, and what to do instead
+    const char *complaint; // for what is no profile: what it is, and what to do instead
 } Detection;
 
 Detection detect_format(Text sample);

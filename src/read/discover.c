@@ -31,7 +31,7 @@ bool path_holds_profile(const char *path, bool *holds, Error *error)
         return true;
     Input input;
     const bool ok = input_open(&input, path, error);
-    *holds = ok && (input.codec || detect_format(input_sample(&input)).certain);
+    *holds = ok && (input.source.codec || detect_format(input_sample(&input)).certain);
     input_close(&input);
     return ok;
 }

@@ -1,5 +1,5 @@
 // Folded stacks: "main;parse;read 12" on each line.
-#include "formats.h"
+#include "loader.h"
 
 #include <inttypes.h>
 
@@ -39,9 +39,8 @@ static bool read_stack(Loader *loader, Text stack, Text count)
 
 bool folded_read(Loader *loader)
 {
-    loader->profile->origin.plain_names = true;
     if (!loader_set_columns(loader, text_of("Samples")) ||
-        !loader_begin_part(loader, INPUT_SAMPLES, (Part){1, 0}))
+        !loader_begin_part(loader, FILE_FOLDED, (Part){1, 0}))
         return false;
     Text line, stack, count;
     while (loader_next_line(loader, &line)) {

@@ -1,8 +1,28 @@
-// One reader for each format. Each reads loader->input to its end.
+// The table of the formats that callsift reads.
 #ifndef CALLSIFT_READ_FORMATS_H
 #define CALLSIFT_READ_FORMATS_H
 
-#include "loader.h"
+#include "callsift/model/profile.h"
+
+typedef struct Loader Loader;
+
+typedef enum {
+    FILE_CALLGRIND,
+    FILE_CACHEGRIND, // these two are in Callgrind's format, whose reader tells them apart
+    FILE_XTREE,
+    FILE_MASSIF,
+    FILE_FOLDED,
+    FILE_PERF_SCRIPT,
+    FILE_FORMATS,
+} FileFormat;
+
+typedef struct {
+    bool (*read)(Loader *loader); // reads loader->input to its end
+    Traits traits;
+    const char *preferred_events; // the first that a profile has is its default; or NULL
+} Format;
+
+extern const Format FORMATS[FILE_FORMATS];
 
 bool callgrind_read(Loader *loader);
 bool massif_read(Loader *loader);

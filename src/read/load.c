@@ -1,6 +1,6 @@
 #include "callsift/base/path.h"
 #include "detect.h"
-#include "formats.h"
+#include "loader.h"
 
 #include <inttypes.h>
 
@@ -10,21 +10,12 @@ static bool read_format(Loader *loader, bool *empty)
     const Detection detection = detect_format(input_sample(input));
     input_skip(input, detection.preamble_bytes);
     loader->line = detection.preamble_lines;
-    switch (detection.format) {
-    case FORMAT_CALLGRIND:
-        return callgrind_read(loader);
-    case FORMAT_MASSIF:
-        return massif_read(loader);
-    case FORMAT_FOLDED:
-        return folded_read(loader);
-    case FORMAT_PERF_SCRIPT:
-        return perf_script_read(loader);
-    default:
-        if (input->state == INPUT_DAMAGED)
-            return FAIL(loader->error, "%s: %s", loader->path, input->problem.message);
-        *empty = detection.format == FORMAT_EMPTY;
-        return *empty || FAIL(loader->error, "%s: %s", loader->path, detection.complaint);
-    }
+    if (detection.format)
+        return detection.format->read(loader);
+    if (input->source.state == BYTES_DAMAGED)
+        return FAIL(loader->error, "%s: %s", loader->path, input->source.problem.message);
+    *empty = !detection.complaint;
+    return *empty || FAIL(loader->error, "%s: %s", loader->path, detection.complaint);
 }
 
 static bool read_file(Loader *loader, const char *path, bool *empty)
@@ -99,7 +90,7 @@ static bool fail_nothing_chosen(const Loader *loader, const char *path)
                 what, options->part.given ? options->part.number : options->thread.number, what);
 }
 
-static void complete_profile(const Loader *loader)
+static bool complete_profile(Loader *loader)
 {
     Profile *profile = loader->profile;
     for (EventId id = 0; id < profile->events.count; id++) {
@@ -113,8 +104,8 @@ static void complete_profile(const Loader *loader)
     profile->origin.levels_marked = loader->processes.count > 0;
     for (Id i = 0; i < loader->processes.count; i++)
         profile->origin.levels_marked &= loader->processes.items[i].marks_levels;
-    if (profile->keep & KEEP_CALLS && !profile_has_stacks(profile))
-        callees_redirect(profile);
+    return !(profile->keep & KEEP_CALLS) || profile_has_stacks(profile) ||
+           callees_redirect(profile) || loader_overflow(loader);
 }
 
 static bool read_files(Loader *loader, const char *const *paths, uint32_t count)
@@ -128,8 +119,7 @@ static bool read_files(Loader *loader, const char *const *paths, uint32_t count)
             return false;
     if (loader->profile->origin.part_count == 0)
         return fail_nothing_chosen(loader, paths[0]);
-    complete_profile(loader);
-    return true;
+    return complete_profile(loader);
 }
 
 bool profile_load(Profile *profile, const char *const *paths, uint32_t count,

@@ -90,24 +90,22 @@ bool loader_next_line(Loader *loader, Text *line)
     loader->line++;
     if (!memchr(line->bytes, '\0', line->length))
         return true;
-    loader->input.state = INPUT_DAMAGED;
-    error_set(&loader->input.problem, "binary data in the middle of the text");
+    loader->input.source.state = BYTES_DAMAGED;
+    error_set(&loader->input.source.problem, "binary data in the middle of the text");
     return false;
 }
 
 bool loader_end_input(Loader *loader)
 {
-    switch (loader->input.state) {
-    case INPUT_DAMAGED:
-        return loader_damage(loader, "%s", loader->input.problem.message);
-    case INPUT_LONG_LINE:
+    const ByteSource *source = &loader->input.source;
+    if (loader->input.line_too_long) {
         loader->line++;
         return loader_fail(loader, "the line is longer than %d MiB", MAX_LINE_BYTES >> 20);
-    case INPUT_FAILED:
-        return FAIL(loader->error, "%s: %s", loader->path, loader->input.problem.message);
-    default:
-        return true;
     }
+    if (source->state == BYTES_DAMAGED)
+        return loader_damage(loader, "%s", source->problem.message);
+    return source->state != BYTES_FAILED ||
+           FAIL(loader->error, "%s: %s", loader->path, source->problem.message);
 }
 
 bool loader_set_columns(Loader *loader, Text names)
@@ -155,7 +153,26 @@ static bool is_chosen(Optional choice, uint64_t number)
     return !choice.given || choice.number == number;
 }
 
-bool loader_begin_part(Loader *loader, InputKind kind, Part part)
+void loader_adopt_format(Loader *loader, FileFormat format)
+{
+    Profile *profile = loader->profile;
+    Traits *traits = &profile->origin.traits;
+    const Format *row = &FORMATS[format];
+    traits->has_stacks |= row->traits.has_stacks;
+    traits->lacks_calls |= row->traits.lacks_calls;
+    traits->is_heap |= row->traits.is_heap;
+    traits->plain_names |= row->traits.plain_names;
+    for (Text rest = text_of(row->preferred_events ? row->preferred_events : "");
+         rest.length > 0;) {
+        const EventId event = event_find(profile, text_take_word(&rest));
+        if (event != ID_NONE) {
+            profile->default_event = event;
+            return;
+        }
+    }
+}
+
+bool loader_begin_part(Loader *loader, FileFormat format, Part part)
 {
     Origin *origin = &loader->profile->origin;
     loader->part = part;
@@ -165,11 +182,12 @@ bool loader_begin_part(Loader *loader, InputKind kind, Part part)
     if (loader->selected) {
         if (!match_events(loader))
             return false;
-        if (origin->part_count++ > 0 && (origin->kind == INPUT_CALLS) != (kind == INPUT_CALLS))
+        if (origin->part_count++ > 0 &&
+            origin->traits.has_stacks != FORMATS[format].traits.has_stacks)
             return FAIL(loader->error,
                         "%s: a different kind of profile from %s, so they cannot be summed",
                         loader->path, origin->path);
-        origin->kind = kind;
+        loader_adopt_format(loader, format);
     }
     for (uint32_t i = 0; i < loader->width; i++) {
         if (!loader->selected)

@@ -4,6 +4,7 @@
 
 #include "callsift/model/events.h"
 #include "callsift/read/load.h"
+#include "formats.h"
 #include "input.h"
 
 typedef struct {
@@ -17,7 +18,7 @@ typedef struct {
     bool marks_levels;
 } Process;
 
-typedef struct {
+struct Loader {
     Profile *profile;
     const LoadOptions *options;
     Warnings *warnings;
@@ -50,7 +51,7 @@ typedef struct {
     Cost sum_before[MAX_EVENTS];
 
     VECTOR(StackEntry) stack; // outermost first
-} Loader;
+};
 
 // These name the file and line. loader_fail always returns false. loader_damage returns true,
 // after a warning, if the user asked to go past damage.
@@ -76,7 +77,10 @@ bool loader_end_input(Loader *loader);
 bool loader_set_columns(Loader *loader, Text names);
 
 // Starts a part, and sets loader->selected. The profile then has a column for each event.
-bool loader_begin_part(Loader *loader, InputKind kind, Part part);
+bool loader_begin_part(Loader *loader, FileFormat format, Part part);
+
+// Gives the profile the traits of a format. loader_begin_part does this.
+void loader_adopt_format(Loader *loader, FileFormat format);
 
 // The self cost of the part so far.
 Cost loader_part_sum(const Loader *loader, uint32_t column);
@@ -119,7 +123,8 @@ typedef enum {
 // How `path` belongs, by its name, to the run that Valgrind wrote under the name `base`.
 Sibling path_sibling(const char *base, const char *path);
 
-// Points calls to a function that has no costs at the one that the producer meant.
-void callees_redirect(Profile *profile);
+// Points calls to a function that has no costs at the one that the producer meant. False on
+// overflow.
+bool callees_redirect(Profile *profile);
 
 #endif

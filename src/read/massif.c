@@ -1,7 +1,7 @@
 // Massif's output: snapshots of the heap, some with a tree that runs from the functions that
 // allocated up to their callers. One tree is chosen; which is known only at the end.
 #include "callsift/base/number.h"
-#include "formats.h"
+#include "loader.h"
 
 #include <inttypes.h>
 
@@ -267,7 +267,7 @@ static bool add_chosen_tree(MassifReader *reader)
     Profile *profile = loader->profile;
     const HeapNode *nodes = reader->chosen_tree.items;
     if (!loader_set_columns(loader, text_of("Bytes")) ||
-        !loader_begin_part(loader, INPUT_MASSIF, (Part){reader->chosen.number, 0}))
+        !loader_begin_part(loader, FILE_MASSIF, (Part){reader->chosen.number, 0}))
         return false;
     for (Id id = 0; id < reader->chosen_tree.count; id++) {
         if (nodes[id].bytes_left == 0)
@@ -278,17 +278,17 @@ static bool add_chosen_tree(MassifReader *reader)
         if (!loader_add_stack(loader, &nodes[id].bytes_left, 1))
             return false;
     }
-    if (profile->origin.descriptions.count == 0)
-        VECTOR_PUSH(&profile->arena, &profile->origin.descriptions,
-                    arena_printf(&profile->arena, "Snapshot: %" PRIu64 " (%s)",
-                                 reader->chosen.number, reader->chosen.kind));
+    if (!profile->origin.snapshot) {
+        profile->origin.snapshot = arena_printf(&profile->arena, "Snapshot: %" PRIu64 " (%s)",
+                                                reader->chosen.number, reader->chosen.kind);
+        VECTOR_PUSH(&profile->arena, &profile->origin.descriptions, profile->origin.snapshot);
+    }
     return loader_end_part(loader, &reader->chosen.heap);
 }
 
 bool massif_read(Loader *loader)
 {
     MassifReader reader = {.loader = loader};
-    loader->profile->origin.plain_names = true;
     Text line = text_of("");
     bool ends_in_rule = false;
     while (loader_next_line(loader, &line)) {

@@ -1,6 +1,6 @@
 // The text of `perf script`. A sample is a line that names the thread, time and event. Its one
 // frame ends that line, or its stack follows, innermost first, one indented frame to a line.
-#include "formats.h"
+#include "loader.h"
 
 #include <inttypes.h>
 
@@ -113,7 +113,7 @@ static bool end_sample(PerfReader *reader)
     reader->in_sample = false;
     if (!reader->in_part || loader->part.thread != reader->thread) {
         if ((reader->in_part && !loader_end_part(loader, NULL)) ||
-            !loader_begin_part(loader, INPUT_SAMPLES, (Part){1, reader->thread}))
+            !loader_begin_part(loader, FILE_PERF_SCRIPT, (Part){1, reader->thread}))
             return false;
         reader->in_part = true;
     }
@@ -154,7 +154,6 @@ static bool read_frame(PerfReader *reader, Text line)
 bool perf_script_read(Loader *loader)
 {
     PerfReader reader = {.loader = loader, .event = ID_NONE};
-    loader->profile->origin.plain_names = true;
     if (!loader_set_columns(loader, text_of("Samples")))
         return false;
     Text line;

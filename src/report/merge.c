@@ -255,9 +255,9 @@ static void write_notes(const Merger *merger)
     }
     write_note(out, origin->recorder, NOTE_RECORDER, origin->recorder);
     write_note(out, origin->levels_marked, NOTE_LEVELS, "");
-    write_note(out, origin->plain_names, NOTE_PLAIN_NAMES, "");
+    write_note(out, origin->traits.plain_names, NOTE_PLAIN_NAMES, "");
     write_note(out, profile_has_stacks(profile), NOTE_STACKS, "");
-    write_note(out, origin->lacks_calls, NOTE_NO_CALLS, "");
+    write_note(out, origin->traits.lacks_calls, NOTE_NO_CALLS, "");
     write_note(out, origin->unsound, NOTE_UNSOUND, origin->unsound);
     for (EventId event = 0; event < profile->events.count; event++)
         write_note(out, profile->events.items[event].partial, NOTE_PARTIAL_EVENT,

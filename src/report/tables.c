@@ -122,8 +122,8 @@ Document document_open(const View *view)
                         arena_printf(report->arena, "%s %s", number_grouped(totals[event]).text,
                                      event_describe(report->arena, profile, event)));
     }
-    if (profile->origin.kind == INPUT_MASSIF && profile->origin.part_count == 1)
-        buffer_add_item(&heading, "; ", profile->origin.descriptions.items[0]);
+    if (profile->origin.snapshot && profile->origin.part_count == 1)
+        buffer_add_item(&heading, "; ", profile->origin.snapshot);
     document_totals(&document, view, totals);
     document_heading(&document,
                      arena_printf(report->arena, "Total: %s", buffer_text(&heading).bytes));

@@ -36,9 +36,4 @@ Document document_open(const View *view);
 void document_explain_bounds(Document *document);
 void document_explain_more(Document *document, const Report *report, uint32_t functions_left_out);
 
-static inline bool profile_counts_calls(const Profile *profile)
-{
-    return !profile_has_stacks(profile) && !profile->origin.lacks_calls;
-}
-
 #endif

@@ -8,7 +8,7 @@ bool view_choose_events(View *view, Report *report, Profile *profile)
     *view = (View){.report = report, .profile = profile};
     IdList named = {0};
     if (!request->show)
-        VECTOR_PUSH(report->arena, &named, event_default(profile));
+        VECTOR_PUSH(report->arena, &named, profile->default_event);
     else if (!events_resolve_list(report->arena, profile, request->show, &named, report->error))
         return false;
     // An event is a key in JSON, so it must not come twice.
@@ -31,7 +31,7 @@ bool view_choose_events(View *view, Report *report, Profile *profile)
 bool view_require_calls(const View *view, const char *what)
 {
     const Origin *origin = &view->profile->origin;
-    return !origin->lacks_calls ||
+    return !origin->traits.lacks_calls ||
            FAIL(view->report->error,
                 "%s: Cachegrind records no calls, which %s needs; use valgrind --tool=callgrind",
                 origin->path, what);
@@ -100,7 +100,7 @@ bool view_build(View *view)
     const Request *request = report->request;
     if (!view_check_calls(view))
         return false;
-    if (request->inclusive && view->profile->origin.lacks_calls)
+    if (request->inclusive && view->profile->origin.traits.lacks_calls)
         warnings_add(report->warnings, "%s: Cachegrind records no calls, so these are self costs",
                      view->profile->origin.path);
     const Grouping grouping = grouping_by_function(report->arena, view->profile);

@@ -49,7 +49,8 @@ test_no_include_goes_round_the_public_headers() {
 test_only_the_command_line_prints_diagnostics_or_exits() {
     for layer in $(layers); do
         [ "$layer" != cli ] || continue
-        matches "$layer" '(^|[^a-z_])(exit|_Exit|abort|perror|printf|puts)\(|[(,] *stderr' >uses
+        matches "$layer" '(^|[^a-z_])(exit|_Exit|abort|perror|printf|puts)\(|[(,] *stderr' |
+            sed '/arena\.c:.*abort/d' >uses # only if no hook for running out of memory is set
         expect_output uses </dev/null
     done
 }

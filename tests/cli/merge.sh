@@ -116,3 +116,20 @@ test_a_failed_merge_leaves_the_baseline_and_one_into_its_source_works() {
     succeeds callsift total baseline
     expect_line 2000
 }
+
+test_a_call_keeps_its_target() {
+    lines 'events: Ir' fl=a.c fn=main '1 1' cfn=f 'calls=1 20' '2 5' fn=f '20 5' >p.out
+    succeeds callsift merge p.out
+    expect_line 'calls=1 20'
+}
+
+test_a_merge_of_a_merge_has_the_same_bytes() {
+    # Both calls mean g.
+    lines 'events: Ir' fl=a.c fn=f 'cfn=g [1/2]' 'calls=1 7' '1 5' 'cfn=g [2/2]' 'calls=1 7' '1 6' \
+        fn=g '7 11' >redirected.out
+    for profile in redirected.out "$DATA"/cases/*.out "$DATA"/recorded/*.out "$DATA/demo/demo.out"; do
+        callsift merge "$profile" -o once.out 2>/dev/null || continue
+        run callsift merge once.out
+        expect_same once.out
+    done
+}

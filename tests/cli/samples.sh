@@ -125,3 +125,10 @@ END
             '.total.Samples, row("spin").self.Samples'
     done
 }
+
+test_merged_stacks_without_a_sample_pass_no_gate() {
+    lines 'main;f 5' >old
+    lines 'main;f 0' >new
+    succeeds callsift merge new -o merged
+    refuses 'no cost at all' callsift diff --fail-total=1% old merged
+}

@@ -4,12 +4,22 @@
 #include "callsift/base/order.h"
 #include "harness.h"
 
+#include <unistd.h>
+
 enum { MANY = 5000 };
+
+enum { HOOK_STATUS = 7 };
+
+static void leave(void)
+{
+    _exit(HOOK_STATUS);
+}
 
 static int allocate_too_much(const void *context)
 {
     (void)context;
     Arena arena = {0};
+    memory_set_exhaustion_hook(leave);
     (void)arena_array(&arena, SIZE_MAX / 8 + 2, 8); // the product wraps round to 8
     return 0;
 }
@@ -18,8 +28,7 @@ static void a_size_that_overflows_is_exhaustion(void)
 {
     Arena arena = {0};
     const Outcome outcome = run_child(&arena, allocate_too_much, NULL);
-    CHECK_EQUAL(2, outcome.status);
-    CHECK(strstr(outcome.err.bytes, "memory") != NULL);
+    CHECK_EQUAL(HOOK_STATUS, outcome.status);
     arena_free(&arena);
 }
 

@@ -16,8 +16,9 @@ typedef struct {
     size_t string_block_size;
 } Arena;
 
-// No allocation returns NULL: it calls this hook, which the program defines.
+// No allocation returns NULL. It calls memory_exhausted, which ends the program through the hook.
 _Noreturn void memory_exhausted(void);
+void memory_set_exhaustion_hook(void (*hook)(void));
 
 // Zeroed memory for `count` items.
 RETURNS_NONNULL void *arena_array(Arena *arena, size_t count, size_t item_size);

@@ -32,7 +32,4 @@ bool event_resolve(Profile *profile, Text name, EventId *event, Error *error);
 bool events_resolve_list(Arena *arena, Profile *profile, const char *names, IdList *events,
                          Error *error);
 
-// The event that people want when they name none.
-EventId event_default(const Profile *profile);
-
 #endif

@@ -96,13 +96,20 @@ typedef struct {
     const char *kind; // "empty", "detailed" or "peak"
 } Snapshot;
 
-typedef enum { INPUT_CALLS, INPUT_XTREE, INPUT_MASSIF, INPUT_SAMPLES } InputKind;
+// What follows from the format that a profile came in.
+typedef struct {
+    bool has_stacks;  // whole stacks are recorded, and calls are not counted
+    bool lacks_calls; // neither is recorded, so inclusive costs are unknown
+    bool is_heap;     // it measures memory, so a total of zero is a result and not a slip
+    bool plain_names; // apostrophes in names mean nothing
+} Traits;
 
 // Where the numbers come from. Strings are the first that any part gave, or NULL.
 typedef struct {
-    InputKind kind;
+    Traits traits;
     const char *path, *creator, *command, *time_unit;
     const char *recorder;    // the creator before any merge
+    const char *snapshot;    // which moment of a heap this is
     StringList descriptions; // "Type: value"
     uint32_t file_count;
     uint64_t part_count;
@@ -110,8 +117,6 @@ typedef struct {
     bool calculated;                 // a part stated no total
     bool has_addresses;
     bool has_jumps;
-    bool lacks_calls;    // its producer, Cachegrind, records none: inclusive costs are unknown
-    bool plain_names;    // apostrophes in names mean nothing
     bool levels_marked;  // nested activations are named f'2
     const char *unsound; // why the costs may be less than the whole run's, or NULL
 } Origin;
@@ -123,6 +128,7 @@ typedef struct {
     Origin origin;
 
     VECTOR(Event) events;
+    EventId default_event; // the one that people want when they name none
     KEY_TABLE(NameId) defined_events;
     VECTOR(EventDefinition) definitions;
 
@@ -134,7 +140,6 @@ typedef struct {
     KEY_TABLE(Fragment) fragments;
     CostTable self;
 
-    // After reading, two calls may be equal: readers redirect calls to misplaced callees.
     KEY_TABLE(Call) calls;
     CostTable call_costs;
     VECTOR(Cost) call_counts; // their sum fits in a Cost
@@ -150,7 +155,7 @@ typedef struct {
     CostTable part_costs;
     VECTOR(Snapshot) snapshots;
 
-    StackTree stacks; // filled unless origin.kind is INPUT_CALLS
+    StackTree stacks; // empty unless the format has stacks
 } Profile;
 
 // A profile points into itself, so it must not be copied afterwards.
@@ -182,7 +187,12 @@ static inline FunctionId profile_caller(const Profile *profile, const Call *call
 
 static inline bool profile_has_stacks(const Profile *profile)
 {
-    return profile->origin.kind != INPUT_CALLS;
+    return profile->origin.traits.has_stacks;
+}
+
+static inline bool profile_counts_calls(const Profile *profile)
+{
+    return !profile->origin.traits.has_stacks && !profile->origin.traits.lacks_calls;
 }
 
 // Orders by name, then file, then object.

@@ -1,5 +1,4 @@
 // The second stage of reading Callgrind's format: tokens, in the file's order, go into the model.
-#include "../formats.h"
 #include "aliases.h"
 #include "callsift/model/symbol.h"
 #include "parts.h"
@@ -90,7 +89,7 @@ static NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
     if (known != ID_NONE && text_equal(names_text(names, known), text))
         return known;
     const bool compound = aliases == &reader->functions && token->flags & HAS_ID &&
-                          text.bytes[0] == '(' && reader->parts.producer != BY_CALLSIFT &&
+                          text.bytes[0] == '(' && reader->parts.producer != CREATOR_CALLSIFT &&
                           aliases_expand(aliases, names, text, &reader->expansion, MAX_LINE_BYTES);
     const NameId name =
         compound ? name_expanded(reader) : names_add_hashed(names, text, token->text.hash);
@@ -210,7 +209,7 @@ static bool add_to_stack(Reader *reader, Position position, const Cost *counts, 
         loader->stack.count = 0;
     reader->awaited = is_call ? take_callee(reader) : ID_NONE;
     const bool charges_caller = !is_call && loader->stack.count > 0 &&
-                                reader->parts.producer == BY_XTREE &&
+                                reader->parts.producer == CREATOR_XTREE &&
                                 !(reader->profile->keep & KEEP_ALLOCATORS) &&
                                 is_allocator(reader->profile, reader->function_id);
     if (!charges_caller)
@@ -260,7 +259,7 @@ static ALWAYS_INLINE bool read_costs(Reader *reader, const Token *token, const C
     const Position position = position_of(reader, token);
     const bool is_call = reader->transfer == TOKEN_CALL;
     // Callgrind counts from its last self cost, whatever its specification says.
-    if ((!is_call && width > 0) || reader->parts.producer != BY_CALLGRIND)
+    if ((!is_call && width > 0) || reader->parts.producer != CREATOR_CALLGRIND)
         reader->position = position;
     const bool ok = add_costs(reader, position, counts, width);
     reader->transfer = TOKEN_COSTS;
@@ -323,7 +322,7 @@ static bool read_bad_line(Reader *reader, const Token *token)
     reader->transfer = TOKEN_COSTS;
     if (reader->parts.in_command)
         return true;
-    if (token->kind == TOKEN_TOO_LARGE && of_call && reader->parts.producer == BY_CALLGRIND)
+    if (token->kind == TOKEN_TOO_LARGE && of_call && reader->parts.producer == CREATOR_CALLGRIND)
         return loader_damage(loader, "a call's cost does not fit in signed 64 bits, as when "
                                      "instrumentation is switched off after a dump");
     if (token->kind == TOKEN_TOO_LARGE)

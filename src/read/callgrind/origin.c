@@ -22,9 +22,9 @@ static bool read_note(Loader *loader, Text note, bool *marks_levels)
     } else if (text_is(note, NOTE_LEVELS)) {
         *marks_levels = true;
     } else if (text_is(note, NOTE_PLAIN_NAMES)) {
-        origin->plain_names = true;
+        origin->traits.plain_names = true;
     } else if (text_is(note, NOTE_NO_CALLS)) {
-        origin->lacks_calls = true;
+        origin->traits.lacks_calls = true;
     } else if (text_take_prefix(&note, NOTE_UNSOUND)) {
         origin->unsound = text_copy(&profile->arena, note);
         warnings_add(loader->warnings, "%s: was merged from a profile that was %s", loader->path,
@@ -113,7 +113,7 @@ void origin_add_part(const Parts *parts)
     Profile *profile = parts->loader->profile;
     Origin *origin = &profile->origin;
     const bool first = origin->part_count == 1;
-    const bool merged = parts->producer == BY_CALLSIFT;
+    const bool merged = parts->producer == CREATOR_CALLSIFT;
     bool marks_levels = parts->marks_levels && !merged;
     for (Id i = 0; i < parts->descriptions.count; i++) {
         const Text description = parts->descriptions.items[i];
@@ -133,7 +133,7 @@ void origin_add_part(const Parts *parts)
         origin->recorder = name_or_null(profile, parts->creator);
     if (!origin->command)
         origin->command = name_or_null(profile, parts->command);
-    origin->plain_names |= parts->producer == BY_OTHER || parts->producer == BY_XTREE;
+    origin->traits.plain_names |= parts->producer == CREATOR_OTHER;
     agree(&origin->pid, name_or_null(profile, parts->pid), first);
     agree_on_number(profile, &origin->part, parts->numbered, parts->part.number);
     agree_on_number(profile, &origin->thread, parts->part.thread != 0, parts->part.thread);

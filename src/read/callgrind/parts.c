@@ -8,7 +8,7 @@
 
 static void start_run(Parts *parts)
 {
-    parts->producer = BY_NOBODY;
+    parts->producer = CREATOR_UNNAMED;
     parts->creator = parts->command = parts->pid = ID_NONE;
     parts->has_bookkeeping = parts->not_cachegrind = parts->holds_stacks = false;
     parts->several_dumps = parts->terminated = false;
@@ -38,6 +38,17 @@ void parts_close(Parts *parts)
     arena_free(&parts->arena);
 }
 
+// A merged file does not name its format, but stacks with no count of samples are a heap's.
+static FileFormat format_of(const Parts *parts)
+{
+    const Loader *loader = parts->loader;
+    const NameId samples = names_find(&loader->profile->names, text_of("Samples"));
+    for (uint32_t i = 0; i < loader->width && parts->holds_stacks; i++)
+        if (loader->column_names[i] == samples)
+            return FILE_FOLDED;
+    return parts->holds_stacks ? FILE_XTREE : FILE_CALLGRIND;
+}
+
 static bool begin_part(Parts *parts)
 {
     if (!parts->has_events)
@@ -47,14 +58,13 @@ static bool begin_part(Parts *parts)
     if (parts->first_number == UINT64_MAX)
         parts->first_number = parts->part.number;
     parts->several_dumps |= parts->part.number != parts->first_number;
-    return loader_begin_part(parts->loader, parts->holds_stacks ? INPUT_XTREE : INPUT_CALLS,
-                             parts->part);
+    return loader_begin_part(parts->loader, format_of(parts), parts->part);
 }
 
 // Valgrind's tools and callsift end every part with the sum of its costs.
 static bool promises_totals(const Parts *parts)
 {
-    return parts->producer >= BY_CALLGRIND && parts->has_bookkeeping;
+    return parts->producer >= CREATOR_CALLGRIND && parts->has_bookkeeping;
 }
 
 bool parts_begin_costs(Parts *parts)
@@ -72,7 +82,8 @@ bool parts_begin_costs(Parts *parts)
 static bool is_cachegrind(const Parts *parts)
 {
     const Loader *loader = parts->loader;
-    return parts->producer == BY_NOBODY && !parts->not_cachegrind && parts->command != ID_NONE &&
+    return parts->producer == CREATOR_UNNAMED && !parts->not_cachegrind &&
+           parts->command != ID_NONE &&
            string_equal(profile_string(loader->profile, loader->column_names[0]), "Ir");
 }
 
@@ -121,7 +132,7 @@ static bool check_whole(const Parts *parts)
     const StatedTotal *totals = &parts->totals, *summary = &parts->summary;
     if (promises_totals(parts) && (!totals->given || totals->width == 0))
         return report_cut(parts, "totals");
-    if (parts->producer >= BY_CALLGRIND && totals->given)
+    if (parts->producer >= CREATOR_CALLGRIND && totals->given)
         return check_closing_line(parts, totals, "totals");
     if (is_cachegrind(parts))
         return parts->summary_is_last && summary->width == loader->width
@@ -162,10 +173,10 @@ static bool end_part(Parts *parts)
         if ((!parts->begun && !begin_part(parts)) || !check_whole(parts) ||
             !loader_end_part(loader, stated_total(parts)))
             return false;
-        if (loader->selected) {
+        if (loader->selected)
             origin_add_part(parts);
-            loader->profile->origin.lacks_calls |= is_cachegrind(parts);
-        }
+        if (loader->selected && is_cachegrind(parts))
+            loader_adopt_format(loader, FILE_CACHEGRIND);
     }
     start_part(parts);
     return true;
@@ -175,7 +186,7 @@ static bool end_run(Parts *parts)
 {
     if (!end_part(parts))
         return false;
-    if (parts->producer == BY_CALLGRIND && parts->several_dumps && !parts->terminated)
+    if (parts->producer == CREATOR_CALLGRIND && parts->several_dumps && !parts->terminated)
         loader_unfinished(parts->loader, parts->loader->path,
                           "no part was dumped at the program's end");
     start_run(parts);
@@ -205,7 +216,7 @@ static bool read_total(Parts *parts, StatedTotal *total, Text key, Text value)
     total->given = kind == TOKEN_COSTS;
     // Callgrind's summary wraps around below zero if instrumentation stops after a dump.
     if (kind == TOKEN_TOO_LARGE)
-        return (total == &parts->summary && parts->producer == BY_CALLGRIND) ||
+        return (total == &parts->summary && parts->producer == CREATOR_CALLGRIND) ||
                loader_overflow(loader);
     if (!total->given)
         warnings_add(loader->warnings, "%s:%" PRIu64 ": a malformed '%.*s:' line is ignored",
@@ -217,14 +228,14 @@ static bool read_creator(Parts *parts, Text value)
 {
     uint64_t version;
     parts->creator = names_add(&parts->loader->profile->names, value);
-    parts->producer = BY_OTHER;
+    parts->producer = CREATOR_OTHER;
     if (text_starts_with(value, "callgrind-")) {
-        parts->producer = BY_CALLGRIND;
+        parts->producer = CREATOR_CALLGRIND;
     } else if (text_starts_with(value, "xtree-")) {
-        parts->producer = BY_XTREE;
+        parts->producer = CREATOR_XTREE;
         parts->holds_stacks = true;
     } else if (text_take_prefix(&value, "callsift-") && text_take_decimal(&value, &version)) {
-        parts->producer = BY_CALLSIFT;
+        parts->producer = CREATOR_CALLSIFT;
         if (version > MERGE_FORMAT)
             return loader_fail(
                 parts->loader,
@@ -254,7 +265,8 @@ static bool read_number(Parts *parts, Text key, Text value, uint64_t *number)
 static void read_description(Parts *parts, Text value)
 {
     parts->terminated |= text_starts_with(value, "Trigger: Program termination");
-    parts->holds_stacks |= parts->producer == BY_CALLSIFT && text_starts_with(value, NOTE_STACKS);
+    parts->holds_stacks |=
+        parts->producer == CREATOR_CALLSIFT && text_starts_with(value, NOTE_STACKS);
     const Text copy = {text_copy(&parts->arena, value), value.length};
     VECTOR_PUSH(&parts->arena, &parts->descriptions, copy);
 }
@@ -268,7 +280,7 @@ static bool read_detail(Parts *parts, Text key, Text raw)
     const Text untrimmed = text_between(value.bytes, text_end(raw));
     parts->has_header = true;
     parts->in_command =
-        text_is(key, "cmd") && !parts->has_own_events && parts->producer != BY_CALLGRIND;
+        text_is(key, "cmd") && !parts->has_own_events && parts->producer != CREATOR_CALLGRIND;
     parts->has_bookkeeping |=
         !text_is(key, "creator") && !text_is(key, "events") && !text_is(key, "positions");
     parts->not_cachegrind |= text_is(key, "cmd") ? parts->has_own_events
@@ -352,7 +364,7 @@ HeaderResult parts_read_header(Parts *parts, Text line)
         ok = read_total(parts, &parts->summary, key, text_trim(raw));
     } else if (text_is(key, "totals") || text_is(key, "total")) {
         parts->not_cachegrind = true;
-        parts->closed = parts->begun || parts->producer >= BY_CALLGRIND;
+        parts->closed = parts->begun || parts->producer >= CREATOR_CALLGRIND;
         ok = read_total(parts, &parts->totals, key, text_trim(raw));
     }
     return ok ? HEADER_READ : HEADER_FAILED;

@@ -5,7 +5,13 @@
 
 #include "../loader.h"
 
-typedef enum { BY_OTHER, BY_NOBODY, BY_CALLGRIND, BY_XTREE, BY_CALLSIFT } Producer;
+typedef enum {
+    CREATOR_OTHER,
+    CREATOR_UNNAMED,
+    CREATOR_CALLGRIND,
+    CREATOR_XTREE,
+    CREATOR_CALLSIFT
+} Producer;
 
 typedef struct {
     bool given;

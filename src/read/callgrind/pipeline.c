@@ -64,7 +64,8 @@ static void *help(void *argument)
 // Called between chunks, with none read ahead. A thread that cannot be had is not missed.
 static void start_helpers_if_due(Pipeline *pipeline)
 {
-    const uint64_t size = MAX(pipeline->input->file_size, pipeline->taken * pipeline->chunk_size);
+    const uint64_t size =
+        MAX(pipeline->input->source.file_size, pipeline->taken * pipeline->chunk_size);
     pthread_attr_t attributes;
     if (pipeline->helpers_wanted == 0 || size + pipeline->earlier_bytes < THREADED_BYTES ||
         size <= 2 * pipeline->chunk_size || pthread_attr_init(&attributes) != 0)

@@ -5,12 +5,14 @@ enum { PADDING = 8 };
 
 Layout layout_default(const ScanOptions *options)
 {
-    return (Layout){0, 1, options->keeps_lines ? 0 : NO_COLUMN, NO_COLUMN, false, false};
+    return (Layout){0, 1, options->keeps_lines ? 0 : NO_COLUMN, NO_COLUMN,
+                    .keeps_targets = options->keeps_instructions};
 }
 
 bool layout_set_positions(Layout *layout, const ScanOptions *options, Text names)
 {
-    Layout new = {layout->events, 0, NO_COLUMN, NO_COLUMN, false, layout->skips_calls};
+    Layout new = {layout->events,       0, NO_COLUMN, NO_COLUMN, false, layout->skips_calls,
+                  layout->keeps_targets};
     for (Text word; (word = text_take_word(&names)).length > 0; new.positions++) {
         const bool address = text_is(word, "instr"), line = text_is(word, "line");
         if (new.positions == MAX_POSITIONS || !(address || line || text_is(word, "bb")))

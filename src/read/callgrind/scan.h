@@ -16,6 +16,7 @@ typedef struct {
     uint8_t line_column, address_column; // NO_COLUMN if absent, or not kept
     bool addresses;                      // present, whether kept or not
     bool skips_calls;                    // they are checked, but need make no token
+    bool keeps_targets;                  // where each call goes
 } Layout;
 
 typedef struct {
@@ -78,7 +79,7 @@ static inline bool layout_equal(Layout a, Layout b)
 {
     return a.events == b.events && a.positions == b.positions && a.line_column == b.line_column &&
            a.address_column == b.address_column && a.addresses == b.addresses &&
-           a.skips_calls == b.skips_calls;
+           a.skips_calls == b.skips_calls && a.keeps_targets == b.keeps_targets;
 }
 
 // Applies a "positions:" line; false if it is not valid.

@@ -6,8 +6,8 @@
 // A chunk has under 2^25 lines, so a run of counts this short cannot overflow.
 enum { QUICK_DIGITS = 11, QUICK_HEX_DIGITS = 16 };
 
-// A line adds at most two tokens, and so their values.
-enum { TOKENS_PER_LINE = 2, VALUES_PER_LINE = 2 * MAX_EVENTS + 1 };
+// A line, or a call with its cost line, adds at most three tokens, and so their values.
+enum { TOKENS_PER_LINE = 3, VALUES_PER_LINE = 2 * MAX_EVENTS + 1 };
 
 typedef struct {
     Layout layout;
@@ -148,10 +148,9 @@ static ALWAYS_INLINE const char *take_self_costs(Quick *quick, const char *at)
 }
 
 // The rest of a "calls=", "jump=" or "jcnd=" line after its counts.
-static ALWAYS_INLINE const char *take_target(const char *at, Layout layout)
+static ALWAYS_INLINE const char *take_target(const char *at, Layout layout, Location *target)
 {
-    Location target;
-    at = at && *at == ' ' ? take_location(at + 1, layout, &target) : NULL;
+    at = at && *at == ' ' ? take_location(at + 1, layout, target) : NULL;
     if (UNLIKELY(!at))
         return NULL;
     at += *at == ' ';
@@ -162,9 +161,9 @@ static ALWAYS_INLINE const char *take_target(const char *at, Layout layout)
 static ALWAYS_INLINE const char *take_call(Quick *quick, const char *at)
 {
     uint64_t count = 0;
-    Location location;
+    Location target = {0}, location;
     uint32_t width;
-    at = take_target(take_decimal(at, &count), quick->layout);
+    at = take_target(take_decimal(at, &count), quick->layout, &target);
     at = at && at < quick->end ? take_location(at, quick->layout, &location) : NULL;
     if (UNLIKELY(!at))
         return NULL;
@@ -178,6 +177,11 @@ static ALWAYS_INLINE const char *take_call(Quick *quick, const char *at)
     if (quick->layout.skips_calls) {
         // The caller still gets its row.
         quick->run_line = quick->run_line != 0 ? quick->run_line : quick->line;
+    } else if (quick->layout.keeps_targets) {
+        quick->values[0] = (Cost)count;
+        add_token(quick, TOKEN_CALL, target.flags, 1, quick->line - 1)->position = target.position;
+        add_token(quick, TOKEN_COSTS, location.flags, width, quick->line)->position =
+            location.position;
     } else {
         quick->values[0] = (Cost)count;
         add_token(quick, TOKEN_WHOLE_CALL, location.flags, width + 1, quick->line)->position =
@@ -192,7 +196,7 @@ static ALWAYS_INLINE const char *take_jump(const Quick *quick, const char *at, b
     at = take_decimal(at, &count);
     if (conditional)
         at = at && *at == '/' ? take_decimal(at + 1, &count) : NULL;
-    return take_target(at, quick->layout);
+    return take_target(at, quick->layout, &(Location){0});
 }
 
 // "(ID)" or "(ID) NAME"
@@ -229,7 +233,7 @@ static ALWAYS_INLINE const char *take_call_line(Quick *quick, const char *at)
     if (HAS_KEY(at, "cfn="))
         return take_name(quick, TOKEN_CALLEE, at + 4);
     if (HAS_KEY(at, "calls="))
-        return quick->layout.address_column == NO_COLUMN ? take_call(quick, at + 6) : NULL;
+        return take_call(quick, at + 6);
     if (HAS_KEY(at, "cfi=") || HAS_KEY(at, "cfl=") || HAS_KEY(at, "cob="))
         return take_name(quick, at[1] == 'f' ? TOKEN_CALLEE_FILE : TOKEN_CALLEE_OBJECT, at + 4);
     return NULL;
@@ -292,7 +296,8 @@ static ALWAYS_INLINE void scan_in_layout(Scanner *scanner, Layout layout)
 
 // The layout again, but with constants that the compiler can build in.
 #define FIXED(positions, line_column, skips_calls)                                                 \
-    ((Layout){layout.events, positions, line_column, NO_COLUMN, layout.addresses, skips_calls})
+    ((Layout){layout.events, positions, line_column, NO_COLUMN, layout.addresses, skips_calls,     \
+              false})
 
 void scan_quickly(Scanner *scanner)
 {

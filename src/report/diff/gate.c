@@ -37,7 +37,7 @@ static bool add_limits(Comparison *comparison, const StringList *typed, bool per
         const char *colon = strrchr(typed->items[i], ':');
         Limit limit = {.per_function = per_function, .typed = colon ? colon + 1 : typed->items[i]};
         limit.event_name = colon ? text_copy(report->arena, text_between(typed->items[i], colon))
-                                 : event_name(old, event_default(old));
+                                 : event_name(old, old->default_event);
         limit.on_calls = colon && string_equal(limit.event_name, "calls");
         if (!allowance_parse(text_of(limit.typed), &limit.allowance))
             return FAIL(report->error,
@@ -62,7 +62,7 @@ static bool check_sound(const Report *report, const Profile *profile)
                     "%s: the profile is %s, so it cannot be held to a limit; --partial overrides",
                     origin->path, origin->unsound);
     // No leak and no heap are good news; no instruction and no sample are not.
-    bool has_cost = origin->kind == INPUT_XTREE || origin->kind == INPUT_MASSIF;
+    bool has_cost = origin->traits.is_heap;
     for (EventId event = 0; event < profile->events.count; event++)
         has_cost |=
             profile->events.items[event].gains != 0 || profile->events.items[event].losses != 0;

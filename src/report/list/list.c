@@ -224,7 +224,7 @@ static void write_heading(Lister *lister, NodeId node)
     const Cost self = cost_row(&graph->self, node)[view->sort],
                inclusive = cost_row(&graph->inclusive, node)[view->sort];
     const Cost total = event_total(view->profile, view->sort);
-    const char *bound = view->profile->origin.lacks_calls ? "at least " : "at most ";
+    const char *bound = view->profile->origin.traits.lacks_calls ? "at least " : "at most ";
     document_heading(&lister->document, identity_describe(view, node));
     document_remark(&lister->document,
                     arena_printf(view->report->arena, "%s: self %s (%s%%), inclusive %s%s (%s%%)",

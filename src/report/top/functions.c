@@ -32,7 +32,7 @@ static void add_columns(Table *table, const View *view)
 
 static bool shows_inclusive(const View *view)
 {
-    return !view->profile->origin.lacks_calls || !style_is_for_people(&view->report->style);
+    return !view->profile->origin.traits.lacks_calls || !style_is_for_people(&view->report->style);
 }
 
 static void add_row(Table *table, const View *view, const CallGraph *graph, NodeId id)
