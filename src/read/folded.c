@@ -40,7 +40,7 @@ static bool read_stack(Loader *loader, Text stack, Text count)
 bool folded_read(Loader *loader)
 {
     if (!loader_set_columns(loader, text_of("Samples")) ||
-        !loader_begin_part(loader, FILE_FOLDED, (Part){1, 0}))
+        !loader_begin_part(loader, FILE_FOLDED, part_numbered(1)))
         return false;
     Text line, stack, count;
     while (loader_next_line(loader, &line)) {

@@ -176,9 +176,9 @@ bool loader_begin_part(Loader *loader, FileFormat format, Part part)
 {
     Origin *origin = &loader->profile->origin;
     loader->part = part;
-    loader->saw_threads |= part.thread != 0;
-    loader->selected = is_chosen(loader->options->part, part.number) &&
-                       is_chosen(loader->options->thread, part.thread);
+    loader->saw_threads |= part.key.thread != NOT_RECORDED;
+    loader->selected = is_chosen(loader->options->part, part.key.number) &&
+                       is_chosen(loader->options->thread, part.key.thread);
     if (loader->selected) {
         if (!match_events(loader))
             return false;
@@ -219,7 +219,8 @@ bool loader_end_part(Loader *loader, const Cost *stated)
     }
     profile->origin.calculated |= !stated;
     if (profile->keep & KEEP_PARTS) {
-        const Id id = KEY_TABLE_ADD(&profile->arena, &profile->parts, &loader->part);
+        const Id id = KEY_TABLE_ADD(&profile->arena, &profile->part_keys, &loader->part.key);
+        *VECTOR_REACH(&profile->arena, &profile->parts, id, loader->part) = loader->part;
         loader_add(loader, cost_table_reach(&profile->arena, &profile->part_costs, id), sums,
                    loader->width);
     }

@@ -267,7 +267,7 @@ static bool add_chosen_tree(MassifReader *reader)
     Profile *profile = loader->profile;
     const HeapNode *nodes = reader->chosen_tree.items;
     if (!loader_set_columns(loader, text_of("Bytes")) ||
-        !loader_begin_part(loader, FILE_MASSIF, (Part){reader->chosen.number, 0}))
+        !loader_begin_part(loader, FILE_MASSIF, part_numbered(reader->chosen.number)))
         return false;
     for (Id id = 0; id < reader->chosen_tree.count; id++) {
         if (nodes[id].bytes_left == 0)

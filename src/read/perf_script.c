@@ -33,7 +33,7 @@ static bool parse_thread(Text word, uint64_t *thread)
         word = text_between(slash + 1, text_end(word));
     if (!text_is(word, "-1"))
         return text_to_decimal(word, thread);
-    *thread = 0;
+    *thread = NOT_RECORDED;
     return true;
 }
 
@@ -111,9 +111,10 @@ static bool end_sample(PerfReader *reader)
     if (!reader->in_sample)
         return true;
     reader->in_sample = false;
-    if (!reader->in_part || loader->part.thread != reader->thread) {
+    if (!reader->in_part || loader->part.key.thread != reader->thread) {
         if ((reader->in_part && !loader_end_part(loader, NULL)) ||
-            !loader_begin_part(loader, FILE_PERF_SCRIPT, (Part){1, reader->thread}))
+            !loader_begin_part(loader, FILE_PERF_SCRIPT,
+                               (Part){.key = {1, NOT_RECORDED, reader->thread}}))
             return false;
         reader->in_part = true;
     }

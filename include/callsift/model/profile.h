@@ -84,10 +84,23 @@ typedef struct {
     Cost executed, taken;
 } JumpCounts;
 
+#define NOT_RECORDED UINT64_MAX
+
 typedef struct {
     uint64_t number;
-    uint64_t thread; // 0 if the file names none
+    uint64_t process, thread; // or NOT_RECORDED
+} PartKey;
+
+// One dump of one thread. A name that the file does not give is NAME_EMPTY.
+typedef struct {
+    PartKey key;
+    NameId label, thread_name, command;
 } Part;
+
+static inline Part part_numbered(uint64_t number)
+{
+    return (Part){{number, NOT_RECORDED, NOT_RECORDED}, NAME_EMPTY, NAME_EMPTY, NAME_EMPTY};
+}
 
 // One moment of a heap profile.
 typedef struct {
@@ -151,7 +164,8 @@ typedef struct {
     KEY_TABLE(Jump) jumps;
     VECTOR(JumpCounts) jump_counts;
 
-    KEY_TABLE(Part) parts;
+    KEY_TABLE(PartKey) part_keys;
+    VECTOR(Part) parts;
     CostTable part_costs;
     VECTOR(Snapshot) snapshots;
 

@@ -135,6 +135,7 @@ void origin_add_part(const Parts *parts)
         origin->command = name_or_null(profile, parts->command);
     origin->traits.plain_names |= parts->producer == CREATOR_OTHER;
     agree(&origin->pid, name_or_null(profile, parts->pid), first);
-    agree_on_number(profile, &origin->part, parts->numbered, parts->part.number);
-    agree_on_number(profile, &origin->thread, parts->part.thread != 0, parts->part.thread);
+    agree_on_number(profile, &origin->part, parts->numbered, parts->part.key.number);
+    agree_on_number(profile, &origin->thread, parts->part.key.thread != NOT_RECORDED,
+                    parts->part.key.thread);
 }

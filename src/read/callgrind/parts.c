@@ -20,7 +20,7 @@ static void start_part(Parts *parts)
     parts->has_header = parts->has_own_events = parts->begun = parts->closed = false;
     parts->numbered = parts->summary.given = parts->totals.given = false;
     parts->summary_is_last = parts->marks_levels = false;
-    parts->part = (Part){parts->part_count + 1, 0};
+    parts->part = part_numbered(parts->part_count + 1);
     arena_free(&parts->arena);
     parts->descriptions.items = NULL;
     parts->descriptions.count = parts->descriptions.capacity = 0;
@@ -56,8 +56,8 @@ static bool begin_part(Parts *parts)
     parts->begun = true;
     parts->part_count++;
     if (parts->first_number == UINT64_MAX)
-        parts->first_number = parts->part.number;
-    parts->several_dumps |= parts->part.number != parts->first_number;
+        parts->first_number = parts->part.key.number;
+    parts->several_dumps |= parts->part.key.number != parts->first_number;
     return loader_begin_part(parts->loader, format_of(parts), parts->part);
 }
 
@@ -297,10 +297,10 @@ static bool read_detail(Parts *parts, Text key, Text raw)
     if (text_is(key, "creator"))
         return read_creator(parts, value);
     if (text_is(key, "thread"))
-        return read_number(parts, key, value, &parts->part.thread);
+        return read_number(parts, key, value, &parts->part.key.thread);
     if (text_is(key, "part")) {
         parts->numbered = true;
-        return read_number(parts, key, value, &parts->part.number);
+        return read_number(parts, key, value, &parts->part.key.number);
     }
     if (text_is(key, "cmd"))
         parts->command = names_add(names, untrimmed);

@@ -48,7 +48,7 @@ static void add_parts(Table *table, const View *view)
     KEY_TABLE(uint64_t) numbers = {0};
     CostTable costs = cost_table_new(report->arena, 0, profile->events.count, 0);
     for (Id i = 0; i < profile->parts.count; i++) {
-        const Part *part = &profile->parts.items[i];
+        const PartKey *part = &profile->parts.items[i].key;
         const Id id =
             KEY_TABLE_ADD(report->arena, &numbers, threads ? &part->thread : &part->number);
         costs_add(cost_table_reach(report->arena, &costs, id), cost_row(&profile->part_costs, i),
@@ -68,7 +68,7 @@ static void add_parts(Table *table, const View *view)
         const Id id = ranking_next(&ranking);
         ASSUME(id < numbers.count);
         const uint64_t number = numbers.items[id];
-        const bool known = !threads || number != 0;
+        const bool known = !threads || number != NOT_RECORDED;
         table_add(table, cell_number_if(known, (int64_t)number));
         table_add(table,
                   cell_text(known ? arena_printf(report->arena, "%s", number_unsigned(number).text)
