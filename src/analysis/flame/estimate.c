@@ -2,7 +2,7 @@
 // calls, and each call among the caller's frames by their widths. Shares that are too thin to draw
 // are gathered on fewer stacks of the same function: dropping them would lose most of a large
 // program.
-#include "flame_flow.h"
+#include "flow.h"
 
 #include <stdlib.h>
 

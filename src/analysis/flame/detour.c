@@ -2,7 +2,7 @@
 // by `import`, which the loop calls too. The loop is placed before `import`, and so all its cost
 // would fall on `run`. A detour leads from a placed vertex to the loop through a stand-in for
 // `import`, which has no self cost and calls nothing else.
-#include "flame_flow.h"
+#include "flow.h"
 
 enum { MOST_HOPS = 32 };
 

@@ -1,4 +1,4 @@
-#include "flame_flow.h"
+#include "flow.h"
 
 // These bound the work of turning stacks over, which can be the square of the number of frames.
 enum { MOST_STEPS = 1 << 25, MOST_REVERSED_FRAMES = 1 << 21 };

@@ -1,4 +1,4 @@
-#include "flame_flow.h"
+#include "flow.h"
 
 #include "callsift/model/events.h"
 #include "callsift/model/symbol.h"

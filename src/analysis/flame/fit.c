@@ -2,7 +2,7 @@
 // cycle, whose true costs are known. This reweighs the calls within until those nearly get their
 // due, by iterative proportional fitting: cost passes down to the entrances, and each entrance's
 // shortfall passes back up as a factor on the calls that stand on it.
-#include "flame_flow.h"
+#include "flow.h"
 
 enum { ROUNDS = 8 };
 

@@ -2,7 +2,7 @@
 // placed callers first, and a call to one that is placed already is dropped. Its cost then falls on
 // the other callers, so within a cycle the next to be placed is the vertex that has the largest
 // part of its calls behind it. (A depth-first walk would hang costly functions on cheap callers.)
-#include "flame_flow.h"
+#include "flow.h"
 
 enum {
     WORTH_A_DETOUR = 2000, // a call of this part of the total
