@@ -1,18 +1,13 @@
-#include "graph_parts.h"
+#include "callsift/analysis/call_graph.h"
+
+#include "inclusive.h"
 
 enum { EDGES_PER_NODE = 4 }; // in a typical program
 
-void graph_clear_edges(Arena *arena, CallGraph *graph)
-{
-    memset(&graph->edges, 0, sizeof graph->edges);
-    memset(&graph->edge_counts, 0, sizeof graph->edge_counts);
-    graph->edge_costs = cost_table_new(arena, 0, graph->self.width, 0);
-}
-
-bool graph_add_edge(Arena *arena, CallGraph *graph, Edge edge, Cost count, const Cost *costs)
+// False on overflow.
+static bool add_edge(Arena *arena, CallGraph *graph, Edge edge, Cost count, const Cost *costs)
 {
     const Id id = KEY_TABLE_ADD(arena, &graph->edges, &edge);
-
     Cost *sums = cost_table_reach(arena, &graph->edge_costs, id);
     if (edge.recursive)
         costs_add_saturating(sums, costs, graph->self.width);
@@ -20,63 +15,115 @@ bool graph_add_edge(Arena *arena, CallGraph *graph, Edge edge, Cost count, const
            (edge.recursive || costs_add(sums, costs, graph->self.width));
 }
 
-void graph_index_edges(Arena *arena, CallGraph *graph)
+static void index_edges(Arena *arena, CallGraph *graph)
 {
     graph->outgoing = BUCKETS_BY(arena, &graph->edges, caller, graph->count);
     graph->incoming = BUCKETS_BY(arena, &graph->edges, callee, graph->count);
 }
 
-void graph_fill_from_stacks(Arena *arena, CallGraph *graph)
+static void fill_from_stacks(Arena *arena, CallGraph *graph, GraphDetail detail)
 {
+    const FunctionCosts *costs = graph->costs;
+    const NodeId *node_of = graph->grouping.group_of;
     const StackTree *tree = &graph->stacks;
-    const CostTable widths = stack_tree_widths(arena, tree);
-    const bool *repeats = stack_tree_repeats(arena, tree, graph->count);
-    graph->self = cost_table_new(arena, graph->count, widths.width, 0);
+    graph->stacks = stack_tree_map(arena, &costs->unhidden->stacks, node_of, NULL);
     graph->inclusive = stack_tree_inclusive(arena, tree, graph->count);
-    graph_clear_edges(arena, graph);
-    for (FrameId id = 0; id < tree->frames.count; id++) {
-        const Frame *frame = &tree->frames.items[id];
-        costs_add(cost_row(&graph->self, frame->item), cost_row(&tree->self, id), widths.width);
-        if (frame->parent != ID_NONE) {
-            const Edge edge = {tree->frames.items[frame->parent].item, frame->item, repeats[id]};
-            graph_add_edge(arena, graph, edge, 0, cost_row(&widths, id));
-        }
-    }
     for (NodeId id = 0; id < graph->count; id++)
         graph->nodes[id].exact = true;
-    graph_index_edges(arena, graph);
+    if (detail != GRAPH_WHOLE)
+        return;
+
+    if (costs->unhidden != costs)
+        graph->stacks = stack_tree_map(arena, &costs->stacks, node_of, NULL);
+    const CostTable widths = stack_tree_widths(arena, tree);
+    const bool *repeats = stack_tree_repeats(arena, tree, graph->count);
+    for (FrameId id = 0; id < tree->frames.count; id++) {
+        const Frame *frame = &tree->frames.items[id];
+        if (frame->parent != ID_NONE) {
+            const Edge edge = {tree->frames.items[frame->parent].item, frame->item, repeats[id]};
+            add_edge(arena, graph, edge, 0, cost_row(&widths, id));
+        }
+    }
+    index_edges(arena, graph);
 }
 
 // A jump into a function's own clone is no call of it, nor is a call within a file.
-static bool stays_inside(const CallGraph *graph, const Call *call, Arc arc)
+static bool stays_inside(const CallGraph *graph, Arc call, Arc arc)
 {
     const Id *whole_of = graph->grouping.whole_of;
-    return arc.from == arc.to &&
-           (whole_of[profile_caller(graph->profile, call)] != whole_of[call->callee] ||
-            call_graph_identity(graph, arc.to)->name == ID_NONE);
+    return arc.from == arc.to && (whole_of[call.from] != whole_of[call.to] ||
+                                  call_graph_identity(graph, arc.to)->name == ID_NONE);
 }
 
-static bool add_edges(Arena *arena, CallGraph *graph, const ArcList *arcs, const Cycles *cycles)
+static bool add_edges(Arena *arena, CallGraph *graph, const Id *cycle_of)
 {
-    const Profile *profile = graph->profile;
+    const FunctionCosts *costs = graph->costs;
     const Grouping *grouping = &graph->grouping;
     // Growing step by step would touch twice the memory.
-    hash_index_grow(arena, &graph->edges.index, MIN(arcs->count, EDGES_PER_NODE * graph->count));
-    for (Id i = 0; i < arcs->count; i++) {
-        const Call *call = &profile->calls.items[i];
-        const Arc arc = arcs->items[i];
+    hash_index_grow(arena, &graph->edges.index,
+                    MIN(costs->calls.count, EDGES_PER_NODE * graph->count));
+    for (Id i = 0; i < costs->calls.count; i++) {
+        const Arc call = costs->calls.items[i];
+        const Arc arc = {grouping->group_of[call.from], grouping->group_of[call.to]};
         if (stays_inside(graph, call, arc))
             continue;
+        const NodeId direct_caller =
+            costs->direct_callers ? grouping->group_of[costs->direct_callers[i]] : arc.from;
         const bool recursive =
-            arc.from == arc.to ||
-            (cycles->component[arc.from] == cycles->component[arc.to] &&
-             (grouping->nested[call->callee] || !graph->nodes[arc.to].by_levels));
-
-        if (!graph_add_edge(arena, graph, (Edge){arc.from, arc.to, recursive},
-                            profile->call_counts.items[i], cost_row(&profile->call_costs, i)))
+            arc.from == arc.to || (cycle_of[direct_caller] == cycle_of[arc.to] &&
+                                   (grouping->nested[call.to] || !graph->nodes[arc.to].by_levels));
+        if (!add_edge(arena, graph, (Edge){arc.from, arc.to, recursive}, costs->call_counts[i],
+                      cost_row(&costs->call_costs, i)))
             return false;
     }
-    graph_index_edges(arena, graph);
+    index_edges(arena, graph);
+    return true;
+}
+
+static bool fill_from_calls(Arena *arena, CallGraph *graph, GraphDetail detail)
+{
+    const FunctionCosts *unhidden = graph->costs->unhidden;
+    const NodeId *node_of = graph->grouping.group_of;
+    Arena scratch = {0};
+    ArcList arcs = {0};
+    VECTOR_RESERVE(&scratch, &arcs, unhidden->calls.count);
+    for (Id i = 0; i < unhidden->calls.count; i++) {
+        const Arc call = unhidden->calls.items[i], arc = {node_of[call.from], node_of[call.to]};
+        VECTOR_PUSH(&scratch, &arcs, arc);
+        if (!stays_inside(graph, call, arc))
+            graph->nodes[arc.to].calls += unhidden->call_counts[i];
+    }
+    const Cycles cycles = cycles_find(&scratch, graph->count, &arcs);
+    graph->inclusive = cost_table_new(arena, graph->count, graph->self.width, 0);
+    inclusive_compute(graph, &arcs, &cycles);
+    const bool fits = detail == GRAPH_WITHOUT_EDGES || add_edges(arena, graph, cycles.component);
+    arena_free(&scratch);
+    return fits;
+}
+
+bool call_graph_build(Arena *arena, const FunctionCosts *costs, const Grouping *grouping,
+                      GraphDetail detail, CallGraph *graph, Error *error)
+{
+    const Profile *profile = costs->profile;
+    const uint32_t count = grouping->groups.count, width = costs->self.width;
+    *graph = (CallGraph){profile,
+                         costs,
+                         *grouping,
+                         count,
+                         ARENA_NEW(arena, Node, count),
+                         cost_table_new(arena, count, width, 0),
+                         .edge_costs = cost_table_new(arena, 0, width, 0)};
+    for (FunctionId id = 0; id < profile->functions.count; id++)
+        if (grouping->group_of[id] != ID_NONE)
+            costs_add(cost_row(&graph->self, grouping->group_of[id]), cost_row(&costs->self, id),
+                      width);
+    if (detail == GRAPH_SELF_ONLY)
+        return true;
+    if (!profile_has_stacks(profile))
+        return fill_from_calls(arena, graph, detail) ||
+               FAIL(error, "%s: the costs of calls do not fit in signed 64 bits",
+                    profile->origin.path);
+    fill_from_stacks(arena, graph, detail);
     return true;
 }
 
@@ -90,42 +137,21 @@ Id call_graph_edge_of(const CallGraph *graph, const Call *call)
     return id != ID_NONE ? id : KEY_TABLE_FIND(&graph->edges, &edge);
 }
 
-bool call_graph_build(Arena *arena, const Profile *profile, const Grouping *grouping,
-                      GraphDetail detail, CallGraph *graph, Error *error)
+typedef struct {
+    const CallGraph *graph;
+    MetricId metric;
+} NodeOrder;
+
+static int costlier_node_first(const void *context, Id a, Id b)
 {
-    const uint32_t count = grouping->groups.count, width = profile->events.count;
-    const NodeId *node_of = grouping->group_of;
-    *graph = (CallGraph){profile, *grouping, count, .nodes = ARENA_NEW(arena, Node, count)};
-    if (profile_has_stacks(profile)) {
-        graph->stacks = stack_tree_map(arena, &profile->stacks, node_of, NULL);
-        graph_fill_from_stacks(arena, graph);
-        return true;
-    }
+    const NodeOrder *by = context;
+    const CostTable *inclusive = &by->graph->inclusive;
+    const int order =
+        COMPARE(cost_row(inclusive, b)[by->metric], cost_row(inclusive, a)[by->metric]);
+    return order != 0 ? order : grouping_compare(&by->graph->grouping, a, b);
+}
 
-    graph->self = cost_table_new(arena, count, width, 0);
-    graph->inclusive = cost_table_new(arena, count, width, 0);
-    for (FragmentId id = 0; id < profile->fragments.count; id++)
-        costs_add(cost_row(&graph->self, node_of[profile->fragments.items[id].function]),
-                  cost_row(&profile->self, id), width);
-
-    if (detail == GRAPH_SELF_ONLY)
-        return true;
-
-    Arena scratch = {0};
-    ArcList arcs = {0};
-    VECTOR_RESERVE(&scratch, &arcs, profile->calls.count);
-    for (Id i = 0; i < profile->calls.count; i++) {
-        const Call *call = &profile->calls.items[i];
-        const Arc arc = {node_of[profile_caller(profile, call)], node_of[call->callee]};
-        VECTOR_PUSH(&scratch, &arcs, arc);
-        if (!stays_inside(graph, call, arc))
-            graph->nodes[arc.to].calls += profile->call_counts.items[i];
-    }
-    const Cycles cycles = cycles_find(&scratch, count, &arcs);
-    inclusive_compute(graph, &arcs, &cycles);
-    graph_clear_edges(arena, graph);
-    const bool fits = detail == GRAPH_WITHOUT_EDGES || add_edges(arena, graph, &arcs, &cycles);
-    arena_free(&scratch);
-    return fits ||
-           FAIL(error, "%s: the costs of calls do not fit in signed 64 bits", profile->origin.path);
+void call_graph_sort_nodes(Arena *arena, const CallGraph *graph, MetricId metric, IdList *nodes)
+{
+    ids_sort(arena, nodes->items, nodes->count, costlier_node_first, &(NodeOrder){graph, metric});
 }

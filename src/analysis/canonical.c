@@ -1,8 +1,6 @@
 #include "canonical.h"
 
-#include "callsift/analysis/match.h"
-
-enum { RUST_HASH_DIGITS = 16, LEAST_CRATE_DIGITS = 8, GROUPS = 10 };
+enum { RUST_HASH_DIGITS = 16, LEAST_CRATE_DIGITS = 8 };
 
 static size_t count_digits(Text text, bool hex)
 {
@@ -97,89 +95,4 @@ Text canonical_name(Text name, Buffer *buffer, NameTraits *traits)
         return name;
     buffer_add(buffer, text_from(name, copied));
     return buffer_text(buffer);
-}
-
-// Up to the next delimiter that has no backslash before it. False if there is none.
-static bool take_field(Arena *arena, const char **rest, char delimiter, Text *field)
-{
-    Buffer text = {.arena = arena};
-    const char *at = *rest;
-    for (; *at != delimiter; at++) {
-        if (*at == '\0')
-            return false;
-        if (at[0] == '\\' && at[1] != '\0' && *++at != delimiter)
-            buffer_add_string(&text, "\\");
-        buffer_add(&text, (Text){at, 1});
-    }
-    *rest = at + 1;
-    *field = buffer_text(&text);
-    return true;
-}
-
-bool renames_compile(Arena *arena, const StringList *rules, Renames *renames, Error *error)
-{
-    VECTOR_RESERVE(arena, renames, rules->count);
-    for (Id i = 0; i < rules->count; i++) {
-        const char *rule = rules->items[i];
-        const bool has_delimiter = rule[0] == 's' && rule[1] != '\0' && !is_word_byte(rule[1]);
-        const char *rest = has_delimiter ? rule + 2 : "";
-        Rename *rename = &renames->items[i];
-        Text pattern;
-        if (!has_delimiter || !take_field(arena, &rest, rule[1], &pattern) ||
-            !take_field(arena, &rest, rule[1], &rename->replacement) ||
-            (*rest != '\0' && !string_equal(rest, "g")))
-            return FAIL(error, "--rename takes s/RE/TEXT/ or s/RE/TEXT/g, not '%s'", rule);
-        rename->global = *rest == 'g';
-        if (!pattern_compile(&rename->regex, pattern.bytes, 0, "--rename", error))
-            return false;
-        renames->count++;
-    }
-    return true;
-}
-
-void renames_free(Renames *renames)
-{
-    while (renames->count > 0)
-        regfree(&renames->items[--renames->count].regex);
-}
-
-// As in sed, "&" is the match and "\1" a group.
-static void add_replacement(Buffer *buffer, Text replacement, const char *subject,
-                            const regmatch_t *groups)
-{
-    for (const char *at = replacement.bytes; at < text_end(replacement); at++) {
-        const bool escaped = *at == '\\' && at + 1 < text_end(replacement);
-        at += escaped;
-        if (escaped ? !is_digit(*at) : *at != '&') {
-            buffer_add(buffer, (Text){at, 1});
-            continue;
-        }
-        const regmatch_t group = groups[escaped ? *at - '0' : 0];
-        if (group.rm_so >= 0)
-            buffer_add(buffer, text_between(subject + group.rm_so, subject + group.rm_eo));
-    }
-}
-
-const char *renames_apply(Arena *arena, const Renames *renames, const char *name)
-{
-    for (Id i = 0; i < renames->count; i++) {
-        const Rename *rename = &renames->items[i];
-        Buffer renamed = {.arena = arena};
-        regmatch_t groups[GROUPS];
-        const char *rest = name;
-        for (bool more = true; more && regexec(&rename->regex, rest, GROUPS, groups,
-                                               rest > name ? REG_NOTBOL : 0) == 0;) {
-            buffer_add(&renamed, (Text){rest, (size_t)groups[0].rm_so});
-            add_replacement(&renamed, rename->replacement, rest, groups);
-            rest += groups[0].rm_eo;
-            if (groups[0].rm_so == groups[0].rm_eo && *rest != '\0')
-                buffer_add(&renamed, (Text){rest++, 1});
-            more = rename->global && *rest != '\0';
-        }
-        if (renamed.bytes) {
-            buffer_add_string(&renamed, rest);
-            name = buffer_text(&renamed).bytes;
-        }
-    }
-    return name;
 }

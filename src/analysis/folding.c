@@ -1,28 +1,27 @@
 #include "folding.h"
 
 #include "callsift/model/symbol.h"
+#include "canonical.h"
 
 static const char NAMELESS[] = "(code without names)";
 
 typedef struct {
     Arena *arena;
-    Profile *profile;
+    Names *names;
     const CallGraph *graph;
     Function *identities;
     NameTraits *traits;
 } Folding;
 
-static void rename_nodes(const Folding *folding, const Renames *renames)
+static void rename_nodes(const Folding *folding, const Patterns *renames)
 {
-    Names *names = &folding->profile->names;
+    Names *names = folding->names;
     Buffer buffer = {.arena = folding->arena};
     for (NodeId node = 0; node < folding->graph->count; node++) {
         Function *identity = &folding->identities[node];
         *identity = *call_graph_identity(folding->graph, node);
         const Text original = names_text(names, identity->name);
-        const Text name = renames->count > 0
-                              ? text_of(renames_apply(folding->arena, renames, original.bytes))
-                              : original;
+        const Text name = patterns_rewrite(folding->arena, renames, original);
         if (symbol_is_address(name)) {
             *identity =
                 (Function){names_add(names, text_of(NAMELESS)), NAME_UNKNOWN, identity->object};
@@ -40,9 +39,9 @@ static void follow_clones(const Folding *folding)
 {
     const CallGraph *graph = folding->graph;
     const NodeId *node_of = graph->grouping.group_of;
-    for (Id i = 0; i < folding->profile->calls.count; i++) {
-        const Call *call = &folding->profile->calls.items[i];
-        const Edge edge = {node_of[profile_caller(folding->profile, call)], node_of[call->callee]};
+    for (Id i = 0; i < graph->profile->calls.count; i++) {
+        const Call *call = &graph->profile->calls.items[i];
+        const Edge edge = {node_of[profile_caller(graph->profile, call)], node_of[call->callee]};
         if (!folding->traits[edge.callee].is_clone)
             continue;
         const Function *caller = &folding->identities[edge.caller];
@@ -70,7 +69,7 @@ typedef struct {
 // For the same reason a family of lambdas is one, whichever headers its members lie in.
 static void gather_families(const Folding *folding)
 {
-    const Names *names = &folding->profile->names;
+    const Names *names = folding->names;
     const uint32_t count = folding->graph->count;
     KEY_TABLE(Function) keys = {0};
     VECTOR(Family) families = {0};
@@ -98,17 +97,17 @@ static void gather_families(const Folding *folding)
     }
 }
 
-void folding_apply(Arena *arena, Profile *profile, const CallGraph *graph, const Renames *renames,
-                   PairedSide *side)
+void folding_apply(Arena *arena, const CallGraph *graph, const Patterns *renames, PairedSide *side)
 {
     Arena scratch = {0};
-    const Folding folding = {&scratch, profile, graph, ARENA_NEW(&scratch, Function, graph->count),
+    const Folding folding = {&scratch, names_extend(arena, graph->grouping.names), graph,
+                             ARENA_NEW(&scratch, Function, graph->count),
                              ARENA_NEW(&scratch, NameTraits, graph->count)};
     rename_nodes(&folding, renames);
     follow_clones(&folding);
     gather_families(&folding);
     side->of_whole = arena_ids(arena, graph->count);
-    side->grouping =
-        grouping_merge(arena, profile, &graph->grouping, folding.identities, side->of_whole);
+    side->grouping = grouping_merge(arena, graph->profile, &graph->grouping, folding.names,
+                                    folding.identities, side->of_whole);
     arena_free(&scratch);
 }

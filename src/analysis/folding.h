@@ -3,10 +3,8 @@
 #define CALLSIFT_ANALYSIS_FOLDING_H
 
 #include "callsift/analysis/pairing.h"
-#include "canonical.h"
 
 // Fills side->grouping and side->of_whole.
-void folding_apply(Arena *arena, Profile *profile, const CallGraph *graph, const Renames *renames,
-                   PairedSide *side);
+void folding_apply(Arena *arena, const CallGraph *graph, const Patterns *renames, PairedSide *side);
 
 #endif

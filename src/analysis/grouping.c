@@ -12,10 +12,11 @@ static bool *find_used(Arena *arena, const Profile *profile)
     return used;
 }
 
-Grouping grouping_by_function(Arena *arena, Profile *profile)
+Grouping grouping_by_function(Arena *arena, const Profile *profile)
 {
     const uint32_t count = profile->functions.count;
-    Grouping grouping = {.group_of = arena_ids(arena, count),
+    Names *names = names_extend(arena, &profile->names);
+    Grouping grouping = {names, .group_of = arena_ids(arena, count),
                          .nested = ARENA_NEW(arena, bool, count)};
     const bool *used = find_used(arena, profile);
     for (FunctionId id = 0; id < count; id++) {
@@ -26,7 +27,7 @@ Grouping grouping_by_function(Arena *arena, Profile *profile)
             const Text name = names_text(&profile->names, whole.name);
             const SymbolParts parts = symbol_split(name);
             if (parts.base.length < name.length)
-                whole.name = names_add(&profile->names, parts.base);
+                whole.name = names_add(names, parts.base);
             grouping.nested[id] = parts.nested;
             grouping.has_contexts |= parts.context.length > 0;
         }
@@ -38,9 +39,10 @@ Grouping grouping_by_function(Arena *arena, Profile *profile)
 }
 
 Grouping grouping_merge(Arena *arena, const Profile *profile, const Grouping *grouping,
-                        const Function *identities, NodeId *image)
+                        const Names *names, const Function *identities, NodeId *image)
 {
-    Grouping merged = {.group_of = arena_ids(arena, profile->functions.count),
+    Grouping merged = {names,
+                       .group_of = arena_ids(arena, profile->functions.count),
                        .whole_of = grouping->whole_of,
                        .nested = grouping->nested,
                        .whole_count = grouping->whole_count,
@@ -51,10 +53,4 @@ Grouping grouping_merge(Arena *arena, const Profile *profile, const Grouping *gr
         if (grouping->group_of[id] != ID_NONE)
             merged.group_of[id] = image[grouping->group_of[id]];
     return merged;
-}
-
-Function grouping_home(Function function, GroupBy by)
-{
-    return (Function){ID_NONE, by == BY_FILE ? function.file : ID_NONE,
-                      by == BY_OBJECT ? function.object : ID_NONE};
 }

@@ -1,12 +1,14 @@
 // Inclusive cost from calls. A call's cost includes all below it, so under recursion a plain sum
-// counts work many times. Three figures avoid that, and each node takes the best that holds:
+// counts work many times. Say main calls f, which costs 1 and calls g, which costs 2 and calls f
+// again, for 4 more. The calls to f cost 7 + 4, but only 7 was spent under f. Three figures avoid
+// that, and each node takes the best one that holds:
 //
 // - Callgrind names the outermost activation f and nested ones f'2, so f never runs inside f:
-//   self plus outgoing cost of the unsuffixed f is exact, even on a cycle.
-// - Self plus the calls to other nodes is exact off every cycle, and an upper bound on one.
-// - What a whole cycle costs is an upper bound for each of its members.
-#include "callsift/model/events.h"
-#include "graph_parts.h"
+//   self plus outgoing cost of the unsuffixed f is exact, even on a cycle. Here that is 1 + 6.
+// - Self plus the calls to other nodes is exact off every cycle, and an upper bound on one. With no
+//   levels marked, that is 5 + 6 here.
+// - What a whole cycle costs is an upper bound for each of its members: 5 + 2.
+#include "inclusive.h"
 
 // Cache simulation charges the calls that are open at exit a few instructions too many.
 enum { EXIT_SLACK = 16 };
@@ -20,28 +22,27 @@ typedef struct {
 typedef struct {
     Arena arena;
     const CallGraph *graph;
+    const FunctionCosts *costs; // before any hiding
     const ArcList *arcs;
     const Cycles *cycles;
     Cost *unexplained; // by FunctionId: the cost that no call accounts for, in the first event
     Whole *wholes;
     uint32_t *entries; // by node: how many of its whole functions are entered from outside
     bool *misleading;  // by node: its unsuffixed activations are not all the outermost ones
-    CostTable outermost, around, of_cycle;
+    CostTable outermost, self_and_calls, of_cycle;
 } Analysis;
 
 static void find_unexplained(Analysis *analysis)
 {
-    const Profile *profile = analysis->graph->profile;
-    Cost *unexplained = analysis->unexplained =
-        ARENA_NEW(&analysis->arena, Cost, profile->functions.count);
-    for (FragmentId id = 0; id < profile->fragments.count; id++)
-        unexplained[profile->fragments.items[id].function] += cost_row(&profile->self, id)[0];
-    for (Id i = 0; i < profile->calls.count; i++) {
-        const Call *call = &profile->calls.items[i];
-        const FunctionId caller = profile_caller(profile, call);
-        const Cost cost = cost_row(&profile->call_costs, i)[0];
-        unexplained[caller] = cost_saturated_sum(unexplained[caller], cost);
-        unexplained[call->callee] = cost_saturated_sum(unexplained[call->callee], -cost);
+    const FunctionCosts *costs = analysis->costs;
+    Cost *unexplained = analysis->unexplained = ARENA_NEW(&analysis->arena, Cost, costs->self.rows);
+    for (FunctionId id = 0; id < costs->self.rows; id++)
+        unexplained[id] = cost_row(&costs->self, id)[0];
+    for (Id i = 0; i < costs->calls.count; i++) {
+        const Arc call = costs->calls.items[i];
+        const Cost cost = cost_row(&costs->call_costs, i)[0];
+        unexplained[call.from] = cost_saturated_sum(unexplained[call.from], cost);
+        unexplained[call.to] = cost_saturated_sum(unexplained[call.to], -cost);
     }
 }
 
@@ -55,7 +56,7 @@ static bool *find_starts(Analysis *analysis, const ArcList *calls)
     const Profile *profile = graph->profile;
     NameId names[COUNT_OF(STARTS)];
     for (size_t i = 0; i < COUNT_OF(STARTS); i++)
-        names[i] = names_find(&profile->names, text_of(STARTS[i]));
+        names[i] = names_find(graph->grouping.names, text_of(STARTS[i]));
 
     bool *starts = ARENA_NEW(&analysis->arena, bool, profile->functions.count);
     FunctionId costliest = 0;
@@ -86,16 +87,12 @@ static void distrust_handlers(Analysis *analysis)
     if (uncalled < 2)
         return;
 
-    ArcList calls = {0};
-    for (Id i = 0; i < profile->calls.count; i++) {
-        const Call *call = &profile->calls.items[i];
-        VECTOR_PUSH(&analysis->arena, &calls, (Arc){profile_caller(profile, call), call->callee});
-    }
-    const bool *starts = find_starts(analysis, &calls);
+    const ArcList *calls = &analysis->costs->calls;
+    const bool *starts = find_starts(analysis, calls);
     bool *reached = ARENA_NEW(&analysis->arena, bool, count);
     for (FunctionId id = 0; id < count; id++)
         reached[id] = analysis->unexplained[id] > 0 && !starts[id];
-    arcs_spread(&analysis->arena, count, &calls, ALONG_ARCS, reached);
+    arcs_spread(&analysis->arena, count, calls, ALONG_ARCS, reached);
     for (FunctionId id = 0; id < count; id++)
         if (reached[id] && grouping->nested[id])
             analysis->misleading[grouping->group_of[id]] = true;
@@ -103,16 +100,14 @@ static void distrust_handlers(Analysis *analysis)
 
 static void study_calls(const Analysis *analysis)
 {
-    const Profile *profile = analysis->graph->profile;
     const Grouping *grouping = &analysis->graph->grouping;
     const Id *component = analysis->cycles->component;
     for (Id i = 0; i < analysis->arcs->count; i++) {
-        const Call *call = &profile->calls.items[i];
-        const Arc arc = analysis->arcs->items[i];
-        const Id whole = grouping->whole_of[call->callee];
-        if (grouping->nested[call->callee])
+        const Arc call = analysis->costs->calls.items[i], arc = analysis->arcs->items[i];
+        const Id whole = grouping->whole_of[call.to];
+        if (grouping->nested[call.to])
             analysis->misleading[arc.to] |= component[arc.from] != component[arc.to];
-        else if (grouping->whole_of[profile_caller(profile, call)] == whole)
+        else if (grouping->whole_of[call.from] == whole)
             analysis->misleading[arc.to] = true;
         else if (arc.from == arc.to)
             analysis->wholes[whole].called_by_sibling = true;
@@ -141,11 +136,11 @@ static void add_cost(const Analysis *analysis, FunctionId function, NodeId calle
     const Grouping *grouping = &analysis->graph->grouping;
     const Id *component = analysis->cycles->component;
     const NodeId node = grouping->group_of[function];
-    const uint32_t width = analysis->around.width;
+    const uint32_t width = analysis->self_and_calls.width;
     if (!grouping->nested[function] && analysis->wholes[grouping->whole_of[function]].entered)
         costs_add_saturating(cost_row(&analysis->outermost, node), costs, width);
     if (callee != node)
-        costs_add_saturating(cost_row(&analysis->around, node), costs, width);
+        costs_add_saturating(cost_row(&analysis->self_and_calls, node), costs, width);
     if (callee == ID_NONE || component[callee] != component[node])
         costs_add_saturating(cost_row(&analysis->of_cycle, component[node]), costs, width);
 }
@@ -155,7 +150,7 @@ static void choose(const Analysis *analysis, CallGraph *graph, NodeId id)
     const Profile *profile = graph->profile;
     const Id component = analysis->cycles->component[id];
     const Cost *outermost = cost_row(&analysis->outermost, id),
-               *around = cost_row(&analysis->around, id);
+               *self_and_calls = cost_row(&analysis->self_and_calls, id);
     const Cost *of_cycle = cost_row(&analysis->of_cycle, component);
     const bool trusted = profile->origin.levels_marked && !analysis->misleading[id] &&
                          analysis->entries[id] > 0 &&
@@ -164,27 +159,35 @@ static void choose(const Analysis *analysis, CallGraph *graph, NodeId id)
     node->by_levels = trusted && analysis->entries[id] == 1;
     node->exact = node->by_levels || analysis->cycles->sizes[component] == 1;
 
-    for (EventId event = 0; event < graph->self.width; event++) {
-        Cost cost = node->by_levels ? outermost[event] : around[event];
+    bool raised = false;
+    for (MetricId column = 0; column < graph->self.width; column++) {
+        const Metric *metric = call_graph_metric(graph, column);
+        const Cost self = cost_row(&graph->self, id)[column];
+        Cost cost = node->by_levels ? outermost[column] : self_and_calls[column];
         if (!node->exact)
-            cost = MIN(trusted ? MIN(cost, outermost[event]) : cost, of_cycle[event]);
-        if (profile->events.items[event].losses == 0)
-            cost = MAX(MIN(cost, event_total(profile, event)), cost_row(&graph->self, id)[event]);
-        cost_row(&graph->inclusive, id)[event] = cost;
+            cost = MIN(trusted ? MIN(cost, outermost[column]) : cost, of_cycle[column]);
+        if (metric->losses == 0) {
+            raised |= self > cost;
+            cost = MAX(MIN(cost, metric_total(metric)), self);
+        }
+        cost_row(&graph->inclusive, id)[column] = cost;
     }
+    // An estimate of hidden cost can give a file more than was spent under it.
+    node->exact &= !(raised && graph->costs->estimated);
     node->exact &= !profile->origin.traits.lacks_calls;
 }
 
 void inclusive_compute(CallGraph *graph, const ArcList *arcs, const Cycles *cycles)
 {
     const Profile *profile = graph->profile;
-    Analysis analysis = {.graph = graph, .arcs = arcs, .cycles = cycles};
+    const FunctionCosts *costs = graph->costs->unhidden;
+    Analysis analysis = {.graph = graph, .costs = costs, .arcs = arcs, .cycles = cycles};
     Arena *arena = &analysis.arena;
     analysis.wholes = ARENA_NEW(arena, Whole, graph->grouping.whole_count);
     analysis.entries = ARENA_NEW(arena, uint32_t, graph->count);
     analysis.misleading = ARENA_NEW(arena, bool, graph->count);
     analysis.outermost = cost_table_new(arena, graph->count, graph->self.width, 0);
-    analysis.around = cost_table_new(arena, graph->count, graph->self.width, 0);
+    analysis.self_and_calls = cost_table_new(arena, graph->count, graph->self.width, 0);
     analysis.of_cycle = cost_table_new(arena, cycles->count, graph->self.width, 0);
     if (profile->origin.levels_marked) {
         find_unexplained(&analysis);
@@ -192,12 +195,12 @@ void inclusive_compute(CallGraph *graph, const ArcList *arcs, const Cycles *cycl
         study_calls(&analysis);
         count_entries(&analysis);
     }
-    for (FragmentId id = 0; id < profile->fragments.count; id++)
-        add_cost(&analysis, profile->fragments.items[id].function, ID_NONE,
-                 cost_row(&profile->self, id));
+    for (FunctionId id = 0; id < profile->functions.count; id++)
+        if (graph->grouping.group_of[id] != ID_NONE)
+            add_cost(&analysis, id, ID_NONE, cost_row(&costs->self, id));
     for (Id i = 0; i < arcs->count; i++)
-        add_cost(&analysis, profile_caller(profile, &profile->calls.items[i]), arcs->items[i].to,
-                 cost_row(&profile->call_costs, i));
+        add_cost(&analysis, costs->calls.items[i].from, arcs->items[i].to,
+                 cost_row(&costs->call_costs, i));
     for (NodeId id = 0; id < graph->count; id++)
         choose(&analysis, graph, id);
     arena_free(arena);

@@ -1,5 +1,9 @@
-// Pairs in rounds. Each round gives the unpaired a key, and pairs those whose key is unique on
-// both sides; what is ambiguous waits for a round that can tell it apart.
+// Pairs in rounds. Each round gives the unpaired functions a key, and pairs those whose key is
+// unique on both sides; what is ambiguous waits for a round that can tell it apart.
+//
+// Say both builds have a static helper in net/util.c and another in db/util.c. The key "helper in
+// util.c" fits two on each side, so it pairs neither. The next has one more folder, and pairs both.
+// Only the last rounds leave the file or the parameters out, for a function that moved or changed.
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
 #include "folding.h"
@@ -23,7 +27,7 @@ static const Round FUNCTION_ROUNDS[] = {
 };
 
 typedef struct {
-    const Profile *profile;
+    const Names *names;
     const Function *items;
     uint32_t count;
     NodeId *partner;
@@ -81,7 +85,7 @@ static Text mapped_path(Matcher *matcher, const Side *side, NameId path)
 {
     Arena *arena = &matcher->arena;
     return text_of(
-        path_tidy(arena, path_map(arena, matcher->path_maps, profile_string(side->profile, path))));
+        path_tidy(arena, path_map(arena, matcher->path_maps, names_string(side->names, path))));
 }
 
 static NameId file_key(Matcher *matcher, const Side *side, NameId file, unsigned components)
@@ -109,8 +113,7 @@ static NameId object_key(Matcher *matcher, const Side *side, NameId object, unsi
 
 static Function key_of(Matcher *matcher, const Side *side, const Function *item, Round round)
 {
-    const Text name =
-        item->name == ID_NONE ? text_of("") : names_text(&side->profile->names, item->name);
+    const Text name = item->name == ID_NONE ? text_of("") : names_text(side->names, item->name);
     return (Function){item->name == ID_NONE
                           ? ID_NONE
                           : names_add(&matcher->keys, round.stem ? brackets_stem(name) : name),
@@ -138,8 +141,8 @@ static void run_round(Matcher *matcher, Round round)
                 (item->name == ID_NONE && item->file != ID_NONE && round.file == 0))
                 continue;
             if (!side->path_keys) {
-                side->path_keys = arena_ids(&scratch, side->profile->names.texts.count);
-                side->object_keys = arena_ids(&scratch, side->profile->names.texts.count);
+                side->path_keys = arena_ids(&scratch, names_count(side->names));
+                side->object_keys = arena_ids(&scratch, names_count(side->names));
             }
             const Function key = key_of(matcher, side, item, round);
             const Id key_id = KEY_TABLE_ADD(&scratch, &keys, &key);
@@ -171,9 +174,8 @@ static void pair_identical(const Matcher *matcher, const Grouping *new_groups)
         bool known = true;
         for (size_t i = 0; i < COUNT_OF(fields); i++)
             if (*fields[i] != ID_NONE)
-                known &= (*fields[i] = names_find(&new->profile->names,
-                                                  names_text(&old->profile->names, *fields[i]))) !=
-                         ID_NONE;
+                known &= (*fields[i] = names_find(new->names,
+                                                  names_text(old->names, *fields[i]))) != ID_NONE;
         const NodeId partner = known ? KEY_TABLE_FIND(&new_groups->groups, &twin) : ID_NONE;
         if (partner != ID_NONE && new->partner[partner] == ID_NONE) {
             old->partner[id] = partner;
@@ -182,7 +184,7 @@ static void pair_identical(const Matcher *matcher, const Grouping *new_groups)
     }
 }
 
-void pairing_match(Arena *arena, Profile *const profiles[SIDES], const StringList *path_maps,
+void pairing_match(Arena *arena, const Profile *const profiles[SIDES], const StringList *path_maps,
                    PairedSide sides[SIDES])
 {
     Matcher matcher = {.path_maps = path_maps};
@@ -190,7 +192,7 @@ void pairing_match(Arena *arena, Profile *const profiles[SIDES], const StringLis
     for (int s = 0; s < SIDES; s++) {
         const Grouping *grouping = &sides[s].grouping;
         sides[s].partner = arena_ids(arena, grouping->groups.count);
-        matcher.sides[s] = (Side){profiles[s], grouping->groups.items, grouping->groups.count,
+        matcher.sides[s] = (Side){grouping->names, grouping->groups.items, grouping->groups.count,
                                   sides[s].partner, .program = find_program(profiles[s])};
     }
     if (matcher.sides[OLD].program == ID_NONE || matcher.sides[NEW].program == ID_NONE)
@@ -203,16 +205,11 @@ void pairing_match(Arena *arena, Profile *const profiles[SIDES], const StringLis
     arena_free(&matcher.arena);
 }
 
-bool pairing_build(Arena *arena, Profile *const profiles[SIDES],
-                   const CallGraph *const graphs[SIDES], const PairingRules *rules,
-                   PairedSide sides[SIDES], Error *error)
+void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const PairingRules *rules,
+                   PairedSide sides[SIDES])
 {
-    Renames renames = {0};
-    const bool ok = renames_compile(arena, rules->renames, &renames, error);
-    for (int s = 0; s < SIDES && ok; s++)
-        folding_apply(arena, profiles[s], graphs[s], &renames, &sides[s]);
-    renames_free(&renames);
-    if (ok)
-        pairing_match(arena, profiles, rules->path_maps, sides);
-    return ok;
+    for (int s = 0; s < SIDES; s++)
+        folding_apply(arena, graphs[s], rules->renames, &sides[s]);
+    pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},
+                  rules->path_maps, sides);
 }

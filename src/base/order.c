@@ -133,3 +133,11 @@ Id ranking_next(Ranking *ranking)
         order_next_tie(ranking);
     return ranking->entries[ranking->next++].id;
 }
+
+IdList ranking_take(Ranking *ranking, uint32_t most)
+{
+    IdList ids = {0};
+    while (ids.count < most && ranking->next < ranking->count)
+        VECTOR_PUSH(ranking->arena, &ids, ranking_next(ranking));
+    return ids;
+}

@@ -56,6 +56,10 @@ static bool store(Session *session, const Option *option, const char *value)
     const Id choice = choice_index(option->value, value);
     uint64_t number;
     double percent;
+    if ((option->type == TAKES_PATTERNS || option->type == TAKES_RULES) && value[0] != '\0')
+        return (option->type == TAKES_RULES ? patterns_add_rule : patterns_add)(
+            &session->arena, field, value, arena_printf(&session->arena, "--%s", option->name),
+            &session->error);
     if (option->type == TAKES_YES_NO && choice != ID_NONE) {
         *(bool *)field = choice == 0;
     } else if (option->type == TAKES_CHOICE && choice != ID_NONE) {

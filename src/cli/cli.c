@@ -25,12 +25,12 @@ static Style choose_style(const Session *session)
     style.colour =
         settings->colour == COLOUR_ALWAYS ||
         (settings->colour == COLOUR_AUTO && style.columns > 0 && terminal_wants_colour());
-    const bool is_picture = session->command->bit & (FOR_FLAME | FOR_GRAPH) &&
-                            settings->request.flame_format != FLAME_FOLDED;
+    const bool is_picture =
+        session->command->bit & (FOR_FLAME | FOR_GRAPH) && settings->flame.format != FLAME_FOLDED;
     style.short_names =
         settings->names == NAMES_SHORT ||
         (settings->names == NAMES_AUTO &&
-         (is_picture || (style.columns > 0 && settings->request.flame_format != FLAME_FOLDED)));
+         (is_picture || (style.columns > 0 && settings->flame.format != FLAME_FOLDED)));
     return style;
 }
 
@@ -49,7 +49,7 @@ static bool run_command(Session *session)
         return FAIL(&session->error, "--jobs takes a number from 1 up");
     settings->load.jobs =
         settings->jobs.given ? (unsigned)MIN(settings->jobs.number, MOST_JOBS) : processor_count();
-    settings->request.accepts_unsound = settings->load.partial || settings->load.part.given;
+    settings->diff.accepts_unsound = settings->load.partial || settings->load.part.given;
     return session->command->run(session);
 }
 
@@ -78,8 +78,8 @@ static bool run_session(Session *session)
     const Settings *settings = &session->settings;
     Writer out =
         writer_new(&session->arena, writes_to_file(settings) ? WRITER_IN_MEMORY : STDOUT_FILENO);
-    session->report = (Report){&session->arena,    &settings->request, &out, choose_style(session),
-                               &session->warnings, &session->error,    false};
+    session->report = (Report){&session->arena,    &settings->common, &out, choose_style(session),
+                               &session->warnings, &session->error,   false};
     bool ok = run_command(session);
     if (ok && deliver(session, &out))
         print_warnings(session);
@@ -89,13 +89,16 @@ static bool run_session(Session *session)
     return ok;
 }
 
-int cli_run(int argc, char **argv)
+int cli_run(int argc, char **argv, unsigned least_keep)
 {
-    Session session = {0};
+    Session session = {.least_keep = least_keep};
     memory_set_exhaustion_hook(exit_out_of_memory);
     const bool ok = arguments_parse(&session, argc, argv) && run_session(&session);
     if (!ok)
         diagnostic_print("", session.error.message);
+    for (int s = 0; s < SIDES; s++)
+        profile_free(&session.profiles[s]);
+    settings_free(&session.settings);
     arena_free(&session.warnings.arena);
     arena_free(&session.arena);
     if (!ok)

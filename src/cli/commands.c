@@ -1,61 +1,59 @@
 #include "commands.h"
 
-#include "callsift/report/pictures.h"
-
 // clang-format off
 const Command COMMANDS[] = {
     {"annotate", FOR_ANNOTATE, "[PROFILE... [SOURCE...]]",
      "the report of callgrind_annotate (the default)",
      "callsift callgrind.out.1234\n"
      "callsift --inclusive=yes --tree=both --auto=no callgrind.out.*\n",
-     run_annotate, classic_needs, classic_report},
+     run_annotate},
     {"top", FOR_TOP, "[PROFILE...]",
      "whole functions by self or inclusive cost",
      "callsift top callgrind.out.1234\n"
      "callsift top --inclusive=yes --ignore='\\.so' callgrind.out.1234\n"
      "callsift top --by=line --show=Ir,L1m --format=csv callgrind.out.1234\n",
-     run_on_profiles, top_needs, top_report},
+     run_top},
     {"calls", FOR_CALLS, "PATTERN [PROFILE...]",
      "a function's callers and callees",
      "callsift calls malloc callgrind.out.1234\n"
      "callsift calls --depth=2 '^operator new' callgrind.out.1234\n",
-     run_with_pattern, calls_needs, calls_report},
+     run_calls},
     {"list", FOR_LIST, "PATTERN [PROFILE...]",
      "a function's source or instructions, with costs",
      "callsift list main callgrind.out.1234\n"
      "callsift list --asm parser.c:next callgrind.out.1234\n",
-     run_with_pattern, list_needs, list_report},
+     run_list},
     {"total", FOR_TOTAL, "[PROFILE...]",
      "the total cost as a bare number",
      "callsift total callgrind.out.1234\n"
      "callsift total --root=main --show=Ir,CEst callgrind.out.1234\n",
-     run_on_profiles, total_needs, total_report},
+     run_total},
     {"diff", FOR_DIFF, "OLD NEW | OLD... --vs NEW...",
      "what changed between two profiles or folders",
      "callsift diff before.out after.out\n"
      "callsift diff --root=main --fail-total=2% --format=markdown base.out new.out\n"
      "callsift diff --match='^malloc$' --fail-function=calls:0 old/ new/\n",
-     run_diff, diff_needs, NULL},
+     run_diff},
     {"merge", FOR_MERGE, "[PROFILE...]",
      "the sum of profiles as one Callgrind file",
      "callsift merge callgrind.out.1234* -o whole.out\n"
      "callsift merge --compact callgrind.out.1234 -o baseline.out\n",
-     run_on_profiles, merge_needs, merge_report},
+     run_merge},
     {"flame", FOR_FLAME, "[PROFILE...]",
      "a flame graph, as SVG or as folded stacks",
      "callsift flame callgrind.out.1234 -o flame.svg\n"
      "callsift flame --base=before.out after.out -o change.svg\n"
      "callsift flame --root=main --format=folded callgrind.out.1234\n",
-     run_flame, picture_needs, flame_report},
+     run_flame},
     {"graph", FOR_GRAPH, "[PROFILE...]",
      "a call graph for Graphviz",
      "callsift graph callgrind.out.1234 | dot -Tsvg -o graph.svg\n"
      "callsift graph --leaf=malloc --depth=3 callgrind.out.1234\n",
-     run_on_profiles, picture_needs, graph_report},
+     run_graph},
     {"completions", FOR_COMPLETIONS, "bash|zsh|fish",
      "the completion script for a shell",
      "callsift completions fish | source\n",
-     run_completions, NULL, NULL},
+     run_completions},
 };
 // clang-format on
 

@@ -2,6 +2,7 @@
 #ifndef CALLSIFT_CLI_COMMANDS_H
 #define CALLSIFT_CLI_COMMANDS_H
 
+#include "callsift/analysis/pairing.h"
 #include "options.h"
 
 typedef struct Command Command;
@@ -11,6 +12,8 @@ typedef struct {
     const Command *command;
     bool command_named; // as opposed to implied
     Settings settings;
+    unsigned least_keep;
+    Profile profiles[SIDES]; // a command that reads one has it as the new one
     Report report;
     Warnings warnings;
     Error error;
@@ -20,12 +23,8 @@ struct Command {
     const char *name;
     CommandBit bit;
     const char *operands, *summary;
-    const char *examples; // lines
-
-    // Takes the operands, reads the profiles and reports. Most commands use run_on_profiles.
-    bool (*run)(Session *session);
-    unsigned (*needs)(const Request *request);
-    bool (*report)(Report *report, Profile *profile);
+    const char *examples;          // lines
+    bool (*run)(Session *session); // takes the operands, reads the profiles and reports
 };
 
 // The first is the default.
@@ -39,19 +38,29 @@ bool arguments_parse(Session *session, int argc, char **argv);
 void help_write(const Session *session);
 bool run_completions(Session *session);
 
-// run_diff.c
-bool run_diff(Session *session);
-bool run_flame(Session *session);
-
-// run.c
+// run.c and run_diff.c
 bool run_annotate(Session *session);
-bool run_on_profiles(Session *session);
-bool run_with_pattern(Session *session);
+bool run_top(Session *session);
+bool run_calls(Session *session);
+bool run_list(Session *session);
+bool run_total(Session *session);
+bool run_merge(Session *session);
+bool run_flame(Session *session);
+bool run_graph(Session *session);
+bool run_diff(Session *session);
 
-// With no operand, makes the newest profile in the working directory the operand.
-bool session_default_profile(Session *session);
+// ---- load.c
 
-// Reads the sum of some profiles into a fresh one, which the caller frees whatever this returns.
-bool session_load(Session *session, Profile *profile, unsigned keep, const StringList *paths);
+// Refuses an -o that names one of the inputs.
+bool session_check_output(Session *session, const StringList *inputs);
+
+// Reads the operands as the new profile. With none, it reads the newest in the working directory.
+bool session_load(Session *session, unsigned keep);
+
+// Reads each side that has paths, in place of what the session held.
+bool session_load_sides(Session *session, unsigned keep, const StringList paths[SIDES]);
+
+// The same, with the operands as the new side.
+bool session_load_against(Session *session, unsigned keep, const StringList *old_paths);
 
 #endif

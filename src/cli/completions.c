@@ -75,29 +75,27 @@ static void write_bash(Writer *out)
                       "    elif ((COMP_CWORD == 1)); then\n"
                       "        choices='");
     write_command_names(out, ~0U);
-    write_string(out,
-                 "'\n"
-                 "    fi\n"
-                 "    COMPREPLY=()\n"
-                 "    for reply in $choices; do\n"
-                 "        [[ $reply != \"$word\"* ]] || COMPREPLY+=(\"$reply\")\n"
-                 "    done\n"
-                 "    if [[ ${COMPREPLY[0]-} == *= ]]; then\n"
-                 "        compopt -o nospace 2>/dev/null\n"
-                 "    elif ((COMP_CWORD == 1 && ${#COMPREPLY[@]} > 0)) &&\n"
-                 "        compgen -G \"$word*\" >/dev/null; then\n"
-                 "        COMPREPLY+=(\"$word\"*)\n"
-                 "        compopt -o filenames 2>/dev/null\n"
-                 "    fi\n"
-                 "    return 0\n"
-                 "}\n"
-                 "complete -o default -F _callsift callsift\n");
+    write_string(out, "'\n"
+                      "    fi\n"
+                      "    COMPREPLY=()\n"
+                      "    for reply in $choices; do\n"
+                      "        [[ $reply != \"$word\"* ]] || COMPREPLY+=(\"$reply\")\n"
+                      "    done\n"
+                      "    if [[ ${COMPREPLY[0]-} == *= ]]; then\n"
+                      "        compopt -o nospace 2>/dev/null\n"
+                      "    elif ((COMP_CWORD == 1 && ${#COMPREPLY[@]} > 0)) &&\n"
+                      "        compgen -G \"$word*\" >/dev/null; then\n"
+                      "        COMPREPLY+=(\"$word\"*)\n"
+                      "        compopt -o filenames 2>/dev/null\n"
+                      "    fi\n"
+                      "    return 0\n"
+                      "}\n"
+                      "complete -o default -F _callsift callsift\n");
 }
 
 static void write_zsh_option(Writer *out, const Option *option, const char *spelling)
 {
-    const bool repeats = option->type == TAKES_STRINGS || option->type == TAKES_MAPPINGS;
-    write_format(out, "            '%s%s[", repeats ? "*" : "", spelling);
+    write_format(out, "            '%s%s[", option_repeats(option) ? "*" : "", spelling);
     write_replacing(out, text_of(option->help), ":[]'",
                     (const char *const[]){"\\:", "\\[", "\\]", "'\\''"});
     write_char(out, ']');

@@ -10,5 +10,5 @@ int main(int argc, char **argv)
     (void)signal(SIGXFSZ, SIG_IGN);
     // Inherited as ignored, it would hide a decompressor's exit status.
     (void)signal(SIGCHLD, SIG_DFL);
-    return cli_run(argc, argv);
+    return cli_run(argc, argv, 0);
 }

@@ -22,7 +22,16 @@ enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
 enum { NAMES_AUTO, NAMES_FULL, NAMES_SHORT };
 
 typedef struct {
-    Request request;
+    CommonOptions common;
+    ClassicOptions classic;
+    TopOptions top;
+    CallsOptions calls;
+    ListOptions list;
+    DiffOptions diff;
+    FlameOptions flame;
+    GraphOptions graph;
+    bool compact;
+
     LoadOptions load;
     Optional jobs;
     unsigned format, colour, names;
@@ -43,6 +52,8 @@ typedef enum {
     TAKES_STRING,    // const char *
     TAKES_STRINGS,   // StringList: may be repeated
     TAKES_MAPPINGS,  // StringList of OLD=NEW
+    TAKES_PATTERNS,  // Patterns
+    TAKES_RULES,     // Patterns that rewrite
     SPLITS_OPERANDS, // Optional
 } OptionType;
 
@@ -57,9 +68,15 @@ typedef struct {
     const char *help;
 } Option;
 
+static inline bool option_repeats(const Option *option)
+{
+    return option->type >= TAKES_STRINGS && option->type <= TAKES_RULES;
+}
+
 extern const Option OPTIONS[];
 extern const size_t OPTION_COUNT;
 
 Settings settings_default(void);
+void settings_free(Settings *settings);
 
 #endif

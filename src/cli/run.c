@@ -1,76 +1,94 @@
 // From operands to a loaded profile to a report.
 #include "commands.h"
-#include "terminal.h"
 
-bool session_load(Session *session, Profile *profile, unsigned keep, const StringList *paths)
+// Most files that a profile names are not at hand, and their lines need not be kept.
+static bool is_at_hand(const void *context, const char *file)
 {
-    LoadOptions options = session->settings.load;
-    Progress progress;
-    if (progress_start(&progress)) {
-        options.progress = progress_update;
-        options.progress_context = &progress;
-    }
-    profile_init(profile, keep);
-    const bool ok = profile_load(profile, paths->items, paths->count, &options, &session->warnings,
-                                 &session->error);
-    progress_end(&progress);
-    return ok;
-}
-
-bool session_default_profile(Session *session)
-{
-    StringList *operands = &session->settings.operands;
-    const char *newest;
-    if (operands->count > 0)
-        return true;
-    if (!profile_find_newest(&session->arena, &newest, &session->error))
-        return false;
-    VECTOR_PUSH(&session->arena, operands, newest);
-    // The classic report names it in its header.
-    if (session->command->bit != FOR_ANNOTATE)
-        warnings_add(&session->warnings, "no profile was named, so the newest was read: %s",
-                     newest);
-    return true;
-}
-
-bool run_on_profiles(Session *session)
-{
-    const Command *command = session->command;
-    if (!session_default_profile(session))
-        return false;
-    Profile profile;
-    const bool ok = session_load(session, &profile, command->needs(&session->settings.request),
-                                 &session->settings.operands) &&
-                    command->report(&session->report, &profile);
-    profile_free(&profile);
-    return ok;
+    const Report *report = context;
+    SourceFile source;
+    return source_find(report->arena, &report->common->search, file, &source);
 }
 
 bool run_annotate(Session *session)
 {
     Settings *settings = &session->settings;
+    StringList *sources = &settings->classic.sources;
     const StringList operands = settings->operands;
     settings->operands = (StringList){0};
-    settings->load.wants_lines = classic_wants_lines;
-    settings->load.wants_lines_context = &session->report;
     for (Id i = 0; i < operands.count; i++) {
         bool is_profile = true;
         if (i > 0 && !path_holds_profile(operands.items[i], &is_profile, &session->error))
             return false;
-        StringList *list = is_profile ? &settings->operands : &settings->request.sources;
+        StringList *list = is_profile ? &settings->operands : sources;
         VECTOR_PUSH(&session->arena, list, operands.items[i]);
     }
-    return run_on_profiles(session);
+    settings->load.shows_allocators = true;
+    // Either of these lets a file be found under another name than the profile's.
+    if (sources->count == 0 && settings->common.search.path_maps.count == 0) {
+        settings->load.wants_lines = is_at_hand;
+        settings->load.wants_lines_context = &session->report;
+    }
+    return session_check_output(session, sources) &&
+           session_load(session, classic_needs(&settings->classic)) &&
+           classic_report(&session->report, &settings->classic, &session->profiles[NEW]);
 }
 
-bool run_with_pattern(Session *session)
+static bool take_pattern(Session *session, const char **pattern)
 {
     StringList *operands = &session->settings.operands;
     if (operands->count == 0)
         return FAIL(&session->error, "name a function: callsift %s %s", session->command->name,
                     session->command->operands);
-    session->settings.request.pattern = operands->items[0];
+    *pattern = operands->items[0];
     operands->count--;
     memmove(operands->items, operands->items + 1, operands->count * sizeof(const char *));
-    return run_on_profiles(session);
+    return true;
+}
+
+bool run_top(Session *session)
+{
+    const TopOptions *options = &session->settings.top;
+    return session_load(session, top_needs(options)) &&
+           top_report(&session->report, options, &session->profiles[NEW]);
+}
+
+bool run_calls(Session *session)
+{
+    CallsOptions *options = &session->settings.calls;
+    return take_pattern(session, &options->pattern) && session_load(session, CALLS_NEEDS) &&
+           calls_report(&session->report, options, &session->profiles[NEW]);
+}
+
+bool run_list(Session *session)
+{
+    ListOptions *options = &session->settings.list;
+    return take_pattern(session, &options->pattern) && session_load(session, list_needs(options)) &&
+           list_report(&session->report, options, &session->profiles[NEW]);
+}
+
+bool run_total(Session *session)
+{
+    return session_load(session, total_needs(&session->settings.common.filter)) &&
+           total_report(&session->report, &session->profiles[NEW]);
+}
+
+bool run_merge(Session *session)
+{
+    return session_load(session, merge_needs(session->settings.compact)) &&
+           merge_report(&session->report, &session->profiles[NEW]);
+}
+
+bool run_flame(Session *session)
+{
+    const Settings *settings = &session->settings;
+    return session_load_against(session, PICTURE_NEEDS, &settings->base) &&
+           flame_report(&session->report, &settings->flame,
+                        settings->base.count > 0 ? &session->profiles[OLD] : NULL,
+                        &session->profiles[NEW]);
+}
+
+bool run_graph(Session *session)
+{
+    return session_load(session, PICTURE_NEEDS) &&
+           graph_report(&session->report, &session->settings.graph, &session->profiles[NEW]);
 }

@@ -1,84 +1,6 @@
-// The commands that read two sides: from operands to pairs of profiles.
-#include "callsift/analysis/pairing.h"
+// From the operands of `diff` to pairs of profiles.
 #include "callsift/base/path.h"
-#include "callsift/report/pictures.h"
 #include "commands.h"
-
-#include <pthread.h>
-#include <sys/stat.h>
-
-// The new side, read on a thread of its own.
-typedef struct {
-    Profile *profile;
-    const StringList *paths;
-    LoadOptions options;
-    Warnings warnings;
-    Error error;
-    bool ok;
-} Errand;
-
-static void *run_errand(void *argument)
-{
-    Errand *errand = argument;
-    errand->ok = profile_load(errand->profile, errand->paths->items, errand->paths->count,
-                              &errand->options, &errand->warnings, &errand->error);
-    return NULL;
-}
-
-// Small inputs start no thread, and two readers must not share a pipe.
-static bool paths_are_large(const StringList *paths)
-{
-    uint64_t size = 0;
-    for (Id i = 0; i < paths->count; i++) {
-        struct stat status;
-        if (string_equal(paths->items[i], "-") || stat(paths->items[i], &status) != 0 ||
-            !S_ISREG(status.st_mode))
-            return false;
-        size += (uint64_t)status.st_size;
-    }
-    return size >= THREADED_BYTES / 2;
-}
-
-static bool load_sides(Session *session, Profile profiles[2], unsigned keep,
-                       const StringList paths[2])
-{
-    LoadOptions *options = &session->settings.load;
-    const unsigned jobs = options->jobs;
-    Errand errand = {&profiles[NEW], &paths[NEW], .options = *options};
-    profile_init(&profiles[NEW], keep);
-    errand.options.jobs = jobs / 2;
-    pthread_t thread;
-    const bool threaded = jobs > 1 && paths_are_large(&paths[OLD]) &&
-                          paths_are_large(&paths[NEW]) &&
-                          pthread_create(&thread, NULL, run_errand, &errand) == 0;
-    if (threaded)
-        options->jobs -= jobs / 2;
-    const bool old_ok = session_load(session, &profiles[OLD], keep, &paths[OLD]);
-    options->jobs = jobs;
-    if (threaded) {
-        (void)pthread_join(thread, NULL);
-    } else if (old_ok) {
-        errand.options.jobs = jobs;
-        run_errand(&errand);
-    }
-    warnings_append(&session->warnings, &errand.warnings);
-    arena_free(&errand.warnings.arena);
-    if (old_ok && !errand.ok)
-        session->error = errand.error;
-    return old_ok && errand.ok;
-}
-
-static bool compare(Session *session, const StringList paths[2],
-                    bool (*report)(Report *, Profile *, Profile *))
-{
-    Profile profiles[SIDES];
-    const bool ok =
-        load_sides(session, profiles, session->command->needs(&session->settings.request), paths) &&
-        report(&session->report, &profiles[OLD], &profiles[NEW]);
-    profile_free(&profiles[OLD]);
-    profile_free(&profiles[NEW]);
-    return ok;
-}
 
 typedef struct {
     const char *path;
@@ -132,22 +54,10 @@ static bool check_benchmark(Session *session, const char *name, const StringList
 static bool add_benchmark(Session *session, Suite *suite, const char *name,
                           const StringList paths[SIDES])
 {
-    const unsigned keep = diff_needs(&session->settings.request);
-    Profile profiles[SIDES];
-    if (paths[OLD].count == 0 || paths[NEW].count == 0) {
-        // It is only listed, but a damaged file must not go unnoticed.
-        const int side = paths[OLD].count > 0 ? OLD : NEW;
-        const bool ok = session_load(session, &profiles[side], FOLD_INLINED, &paths[side]) &&
-                        suite_add(suite, name, side == OLD ? &profiles[OLD] : NULL,
-                                  side == NEW ? &profiles[NEW] : NULL);
-        profile_free(&profiles[side]);
-        return ok;
-    }
-    const bool ok = load_sides(session, profiles, keep, paths) &&
-                    suite_add(suite, name, &profiles[OLD], &profiles[NEW]);
-    profile_free(&profiles[OLD]);
-    profile_free(&profiles[NEW]);
-    return ok;
+    // One that a side lacks is only listed, but a damaged file must not go unnoticed.
+    return session_load_sides(session, DIFF_NEEDS, paths) &&
+           suite_add(suite, name, paths[OLD].count > 0 ? &session->profiles[OLD] : NULL,
+                     paths[NEW].count > 0 ? &session->profiles[NEW] : NULL);
 }
 
 static bool diff_folders(Session *session, const char *old, const char *new)
@@ -159,7 +69,7 @@ static bool diff_folders(Session *session, const char *old, const char *new)
             return false;
         folders[s].taken = ARENA_NEW(arena, bool, folders[s].names.count);
     }
-    Suite *suite = suite_begin(&session->report);
+    Suite *suite = suite_begin(&session->report, &session->settings.diff);
     bool any = false;
     for (;;) {
         const char *name = next_name(&folders[OLD]), *other = next_name(&folders[NEW]);
@@ -192,15 +102,7 @@ bool run_diff(Session *session)
         return diff_folders(session, paths[OLD], paths[NEW]);
     const StringList sides[SIDES] = {{paths, split, 0},
                                      {paths + split, operands->count - split, 0}};
-    return compare(session, sides, diff_report);
-}
-
-bool run_flame(Session *session)
-{
-    const Settings *settings = &session->settings;
-    if (settings->base.count == 0)
-        return run_on_profiles(session);
-    return session_default_profile(session) &&
-           compare(session, (const StringList[SIDES]){settings->base, settings->operands},
-                   flame_report_change);
+    return session_load_sides(session, DIFF_NEEDS, sides) &&
+           diff_report(&session->report, &settings->diff, &session->profiles[OLD],
+                       &session->profiles[NEW]);
 }

@@ -4,11 +4,10 @@ void profile_init(Profile *profile, unsigned keep)
 {
     *profile = (Profile){.keep = keep};
     Arena *arena = &profile->arena;
-    const Cost blank = keep & KEEP_ABSENT ? COST_ABSENT : 0;
     names_init(&profile->names, arena);
-    profile->self = cost_table_new(arena, 0, 0, blank);
-    profile->call_costs = cost_table_new(arena, 0, 0, blank);
-    profile->place_costs = cost_table_new(arena, 0, 0, blank);
+    profile->self = cost_table_new(arena, 0, 0, COST_ABSENT);
+    profile->call_costs = cost_table_new(arena, 0, 0, COST_ABSENT);
+    profile->place_costs = cost_table_new(arena, 0, 0, COST_ABSENT);
     profile->part_costs = cost_table_new(arena, 0, 0, 0);
     profile->stacks = stack_tree_new(arena, 0);
 }
@@ -27,7 +26,7 @@ void profile_widen(Profile *profile)
             cost_table_widen(&profile->arena, tables[i], profile->events.count);
 }
 
-static bool same_home(const Function *a, const Function *b)
+static bool same_file_and_object(const Function *a, const Function *b)
 {
     return a->file == b->file && a->object == b->object;
 }
@@ -40,7 +39,7 @@ FunctionId profile_add_function(Profile *profile, Function function)
     if (*first == ID_NONE) {
         id = *first = profile->functions.count;
         VECTOR_PUSH(arena, &profile->functions, function);
-    } else if (same_home(&profile->functions.items[*first], &function)) {
+    } else if (same_file_and_object(&profile->functions.items[*first], &function)) {
         return *first;
     } else {
         id = KEY_TABLE_ADD(arena, &profile->functions, &function);
@@ -55,7 +54,7 @@ FunctionId profile_find_function(const Profile *profile, Function function)
     if (function.name >= profile->first_function.count)
         return ID_NONE;
     const FunctionId first = profile->first_function.items[function.name];
-    if (first == ID_NONE || same_home(&profile->functions.items[first], &function))
+    if (first == ID_NONE || same_file_and_object(&profile->functions.items[first], &function))
         return first;
     return KEY_TABLE_FIND(&profile->functions, &function);
 }
@@ -65,7 +64,7 @@ FragmentId profile_add_fragment(Profile *profile, FunctionId function, NameId fi
     Arena *arena = &profile->arena;
     FunctionBody *body = &profile->bodies.items[function];
     const NameId own_file = profile->functions.items[function].file;
-    body->turn = ++profile->turns;
+    body->last_seen = ++profile->bodies_seen;
     if (body->own == ID_NONE) {
         body->own = profile->fragments.count;
         VECTOR_PUSH(arena, &profile->fragments, (Fragment){function, own_file});

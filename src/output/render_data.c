@@ -74,11 +74,11 @@ static void write_joined(Writer *out, Buffer *scratch, const char *const *items,
     write_csv_text(out, buffer_text(scratch));
 }
 
-void render_csv(Writer *out, const Table *table)
+void render_csv(Writer *out, const Table *table, bool with_heading)
 {
     Buffer scratch = {.arena = table->arena};
     const uint32_t count = table->columns.count;
-    for (uint32_t i = 0; i < count; i++) {
+    for (uint32_t i = 0; i < count && with_heading; i++) {
         const Column *column = &table->columns.items[i];
         write_joined(out, &scratch, column->keys, key_depth(column), "_");
         write_char(out, i + 1 < count ? ',' : '\n');

@@ -28,7 +28,7 @@ typedef struct {
     uint32_t count;
     Field *main; // the text that gets whatever room is left
     bool abbreviated, bars, shares;
-    size_t owed; // spaces that are written only if something follows them
+    size_t pending_spaces; // written only if something follows them
 } Sheet;
 
 // Unless numbers are abbreviated, the widest is the highest or the lowest, with or without "<=".
@@ -145,12 +145,12 @@ static void cut_fields(Sheet *sheet)
     Field *main = sheet->main;
     if (main) {
         // A function's file and object follow its name.
-        const bool has_home = main->column->type == COLUMN_NAME && main + 2 < end &&
-                              main[1].column->type == COLUMN_PATH &&
-                              main[2].column->type == COLUMN_PATH;
-        if (has_home && main[1].dropped)
+        const bool has_place = main->column->type == COLUMN_NAME && main + 2 < end &&
+                               main[1].column->type == COLUMN_PATH &&
+                               main[2].column->type == COLUMN_PATH;
+        if (has_place && main[1].dropped)
             cut_mark_namesakes(sheet->table, main->index, main[1].index);
-        if (has_home && main[2].dropped)
+        if (has_place && main[2].dropped)
             cut_mark_addresses(sheet->table, main->index, main[2].index);
         const size_t room = sheet->style->columns - MIN(fixed_width(sheet), sheet->style->columns);
         measure_field(sheet, main);
@@ -163,8 +163,8 @@ static void cut_fields(Sheet *sheet)
 
 static void begin_ink(Sheet *sheet, const char *colour)
 {
-    write_repeated(sheet->out, ' ', sheet->owed);
-    sheet->owed = 0;
+    write_repeated(sheet->out, ' ', sheet->pending_spaces);
+    sheet->pending_spaces = 0;
     if (colour && sheet->style->colour)
         write_format(sheet->out, "\033[%sm", colour);
 }
@@ -181,13 +181,13 @@ static void write_aligned(Sheet *sheet, Text text, size_t width, bool right, con
     const bool is_long = text.length > 4 * width;
     const size_t columns = right || is_long ? text.length : text_columns(text),
                  padding = width - MIN(columns, width);
-    sheet->owed += right ? padding : 0;
+    sheet->pending_spaces += right ? padding : 0;
     if (text.length > 0) {
         begin_ink(sheet, colour);
         write_text(sheet->out, text);
         end_ink(sheet, colour);
     }
-    sheet->owed += right ? 0 : padding;
+    sheet->pending_spaces += right ? 0 : padding;
 }
 
 static void write_bar(Sheet *sheet, const Field *field, const Cell *cell, unsigned width)
@@ -198,7 +198,7 @@ static void write_bar(Sheet *sheet, const Field *field, const Cell *cell, unsign
         readable_write_bar(sheet->out, eighths);
         end_ink(sheet, "36");
     }
-    sheet->owed += width - (eighths + 7) / 8;
+    sheet->pending_spaces += width - (eighths + 7) / 8;
 }
 
 static void write_cell(Sheet *sheet, const Field *field, const Cell *cell)
@@ -222,10 +222,10 @@ static void write_cell(Sheet *sheet, const Field *field, const Cell *cell)
     if (suffix_width(sheet, field) == 0)
         return;
     const Number share = readable_share(column, cell);
-    sheet->owed++;
+    sheet->pending_spaces++;
     write_aligned(sheet, number_text(&share), SHARE_COLUMNS, true, NULL);
     if (sheet->bars && column->has_bar) {
-        sheet->owed++;
+        sheet->pending_spaces++;
         write_bar(sheet, field, cell, SHARE_BAR_COLUMNS);
     }
 }
@@ -235,13 +235,13 @@ static void write_title(Sheet *sheet, const Field *field)
     const Text title = text_printable(sheet->table->arena, text_of(field->column->title));
     const size_t suffix = suffix_width(sheet, field), overhang = MIN(suffix, 1 + SHARE_COLUMNS);
     write_aligned(sheet, title, field->width + overhang, column_is_numeric(field->column), "1");
-    sheet->owed += suffix - overhang;
+    sheet->pending_spaces += suffix - overhang;
 }
 
 // ID_NONE stands for the titles.
 static void write_row(Sheet *sheet, uint32_t row)
 {
-    sheet->owed = 0;
+    sheet->pending_spaces = 0;
     for (const Field *field = sheet->fields; field < sheet->fields + sheet->count; field++) {
         if (field->dropped)
             continue;
@@ -249,7 +249,7 @@ static void write_row(Sheet *sheet, uint32_t row)
             write_title(sheet, field);
         else
             write_cell(sheet, field, table_cell(sheet->table, row, field->index));
-        sheet->owed += GAP;
+        sheet->pending_spaces += GAP;
     }
     write_char(sheet->out, '\n');
 }

@@ -6,7 +6,7 @@
 
 void render_text(Writer *out, Table *table);
 void render_markdown(Writer *out, Table *table);
-void render_csv(Writer *out, const Table *table);
+void render_csv(Writer *out, const Table *table, bool with_heading);
 
 // The fields of one row, without the braces around them.
 void render_json_fields(Writer *out, const Table *table, uint32_t row);

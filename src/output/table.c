@@ -41,26 +41,46 @@ Document document_begin(Writer *out, const Style *style)
 {
     if (style->format == FORMAT_JSON)
         write_format(out, "{\"schema\":%d", JSON_SCHEMA);
-    return (Document){out, style, false};
+    return (Document){out, .style = style};
+}
+
+static void close_table(Document *document)
+{
+    if (document->open_key && document->style->format == FORMAT_JSON)
+        write_char(document->out, ']');
+    document->open_key = NULL;
+    document->has_rows = false;
 }
 
 void document_fields(Document *document, const Table *table)
 {
     if (document->style->format != FORMAT_JSON)
         return;
+    close_table(document);
     write_char(document->out, ',');
     render_json_fields(document->out, table, 0);
 }
 
-static void write_json_array(Writer *out, const char *key, const Table *table)
+static void write_for_programs(Document *document, const char *key, const Table *table)
 {
-    write_format(out, ",\"%s\":[", key);
+    Writer *out = document->out;
+    const bool goes_on = document->open_key && string_equal(document->open_key, key);
+    if (!goes_on)
+        close_table(document);
+    document->open_key = key;
+    if (document->style->format == FORMAT_CSV) {
+        if (string_equal(key, "rows"))
+            render_csv(out, table, !goes_on);
+        return;
+    }
+    if (!goes_on)
+        write_format(out, ",\"%s\":[", key);
     for (uint32_t row = 0; row < table_rows(table) && !writer_stopped(out); row++) {
-        write_string(out, row > 0 ? ",{" : "{");
+        write_string(out, document->has_rows ? ",{" : "{");
         render_json_fields(out, table, row);
         write_char(out, '}');
+        document->has_rows = true;
     }
-    write_char(out, ']');
 }
 
 static void start_paragraph(Document *document)
@@ -73,10 +93,8 @@ static void start_paragraph(Document *document)
 void document_table(Document *document, const char *key, Table *table)
 {
     const Style *style = document->style;
-    if (style->format == FORMAT_JSON && key) {
-        write_json_array(document->out, key, table);
-    } else if (style->format == FORMAT_CSV && key && string_equal(key, "rows")) {
-        render_csv(document->out, table);
+    if (!style_is_for_people(style) && key) {
+        write_for_programs(document, key, table);
     } else if (style_is_for_people(style) && table_rows(table) > 0) {
         start_paragraph(document);
         (style->format == FORMAT_TEXT ? render_text : render_markdown)(document->out, table);
@@ -130,6 +148,7 @@ void document_remark(Document *document, const char *text)
 
 void document_end(Document *document)
 {
+    close_table(document);
     if (document->style->format == FORMAT_JSON)
         write_string(document->out, "}\n");
 }

@@ -53,8 +53,7 @@ static bool replace_callees(Profile *profile, const FunctionId *target)
     memset(&profile->calls, 0, sizeof profile->calls);
     memset(&profile->call_counts, 0, sizeof profile->call_counts);
     memset(&profile->call_targets, 0, sizeof profile->call_targets);
-    profile->call_costs =
-        cost_table_new(&profile->arena, 0, old.call_costs.width, old.call_costs.blank);
+    profile->call_costs = cost_table_new(&profile->arena, 0, old.call_costs.width, COST_ABSENT);
     bool fits = true;
     for (Id i = 0; i < old.calls.count; i++) {
         Call call = old.calls.items[i];
@@ -84,7 +83,7 @@ bool callees_redirect(Profile *profile)
     NameId *meant = arena_ids(&arena, strays.count);
     for (Id i = 0; i < strays.count; i++)
         meant[i] = undecorated(profile, profile->functions.items[strays.items[i]].name);
-    bool *wanted = ARENA_NEW(&arena, bool, profile->names.texts.count);
+    bool *wanted = ARENA_NEW(&arena, bool, names_count(&profile->names));
     for (Id i = 0; i < strays.count; i++)
         wanted[meant[i]] = true;
 

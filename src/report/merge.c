@@ -21,11 +21,9 @@ typedef struct {
     NameId object; // the last written
 } Merger;
 
-unsigned merge_needs(const Request *request)
+unsigned merge_needs(bool compact)
 {
-    return KEEP_CALLS |
-           (request->compact ? FOLD_INLINED
-                             : KEEP_CALL_LINES | KEEP_LINES | KEEP_INSTRUCTIONS | KEEP_ABSENT);
+    return compact ? KEEP_CALLS : KEEP_SOURCE | KEEP_INSTRUCTIONS;
 }
 
 static void write_name(Merger *merger, const char *key, NameIds *ids, NameId name)
@@ -57,9 +55,11 @@ static void write_position(const Merger *merger, Position position)
 static void write_counts(const Merger *merger, const Cost *costs)
 {
     const Profile *profile = merger->profile;
-    const Cost blank = profile->self.blank;
+    // Only the classic report tells a count of 0 from none, and a compact file is not for that.
+    const bool keeps_zeros = profile->keep & KEEP_LINES;
     uint32_t width = costs ? profile->events.count : 0;
-    while (width > 1 && costs[width - 1] == blank)
+    while (width > 1 &&
+           (costs[width - 1] == COST_ABSENT || (costs[width - 1] == 0 && !keeps_zeros)))
         width--;
     for (uint32_t i = 0; i < width; i++) {
         write_char(merger->out, ' ');
@@ -298,12 +298,12 @@ static void write_header(const Merger *merger)
     write_total(merger, "\nsummary:", true);
 }
 
-bool merge_report(Report *report, Profile *profile)
+bool merge_report(Report *report, const Profile *profile)
 {
     if (report->style.columns > 0)
         return FAIL(report->error, "a profile is not for a terminal; name a file with -o");
     Arena *arena = report->arena;
-    const uint32_t names = profile->names.texts.count;
+    const uint32_t names = names_count(&profile->names);
     Merger merger = {arena,
                      report->out,
                      profile,

@@ -3,26 +3,19 @@
 #include "callsift/base/path.h"
 #include "callsift/model/symbol.h"
 #include "callsift/output/shorten.h"
-#include "callsift/report/pictures.h"
-
-unsigned picture_needs(const Request *request)
-{
-    (void)request;
-    return KEEP_CALLS;
-}
 
 bool picture_check_costs(const View *view)
 {
-    const Profile *profile = view->profile;
-    return profile->events.items[view->sort].losses == 0 ||
+    const Metric *metric = view_metric(view, view->sort);
+    return metric->losses == 0 ||
            FAIL(view->report->error,
                 "%s: %s has negative costs, which cannot be drawn; list them with callsift top",
-                profile->origin.path, event_name(profile, view->sort));
+                view->profile->origin.path, metric->name);
 }
 
-bool picture_choose_event(View *view, Report *report, Profile *profile)
+bool picture_choose_event(View *view, Report *report, const Profile *profile)
 {
-    if (!view_choose_events(view, report, profile))
+    if (!view_open(view, report, profile))
         return false;
     if (view->shown.count > 1)
         return FAIL(report->error, "a picture shows one event; give --show one name");

@@ -7,18 +7,18 @@ enum { DEFAULT_ROWS = 25 };
 
 uint32_t rows_limit(const Report *report)
 {
-    const Optional rows = report->request->rows;
+    const Optional rows = report->common->rows;
     if (rows.given)
         return rows.number == 0 ? UINT32_MAX : (uint32_t)MIN(rows.number, UINT32_MAX);
     return report->style.columns > 0 || report->style.format == FORMAT_MARKDOWN ? DEFAULT_ROWS
                                                                                 : UINT32_MAX;
 }
 
-const char *rows_rest_label(const Report *report, uint32_t count)
+const char *rows_rest_label(const Table *table, uint32_t count)
 {
-    if (count == 0 || !style_is_for_people(&report->style))
+    if (count == 0 || !style_is_for_people(table->style))
         return NULL;
-    return arena_printf(report->arena, "(%s more)", number_grouped(count).text);
+    return arena_printf(table->arena, "(%s more)", number_grouped(count).text);
 }
 
 void identity_add_columns(Table *table, GroupBy by)
@@ -34,28 +34,28 @@ void identity_add_columns(Table *table, GroupBy by)
                          (Column){COLUMN_PATH, "object", {"object"}, .expendable = whole ? 3 : 0});
 }
 
-void identity_add_cells(Table *table, GroupBy by, const Profile *profile, const Function *function,
-                        Cell name)
+void identity_add_cells(Table *table, GroupBy by, const CallGraph *graph, NodeId node, Cell name)
 {
-    if (by == BY_FUNCTION || !function) {
-        if (function)
-            name = (Cell){.text = profile_string(profile, function->name),
-                          true,
-                          .mark = name.mark,
-                          .indent = name.indent};
-        table_add(table, name);
+    const Function *function = node != ID_NONE ? call_graph_identity(graph, node) : NULL;
+    if (function && by == BY_FUNCTION) {
+        name.text = call_graph_name(graph, node);
+        name.given = true;
     }
+    if (by == BY_FUNCTION || !function)
+        table_add(table, name);
     if (by == BY_FUNCTION || (function && by == BY_FILE))
-        table_add(table, cell_text(function ? profile_string(profile, function->file) : NULL));
+        table_add(table,
+                  cell_text(function ? profile_string(graph->profile, function->file) : NULL));
     if (by == BY_FUNCTION || (function && by == BY_OBJECT))
-        table_add(table, cell_text(function ? profile_string(profile, function->object) : NULL));
+        table_add(table,
+                  cell_text(function ? profile_string(graph->profile, function->object) : NULL));
 }
 
 const char *identity_describe(const View *view, NodeId node)
 {
     Arena *arena = view->report->arena;
-    const Function *function = call_graph_identity(&view->graph, node);
-    const char *name = call_graph_name(&view->graph, node);
+    const Function *function = call_graph_identity(&view->selection.graph, node);
+    const char *name = call_graph_name(&view->selection.graph, node);
     if (view->report->style.short_names)
         shorten_names(arena, &name, 1);
     Buffer where = {.arena = arena};
@@ -71,15 +71,15 @@ void costs_add_columns(Table *table, const View *view, const char *key, const ch
                        bool has_bar)
 {
     for (Id i = 0; i < view->shown.count; i++) {
-        const EventId event = view->shown.items[i];
-        const char *name = event_name(view->profile, event);
+        const Metric *metric = view_metric(view, view->shown.items[i]);
+        const char *name = metric->name;
         const char *title =
             word && word[0] != '\0' ? arena_printf(table->arena, "%s %s", word, name) : name;
         table_add_column(table, (Column){COLUMN_COST,
                                          word ? title : NULL,
                                          {key, name},
-                                         event_total(view->profile, event),
-                                         has_bar && event == view->sort});
+                                         metric_total(metric),
+                                         has_bar && view->shown.items[i] == view->sort});
     }
 }
 
@@ -91,13 +91,11 @@ void costs_add_cells(Table *table, const View *view, const Cost *costs, bool is_
             (Cell){.number = costs ? costs[view->shown.items[i]] : 0, costs != NULL, is_bound});
 }
 
-const char *event_describe(Arena *arena, const Profile *profile, EventId event)
+const char *metric_describe(Arena *arena, const Metric *metric)
 {
-    const NameId long_name = profile->events.items[event].long_name;
-    if (long_name == NAME_EMPTY)
-        return event_name(profile, event);
-    return arena_printf(arena, "%s (%s)", event_name(profile, event),
-                        profile_string(profile, long_name));
+    return metric->long_name[0] == '\0'
+               ? metric->name
+               : arena_printf(arena, "%s (%s)", metric->name, metric->long_name);
 }
 
 static void document_totals(Document *document, const View *view, const Cost *totals)
@@ -116,11 +114,11 @@ Document document_open(const View *view)
     Cost totals[MAX_EVENTS];
     Buffer heading = {.arena = report->arena};
     for (Id i = 0; i < view->shown.count; i++) {
-        const EventId event = view->shown.items[i];
-        totals[event] = event_total(profile, event);
+        const MetricId id = view->shown.items[i];
+        totals[id] = metric_total(view_metric(view, id));
         buffer_add_item(&heading, ", ",
-                        arena_printf(report->arena, "%s %s", number_grouped(totals[event]).text,
-                                     event_describe(report->arena, profile, event)));
+                        arena_printf(report->arena, "%s %s", number_grouped(totals[id]).text,
+                                     metric_describe(report->arena, view_metric(view, id))));
     }
     if (profile->origin.snapshot && profile->origin.part_count == 1)
         buffer_add_item(&heading, "; ", profile->origin.snapshot);

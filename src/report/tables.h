@@ -2,19 +2,24 @@
 #ifndef CALLSIFT_REPORT_TABLES_H
 #define CALLSIFT_REPORT_TABLES_H
 
+#include "callsift/query/top.h"
 #include "view.h"
 
 // How many rows of a list to show.
 uint32_t rows_limit(const Report *report);
 
+static inline Order rows_order(const View *view)
+{
+    return (Order){view->sort, rows_limit(view->report)};
+}
+
 // The label of the row that sums the rest, or NULL where programs read the table.
-const char *rows_rest_label(const Report *report, uint32_t count);
+const char *rows_rest_label(const Table *table, uint32_t count);
 
 // The columns that name a function, a file or an object; and their cells. `name` gives the mark
-// before the name; or, for a row with no function, the whole first cell.
+// before the name; or, where the node is ID_NONE, the whole first cell.
 void identity_add_columns(Table *table, GroupBy by);
-void identity_add_cells(Table *table, GroupBy by, const Profile *profile, const Function *function,
-                        Cell name);
+void identity_add_cells(Table *table, GroupBy by, const CallGraph *graph, NodeId node, Cell name);
 
 // "NAME (FILE, OBJECT)"
 const char *identity_describe(const View *view, NodeId node);
@@ -28,7 +33,7 @@ void costs_add_columns(Table *table, const View *view, const char *key, const ch
 void costs_add_cells(Table *table, const View *view, const Cost *costs, bool is_bound);
 
 // "DB (definitely lost bytes)"
-const char *event_describe(Arena *arena, const Profile *profile, EventId event);
+const char *metric_describe(Arena *arena, const Metric *metric);
 
 // Begins with the profile's totals: the field "total" in JSON, or a heading for people.
 Document document_open(const View *view);

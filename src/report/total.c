@@ -1,52 +1,45 @@
 // `total`: bare numbers for scripts.
 #include "tables.h"
 
-static bool needs_graph(const Request *request)
+unsigned total_needs(const Filter *filter)
 {
-    return request->root || request->hide.count > 0 || request_filters(request);
+    return filter->root || filter->hide.count > 0 ? KEEP_CALLS : 0U;
 }
 
-unsigned total_needs(const Request *request)
-{
-    return FOLD_INLINED | (request->root || request->hide.count > 0 ? KEEP_CALLS : 0U);
-}
-
-static bool find_totals(View *view, bool *exact)
+static bool find_total(View *view, Total *total)
 {
     const Report *report = view->report;
-    NodeId root;
-    if (!needs_graph(report->request)) {
-        for (EventId event = 0; event < view->profile->events.count; event++)
-            view->totals[event] = event_total(view->profile, event);
+    const Filter *filter = &report->common->filter;
+    const Selection *selection = &view->selection;
+    if (total_needs(filter) == 0 && !filter_drops(filter)) {
+        Cost *costs = ARENA_NEW(report->arena, Cost, view->metrics.count);
+        for (MetricId id = 0; id < view->metrics.count; id++)
+            costs[id] = metric_total(view_metric(view, id));
+        *total = (Total){costs, true};
         return true;
     }
-    view->detail = report->request->root ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY;
-    if (!view_build(view))
+    if (!view_select(view, filter->root ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY) ||
+        !view_check_filter(report, selection, true) ||
+        !query_total(report->arena, &selection->graph, selection->kept, filter->root, total,
+                     report->error))
         return false;
-    if (!report->request->root)
-        return view_check_filters(view);
-    if (!view_find_root(view, &view->graph, &root))
-        return false;
-    memcpy(view->totals, cost_row(&view->graph.inclusive, root),
-           view->graph.inclusive.width * sizeof(Cost));
-    *exact = view->graph.nodes[root].exact;
-    if (!*exact)
+    if (!total->exact)
         warnings_add(report->warnings,
                      "the cost of %s is only an upper bound: it lies on a cycle of calls, and the "
                      "profile does not show how they nest",
-                     report->request->root);
+                     filter->root);
     return true;
 }
 
-bool total_report(Report *report, Profile *profile)
+bool total_report(Report *report, const Profile *profile)
 {
     View view;
-    bool exact = true;
-    if (!view_choose_events(&view, report, profile) || !find_totals(&view, &exact))
+    Total total;
+    if (!view_open(&view, report, profile) || !find_total(&view, &total))
         return false;
     if (report->style.format == FORMAT_TEXT) {
         for (Id i = 0; i < view.shown.count; i++) {
-            write_number(report->out, number_plain(view.totals[view.shown.items[i]]));
+            write_number(report->out, number_plain(total.costs[view.shown.items[i]]));
             write_char(report->out, '\n');
         }
         return true;
@@ -54,8 +47,8 @@ bool total_report(Report *report, Profile *profile)
     Table table = table_new(report->arena, &report->style);
     costs_add_columns(&table, &view, "total", "", false);
     table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"exact"}});
-    costs_add_cells(&table, &view, view.totals, !exact);
-    table_add(&table, cell_number(exact));
+    costs_add_cells(&table, &view, total.costs, !total.exact);
+    table_add(&table, cell_number(total.exact));
     Document document = document_begin(report->out, &report->style);
     if (report->style.format == FORMAT_JSON)
         document_fields(&document, &table);

@@ -197,7 +197,7 @@ test_a_very_deep_chain_stays_small() {
     succeeds callsift flame --reverse p.out
     expect_at_most 3000000 "$(wc -c <"$OUT")" bytes
     refuses 'more than 1 GiB' callsift flame --format=folded p.out
-    refuses 'too many deep stacks' callsift flame --format=folded --reverse p.out
+    refuses 'more than 1 GiB' callsift flame --format=folded --reverse p.out
 }
 
 # With --large, the benchmark's compiler and interpreter too.

@@ -83,7 +83,8 @@ test_hide_charges_the_callers() {
     outline --hide='^d$' p.out
     expect_nodes a b c main
     expect_line 'c|80.00% (self 80.00%)|2x'
-    refuses 'hidden by --hide' callsift graph --hide='^d$' --leaf=d p.out
+    succeeds callsift graph --hide='^d$' --leaf=d p.out
+    expect_text '"d\n30.00% (self 30.00%)'
 }
 
 test_a_node_whose_callers_are_cut_stays_joined() {

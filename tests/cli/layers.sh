@@ -1,13 +1,14 @@
-# The architecture that src/README.md describes, as far as the source's text shows it.
+# The architecture that src/README.md describes, held against the source and its object files.
 
 # What each layer may include, beside itself.
 allowed() {
     case $1 in
     base) ;;
-    model | output) echo base ;;
+    model | output | code) echo base ;;
     read | analysis) echo base model ;;
-    report) echo base model analysis output ;;
-    cli) echo base model read analysis output report ;;
+    query) echo base model analysis ;;
+    report) echo base model analysis query code output ;;
+    cli) echo base model read analysis query code output report ;;
     *) fail "unknown layer $1" ;;
     esac
 }
@@ -51,6 +52,56 @@ test_only_the_command_line_prints_diagnostics_or_exits() {
         [ "$layer" != cli ] || continue
         matches "$layer" '(^|[^a-z_])(exit|_Exit|abort|perror|printf|puts)\(|[(,] *stderr' |
             sed '/arena\.c:.*abort/d' >uses # only if no hook for running out of memory is set
+        expect_output uses </dev/null
+    done
+}
+
+# symbols LAYER KIND-REGEX: the symbols of those kinds in the layer's object files.
+symbols() {
+    sources "$1" | sed -n "s|^$ROOT/\(src/.*\)\.c\$|$BUILD/\1.o|p" | while read -r object; do
+        nm -P "$object"
+    done | awk -v kinds="$2" '$2 ~ kinds { print $1 }' | sort -u
+}
+
+# A declaration can hide a call from the includes, but not from the linker.
+test_no_layer_calls_upward() {
+    need nm
+    for layer in $(layers); do
+        symbols "$layer" '^[TDRB]$' >"defined.$layer"
+    done
+    expect_match 'cli_run$' defined.cli
+    for layer in $(layers); do
+        symbols "$layer" '^U$' >used
+        expect_match . used
+        for other in $(layers); do
+            case " $layer $(allowed "$layer") " in *" $other "*) continue ;; esac
+            comm -12 used "defined.$other" >calls
+            [ ! -s calls ] || fail "$layer calls into $other:" "$(cat calls)"
+        done
+    done
+}
+
+test_queries_know_nothing_of_options_styles_or_writers() {
+    for command in annotate top calls list diff flame graph; do
+        callsift $command --help | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p'
+    done | sort -u >options
+    expect_line --hide options
+    for layer in query analysis; do
+        matches $layer "Options|Settings|Report|Style|Writer|($(paste -sd '|' options))([^a-z-]|\$)" >uses
+        expect_output uses </dev/null
+    done
+}
+
+test_only_the_readers_can_change_a_profile() {
+    for layer in analysis query code report; do
+        matches $layer '(^|[^a-zA-Z])Profile \*' | sed '/const Profile \*/d' >uses
+        expect_output uses </dev/null
+    done
+}
+
+test_only_code_and_the_readers_run_programs() {
+    for layer in analysis query report output; do
+        matches $layer 'base/child\.h' >uses
         expect_output uses </dev/null
     done
 }

@@ -109,7 +109,7 @@ static int run_command(const char *command)
         require(count < MAX_ARGUMENTS);
         words[count++] = word;
     }
-    return cli_run(count, words);
+    return cli_run(count, words, 0);
 }
 
 size_t fuzz_command_count(void)

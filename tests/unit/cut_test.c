@@ -13,7 +13,7 @@ static Reading load(Text contents, bool partial)
     const char *path = "cut.out";
     file_write(path, contents);
     Profile profile;
-    profile_init(&profile, KEEP_CALLS | KEEP_CALL_LINES | KEEP_LINES | KEEP_INSTRUCTIONS);
+    profile_init(&profile, KEEP_SOURCE | KEEP_INSTRUCTIONS);
     Warnings warnings = {0};
     Error error = {{0}};
     const LoadOptions options = {.partial = partial};

@@ -85,16 +85,21 @@ Outcome run_child(Arena *arena, int (*body)(const void *context), const void *co
                      file_read(arena, "stdout"), file_read(arena, "stderr")};
 }
 
-int callsift_main(const void *arguments)
+int callsift_keeping(const char *arguments, unsigned least_keep)
 {
     char line[1024];
     char *words[MAX_ARGUMENTS + 1] = {0};
-    CHECK(snprintf(line, sizeof line, "callsift %s", (const char *)arguments) < (int)sizeof line);
+    CHECK(snprintf(line, sizeof line, "callsift %s", arguments) < (int)sizeof line);
     int count = 0;
     char *rest = NULL;
     for (char *word = strtok_r(line, " ", &rest); word; word = strtok_r(NULL, " ", &rest)) {
         CHECK(count < MAX_ARGUMENTS);
         words[count++] = word;
     }
-    return cli_run(count, words);
+    return cli_run(count, words, least_keep);
+}
+
+int callsift_main(const void *arguments)
+{
+    return callsift_keeping(arguments, 0);
 }

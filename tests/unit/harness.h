@@ -30,7 +30,10 @@ typedef struct {
 // Calls `body` in a child process, which exits with what it returns.
 Outcome run_child(Arena *arena, int (*body)(const void *context), const void *context);
 
-// A body for run_child: runs callsift with the blank-separated arguments in a string.
+// Runs callsift with blank-separated arguments; see cli_run.
+int callsift_keeping(const char *arguments, unsigned least_keep);
+
+// The same as a body for run_child, which is given the arguments.
 int callsift_main(const void *arguments);
 
 static inline Outcome run_callsift(Arena *arena, const char *arguments)

@@ -73,7 +73,7 @@ typedef struct {
 static void add_costs(Cost *sums, const Cost *costs)
 {
     for (unsigned event = 0; event < RUN_EVENTS; event++)
-        sums[event] += costs[event];
+        sums[event] += cost_or_zero(costs[event]);
 }
 
 static void sum_run(Sums *sums, const Run *run)
@@ -133,7 +133,7 @@ static void check_loaded_sums(const Sums *expected, const LoadOptions *options)
 {
     const char *path = "p.out";
     Profile profile;
-    profile_init(&profile, KEEP_CALLS | KEEP_CALL_LINES | KEEP_LINES);
+    profile_init(&profile, KEEP_SOURCE);
     Warnings warnings = {0};
     Error error = {{0}};
     const bool loaded = profile_load(&profile, &path, 1, options, &warnings, &error);

@@ -2,8 +2,8 @@
 #ifndef CALLSIFT_ANALYSIS_CALL_GRAPH_H
 #define CALLSIFT_ANALYSIS_CALL_GRAPH_H
 
+#include "callsift/analysis/function_costs.h"
 #include "callsift/analysis/grouping.h"
-#include "callsift/base/order.h"
 
 // Two nodes may have both a plain and a recursive edge. A recursive edge's calls may lie inside
 // each other, so its cost can count the same work many times: show only its count.
@@ -21,6 +21,7 @@ typedef struct {
 
 typedef struct {
     const Profile *profile;
+    const FunctionCosts *costs;
     Grouping grouping;
     uint32_t count;
     Node *nodes;
@@ -31,8 +32,7 @@ typedef struct {
     VECTOR(Cost) edge_counts;
     Buckets outgoing, incoming; // edges by node
 
-    StackTree stacks; // of nodes, if the profile has stacks
-    bool estimated;   // hiding had to share costs out in proportion
+    StackTree stacks; // of nodes, in a whole graph of a profile that has stacks
 } CallGraph;
 
 // How much of a graph to work out. Each leaves out more than the one before.
@@ -42,12 +42,12 @@ typedef enum {
     GRAPH_SELF_ONLY, // the only one for a profile read without KEEP_CALLS
 } GraphDetail;
 
-bool call_graph_build(Arena *arena, const Profile *profile, const Grouping *grouping,
+// Inclusive costs and the nodes' calls are those before any hiding.
+bool call_graph_build(Arena *arena, const FunctionCosts *costs, const Grouping *grouping,
                       GraphDetail detail, CallGraph *graph, Error *error);
 
-// Charges the cost of each node marked in `hide` to its callers, which inherit its calls. A node
-// that nothing else calls stays. Inclusive costs do not change.
-bool call_graph_hide(Arena *arena, CallGraph *graph, const bool *hide, Error *error);
+// Orders nodes by falling inclusive cost, and then by name.
+void call_graph_sort_nodes(Arena *arena, const CallGraph *graph, MetricId metric, IdList *nodes);
 
 // The edge that one of the profile's calls belongs to, or ID_NONE if it was hidden.
 Id call_graph_edge_of(const CallGraph *graph, const Call *call);
@@ -59,7 +59,28 @@ static inline const Function *call_graph_identity(const CallGraph *graph, NodeId
 
 static inline const char *call_graph_name(const CallGraph *graph, NodeId node)
 {
-    return profile_string(graph->profile, call_graph_identity(graph, node)->name);
+    return names_string(graph->grouping.names, call_graph_identity(graph, node)->name);
+}
+
+static inline const Metric *call_graph_metric(const CallGraph *graph, MetricId metric)
+{
+    return &graph->costs->metrics->items[metric];
+}
+
+// ALONG_ARCS leads from a caller to its callee.
+static inline const Buckets *call_graph_leaving(const CallGraph *graph, Direction direction)
+{
+    return direction == ALONG_ARCS ? &graph->outgoing : &graph->incoming;
+}
+
+static inline NodeId edge_source(const Edge *edge, Direction direction)
+{
+    return direction == ALONG_ARCS ? edge->caller : edge->callee;
+}
+
+static inline NodeId edge_target(const Edge *edge, Direction direction)
+{
+    return direction == ALONG_ARCS ? edge->callee : edge->caller;
 }
 
 #endif

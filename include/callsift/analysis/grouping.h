@@ -7,6 +7,7 @@
 typedef Id NodeId;
 
 typedef struct {
+    const Names *names;         // the profile's, and those that only groups have
     KEY_TABLE(Function) groups; // what each node of a call graph will be called
     // By FunctionId. A function that has no costs and is never called is in no group.
     NodeId *group_of;
@@ -17,15 +18,17 @@ typedef struct {
 } Grouping;
 
 // Whole functions: recursion levels and caller contexts are folded in.
-Grouping grouping_by_function(Arena *arena, Profile *profile);
+Grouping grouping_by_function(Arena *arena, const Profile *profile);
 
 // Gives each group a new identity; those that get the same become one. Sets image[old] = new.
+// `names` extends the grouping's, or is the same.
 Grouping grouping_merge(Arena *arena, const Profile *profile, const Grouping *grouping,
-                        const Function *identities, NodeId *image);
+                        const Names *names, const Function *identities, NodeId *image);
 
-typedef enum { BY_FUNCTION, BY_FILE, BY_OBJECT, BY_LINE, BY_PART, BY_THREAD } GroupBy;
-
-// The identity of a function's file or object as a group: its other fields are ID_NONE.
-Function grouping_home(Function function, GroupBy by);
+static inline int grouping_compare(const Grouping *grouping, NodeId a, NodeId b)
+{
+    return function_compare(grouping->names, &grouping->groups.items[a],
+                            &grouping->groups.items[b]);
+}
 
 #endif

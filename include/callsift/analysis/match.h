@@ -3,23 +3,20 @@
 #define CALLSIFT_ANALYSIS_MATCH_H
 
 #include "callsift/analysis/call_graph.h"
+#include "callsift/base/pattern.h"
 
-#include <regex.h>
+// Marks the groups whose name, file or object one of the patterns matches.
+bool *nodes_match(Arena *arena, const Grouping *grouping, const Patterns *patterns);
 
-// Compiles a POSIX extended regular expression; `option` names its source in an error.
-bool pattern_compile(regex_t *regex, const char *pattern, int flags, const char *option,
-                     Error *error);
+// The visible functions with that exact name or FILE:NAME, or else those whose name matches it as
+// a regular expression. Costliest first. To find none is an error.
+bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, MetricId metric,
+                IdList *found, Error *error);
 
-// Sets matched[node] where any of the patterns matches the node's name, file or object.
-bool nodes_match(Arena *arena, const CallGraph *graph, const StringList *patterns,
-                 const char *option, bool *matched, Error *error);
+// The visible functions with that name or FILE:NAME. Parameters and symbol version may be left out.
+IdList nodes_named(Arena *arena, const CallGraph *graph, const char *name);
 
-// The functions with that exact name or FILE:NAME, or else those whose name matches it as a
-// regular expression. Costliest first. To find none is an error.
-bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, IdList *found,
-                Error *error);
-
-// The one function with that name or FILE:NAME. Parameters and symbol version may be left out.
+// The same, where it is an error to find none or several.
 bool node_find_one(Arena *arena, const CallGraph *graph, const char *name, NodeId *node,
                    Error *error);
 

@@ -3,11 +3,12 @@
 #define CALLSIFT_ANALYSIS_PAIRING_H
 
 #include "callsift/analysis/call_graph.h"
+#include "callsift/base/pattern.h"
 
 enum { OLD, NEW, SIDES };
 
 typedef struct {
-    const StringList *renames;   // "s/RE/TEXT/"
+    const Patterns *renames;
     const StringList *path_maps; // "OLD=NEW"
 } PairingRules;
 
@@ -20,12 +21,11 @@ typedef struct {
 } PairedSide;
 
 // Sets only `partner`, for groupings that are given: those of files or objects.
-void pairing_match(Arena *arena, Profile *const profiles[SIDES], const StringList *path_maps,
+void pairing_match(Arena *arena, const Profile *const profiles[SIDES], const StringList *path_maps,
                    PairedSide sides[SIDES]);
 
 // `graphs` are those of each profile's whole functions.
-bool pairing_build(Arena *arena, Profile *const profiles[SIDES],
-                   const CallGraph *const graphs[SIDES], const PairingRules *rules,
-                   PairedSide sides[SIDES], Error *error);
+void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const PairingRules *rules,
+                   PairedSide sides[SIDES]);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef CALLSIFT_BASE_ORDER_H
 #define CALLSIFT_BASE_ORDER_H
 
-#include "callsift/base/arena.h"
+#include "callsift/base/vector.h"
 
 // Negative if `a` comes first, positive if `b` does.
 typedef int IdOrder(const void *context, Id a, Id b);
@@ -58,5 +58,8 @@ Ranking ranking_start(Arena *arena, Ranked *entries, uint32_t count, IdOrder *br
 
 // ID_NONE after the last.
 Id ranking_next(Ranking *ranking);
+
+// The next `most` ids, or as many as are left.
+IdList ranking_take(Ranking *ranking, uint32_t most);
 
 #endif

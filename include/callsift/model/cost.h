@@ -8,7 +8,7 @@ typedef int64_t Cost;
 
 #define COST_MAX INT64_MAX
 
-// Stands for a count that no line gave. Only profiles read with KEEP_ABSENT hold it.
+// Stands for a count that no line gave. Adding it changes nothing.
 #define COST_ABSENT INT64_MIN
 
 enum { MAX_EVENTS = 256 };

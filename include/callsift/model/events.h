@@ -1,4 +1,4 @@
-// Events by name: those that were recorded, and those derived from them.
+// The events that a profile recorded or defined, by name.
 #ifndef CALLSIFT_MODEL_EVENTS_H
 #define CALLSIFT_MODEL_EVENTS_H
 
@@ -21,15 +21,10 @@ EventId event_find(const Profile *profile, Text name);
 // Records an "event:" line, unless an earlier one defined that name.
 void event_define(Profile *profile, NameId name, EventDefinition definition);
 
+// Both names are empty if no line defined the event.
+EventDefinition event_definition(const Profile *profile, NameId name);
+
 // Adds an event, but no column: call profile_widen next.
 EventId event_add(Profile *profile, NameId name);
-
-// Finds an event, or derives it as a new column of every cost table. Derive all that a command
-// needs before any analysis, which copies the columns.
-bool event_resolve(Profile *profile, Text name, EventId *event, Error *error);
-
-// The same for each name in a list separated by commas.
-bool events_resolve_list(Arena *arena, Profile *profile, const char *names, IdList *events,
-                         Error *error);
 
 #endif

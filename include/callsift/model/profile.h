@@ -2,6 +2,8 @@
 //
 // Functions here are as the profile names them, so f, f'2 and f'main are three. Each cost table
 // has a row for each entry of the table before it, and a column for each event.
+//
+// Only the readers change a profile. Once it is loaded, everything else takes it as const.
 #ifndef CALLSIFT_MODEL_PROFILE_H
 #define CALLSIFT_MODEL_PROFILE_H
 
@@ -13,28 +15,28 @@ typedef Id EventId;
 typedef Id FunctionId;
 typedef Id FragmentId;
 
-// What a command needs beyond the self cost of each fragment. It pays for nothing else.
+// What to store beyond the self cost of each function. To keep less saves time and memory, and
+// to keep more than a question needs never changes its answer.
 typedef enum {
-    KEEP_CALLS = 1 << 0,
-    KEEP_CALL_LINES = 1 << 1,   // calls from different lines stay apart
-    KEEP_LINES = 1 << 2,        // self costs by line
-    KEEP_INSTRUCTIONS = 1 << 3, // addresses beside the lines, jumps, and where calls go
-    KEEP_PARTS = 1 << 4,
-    KEEP_ABSENT = 1 << 5,     // a count that no line gave is COST_ABSENT, not 0
-    KEEP_ALLOCATORS = 1 << 6, // malloc's own frame stays on top of an xtree's stacks
-    FOLD_INLINED = 1 << 7,    // less than the default: a function is one fragment
+    KEEP_FRAGMENTS = 1 << 0, // inlined code stays apart from its function's own
+    KEEP_CALLS = 1 << 1,
+    KEEP_CALL_LINES = 1 << 2,   // calls from different lines stay apart
+    KEEP_LINES = 1 << 3,        // self costs by line
+    KEEP_INSTRUCTIONS = 1 << 4, // addresses beside the lines, jumps, and where calls go
+    KEEP_PARTS = 1 << 5,
+
+    KEEP_SOURCE = KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES | KEEP_LINES,
+    KEEP_EVERYTHING = KEEP_SOURCE | KEEP_INSTRUCTIONS | KEEP_PARTS,
 } Keep;
 
 typedef struct {
     NameId name;
-    NameId long_name;
     // The sums of the positive and of the negative self costs. Readers check that both fit, so
     // no sum of self costs can overflow later.
     Cost gains, losses;
     Cost stated;    // the total by the files' own account, never below gains + losses
     uint64_t parts; // how many of the summed parts recorded it
     bool partial;   // not all of them did
-    uint32_t terms; // if derived, from how many events
 } Event;
 
 // "event: NAME = FORMULA : LONG NAME"
@@ -47,8 +49,8 @@ typedef struct {
 } Function;
 
 typedef struct {
-    FragmentId own; // the fragment of its own file; ID_NONE for a function that is only called
-    uint32_t turn;  // of two functions, the one whose costs came last has the higher
+    FragmentId own;     // the fragment of its own file; ID_NONE for a function that is only called
+    uint32_t last_seen; // of two functions, the one whose costs came last has the higher
 } FunctionBody;
 
 // The part of a function that comes from one source file.
@@ -148,7 +150,7 @@ typedef struct {
     KEY_TABLE(Function) functions;
     VECTOR(FunctionBody) bodies;
     IdList first_function; // by name: most names have one function, which then needs no hashing
-    uint32_t turns;
+    uint32_t bodies_seen;
 
     KEY_TABLE(Fragment) fragments;
     CostTable self;
@@ -194,9 +196,14 @@ static inline const char *profile_string(const Profile *profile, NameId name)
     return names_string(&profile->names, name);
 }
 
+static inline FunctionId profile_owner(const Profile *profile, FragmentId fragment)
+{
+    return profile->fragments.items[fragment].function;
+}
+
 static inline FunctionId profile_caller(const Profile *profile, const Call *call)
 {
-    return profile->fragments.items[call->caller].function;
+    return profile_owner(profile, call->caller);
 }
 
 static inline bool profile_has_stacks(const Profile *profile)

@@ -128,7 +128,9 @@ static inline Cell *table_cell(const Table *table, uint32_t row, uint32_t column
 typedef struct {
     Writer *out;
     const Style *style;
-    bool started; // for people: something was written
+    bool started;         // for people: something was written
+    const char *open_key; // for programs: that of the last table, which may yet go on
+    bool has_rows;        // and whether it has any
 } Document;
 
 Document document_begin(Writer *out, const Style *style);
@@ -137,6 +139,7 @@ Document document_begin(Writer *out, const Style *style);
 void document_fields(Document *document, const Table *table);
 
 // In JSON an array under `key`. CSV has only the table under "rows"; with no key, it is for people.
+// Programs get tables that follow each other under one key, and with the same columns, as one.
 void document_table(Document *document, const char *key, Table *table);
 
 // A line for people. A heading starts a paragraph.

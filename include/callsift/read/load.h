@@ -10,9 +10,10 @@ enum { THREADED_BYTES = 512 << 10 };
 // All zeros is the default.
 typedef struct {
     Optional part, thread;
-    bool partial;      // go past damage with a warning
-    unsigned jobs;     // threads to use; the result is the same for any number
-    size_t chunk_size; // bytes to read at a time; the result is the same for any size
+    bool partial;          // go past damage with a warning
+    bool shows_allocators; // malloc's own frame stays on top of an xtree's stacks
+    unsigned jobs;         // threads to use; the result is the same for any number
+    size_t chunk_size;     // bytes to read at a time; the result is the same for any size
     void (*progress)(void *context, const char *path, uint64_t bytes);
     void *progress_context;
     // If set, the lines of a source file may be left out where this returns false for it.

@@ -1,42 +1,25 @@
-// What the command line hands to a report, and the reports themselves. Each returns false after
-// setting report->error, and then has written nothing.
+// The reports, one for each command. Each asks query/ and writes the answer. It returns false after
+// setting report->error, and then has written nothing. NAME_needs gives the Keep flags that the
+// profile must at least be read with. A string among the options is NULL if it was not given.
 #ifndef CALLSIFT_REPORT_REPORT_H
 #define CALLSIFT_REPORT_REPORT_H
 
-#include "callsift/analysis/grouping.h"
+#include "callsift/code/source.h"
 #include "callsift/output/table.h"
+#include "callsift/query/selection.h"
 
-typedef enum { TREE_NONE, TREE_CALLER, TREE_CALLING, TREE_BOTH } Tree;
-typedef enum { FLAME_SVG, FLAME_FOLDED } FlameFormat;
-
-// The options as the user gave them. A string is NULL if it was not given.
+// The options that several commands share.
 typedef struct {
     const char *show, *sort;
-    bool inclusive;
-    unsigned by; // GroupBy
-    Optional rows, depth, context;
-    StringList match, ignore, hide;
-    const char *pattern, *root, *leaf;
-
-    const char *threshold;
-    bool show_percents, auto_annotate;
-    unsigned tree; // Tree
-    StringList sources, include_directories, path_maps;
-    bool assembly;
-
-    StringList fail_total, fail_function, renames;
-    const char *noise;
-    bool accepts_unsound; // --partial or --part
-    bool compact;
-
-    unsigned flame_format; // FlameFormat
-    bool reverse;
-    const char *node_threshold, *edge_threshold;
-} Request;
+    Optional rows;
+    Filter filter;
+    SourceSearch search;
+    Patterns renames;
+} CommonOptions;
 
 typedef struct {
     Arena *arena;
-    const Request *request;
+    const CommonOptions *common;
     Writer *out;
     Style style;
     Warnings *warnings;
@@ -44,35 +27,96 @@ typedef struct {
     bool over_limit; // set by diff
 } Report;
 
-// Each NAME_needs gives the Keep flags that the profile must be read with.
-unsigned classic_needs(const Request *request);
-bool classic_report(Report *report, Profile *profile);
+// ---- The classic report
 
-// Whether the classic report could annotate a file. Most that a profile names are not at hand.
-bool classic_wants_lines(const void *report, const char *file);
+typedef enum { TREE_NONE, TREE_CALLER, TREE_CALLING, TREE_BOTH } Tree;
 
-unsigned top_needs(const Request *request);
-bool top_report(Report *report, Profile *profile);
+typedef struct {
+    const char *threshold;
+    bool inclusive, show_percents, auto_annotate;
+    unsigned tree; // Tree
+    Optional context;
+    StringList sources;
+} ClassicOptions;
 
-unsigned calls_needs(const Request *request);
-bool calls_report(Report *report, Profile *profile);
+unsigned classic_needs(const ClassicOptions *options);
+bool classic_report(Report *report, const ClassicOptions *options, const Profile *profile);
 
-unsigned list_needs(const Request *request);
-bool list_report(Report *report, Profile *profile);
+// ---- top, calls, list and total
 
-unsigned total_needs(const Request *request);
-bool total_report(Report *report, Profile *profile);
+typedef struct {
+    unsigned by; // GroupBy
+    bool inclusive;
+} TopOptions;
 
-unsigned merge_needs(const Request *request);
-bool merge_report(Report *report, Profile *profile);
+unsigned top_needs(const TopOptions *options);
+bool top_report(Report *report, const TopOptions *options, const Profile *profile);
 
-unsigned diff_needs(const Request *request);
-bool diff_report(Report *report, Profile *old, Profile *new);
+typedef struct {
+    const char *pattern;
+    Optional depth;
+} CallsOptions;
+
+enum { CALLS_NEEDS = KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES };
+bool calls_report(Report *report, const CallsOptions *options, const Profile *profile);
+
+typedef struct {
+    const char *pattern;
+    bool assembly;
+    Optional context;
+} ListOptions;
+
+unsigned list_needs(const ListOptions *options);
+bool list_report(Report *report, const ListOptions *options, const Profile *profile);
+
+unsigned total_needs(const Filter *filter);
+bool total_report(Report *report, const Profile *profile);
+
+// ---- merge, which writes all that the profile has kept
+
+unsigned merge_needs(bool compact);
+bool merge_report(Report *report, const Profile *profile);
+
+// ---- diff
+
+typedef struct {
+    unsigned by; // GroupBy
+    bool inclusive;
+    StringList fail_total, fail_function;
+    const char *noise;
+    bool accepts_unsound; // --partial or --part
+} DiffOptions;
+
+enum { DIFF_NEEDS = KEEP_CALLS };
+bool diff_report(Report *report, const DiffOptions *options, const Profile *old,
+                 const Profile *new);
 
 // A diff of two folders, fed one benchmark at a time. Either profile may be NULL.
 typedef struct Suite Suite;
-Suite *suite_begin(Report *report);
-bool suite_add(Suite *suite, const char *name, Profile *old, Profile *new);
+Suite *suite_begin(Report *report, const DiffOptions *options);
+bool suite_add(Suite *suite, const char *name, const Profile *old, const Profile *new);
 bool suite_finish(Suite *suite);
+
+// ---- Pictures
+
+enum { PICTURE_NEEDS = KEEP_CALLS };
+
+typedef enum { FLAME_SVG, FLAME_FOLDED } FlameFormat;
+
+typedef struct {
+    unsigned format; // FlameFormat
+    bool reverse;
+} FlameOptions;
+
+// Unless `base` is NULL, frames are coloured by how their functions have changed since.
+bool flame_report(Report *report, const FlameOptions *options, const Profile *base,
+                  const Profile *profile);
+
+typedef struct {
+    Optional depth;
+    const char *node_threshold, *edge_threshold;
+} GraphOptions;
+
+bool graph_report(Report *report, const GraphOptions *options, const Profile *profile);
 
 #endif

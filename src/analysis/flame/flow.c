@@ -1,6 +1,5 @@
 #include "flow.h"
 
-#include "callsift/model/events.h"
 #include "callsift/model/symbol.h"
 
 static void add_link(Flow *flow, Arc arc, Cost cost, bool nested)
@@ -11,14 +10,15 @@ static void add_link(Flow *flow, Arc arc, Cost cost, bool nested)
     VECTOR_PUSH(flow->arena, &flow->links, (Link){.cost = cost, .nested = nested});
 }
 
-static void fill_from_functions(Flow *flow, const CallGraph *graph, EventId event)
+static void fill_from_functions(Flow *flow, const CallGraph *graph, MetricId metric)
 {
     for (NodeId node = 0; node < graph->count; node++)
-        VECTOR_PUSH(flow->arena, &flow->vertices,
-                    (Vertex){node, .outermost = true, .self = cost_row(&graph->self, node)[event]});
+        VECTOR_PUSH(
+            flow->arena, &flow->vertices,
+            (Vertex){node, .outermost = true, .self = cost_row(&graph->self, node)[metric]});
     for (Id id = 0; id < graph->edges.count; id++) {
         const Edge edge = graph->edges.items[id];
-        add_link(flow, (Arc){edge.caller, edge.callee}, cost_row(&graph->edge_costs, id)[event],
+        add_link(flow, (Arc){edge.caller, edge.callee}, cost_row(&graph->edge_costs, id)[metric],
                  edge.recursive && graph->nodes[edge.callee].by_levels);
     }
 }
@@ -34,8 +34,9 @@ static NameId without_level(Names *names, NameId name, Buffer *spare)
 }
 
 // Returns the vertex of each function.
-static Id *add_contexts(Flow *flow, Profile *profile, const Grouping *grouping)
+static Id *add_contexts(Flow *flow, const Profile *profile, const Grouping *grouping)
 {
+    Names *names = names_extend(flow->arena, &profile->names);
     Id *vertex_of = arena_ids(flow->arena, profile->functions.count);
     KEY_TABLE(Function) contexts = {0};
     Buffer spare = {.arena = flow->arena};
@@ -44,7 +45,7 @@ static Id *add_contexts(Flow *flow, Profile *profile, const Grouping *grouping)
             continue;
         Function context = profile->functions.items[id];
         if (grouping->nested[id])
-            context.name = without_level(&profile->names, context.name, &spare);
+            context.name = without_level(names, context.name, &spare);
         vertex_of[id] = KEY_TABLE_ADD(flow->arena, &contexts, &context);
         if (vertex_of[id] == flow->vertices.count)
             VECTOR_PUSH(flow->arena, &flow->vertices, (Vertex){.node = grouping->group_of[id]});
@@ -53,20 +54,21 @@ static Id *add_contexts(Flow *flow, Profile *profile, const Grouping *grouping)
     return vertex_of;
 }
 
-static void fill_from_contexts(Flow *flow, Profile *profile, const CallGraph *graph, EventId event)
+static void fill_from_contexts(Flow *flow, const CallGraph *graph, MetricId metric)
 {
-    const Id *vertex_of = add_contexts(flow, profile, &graph->grouping);
-    for (FragmentId id = 0; id < profile->fragments.count; id++)
-        flow->vertices.items[vertex_of[profile->fragments.items[id].function]].self +=
-            cost_row(&profile->self, id)[event];
+    const FunctionCosts *functions = graph->costs;
+    const Id *vertex_of = add_contexts(flow, graph->profile, &graph->grouping);
+    for (FunctionId id = 0; id < functions->self.rows; id++)
+        if (vertex_of[id] != ID_NONE)
+            flow->vertices.items[vertex_of[id]].self += cost_row(&functions->self, id)[metric];
 
     KEY_TABLE(Arc) arcs = {0};
-    Cost *costs = ARENA_NEW(flow->arena, Cost, profile->calls.count);
-    for (Id i = 0; i < profile->calls.count; i++) {
-        const Call *call = &profile->calls.items[i];
-        const Arc arc = {vertex_of[profile_caller(profile, call)], vertex_of[call->callee]};
+    Cost *costs = ARENA_NEW(flow->arena, Cost, functions->calls.count);
+    for (Id i = 0; i < functions->calls.count; i++) {
+        const Arc call = functions->calls.items[i],
+                  arc = {vertex_of[call.from], vertex_of[call.to]};
         const Id id = KEY_TABLE_ADD(flow->arena, &arcs, &arc);
-        costs[id] = cost_saturated_sum(costs[id], cost_row(&profile->call_costs, i)[event]);
+        costs[id] = cost_saturated_sum(costs[id], cost_row(&functions->call_costs, i)[metric]);
     }
     for (Id id = 0; id < arcs.count; id++)
         add_link(flow, arcs.items[id], costs[id], false);
@@ -80,13 +82,13 @@ static Cost add_links(const Flow *flow, Cost sum, const Buckets *links, Id verte
 }
 
 // What a vertex spends, it was called for, unless it was entered without a call.
-static void balance(Flow *flow, const CallGraph *graph, EventId event)
+static void balance(Flow *flow, const CallGraph *graph, MetricId metric)
 {
     for (Id id = 0; id < flow->vertices.count; id++) {
         Vertex *vertex = &flow->vertices.items[id];
         const Cost spent = add_links(flow, vertex->self, &flow->outgoing, id);
         const Cost called = add_links(flow, 0, &flow->incoming, id);
-        vertex->inclusive = MIN(spent, cost_row(&graph->inclusive, vertex->node)[event]);
+        vertex->inclusive = MIN(spent, cost_row(&graph->inclusive, vertex->node)[metric]);
         vertex->uncalled = MIN(MAX(spent - called, 0), vertex->inclusive);
     }
 }
@@ -97,18 +99,18 @@ void flow_index_links(Flow *flow)
     flow->incoming = BUCKETS_BY(flow->arena, &flow->arcs, to, flow->vertices.count);
 }
 
-Flow flow_build(Arena *arena, Profile *profile, const CallGraph *graph, EventId event)
+Flow flow_build(Arena *arena, const CallGraph *graph, MetricId metric)
 {
-    Flow flow = {.arena = arena, .total = event_total(profile, event)};
-    VECTOR_RESERVE(arena, &flow.vertices, profile->functions.count);
-    VECTOR_RESERVE(arena, &flow.arcs, profile->calls.count);
-    VECTOR_RESERVE(arena, &flow.links, profile->calls.count);
+    Flow flow = {.arena = arena, .total = metric_total(call_graph_metric(graph, metric))};
+    VECTOR_RESERVE(arena, &flow.vertices, graph->costs->self.rows);
+    VECTOR_RESERVE(arena, &flow.arcs, graph->costs->calls.count);
+    VECTOR_RESERVE(arena, &flow.links, graph->costs->calls.count);
     if (graph->grouping.has_contexts)
-        fill_from_contexts(&flow, profile, graph, event);
+        fill_from_contexts(&flow, graph, metric);
     else
-        fill_from_functions(&flow, graph, event);
+        fill_from_functions(&flow, graph, metric);
     flow_index_links(&flow);
-    balance(&flow, graph, event);
+    balance(&flow, graph, metric);
 
     flow.cycles = cycles_find(arena, flow.vertices.count, &flow.arcs);
     const Id *component = flow.cycles.component;

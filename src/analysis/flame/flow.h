@@ -36,7 +36,7 @@ typedef struct {
     bool is_tree; // each of them has one way in, and no link was dropped
 } Flow;
 
-Flow flow_build(Arena *arena, Profile *profile, const CallGraph *graph, EventId event);
+Flow flow_build(Arena *arena, const CallGraph *graph, MetricId metric);
 
 void flow_index_links(Flow *flow);
 

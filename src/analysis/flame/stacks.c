@@ -3,7 +3,7 @@
 // These bound the work of turning stacks over, which can be the square of the number of frames.
 enum { MOST_STEPS = 1 << 25, MOST_REVERSED_FRAMES = 1 << 21 };
 
-static StackTree select_recorded(Arena *arena, const StackTree *all, EventId event, NodeId root)
+static StackTree select_recorded(Arena *arena, const StackTree *all, MetricId metric, NodeId root)
 {
     StackTree tree = stack_tree_new(arena, 1);
     FrameId *image = arena_ids(arena, all->frames.count);
@@ -13,7 +13,7 @@ static StackTree select_recorded(Arena *arena, const StackTree *all, EventId eve
         if (root != ID_NONE && parent == ID_NONE && frame->item != root)
             continue;
         image[id] = stack_tree_frame(arena, &tree, (Frame){parent, frame->item, 0});
-        *cost_row(&tree.self, image[id]) += cost_row(&all->self, id)[event];
+        *cost_row(&tree.self, image[id]) += cost_row(&all->self, id)[metric];
     }
     arena_release(arena, image);
     return tree;
@@ -40,17 +40,17 @@ static void fit_to_root(Flow *flow, Cost inclusive, NodeId root)
         vertices[order->items[i]].self += weights[i];
 }
 
-FlameStacks flame_stacks(Arena *arena, Profile *profile, const CallGraph *graph, EventId event,
-                         NodeId root)
+FlameStacks flame_stacks(Arena *arena, const CallGraph *graph, MetricId metric, NodeId root)
 {
+    const Profile *profile = graph->profile;
     if (profile_has_stacks(profile))
-        return (FlameStacks){select_recorded(arena, &graph->stacks, event, root), STACKS_RECORDED};
+        return (FlameStacks){select_recorded(arena, &graph->stacks, metric, root), STACKS_RECORDED};
 
     Arena scratch = {0};
-    Flow flow = flow_build(&scratch, profile, graph, event);
+    Flow flow = flow_build(&scratch, graph, metric);
     flow_untangle(&flow, root);
     if (root != ID_NONE && graph->nodes[root].exact && !flow.is_tree)
-        fit_to_root(&flow, cost_row(&graph->inclusive, root)[event], root);
+        fit_to_root(&flow, cost_row(&graph->inclusive, root)[metric], root);
     flow_fit_cycles(&flow);
     FlameStacks stacks = {flow_stacks(arena, &flow), STACKS_FROM_CALLS};
     if (graph->grouping.has_contexts)
@@ -112,10 +112,7 @@ typedef struct {
 static int later_name_first(const void *context, Id a, Id b)
 {
     const FrameNames *names = context;
-    const CallGraph *graph = names->graph;
-    return function_compare(&graph->profile->names,
-                            call_graph_identity(graph, names->frames[b].item),
-                            call_graph_identity(graph, names->frames[a].item));
+    return grouping_compare(&names->graph->grouping, names->frames[b].item, names->frames[a].item);
 }
 
 IdList flame_walk(Arena *arena, const CallGraph *graph, const StackTree *tree, const Cost *widths)
@@ -136,4 +133,27 @@ IdList flame_walk(Arena *arena, const CallGraph *graph, const StackTree *tree, c
                 VECTOR_PUSH(arena, &waiting, buckets_at(&children, id)[i]);
     }
     return walked;
+}
+
+static int earlier_leaf_first(const void *context, Id a, Id b)
+{
+    const Frame *frames = ((const FrameNames *)context)->frames;
+    while (a != ID_NONE && b != ID_NONE && frames[a].item == frames[b].item) {
+        a = frames[a].parent;
+        b = frames[b].parent;
+    }
+    if (a == ID_NONE || b == ID_NONE)
+        return COMPARE(b == ID_NONE, a == ID_NONE);
+    return later_name_first(context, b, a);
+}
+
+IdList flame_walk_reversed(Arena *arena, const CallGraph *graph, const StackTree *tree)
+{
+    IdList leaves = {0};
+    for (FrameId id = 0; id < tree->frames.count; id++)
+        if (*cost_row(&tree->self, id) > 0)
+            VECTOR_PUSH(arena, &leaves, id);
+    ids_sort(arena, leaves.items, leaves.count, earlier_leaf_first,
+             &(FrameNames){graph, tree->frames.items});
+    return leaves;
 }

@@ -135,7 +135,8 @@ static bool prepare(Reader *reader)
     reader->keep = profile->keep;
     if (!loader_wants_lines(reader->loader, reader->inlined_file))
         reader->keep &= ~(unsigned)(KEEP_LINES | KEEP_CALL_LINES);
-    const NameId file = profile->keep & FOLD_INLINED ? reader->function.file : reader->inlined_file;
+    const NameId file =
+        profile->keep & KEEP_FRAGMENTS ? reader->inlined_file : reader->function.file;
     if (!parts->holds_stacks)
         reader->fragment = profile_add_fragment(profile, reader->function_id, file);
     return true;
@@ -208,10 +209,9 @@ static bool add_to_stack(Reader *reader, Position position, const Cost *counts, 
     if (reader->awaited != reader->function_id)
         loader->stack.count = 0;
     reader->awaited = is_call ? take_callee(reader) : ID_NONE;
-    const bool charges_caller = !is_call && loader->stack.count > 0 &&
-                                reader->parts.producer == CREATOR_XTREE &&
-                                !(reader->profile->keep & KEEP_ALLOCATORS) &&
-                                is_allocator(reader->profile, reader->function_id);
+    const bool charges_caller =
+        !is_call && loader->stack.count > 0 && reader->parts.producer == CREATOR_XTREE &&
+        !loader->options->shows_allocators && is_allocator(reader->profile, reader->function_id);
     if (!charges_caller)
         VECTOR_PUSH(&loader->arena, &loader->stack,
                     (StackEntry){reader->function_id, reader->inlined_file, position.line});

@@ -7,7 +7,7 @@ enum { DEFAULT_CONTEXT = 8 };
 
 typedef struct {
     Classic *classic;
-    Buckets places, calls; // by chosen file
+    FileIndex index; // by chosen file
     Cost annotated[MAX_EVENTS];
     Buffer source;
 } Annotator;
@@ -15,75 +15,33 @@ typedef struct {
 // One file, as it is being written.
 typedef struct {
     Columns columns;
-    VECTOR(uint64_t) lines; // those with costs, rising; the first may be 0
-    CostTable costs;
-    uint32_t next_line;
-    Id *calls, *calls_end; // those not yet passed, by line
+    FileLines file;
+    uint32_t next_line, next_call;
     CallSums all_calls;
     Text unread;
     uint64_t lines_read;
 } Listing;
 
-static void index_by_file(Annotator *annotator)
+static void start_listing(const Annotator *annotator, Arena *arena, Id chosen, Listing *listing)
 {
     const Classic *classic = annotator->classic;
-    const Profile *profile = classic->profile;
-    Arena *arena = classic->report->arena;
-    Id *chosen_as = arena_ids(arena, profile->names.texts.count);
-    for (Id i = 0; i < classic->chosen.count; i++)
-        if (classic->chosen.items[i].file != ID_NONE)
-            chosen_as[classic->chosen.items[i].file] = i;
-
-    Id *keys = arena_ids(arena, MAX(profile->places.count, profile->calls.count));
-    for (Id i = 0; i < profile->places.count; i++)
-        keys[i] = chosen_as[classic->rows.shown_file[profile->places.items[i].file]];
-    annotator->places =
-        buckets_build(arena, keys, sizeof(Id), profile->places.count, classic->chosen.count);
-    for (Id i = 0; i < profile->calls.count; i++)
-        keys[i] = chosen_as[classic->rows.shown_file
-                                [profile->fragments.items[profile->calls.items[i].caller].file]];
-    annotator->calls =
-        buckets_build(arena, keys, sizeof(Id), profile->calls.count, classic->chosen.count);
-}
-
-static int place_by_line(const void *context, Id a, Id b)
-{
-    const Place *places = context;
-    return COMPARE(places[a].position.line, places[b].position.line);
-}
-
-static int call_by_line(const void *context, Id a, Id b)
-{
-    const Call *calls = context;
-    return COMPARE(calls[a].position.line, calls[b].position.line);
-}
-
-static void gather_lines(const Annotator *annotator, Arena *arena, Id chosen, Listing *listing)
-{
-    const Classic *classic = annotator->classic;
-    const Profile *profile = classic->profile;
-    Id *places = buckets_at(&annotator->places, chosen);
-    const uint32_t count = buckets_size(&annotator->places, chosen);
-    ids_sort(arena, places, count, place_by_line, profile->places.items);
-    listing->costs = cost_table_new(arena, 0, profile->events.count, COST_ABSENT);
-    for (uint32_t i = 0; i < count; i++) {
-        const uint64_t line = profile->places.items[places[i]].position.line;
-        if (listing->lines.count == 0 || VECTOR_LAST(&listing->lines) != line)
-            VECTOR_PUSH(arena, &listing->lines, line);
-        costs_add(cost_table_reach(arena, &listing->costs, listing->lines.count - 1),
-                  cost_row(&profile->place_costs, places[i]), listing->costs.width);
-    }
-    columns_start(classic, &listing->columns);
-    for (uint32_t i = 0; i < listing->lines.count; i++)
-        columns_measure(classic, &listing->columns, cost_row(&listing->costs, i));
-    columns_settle(classic, &listing->columns);
-
-    listing->calls = buckets_at(&annotator->calls, chosen);
-    listing->calls_end = listing->calls + buckets_size(&annotator->calls, chosen);
+    const FileLines *file = &listing->file;
+    listing->file = query_file_lines(arena, &classic->rows, &annotator->index, chosen);
     listing->all_calls =
-        classic_sum_calls(classic, arena, listing->calls, buckets_size(&annotator->calls, chosen));
-    ids_sort(arena, listing->calls, buckets_size(&annotator->calls, chosen), call_by_line,
-             profile->calls.items);
+        fragment_rows_sum_calls(arena, &classic->rows, file->calls.items, file->calls.count);
+    columns_start(classic, &listing->columns);
+    for (uint32_t i = 0; i < file->lines.count; i++)
+        columns_measure(classic, &listing->columns, cost_row(&file->costs, i));
+    columns_settle(classic, &listing->columns);
+}
+
+// Passes the calls up to and including those on a line.
+static void pass_calls(const Classic *classic, Listing *listing, uint64_t line)
+{
+    const IdList *calls = &listing->file.calls;
+    while (listing->next_call < calls->count &&
+           classic->profile->calls.items[calls->items[listing->next_call]].position.line <= line)
+        listing->next_call++;
 }
 
 static void write_line(Annotator *annotator, Listing *listing, Text text)
@@ -91,24 +49,21 @@ static void write_line(Annotator *annotator, Listing *listing, Text text)
     const Classic *classic = annotator->classic;
     const uint64_t line = listing->lines_read;
     const Cost *costs = NULL;
-    if (listing->next_line < listing->lines.count &&
-        listing->lines.items[listing->next_line] == line) {
-        costs = cost_row(&listing->costs, listing->next_line++);
-        costs_add(annotator->annotated, costs, listing->costs.width);
+    if (listing->next_line < listing->file.lines.count &&
+        listing->file.lines.items[listing->next_line] == line) {
+        costs = cost_row(&listing->file.costs, listing->next_line++);
+        costs_add(annotator->annotated, costs, listing->file.costs.width);
     }
     classic_write_costs(classic, &listing->columns, costs);
     write_char(classic->out, ' ');
     write_source_line(classic->out, text);
     write_char(classic->out, '\n');
 
-    const Call *calls = classic->profile->calls.items;
-    while (listing->calls < listing->calls_end && calls[*listing->calls].position.line < line)
-        listing->calls++;
-    Id *first = listing->calls;
-    while (listing->calls < listing->calls_end && calls[*listing->calls].position.line == line)
-        listing->calls++;
-    classic_write_calls(classic, &listing->columns, first, (uint32_t)(listing->calls - first),
-                        LIST_UNDER_SOURCE, &listing->all_calls);
+    pass_calls(classic, listing, line - 1);
+    const uint32_t first = listing->next_call;
+    pass_calls(classic, listing, line);
+    classic_write_calls(classic, &listing->columns, listing->file.calls.items + first,
+                        listing->next_call - first, LIST_UNDER_SOURCE, &listing->all_calls);
 }
 
 static void write_marker(const Classic *classic, uint64_t line)
@@ -121,11 +76,11 @@ static void write_marker(const Classic *classic, uint64_t line)
 // Writes the next run of lines with costs, and their context. False if the file ends within it.
 static bool write_range(Annotator *annotator, Listing *listing)
 {
-    const Optional option = annotator->classic->report->request->context;
+    const Optional option = annotator->classic->options->context;
     const uint64_t context = option.given ? MIN(option.number, UINT32_MAX) : DEFAULT_CONTEXT;
-    const uint64_t *lines = listing->lines.items;
+    const uint64_t *lines = listing->file.lines.items;
     uint32_t last = listing->next_line;
-    while (last + 1 < listing->lines.count && lines[last + 1] - lines[last] <= 2 * context)
+    while (last + 1 < listing->file.lines.count && lines[last + 1] - lines[last] <= 2 * context)
         last++;
     const uint64_t low =
         lines[listing->next_line] > context ? lines[listing->next_line] - context : 1;
@@ -150,23 +105,23 @@ static void write_listing(Annotator *annotator, Listing *listing, const ChosenFi
     Writer *out = classic->out;
     classic_write_titles(classic, &listing->columns);
     write_string(out, "\n\n");
-    const bool has_line_zero = listing->lines.count > 0 && listing->lines.items[0] == 0;
+    const bool has_line_zero = listing->file.lines.count > 0 && listing->file.lines.items[0] == 0;
     listing->next_line = has_line_zero;
-    while (listing->next_line < listing->lines.count && write_range(annotator, listing))
+    while (listing->next_line < listing->file.lines.count && write_range(annotator, listing))
         continue;
 
-    const bool is_short = listing->next_line < listing->lines.count;
-    for (uint32_t i = listing->next_line; i < listing->lines.count; i++) {
-        classic_write_costs(classic, &listing->columns, cost_row(&listing->costs, i));
-        write_format(out, " <bogus line %" PRIu64 ">\n", listing->lines.items[i]);
+    const bool is_short = listing->next_line < listing->file.lines.count;
+    for (uint32_t i = listing->next_line; i < listing->file.lines.count; i++) {
+        classic_write_costs(classic, &listing->columns, cost_row(&listing->file.costs, i));
+        write_format(out, " <bogus line %" PRIu64 ">\n", listing->file.lines.items[i]);
     }
     write_string(out, is_short ? "\n\n" : "\n");
     if (is_short)
-        source_warn_short(classic->report, &chosen->source);
+        source_warn_short(&chosen->source, classic->report->warnings);
     if (has_line_zero) {
-        classic_write_costs(classic, &listing->columns, cost_row(&listing->costs, 0));
+        classic_write_costs(classic, &listing->columns, cost_row(&listing->file.costs, 0));
         write_string(out, " <counts for unidentified lines in ");
-        write_visible(out, names_text(&classic->profile->names, chosen->file));
+        write_visible(out, names_text(classic->rows.strings, chosen->file));
         write_string(out, ">\n\n");
     }
 }
@@ -187,11 +142,12 @@ static bool write_file(Annotator *annotator, Id index)
         write_string(out, "\n\n");
         return true;
     }
-    if (!source_read(classic->report, classic->profile, &chosen->source, &annotator->source))
+    if (!source_read(&chosen->source, &annotator->source, classic->report->error))
         return false;
+    source_warn_if_newer(&chosen->source, classic->profile->origin.path, classic->report->warnings);
     Arena arena = {0};
     Listing listing = {.unread = buffer_text(&annotator->source)};
-    gather_lines(annotator, &arena, index, &listing);
+    start_listing(annotator, &arena, index, &listing);
     write_listing(annotator, &listing, chosen);
     arena_free(&arena);
     return true;
@@ -205,7 +161,7 @@ static void write_missing(const Classic *classic, const IdList *missing)
     classic_write_rule(classic);
     for (Id i = 0; i < missing->count; i++) {
         write_string(classic->out, "  ");
-        write_visible(classic->out, names_text(&classic->profile->names, missing->items[i]));
+        write_visible(classic->out, names_text(classic->rows.strings, missing->items[i]));
         write_char(classic->out, '\n');
     }
     write_char(classic->out, '\n');
@@ -215,10 +171,13 @@ bool classic_write_sources(Classic *classic)
 {
     const IdList missing = classic_choose_printed_files(classic);
     Annotator annotator = {.classic = classic, .source.arena = classic->report->arena};
-    for (EventId event = 0; event < classic->profile->events.count; event++)
-        annotator.annotated[event] = COST_ABSENT;
-    if (classic->chosen.count > 0)
-        index_by_file(&annotator);
+    for (MetricId id = 0; id < classic->metrics.count; id++)
+        annotator.annotated[id] = COST_ABSENT;
+    IdList files = {0};
+    for (Id i = 0; i < classic->chosen.count; i++)
+        VECTOR_PUSH(classic->report->arena, &files, classic->chosen.items[i].file);
+    if (files.count > 0)
+        annotator.index = file_index_build(classic->report->arena, &classic->rows, &files);
 
     bool any_annotated = false;
     for (Id i = 0; i < classic->chosen.count && !writer_stopped(classic->out); i++) {

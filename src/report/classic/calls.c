@@ -1,22 +1,6 @@
 // The lines of calls: "<" and ">" in trees, "=>" under source. They show what the file recorded.
 #include "classic.h"
 
-CallSums classic_sum_calls(const Classic *classic, Arena *arena, const Id *calls, uint32_t count)
-{
-    const Profile *profile = classic->profile;
-    CallSums sums = {.costs = cost_table_new(arena, 0, profile->events.count, COST_ABSENT)};
-    for (uint32_t i = 0; i < count; i++) {
-        const Call *call = &profile->calls.items[calls[i]];
-        const RowPair pair = {classic->rows.of_fragment[call->caller],
-                              classic->rows.of_function[call->callee]};
-        const Id id = KEY_TABLE_ADD(arena, &sums.pairs, &pair);
-        *VECTOR_REACH(arena, &sums.counts, id, 0) += profile->call_counts.items[calls[i]];
-        costs_add_saturating(cost_table_reach(arena, &sums.costs, id),
-                             cost_row(&profile->call_costs, calls[i]), sums.costs.width);
-    }
-    return sums;
-}
-
 typedef struct {
     const Classic *classic;
     const CallSums *sums, *ranks;
@@ -64,7 +48,7 @@ void classic_write_calls(const Classic *classic, const Columns *columns, const I
     if (count == 0)
         return;
     Arena arena = {0};
-    const CallSums sums = classic_sum_calls(classic, &arena, calls, count);
+    const CallSums sums = fragment_rows_sum_calls(&arena, &classic->rows, calls, count);
     const Id *order =
         ids_sorted(&arena, sums.pairs.count, by_rank_then_name, &(Order){classic, &sums, ranks});
     for (uint32_t i = 0; i < sums.pairs.count; i++) {

@@ -2,20 +2,16 @@
 #include "classic.h"
 
 #include "callsift/base/path.h"
-#include "callsift/model/events.h"
 
 #include <inttypes.h>
 
 static const char DEFAULT_THRESHOLD[] = "99";
 
-unsigned classic_needs(const Request *request)
+unsigned classic_needs(const ClassicOptions *options)
 {
-    unsigned keep = KEEP_ABSENT | KEEP_ALLOCATORS;
-    if (request->inclusive || request->tree != TREE_NONE)
-        keep |= KEEP_CALLS;
-    if (request->auto_annotate || request->sources.count > 0)
-        keep |= KEEP_CALLS | KEEP_CALL_LINES | KEEP_LINES;
-    return keep;
+    if (options->auto_annotate || options->sources.count > 0)
+        return KEEP_SOURCE;
+    return KEEP_FRAGMENTS | (options->inclusive || options->tree != TREE_NONE ? KEEP_CALLS : 0U);
 }
 
 static bool set_threshold(const Classic *classic, SortKey *key, Text typed)
@@ -32,9 +28,9 @@ static bool set_threshold(const Classic *classic, SortKey *key, Text typed)
 static bool choose_sort(Classic *classic)
 {
     const Report *report = classic->report;
-    const Request *request = report->request;
+    const char *typed = report->common->sort, *threshold = classic->options->threshold;
     bool has_thresholds = false;
-    for (Text rest = text_of(request->sort ? request->sort : ""); rest.length > 0;) {
+    for (Text rest = text_of(typed ? typed : ""); rest.length > 0;) {
         Text name = text_take_until(&rest, ',');
         SortKey key = {.threshold = "0"};
         const char *colon =
@@ -42,24 +38,22 @@ static bool choose_sort(Classic *classic)
         if (colon && !set_threshold(classic, &key, text_between(colon + 1, text_end(name))))
             return false;
         has_thresholds |= colon != NULL;
-        if (!event_resolve(classic->profile, colon ? text_between(name.bytes, colon) : name,
-                           &key.event, report->error))
+        if (!metrics_add(report->arena, &classic->metrics,
+                         colon ? text_between(name.bytes, colon) : name, &key.metric,
+                         report->error))
             return false;
         VECTOR_PUSH(report->arena, &classic->sort, key);
     }
-    if (!request->sort) {
-        EventId event = 0;
-        do
-            VECTOR_PUSH(report->arena, &classic->sort, (SortKey){event, "0", 0});
-        while (++event < classic->recorded);
-    }
+    for (EventId event = 0; event < classic->profile->events.count && !typed; event++)
+        VECTOR_PUSH(report->arena, &classic->sort,
+                    (SortKey){metrics_add_event(report->arena, &classic->metrics, event), "0", 0});
     ASSUME(classic->sort.items);
     if (classic->sort.count > MAX_EVENTS)
         return FAIL(report->error, "--sort: more than %d events", MAX_EVENTS);
     if (has_thresholds)
         return true;
     set_threshold(classic, &classic->sort.items[0],
-                  text_of(request->threshold ? request->threshold : DEFAULT_THRESHOLD));
+                  text_of(threshold ? threshold : DEFAULT_THRESHOLD));
     classic->prints_all = classic->sort.items[0].percent >= 100;
     return true;
 }
@@ -67,16 +61,13 @@ static bool choose_sort(Classic *classic)
 static bool choose_events(Classic *classic)
 {
     const Report *report = classic->report;
-    const uint32_t recorded = classic->recorded = classic->profile->events.count;
-    if (report->request->show) {
-        if (!events_resolve_list(report->arena, classic->profile, report->request->show,
-                                 &classic->shown, report->error))
-            return false;
-    } else {
-        for (EventId event = 0; event < recorded; event++)
-            VECTOR_PUSH(report->arena, &classic->shown, event);
-    }
-    return choose_sort(classic);
+    const char *typed = report->common->show;
+    for (EventId event = 0; event < classic->profile->events.count && !typed; event++)
+        VECTOR_PUSH(report->arena, &classic->shown,
+                    metrics_add_event(report->arena, &classic->metrics, event));
+    return (!typed || metrics_add_list(report->arena, &classic->metrics, typed, &classic->shown,
+                                       report->error)) &&
+           choose_sort(classic);
 }
 
 static void write_item(const Classic *classic, const char *before, const char *text)
@@ -132,39 +123,40 @@ static void write_origin(const Classic *classic)
 static void write_settings(const Classic *classic)
 {
     static const char NEXT_LINE[] = "\n                  ";
-    const Request *request = classic->report->request;
+    const StringList *directories = &classic->report->common->search.directories;
     const Profile *profile = classic->profile;
     Writer *out = classic->out;
     write_string(out, "Events recorded: ");
-    for (EventId event = 0; event < classic->recorded; event++)
+    for (EventId event = 0; event < profile->events.count; event++)
         write_item(classic, " ", event_name(profile, event));
     write_string(out, "\nEvents shown:    ");
     for (Id i = 0; i < classic->shown.count; i++)
-        write_item(classic, " ", event_name(profile, classic->shown.items[i]));
+        write_item(classic, " ", classic->metrics.items[classic->shown.items[i]].name);
     write_string(out, "\nEvent sort order:");
     for (Id i = 0; i < classic->sort.count; i++)
-        write_item(classic, " ", event_name(profile, classic->sort.items[i].event));
+        write_item(classic, " ", classic->metrics.items[classic->sort.items[i].metric].name);
     write_string(out, "\nThresholds:      ");
     for (Id i = 0; i < classic->sort.count; i++)
         write_item(classic, " ", classic->sort.items[i].threshold);
     write_string(out, "\nInclude dirs:     ");
-    for (Id i = 0; i < request->include_directories.count; i++)
+    for (Id i = 0; i < directories->count; i++)
         write_item(classic, i > 0 ? NEXT_LINE : "",
-                   path_join(classic->report->arena, request->include_directories.items[i], ""));
+                   path_join(classic->report->arena, directories->items[i], ""));
     write_string(out, "\nUser annotated:   ");
     for (Id i = 0; i < classic->chosen.count; i++)
         write_item(classic, i > 0 ? NEXT_LINE : "", classic->chosen.items[i].typed);
-    write_format(out, "\nAuto-annotation:  %s\n\n", request->auto_annotate ? "on" : "off");
+    write_format(out, "\nAuto-annotation:  %s\n\n", classic->options->auto_annotate ? "on" : "off");
 }
 
-bool classic_report(Report *report, Profile *profile)
+bool classic_report(Report *report, const ClassicOptions *options, const Profile *profile)
 {
-    Classic classic = {.report = report, .out = report->out, .profile = profile};
+    Classic classic = {report, report->out, options, profile,
+                       .metrics = metrics_start(report->arena, profile)};
     if (!choose_events(&classic))
         return false;
     classic.rows =
-        fragment_rows_build(report->arena, profile, path_working_directory(report->arena));
-    if (report->request->inclusive)
+        fragment_rows_build(report->arena, &classic.metrics, path_working_directory(report->arena));
+    if (options->inclusive)
         fragment_rows_include_calls(&classic.rows);
     if (!classic_choose_user_files(&classic))
         return false;
@@ -172,8 +164,8 @@ bool classic_report(Report *report, Profile *profile)
     write_origin(&classic);
     write_settings(&classic);
     Cost totals[MAX_EVENTS];
-    for (EventId event = 0; event < profile->events.count; event++)
-        totals[event] = profile->events.items[event].stated;
+    for (MetricId id = 0; id < classic.metrics.count; id++)
+        totals[id] = classic.metrics.items[id].stated;
     classic_write_total(&classic, totals,
                         profile->origin.calculated ? "PROGRAM TOTALS (calculated)"
                                                    : "PROGRAM TOTALS");

@@ -2,13 +2,12 @@
 #ifndef CALLSIFT_REPORT_CLASSIC_CLASSIC_H
 #define CALLSIFT_REPORT_CLASSIC_CLASSIC_H
 
-#include "../source.h"
-#include "callsift/analysis/fragment_rows.h"
-#include "callsift/base/order.h"
 #include "callsift/output/escape.h"
+#include "callsift/query/fragments.h"
+#include "callsift/report/report.h"
 
 typedef struct {
-    EventId event;
+    MetricId metric;
     const char *threshold; // as typed
     double percent;
 } SortKey;
@@ -22,8 +21,9 @@ typedef struct {
 typedef struct {
     Report *report;
     Writer *out;
-    Profile *profile;
-    uint32_t recorded; // how many of the events are not derived
+    const ClassicOptions *options;
+    const Profile *profile;
+    Metrics metrics;
     IdList shown;
     VECTOR(SortKey) sort;
     bool prints_all; // --threshold=100
@@ -70,19 +70,6 @@ int classic_compare_costs(const Classic *classic, const Cost *a, const Cost *b);
 // ---- calls.c
 
 typedef enum { LIST_CALLERS, LIST_CALLEES, LIST_UNDER_SOURCE } CallList;
-
-typedef struct {
-    RowId caller, callee;
-} RowPair;
-
-// Calls, summed by caller and callee.
-typedef struct {
-    KEY_TABLE(RowPair) pairs;
-    VECTOR(Cost) counts;
-    CostTable costs;
-} CallSums;
-
-CallSums classic_sum_calls(const Classic *classic, Arena *arena, const Id *calls, uint32_t count);
 
 // Writes a line for each pair among the calls. The order is by the pairs' costs in `ranks`, which
 // may hold more calls than these; or by their own, if it is NULL.

@@ -17,7 +17,7 @@ static NameId identify(const Classic *classic, const IdList *files, const char *
     const char *wanted = absolute(arena, directory, typed);
     NameId alike = ID_NONE;
     for (Id i = 0; i < files->count; i++) {
-        const char *name = profile_string(classic->profile, files->items[i]);
+        const char *name = names_string(classic->rows.strings, files->items[i]);
         SourceFile found;
         if (string_equal(name, typed))
             return files->items[i];
@@ -35,30 +35,21 @@ static NameId identify(const Classic *classic, const IdList *files, const char *
 bool classic_find_source(const Classic *classic, NameId file, SourceFile *source)
 {
     const Report *report = classic->report;
-    const char *name = profile_string(classic->profile, file);
-    if (source_find(report, name, source))
+    const char *name = names_string(classic->rows.strings, file);
+    if (source_find(report->arena, &report->common->search, name, source))
         return true;
     // A --path-map speaks of the name before the working directory was cut from it.
-    const char *directory = report->request->path_maps.count > 0 && name[0] != '/'
+    const char *directory = report->common->search.path_maps.count > 0 && name[0] != '/'
                                 ? path_working_directory(report->arena)
                                 : NULL;
-    return directory &&
-           source_find(report, arena_printf(report->arena, "%s/%s", directory, name), source);
-}
-
-bool classic_wants_lines(const void *report, const char *file)
-{
-    // These let a file be found under another name than the profile's.
-    const Request *request = ((const Report *)report)->request;
-    SourceFile source;
-    return request->sources.count > 0 || request->path_maps.count > 0 ||
-           source_find(report, file, &source);
+    return directory && source_find(report->arena, &report->common->search,
+                                    arena_printf(report->arena, "%s/%s", directory, name), source);
 }
 
 static IdList files_with_code(const Classic *classic)
 {
     Arena *arena = classic->report->arena;
-    bool *seen = ARENA_NEW(arena, bool, classic->profile->names.texts.count);
+    bool *seen = ARENA_NEW(arena, bool, names_count(classic->rows.strings));
     IdList files = {0};
     for (RowId row = 0; row < classic->rows.names.count; row++) {
         const NameId file = classic->rows.names.items[row].file;
@@ -72,15 +63,15 @@ static IdList files_with_code(const Classic *classic)
 bool classic_choose_user_files(Classic *classic)
 {
     const Report *report = classic->report;
-    const StringList *sources = &report->request->sources;
+    const StringList *sources = &classic->options->sources;
     if (sources->count == 0)
         return true;
     const IdList files = files_with_code(classic);
     for (Id i = 0; i < sources->count; i++) {
         ChosenFile chosen = {.typed = sources->items[i]};
-        if (!source_find(report, chosen.typed, &chosen.source))
+        if (!source_find(report->arena, &report->common->search, chosen.typed, &chosen.source))
             return FAIL(report->error, "%s: no such profile or source file%s", chosen.typed,
-                        report->request->include_directories.count > 0 ? ", here or under -I" : "");
+                        report->common->search.directories.count > 0 ? ", here or under -I" : "");
         chosen.file = identify(classic, &files, chosen.typed, &chosen.source);
         bool repeated = false;
         for (Id k = 0; k < classic->chosen.count; k++)
@@ -101,7 +92,7 @@ static int by_name(const void *context, Id a, Id b)
 IdList classic_choose_printed_files(Classic *classic)
 {
     Arena *arena = classic->report->arena;
-    bool *seen = ARENA_NEW(arena, bool, classic->profile->names.texts.count);
+    bool *seen = ARENA_NEW(arena, bool, names_count(classic->rows.strings));
     seen[NAME_UNKNOWN] = true;
     for (Id i = 0; i < classic->chosen.count; i++)
         if (classic->chosen.items[i].file != ID_NONE)
@@ -118,6 +109,6 @@ IdList classic_choose_printed_files(Classic *classic)
         else
             VECTOR_PUSH(arena, &missing, chosen.file);
     }
-    ids_sort(arena, missing.items, missing.count, by_name, &classic->profile->names);
+    ids_sort(arena, missing.items, missing.count, by_name, classic->rows.strings);
     return missing;
 }

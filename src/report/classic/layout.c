@@ -33,16 +33,14 @@ void columns_measure(const Classic *classic, Columns *columns, const Cost *costs
 
 void columns_settle(const Classic *classic, Columns *columns)
 {
-    const Profile *profile = classic->profile;
     for (Id i = 0; i < classic->shown.count; i++) {
         size_t width = 0;
         if (columns->highest[i] != COST_ABSENT) {
             width =
                 MAX(count_text(columns->highest[i]).length, count_text(columns->lowest[i]).length);
-            width += classic->report->request->show_percents ? SHARE_LENGTH : 0;
+            width += classic->options->show_percents ? SHARE_LENGTH : 0;
         }
-        const Text name =
-            names_text(&profile->names, profile->events.items[classic->shown.items[i]].name);
+        const Text name = text_of(classic->metrics.items[classic->shown.items[i]].name);
         columns->widths[i] = MAX(width, name.length);
     }
 }
@@ -55,10 +53,8 @@ void classic_write_rule(const Classic *classic)
 
 void classic_write_titles(const Classic *classic, const Columns *columns)
 {
-    const Profile *profile = classic->profile;
     for (Id i = 0; i < classic->shown.count; i++) {
-        const Text name =
-            names_text(&profile->names, profile->events.items[classic->shown.items[i]].name);
+        const Text name = text_of(classic->metrics.items[classic->shown.items[i]].name);
         write_visible(classic->out, name);
         write_padding(classic->out, name.length, columns->widths[i] + 1);
     }
@@ -68,7 +64,7 @@ static void write_cost(const Classic *classic, Cost cost, Cost total, size_t wid
 {
     Writer *out = classic->out;
     const Number count = count_text(cost);
-    const bool percents = classic->report->request->show_percents;
+    const bool percents = classic->options->show_percents;
     if (!percents || cost_or_zero(cost) == 0) {
         write_padding(out, count.length + (percents ? SHARE_LENGTH : 0U), width);
         write_number(out, count);
@@ -90,9 +86,9 @@ static void write_cost(const Classic *classic, Cost cost, Cost total, size_t wid
 void classic_write_costs(const Classic *classic, const Columns *columns, const Cost *costs)
 {
     for (Id i = 0; i < classic->shown.count; i++) {
-        const EventId event = classic->shown.items[i];
-        write_cost(classic, costs ? costs[event] : COST_ABSENT,
-                   classic->profile->events.items[event].stated, columns->widths[i]);
+        const MetricId metric = classic->shown.items[i];
+        write_cost(classic, costs ? costs[metric] : COST_ABSENT,
+                   classic->metrics.items[metric].stated, columns->widths[i]);
     }
 }
 
@@ -112,7 +108,7 @@ void classic_write_total(const Classic *classic, const Cost *costs, const char *
 
 void classic_write_row_name(const Classic *classic, RowId row)
 {
-    const Names *names = &classic->profile->names;
+    const Names *names = classic->rows.strings;
     const RowName name = classic->rows.names.items[row];
     write_visible(classic->out, names_text(names, name.file));
     write_char(classic->out, ':');
@@ -124,7 +120,7 @@ void classic_write_row_end(const Classic *classic, RowId row)
     const NameId object = classic->rows.details.items[row].object;
     if (object != NAME_EMPTY) {
         write_string(classic->out, " [");
-        write_visible(classic->out, names_text(&classic->profile->names, object));
+        write_visible(classic->out, names_text(classic->rows.strings, object));
         write_char(classic->out, ']');
     }
     write_char(classic->out, '\n');
@@ -133,8 +129,8 @@ void classic_write_row_end(const Classic *classic, RowId row)
 int classic_compare_costs(const Classic *classic, const Cost *a, const Cost *b)
 {
     for (Id i = 0; i < classic->sort.count; i++) {
-        const EventId event = classic->sort.items[i].event;
-        const int order = COMPARE(classic_sort_value(b[event]), classic_sort_value(a[event]));
+        const MetricId metric = classic->sort.items[i].metric;
+        const int order = COMPARE(classic_sort_value(b[metric]), classic_sort_value(a[metric]));
         if (order != 0)
             return order;
     }

@@ -24,29 +24,14 @@ static Ranking rank_rows(const Classic *classic, Columns *columns)
     uint32_t count = 0;
     columns_start(classic, columns);
     for (RowId row = 0; row < rows->names.count; row++) {
-        if (!rows->details.items[row].has_body && !classic->report->request->inclusive)
+        if (!rows->details.items[row].has_body && !classic->options->inclusive)
             continue;
         const Cost *costs = cost_row(&rows->costs, row);
         columns_measure(classic, columns, costs);
-        entries[count++] = (Ranked){classic_sort_value(costs[classic->sort.items[0].event]), row};
+        entries[count++] = (Ranked){classic_sort_value(costs[classic->sort.items[0].metric]), row};
     }
     columns_settle(classic, columns);
     return ranking_start(arena, entries, count, break_tie, classic);
-}
-
-static void index_calls(RowWriter *writer)
-{
-    const Classic *classic = writer->classic;
-    const Profile *profile = classic->profile;
-    Arena *arena = classic->report->arena;
-    const uint32_t count = profile->calls.count;
-    RowId *ends = arena_ids(arena, count);
-    for (Id i = 0; i < count; i++)
-        ends[i] = classic->rows.of_function[profile->calls.items[i].callee];
-    writer->callers = buckets_build(arena, ends, sizeof(RowId), count, classic->rows.names.count);
-    for (Id i = 0; i < count; i++)
-        ends[i] = classic->rows.of_fragment[profile->calls.items[i].caller];
-    writer->callees = buckets_build(arena, ends, sizeof(RowId), count, classic->rows.names.count);
 }
 
 static bool thresholds_reached(const RowWriter *writer)
@@ -54,7 +39,7 @@ static bool thresholds_reached(const RowWriter *writer)
     const Classic *classic = writer->classic;
     for (Id i = 0; i < classic->sort.count; i++) {
         const SortKey *key = &classic->sort.items[i];
-        if (percent_of(writer->covered[i], classic->profile->events.items[key->event].stated) <
+        if (percent_of(writer->covered[i], classic->metrics.items[key->metric].stated) <
             key->percent)
             return false;
     }
@@ -66,19 +51,18 @@ static void cover(RowWriter *writer, const Cost *costs)
 {
     const Classic *classic = writer->classic;
     for (Id i = 0; i < classic->sort.count; i++) {
-        const EventId event = classic->sort.items[i].event;
-        const Cost cost = cost_or_zero(costs[event]);
-        writer->covered[i] =
-            classic->report->request->inclusive
-                ? cost_saturated_sum(classic->profile->events.items[event].stated, -cost)
-                : writer->covered[i] + cost;
+        const MetricId metric = classic->sort.items[i].metric;
+        const Cost cost = cost_or_zero(costs[metric]);
+        writer->covered[i] = classic->options->inclusive
+                                 ? cost_saturated_sum(classic->metrics.items[metric].stated, -cost)
+                                 : writer->covered[i] + cost;
     }
 }
 
 static void write_row(const RowWriter *writer, RowId row)
 {
     const Classic *classic = writer->classic;
-    const Tree tree = classic->report->request->tree;
+    const Tree tree = classic->options->tree;
     if (tree != TREE_NONE)
         write_char(classic->out, '\n');
     if (tree == TREE_CALLER || tree == TREE_BOTH)
@@ -97,8 +81,9 @@ void classic_write_table(Classic *classic)
 {
     RowWriter writer = {.classic = classic};
     Ranking ranking = rank_rows(classic, &writer.columns);
-    if (classic->report->request->tree != TREE_NONE)
-        index_calls(&writer);
+    if (classic->options->tree != TREE_NONE)
+        fragment_rows_index_calls(classic->report->arena, &classic->rows, &writer.callers,
+                                  &writer.callees);
     classic_write_rule(classic);
     classic_write_titles(classic, &writer.columns);
     write_string(classic->out, " file:function\n");
@@ -109,7 +94,7 @@ void classic_write_table(Classic *classic)
            (row = ranking_next(&ranking)) != ID_NONE) {
         write_row(&writer, row);
         cover(&writer, cost_row(&classic->rows.costs, row));
-        if (classic->report->request->auto_annotate)
+        if (classic->options->auto_annotate)
             VECTOR_PUSH(classic->report->arena, &classic->printed_files,
                         classic->rows.names.items[row].file);
     }

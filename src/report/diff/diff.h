@@ -3,95 +3,41 @@
 #define CALLSIFT_REPORT_DIFF_DIFF_H
 
 #include "../tables.h"
-#include "callsift/analysis/limits.h"
-#include "callsift/analysis/pairing.h"
+#include "callsift/query/gate.h"
 
-// A function, file or object on both sides. One of the nodes may be ID_NONE.
-typedef struct {
-    NodeId node[SIDES];
-} Pair;
-
-typedef struct {
-    Regrouped sides[SIDES];
-    VECTOR(Pair) pairs; // those that the filters keep
-} Pairs;
-
-typedef struct {
-    Cost old, new;
-} Change;
-
-static inline Cost change_delta(Change change)
-{
-    return cost_saturated_sum(change.new, -change.old);
-}
-
-// An event has its own id on each side. MEASURE_CALLS needs none.
-typedef enum { MEASURE_SELF, MEASURE_INCLUSIVE, MEASURE_CALLS } Measure;
-typedef struct {
-    EventId id[SIDES];
-} Events;
-
-typedef struct {
-    bool per_function, on_calls;
-    const char *event_name, *typed; // `typed` is the limit without its event
-    Events event;
-    Allowance allowance;
-} Limit;
-
-// It holds no pointer into a profile.
-typedef struct {
-    const char *function; // NULL for the total
-    const char *event, *limit;
-    Change change;
-    const char *file;
-} Failure;
-
-typedef VECTOR(Failure) Failures;
-
+// It must not be copied.
 typedef struct {
     Report *report;
+    const DiffOptions *options;
     View views[SIDES];
-    VECTOR(Events) shown;
-    Events sort;
-    VECTOR(Limit) limits;
-    Allowance noise;
-    Pairs functions, rows; // the same, unless --by says otherwise
-    Cost totals[SIDES][MAX_EVENTS];
-    bool totals_exact;
-} Comparison;
+    ChangeOrder order;
+    Gate gate;
+    Comparison comparison;
+    Pairs rows; // by what --by says
+    Total totals[SIDES];
+} Diff;
 
-// ---- comparison.c
-
-bool comparison_build(Comparison *comparison, Report *report, Profile *old, Profile *new);
-// Finds an event on both sides, and checks that it means the same on each.
-bool comparison_resolve(const Comparison *comparison, const char *name, Events *event);
-
-Change pair_change(const Pairs *pairs, Pair pair, Measure measure, Events event);
-Change comparison_total(const Comparison *comparison, Events event);
-
-// The side that names a pair: the new one, if it is there.
-static inline int pair_side(Pair pair)
+static inline bool diff_has_limits(const DiffOptions *options)
 {
-    return pair.node[NEW] != ID_NONE ? NEW : OLD;
+    return options->fail_total.count + options->fail_function.count > 0;
 }
 
-// ---- gate.c
-
-static inline bool request_has_limits(const Request *request)
+static inline bool diff_is_exact(const Diff *diff)
 {
-    return request->fail_total.count + request->fail_function.count > 0;
+    return diff->totals[OLD].exact && diff->totals[NEW].exact;
 }
 
-// Reads the limits, and refuses profiles that could pass them by accident.
-bool gate_prepare(Comparison *comparison);
+// The metric that is shown `index`th.
+static inline const Metric *diff_shown(const Diff *diff, uint32_t index)
+{
+    return view_metric(&diff->views[OLD], diff->order.shown.items[index].id[OLD]);
+}
 
-// Appends what failed, with strings in `arena`.
-bool gate_judge(const Comparison *comparison, Arena *arena, Failures *failures);
+// ---- prepare.c
 
-// ---- conditions.c
-
-// Warns of what differs between the runs besides the program.
-void conditions_compare(const Comparison *comparison);
+// Compares the profiles and judges them. The failures are appended, in `failure_arena`.
+bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *failure_arena,
+                  Failures *failures);
 
 // ---- rows.c
 
@@ -101,9 +47,8 @@ void change_add_columns(Table *table, const char *key, const char *event, const 
 void change_add_cells(Table *table, const Change *change, bool is_bound);
 
 // The changed rows, largest change first. With a benchmark's name, only the first that grew.
-void diff_add_row_columns(Table *table, const Comparison *comparison);
-void diff_add_rows(Table *table, const Comparison *comparison, uint32_t limit,
-                   const char *benchmark);
+void diff_add_row_columns(Table *table, const Diff *diff);
+void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *benchmark);
 
 void failures_add_columns(Table *table);
 void failures_add_row(Table *table, const Failure *failure);

@@ -44,27 +44,20 @@ void change_add_cells(Table *table, const Change *change, bool is_bound)
     }
 }
 
-static Measure chosen_measure(const Comparison *comparison)
-{
-    return comparison->report->request->inclusive ? MEASURE_INCLUSIVE : MEASURE_SELF;
-}
-
-void diff_add_row_columns(Table *table, const Comparison *comparison)
+void diff_add_row_columns(Table *table, const Diff *diff)
 {
     static const char *const KEYS[] = {[MEASURE_SELF] = "self", [MEASURE_INCLUSIVE] = "inclusive"};
-    identity_add_columns(table, comparison->report->request->by);
+    identity_add_columns(table, diff->options->by);
     table_add_column(table, (Column){COLUMN_TEXT, NULL, {"status"}});
     change_add_columns(table, "calls", NULL, NULL, false);
     for (Measure measure = MEASURE_SELF; measure <= MEASURE_INCLUSIVE; measure++) {
-        for (Id i = 0; i < comparison->shown.count; i++) {
-            const char *event =
-                text_copy(table->arena, text_of(event_name(comparison->views[OLD].profile,
-                                                           comparison->shown.items[i].id[OLD])));
+        for (Id i = 0; i < diff->order.shown.count; i++) {
+            const char *event = text_copy(table->arena, text_of(diff_shown(diff, i)->name));
             const char *title = arena_printf(table->arena, "%s %s",
                                              measure == MEASURE_SELF ? "self" : "incl.", event);
             change_add_columns(table, KEYS[measure], event,
-                               measure == chosen_measure(comparison) ? title : NULL,
-                               comparison->shown.count == 1);
+                               measure == diff->order.measure ? title : NULL,
+                               diff->order.shown.count == 1);
         }
     }
     table_add_column(table, (Column){COLUMN_CHANGE, "calls", {NULL}});
@@ -74,146 +67,66 @@ void diff_add_row_columns(Table *table, const Comparison *comparison)
                      (Column){COLUMN_LIST, "was called by", {"former_callers"}, .sparse = true});
 }
 
-static bool has_changed(const Comparison *comparison, Pair pair)
+static const StringList *former_callers(Arena *arena, const Diff *diff, Pair pair)
 {
-    const Pairs *rows = &comparison->rows;
-    bool changed = change_delta(pair_change(rows, pair, MEASURE_CALLS, comparison->sort)) != 0;
-    for (Id i = 0; i < comparison->shown.count; i++)
-        changed |=
-            change_delta(pair_change(rows, pair, MEASURE_SELF, comparison->shown.items[i])) != 0 ||
-            change_delta(pair_change(rows, pair, chosen_measure(comparison),
-                                     comparison->shown.items[i])) != 0;
-    return changed;
-}
-
-static int break_tie(const void *context, Id a, Id b)
-{
-    const Comparison *comparison = context;
-    const Pairs *rows = &comparison->rows;
-    const Pair pairs[] = {rows->pairs.items[a], rows->pairs.items[b]};
-    int order = COMPARE(
-        change_delta(pair_change(rows, pairs[1], chosen_measure(comparison), comparison->sort)),
-        change_delta(pair_change(rows, pairs[0], chosen_measure(comparison), comparison->sort)));
-    for (int field = 0; field < 3 && order == 0; field++) {
-        const char *strings[2];
-        for (size_t i = 0; i < 2; i++) {
-            const CallGraph *graph = &rows->sides[pair_side(pairs[i])].graph;
-            const Function *function =
-                call_graph_identity(graph, pairs[i].node[pair_side(pairs[i])]);
-            const NameId name = (NameId[]){function->name, function->file, function->object}[field];
-            strings[i] = name == ID_NONE ? "" : profile_string(graph->profile, name);
-        }
-        order = strcmp(strings[0], strings[1]);
-    }
-    return order;
-}
-
-static int costlier_edge_first(const void *context, Id a, Id b)
-{
-    const CallGraph *graph = context;
-    const int order =
-        COMPARE(cost_row(&graph->edge_costs, b)[0], cost_row(&graph->edge_costs, a)[0]);
-    return order != 0 ? order
-                      : strcmp(call_graph_name(graph, graph->edges.items[a].caller),
-                               call_graph_name(graph, graph->edges.items[b].caller));
-}
-
-// A function that is gone may have been inlined into these.
-static const StringList *former_callers(Arena *arena, const Comparison *comparison, Pair pair)
-{
-    if (pair.node[NEW] != ID_NONE || comparison->report->request->by != BY_FUNCTION)
+    if (pair.node[NEW] != ID_NONE || diff->options->by != BY_FUNCTION)
         return NULL;
-    const CallGraph *graph = &comparison->rows.sides[OLD].graph;
-    Id *edges = buckets_at(&graph->incoming, pair.node[OLD]);
-    const uint32_t count = buckets_size(&graph->incoming, pair.node[OLD]);
-    ids_sort(arena, edges, count, costlier_edge_first, graph);
-    StringList *callers = ARENA_NEW(arena, StringList, 1);
-    for (uint32_t i = 0; i < count && callers->count < MOST_FORMER_CALLERS; i++) {
-        const Edge edge = graph->edges.items[edges[i]], plain = {edge.caller, edge.callee, false};
-        if (edge.caller != edge.callee &&
-            (!edge.recursive || KEY_TABLE_FIND(&graph->edges, &plain) == ID_NONE))
-            VECTOR_PUSH(arena, callers, call_graph_name(graph, edge.caller));
-    }
-    return callers;
+    const IdList nodes = query_former_callers(diff->report->arena, &diff->comparison, pair);
+    StringList *names = ARENA_NEW(arena, StringList, 1);
+    for (Id i = 0; i < nodes.count && i < MOST_FORMER_CALLERS; i++)
+        VECTOR_PUSH(arena, names, call_graph_name(&diff->rows.sides[OLD].graph, nodes.items[i]));
+    return names;
 }
 
-static void add_costs(Table *table, const Comparison *comparison, Pair pair, bool exact)
+static void add_costs(Table *table, const Diff *diff, Pair pair, bool exact)
 {
     for (Measure measure = MEASURE_SELF; measure <= MEASURE_INCLUSIVE; measure++) {
-        for (Id i = 0; i < comparison->shown.count; i++) {
+        for (Id i = 0; i < diff->order.shown.count; i++) {
             const Change change =
-                pair_change(&comparison->rows, pair, measure, comparison->shown.items[i]);
+                pair_change(&diff->rows, pair, measure, diff->order.shown.items[i]);
             change_add_cells(table, &change, measure == MEASURE_INCLUSIVE && !exact);
         }
     }
 }
 
-static void add_row(Table *table, const Comparison *comparison, Pair pair)
+static void add_row(Table *table, const Diff *diff, Pair pair)
 {
-    const Pairs *rows = &comparison->rows;
+    const Pairs *rows = &diff->rows;
     const CallGraph *graph = &rows->sides[pair_side(pair)].graph;
-    const Change calls = pair_change(rows, pair, MEASURE_CALLS, comparison->sort);
+    const Change calls = pair_change(rows, pair, MEASURE_CALLS, diff->order.sort);
     const char *note = pair.node[OLD] == ID_NONE ? "new" : NULL;
-    bool exact = true;
-    for (int s = 0; s < SIDES; s++)
-        exact &= pair.node[s] == ID_NONE || rows->sides[s].graph.nodes[pair.node[s]].exact;
+    const bool exact = pair_is_exact(rows, pair);
     if (pair.node[NEW] == ID_NONE)
         note = "gone";
 
-    identity_add_cells(table, comparison->report->request->by, graph->profile,
-                       call_graph_identity(graph, pair.node[pair_side(pair)]), cell_blank());
+    identity_add_cells(table, diff->options->by, graph, pair.node[pair_side(pair)], cell_blank());
     table_add(table, cell_text(note ? note : "changed"));
     change_add_cells(table, profile_counts_calls(graph->profile) ? &calls : NULL, false);
-    add_costs(table, comparison, pair, exact);
+    add_costs(table, diff, pair, exact);
     table_add(table, cell_number_if(change_delta(calls) != 0, change_delta(calls)));
     table_add(table, cell_text(note));
     table_add(table, cell_number_if(!exact || table->style->format == FORMAT_CSV, exact));
-    table_add(table, cell_list(former_callers(table->arena, comparison, pair)));
+    table_add(table, cell_list(former_callers(table->arena, diff, pair)));
 }
 
-// Inclusive costs overlap, so only self costs can be summed.
-static void add_rest(Table *table, const Comparison *comparison, const Ranking *ranking)
+void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *benchmark)
 {
-    const char *label = rows_rest_label(comparison->report, ranking->count - ranking->next);
-    if (!label)
-        return;
-    identity_add_cells(table, comparison->report->request->by, NULL, NULL, cell_text(label));
-    table_add(table, cell_blank());
-    change_add_cells(table, NULL, false);
-    for (Id i = 0; i < comparison->shown.count; i++) {
-        Change sum = {0, 0};
-        for (uint32_t k = ranking->next; k < ranking->count; k++) {
-            const Change change =
-                pair_change(&comparison->rows, comparison->rows.pairs.items[ranking->entries[k].id],
-                            MEASURE_SELF, comparison->shown.items[i]);
-            sum = (Change){sum.old + change.old, sum.new + change.new};
-        }
-        change_add_cells(table, &sum, false);
-    }
-    table_end_row(table);
-}
-
-void diff_add_rows(Table *table, const Comparison *comparison, uint32_t limit,
-                   const char *benchmark)
-{
-    const Pairs *rows = &comparison->rows;
-    Arena *arena = comparison->report->arena;
-    Ranked *entries = ARENA_NEW(arena, Ranked, rows->pairs.count);
-    uint32_t count = 0;
-    for (Id i = 0; i < rows->pairs.count; i++) {
-        const Cost delta = change_delta(
-            pair_change(rows, rows->pairs.items[i], chosen_measure(comparison), comparison->sort));
-        if (has_changed(comparison, rows->pairs.items[i]) && (!benchmark || delta >= 0))
-            entries[count++] = (Ranked){cost_magnitude(delta), i};
-    }
-    Ranking ranking = ranking_start(arena, entries, count, break_tie, comparison);
-    for (uint32_t left = MIN(count, limit); left > 0; left--) {
+    const ChangedRows rows =
+        query_changes(diff->report->arena, &diff->rows, &diff->order, limit, benchmark != NULL);
+    for (Id i = 0; i < rows.pairs.count; i++) {
         if (benchmark)
             table_add(table, cell_text(benchmark));
-        add_row(table, comparison, rows->pairs.items[ranking_next(&ranking)]);
+        add_row(table, diff, diff->rows.pairs.items[rows.pairs.items[i]]);
     }
-    if (!benchmark)
-        add_rest(table, comparison, &ranking);
+    const char *label = benchmark ? NULL : rows_rest_label(table, rows.rest_count);
+    if (!label)
+        return;
+    identity_add_cells(table, diff->options->by, NULL, ID_NONE, cell_text(label));
+    table_add(table, cell_blank());
+    change_add_cells(table, NULL, false);
+    for (Id i = 0; i < diff->order.shown.count; i++)
+        change_add_cells(table, &rows.rest[i], false);
+    table_end_row(table);
 }
 
 void failures_add_columns(Table *table)

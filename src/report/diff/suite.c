@@ -14,73 +14,73 @@ typedef struct {
 
 struct Suite {
     Report *report;
-    Request request;   // the report's, with --show set by the first benchmark
-    StringList events; // those shown
+    const DiffOptions *options;
+    CommonOptions common; // the report's, with --show set by the first benchmark
+    StringList events;    // those shown
     VECTOR(Benchmark) benchmarks;
 };
 
-Suite *suite_begin(Report *report)
+Suite *suite_begin(Report *report, const DiffOptions *options)
 {
     Suite *suite = ARENA_NEW(report->arena, Suite, 1);
     suite->report = report;
-    suite->request = *report->request;
+    suite->options = options;
+    suite->common = *report->common;
     return suite;
 }
 
-static void settle_events(Suite *suite, const Comparison *comparison)
+static void settle_events(Suite *suite, const Diff *diff)
 {
     Arena *arena = suite->report->arena;
     Buffer show = {.arena = arena};
-    for (Id i = 0; i < comparison->shown.count; i++) {
-        const char *name =
-            event_name(comparison->views[OLD].profile, comparison->shown.items[i].id[OLD]);
+    for (Id i = 0; i < diff->order.shown.count; i++) {
+        const char *name = diff_shown(diff, i)->name;
         VECTOR_PUSH(arena, &suite->events, text_copy(arena, text_of(name)));
         buffer_add_item(&show, ",", name);
     }
-    suite->request.show = buffer_text(&show).bytes;
+    suite->common.show = buffer_text(&show).bytes;
 }
 
-static void keep_results(Suite *suite, Benchmark *benchmark, const Comparison *comparison)
+static void keep_results(Suite *suite, Benchmark *benchmark, const Diff *diff)
 {
     const Report *report = suite->report;
     if (suite->events.count == 0)
-        settle_events(suite, comparison);
+        settle_events(suite, diff);
     benchmark->totals = ARENA_NEW(report->arena, Change, suite->events.count);
     benchmark->status = "unchanged";
-    for (Id i = 0; i < MIN(suite->events.count, comparison->shown.count); i++) {
-        benchmark->totals[i] = comparison_total(comparison, comparison->shown.items[i]);
+    for (Id i = 0; i < MIN(suite->events.count, diff->order.shown.count); i++) {
+        benchmark->totals[i] = total_change(diff->totals, diff->order.shown.items[i]);
         if (change_delta(benchmark->totals[i]) != 0)
             benchmark->status = "changed";
     }
     benchmark->passed = benchmark->failures.count == 0;
-    benchmark->exact = comparison->totals_exact;
+    benchmark->exact = diff_is_exact(diff);
     Table *culprits = &benchmark->culprits;
     table_add_column(culprits, (Column){COLUMN_TEXT, NULL, {"benchmark"}});
-    diff_add_row_columns(culprits, comparison);
+    diff_add_row_columns(culprits, diff);
     if (!benchmark->passed)
-        diff_add_rows(culprits, comparison,
-                      report->request->rows.given ? rows_limit(report) : DEFAULT_CULPRITS,
+        diff_add_rows(culprits, diff,
+                      report->common->rows.given ? rows_limit(report) : DEFAULT_CULPRITS,
                       benchmark->name);
     table_copy_strings(culprits);
 }
 
-bool suite_add(Suite *suite, const char *name, Profile *old, Profile *new)
+bool suite_add(Suite *suite, const char *name, const Profile *old, const Profile *new)
 {
     Report *report = suite->report;
     Benchmark benchmark = {name, old ? "missing" : "new",
-                           .passed = !old || !request_has_limits(report->request),
+                           .passed = !old || !diff_has_limits(suite->options),
                            .culprits = table_new(report->arena, &report->style)};
     bool ok = true;
     if (old && new) {
         Arena arena = {0};
         Report own = *report;
         own.arena = &arena;
-        own.request = &suite->request;
-        Comparison *comparison = ARENA_NEW(&arena, Comparison, 1);
-        ok = comparison_build(comparison, &own, old, new) &&
-             gate_judge(comparison, report->arena, &benchmark.failures);
+        own.common = &suite->common;
+        Diff diff = {&own, .options = suite->options};
+        ok = diff_prepare(&diff, old, new, report->arena, &benchmark.failures);
         if (ok)
-            keep_results(suite, &benchmark, comparison);
+            keep_results(suite, &benchmark, &diff);
         arena_free(&arena);
     }
     report->over_limit |= ok && !benchmark.passed;
@@ -130,14 +130,14 @@ static void write_for_people(Document *document, const Suite *suite)
     if (failed > 0)
         document_heading(document, arena_printf(arena, "FAILED: %u of %u benchmarks", failed,
                                                 suite->benchmarks.count));
-    else if (request_has_limits(&suite->request))
+    else if (diff_has_limits(suite->options))
         document_heading(document, "Passed: within the limits");
 }
 
 static void write_for_programs(Document *document, const Suite *suite)
 {
     Arena *arena = suite->report->arena;
-    Table failures = table_new(arena, document->style), culprits = failures;
+    Table failures = table_new(arena, document->style);
     table_add_column(&failures, (Column){COLUMN_TEXT, NULL, {"benchmark"}});
     failures_add_columns(&failures);
     for (Id b = 0; b < suite->benchmarks.count; b++) {
@@ -150,20 +150,16 @@ static void write_for_programs(Document *document, const Suite *suite)
             table_add(&failures, cell_text(benchmark->name));
             failures_add_row(&failures, &benchmark->failures.items[i]);
         }
-        if (culprits.cells.count == 0)
-            culprits = benchmark->culprits;
-        else
-            for (Id i = 0; i < benchmark->culprits.cells.count; i++)
-                VECTOR_PUSH(arena, &culprits.cells, benchmark->culprits.cells.items[i]);
     }
     document_table(document, "failures", &failures);
-    document_table(document, "culprits", &culprits);
+    for (Id b = 0; b < suite->benchmarks.count; b++)
+        document_table(document, "culprits", &suite->benchmarks.items[b].culprits);
 }
 
 bool suite_finish(Suite *suite)
 {
     const Report *report = suite->report;
-    if (request_has_limits(report->request) && suite->events.count == 0 && !report->over_limit)
+    if (diff_has_limits(suite->options) && suite->events.count == 0 && !report->over_limit)
         return FAIL(report->error,
                     "the old folder has no profile, so nothing can be held to a limit");
     Document document = document_begin(report->out, &report->style);

@@ -22,20 +22,21 @@ static const char *describe_total(const Flame *flame, const char *unit)
 {
     const Report *report = flame->report;
     Buffer text = {.arena = report->arena};
-    buffer_add_string(
-        &text, arena_printf(report->arena, "%s %s", number_grouped(flame->total).text, unit));
-    if (flame->root != ID_NONE) {
+    buffer_add_string(&text, arena_printf(report->arena, "%s %s",
+                                          number_grouped(flame->stacks.total).text, unit));
+    if (flame->stacks.root != ID_NONE) {
         buffer_add_string(&text, " (");
-        buffer_add_percent(&text, flame->total, event_total(flame->graph->profile, flame->event));
+        buffer_add_percent(&text, flame->stacks.total,
+                           metric_total(call_graph_metric(flame->graph, flame->metric)));
         buffer_add_string(&text, " of the profile) under ");
-        buffer_add_string(
-            &text,
-            picture_label(report->arena, call_graph_name(flame->graph, flame->root), ROOT_COLUMNS));
+        buffer_add_string(&text, picture_label(report->arena,
+                                               call_graph_name(flame->graph, flame->stacks.root),
+                                               ROOT_COLUMNS));
     }
-    buffer_add_string(&text, report->request->reverse
+    buffer_add_string(&text, flame->options->reverse
                                  ? ". Reversed: each function's callers stand on it."
                                  : ". Each function stands on its caller.");
-    if (report->request->hide.count > 0)
+    if (report->common->filter.hide.count > 0)
         buffer_add_string(&text, " Hidden functions are charged to their callers.");
     return buffer_text(&text).bytes;
 }
@@ -52,23 +53,23 @@ static const char *describe_change(const Flame *flame, const char *unit)
     return arena_printf(
         arena, "Colour is each function's change in the whole profile, from %s %s in %s to %s.%s",
         number_grouped(changes->base_total).text, unit, path_base(changes->base->origin.path),
-        number_grouped(event_total(flame->graph->profile, flame->event)).text, gone);
+        number_grouped(metric_total(call_graph_metric(flame->graph, flame->metric))).text, gone);
 }
 
-void flame_caption(const Flame *flame, FlameChart *chart, Cost widest_left_out, bool too_high)
+void flame_caption(const Flame *flame, FlameChart *chart, Cost widest_left_out, bool cut_off)
 {
     Arena *arena = flame->report->arena;
     const Profile *profile = flame->graph->profile;
     const StackSource source = flame->stacks.source;
     StringList *notes = &chart->notes;
     chart->title = picture_title(profile);
-    chart->unit = event_name(profile, flame->event);
+    chart->unit = call_graph_metric(flame->graph, flame->metric)->name;
     chart->estimated = source == STACKS_FROM_CALLS || source == STACKS_SHORT_CONTEXTS;
-    chart->incomplete = widest_left_out > 0 || too_high || flame->report->request->reverse;
+    chart->incomplete = widest_left_out > 0 || cut_off || flame->options->reverse;
 
     VECTOR_PUSH(arena, notes, describe_total(flame, chart->unit));
     VECTOR_PUSH(arena, notes,
-                flame->total > 0 ? SOURCE_NOTES[source] : "There is no cost to draw.");
+                flame->stacks.total > 0 ? SOURCE_NOTES[source] : "There is no cost to draw.");
     if (flame->changes)
         VECTOR_PUSH(arena, notes, describe_change(flame, chart->unit));
     if (widest_left_out > 0)
@@ -77,7 +78,7 @@ void flame_caption(const Flame *flame, FlameChart *chart, Cost widest_left_out, 
                                  "Frames of %s %s or less may be missing on zooming in; their "
                                  "cost stays in the frames below. --root shows more of one part.",
                                  number_grouped(widest_left_out).text, chart->unit));
-    if (too_high || flame->cut_short)
+    if (cut_off)
         VECTOR_PUSH(arena, notes,
                     "The highest stacks are cut off; their cost stays in the frames below. "
                     "--root or --hide shows more.");

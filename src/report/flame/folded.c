@@ -32,8 +32,7 @@ static bool measure(const Flame *flame, const Text *names, uint64_t *lengths)
 {
     const StackTree *tree = &flame->stacks.tree;
     uint64_t size = 0;
-    for (Id i = 0; i < flame->walk.count && size <= MOST_BYTES; i++) {
-        const FrameId id = flame->walk.items[i];
+    for (FrameId id = 0; id < tree->frames.count && size <= MOST_BYTES; id++) {
         const Frame *frame = &tree->frames.items[id];
         lengths[id] =
             (frame->parent == ID_NONE ? 0 : lengths[frame->parent]) + names[frame->item].length;
@@ -42,32 +41,56 @@ static bool measure(const Flame *flame, const Text *names, uint64_t *lengths)
     return size <= MOST_BYTES;
 }
 
+// `stack` ends in a ';'.
+static void write_stack(const Flame *flame, const Buffer *stack, FrameId leaf)
+{
+    Writer *out = flame->report->out;
+    write_text(out, (Text){stack->bytes, stack->length - 1});
+    write_char(out, ' ');
+    write_number(out, number_plain(*cost_row(&flame->stacks.tree.self, leaf)));
+    write_char(out, '\n');
+}
+
+static void write_from_base(const Flame *flame, const Text *names, const uint64_t *lengths)
+{
+    Arena *arena = flame->report->arena;
+    const StackTree *tree = &flame->stacks.tree;
+    const IdList walk = flame_walk(arena, flame->graph, tree, stack_tree_widths(arena, tree).cells);
+    Buffer stack = {.arena = arena};
+    for (Id i = 0; i < walk.count && !writer_stopped(flame->report->out); i++) {
+        const FrameId id = walk.items[i];
+        const Text name = names[tree->frames.items[id].item];
+        stack.length = (size_t)lengths[id] - name.length;
+        buffer_add(&stack, name);
+        if (*cost_row(&tree->self, id) > 0)
+            write_stack(flame, &stack, id);
+    }
+}
+
+static void write_from_leaves(const Flame *flame, const Text *names)
+{
+    const StackTree *tree = &flame->stacks.tree;
+    const IdList leaves = flame_walk_reversed(flame->report->arena, flame->graph, tree);
+    Buffer stack = {.arena = flame->report->arena};
+    for (Id i = 0; i < leaves.count && !writer_stopped(flame->report->out); i++) {
+        stack.length = 0;
+        for (FrameId id = leaves.items[i]; id != ID_NONE; id = tree->frames.items[id].parent)
+            buffer_add(&stack, names[tree->frames.items[id].item]);
+        write_stack(flame, &stack, leaves.items[i]);
+    }
+}
+
 bool flame_write_folded(const Flame *flame)
 {
     const Report *report = flame->report;
-    const StackTree *tree = &flame->stacks.tree;
     const Text *names = spell_names(flame);
-    uint64_t *lengths = ARENA_NEW(report->arena, uint64_t, tree->frames.count);
-    if (flame->cut_short)
-        return FAIL(report->error, "--reverse: there are too many deep stacks to turn over; "
-                                   "choose a part with --root or --hide");
+    uint64_t *lengths = ARENA_NEW(report->arena, uint64_t, flame->stacks.tree.frames.count);
     if (!measure(flame, names, lengths))
         return FAIL(report->error, "the folded stacks would take more than 1 GiB; choose a part "
                                    "with --root or --hide, or try --names=short");
-
-    Buffer stack = {.arena = report->arena};
-    for (Id i = 0; i < flame->walk.count && !writer_stopped(report->out); i++) {
-        const FrameId id = flame->walk.items[i];
-        const Text name = names[tree->frames.items[id].item];
-        const Cost self = *cost_row(&tree->self, id);
-        stack.length = (size_t)lengths[id] - name.length;
-        buffer_add(&stack, name);
-        if (self == 0)
-            continue;
-        write_text(report->out, (Text){stack.bytes, stack.length - 1});
-        write_char(report->out, ' ');
-        write_number(report->out, number_plain(self));
-        write_char(report->out, '\n');
-    }
+    if (flame->options->reverse)
+        write_from_leaves(flame, names);
+    else
+        write_from_base(flame, names, lengths);
     return true;
 }

@@ -63,18 +63,19 @@ static const char *list_facts(const Flame *flame, NodeId id, Buffer *facts)
 {
     const CallGraph *graph = flame->graph;
     const Node *node = &graph->nodes[id];
-    const Cost total = event_total(graph->profile, flame->event);
+    const Cost total = metric_total(call_graph_metric(flame->graph, flame->metric));
     facts->length = 0;
-    add_cost(facts, flame->root == ID_NONE ? "Function: self " : "In the whole profile: self ",
-             cost_row(&graph->self, id)[flame->event], total);
+    add_cost(facts,
+             flame->stacks.root == ID_NONE ? "Function: self " : "In the whole profile: self ",
+             cost_row(&graph->self, id)[flame->metric], total);
     add_cost(facts, node->exact ? ", inclusive " : ", inclusive at most ",
-             cost_row(&graph->inclusive, id)[flame->event], total);
+             cost_row(&graph->inclusive, id)[flame->metric], total);
     if (node->calls > 0) {
         buffer_add_item(facts, ", ", number_grouped(node->calls).text);
         buffer_add_string(facts, node->calls == 1 ? " call" : " calls");
     }
     if (flame->changes) {
-        const Change *change = &flame->changes->of_node[id];
+        const FrameChange *change = &flame->changes->of_node[id];
         add_difference(facts, change->is_new ? "\nNew: self " : "\nChange: self ", change->self);
         if (change->inclusive_known)
             add_difference(facts, ", inclusive ", change->inclusive);
@@ -115,11 +116,12 @@ void flame_describe(const Flame *flame, FlameChart *chart, const IdList *nodes)
         Text label = text_of(labels[i]);
         if (flame->report->style.short_names)
             text_take_prefix(&label, "std::");
-        const ChartItem item = {
-            label.bytes, call_graph_name(flame->graph, node), list_facts(flame, node, &facts),
-            1 + KEY_TABLE_ADD(arena, &places, &place),
-            flame->changes ? change_colour(flame->changes, node)
-                           : function_colour(&profile->names, function, &has_libraries)};
+        const ChartItem item = {label.bytes, call_graph_name(flame->graph, node),
+                                list_facts(flame, node, &facts),
+                                1 + KEY_TABLE_ADD(arena, &places, &place),
+                                flame->changes ? change_colour(flame->changes, node)
+                                               : function_colour(flame->graph->grouping.names,
+                                                                 function, &has_libraries)};
         VECTOR_PUSH(arena, &chart->items, item);
     }
     for (Id i = 0; i < places.count; i++)

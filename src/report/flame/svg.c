@@ -5,12 +5,18 @@
 // FILE_BYTES. The others are what each part takes beside its names, roughly.
 enum { FILE_BYTES = 1500000, FRAME_BYTES = 20, ITEM_BYTES = 130, DRAWN_BYTES = 330 };
 
+// In a reversed picture, a stack ends once it is thinner than this part of the total.
+enum { THINNEST_REVERSED = 20000 };
+
 typedef struct {
     const Flame *flame;
-    uint32_t *rows; // by frame; the whole is row 0
-    bool *chosen;   // by frame
-    Id *item_of;    // by node
-    IdList nodes;   // of the items
+    StackTree tree;
+    const Cost *widths; // by frame
+    IdList walk;        // see flame_walk
+    uint32_t *rows;     // by frame; the whole is row 0
+    bool *chosen;       // by frame
+    Id *item_of;        // by node
+    IdList nodes;       // of the items
     Cost widest_left_out;
     bool too_high;
 } Layout;
@@ -25,14 +31,14 @@ static Ranking rank_frames(Layout *layout)
 {
     const Flame *flame = layout->flame;
     Arena *arena = flame->report->arena;
-    Ranked *entries = ARENA_NEW(arena, Ranked, flame->walk.count);
+    Ranked *entries = ARENA_NEW(arena, Ranked, layout->walk.count);
     uint32_t count = 0;
-    for (Id i = 0; i < flame->walk.count; i++) {
-        const FrameId id = flame->walk.items[i];
-        const FrameId parent = flame->stacks.tree.frames.items[id].parent;
+    for (Id i = 0; i < layout->walk.count; i++) {
+        const FrameId id = layout->walk.items[i];
+        const FrameId parent = layout->tree.frames.items[id].parent;
         layout->rows[id] = parent == ID_NONE ? 1 : layout->rows[parent] + 1;
         if (layout->rows[id] <= MOST_ROWS)
-            entries[count++] = (Ranked){flame->widths[id], id};
+            entries[count++] = (Ranked){layout->widths[id], id};
         else
             layout->too_high = true;
     }
@@ -46,14 +52,14 @@ static void choose_frames(Layout *layout)
     Ranking ranking = rank_frames(layout);
     size_t bytes = 0;
     for (FrameId id; (id = ranking_next(&ranking)) != ID_NONE;) {
-        const NodeId node = flame->stacks.tree.frames.items[id].item;
-        const bool shows = chart_shows(flame->widths[id], flame->total);
+        const NodeId node = layout->tree.frames.items[id].item;
+        const bool shows = chart_shows(layout->widths[id], flame->stacks.total);
         if (!shows && bytes > FILE_BYTES) {
-            layout->widest_left_out = flame->widths[id];
+            layout->widest_left_out = layout->widths[id];
             return;
         }
         const size_t name_bytes =
-            names_text(&graph->profile->names, call_graph_identity(graph, node)->name).length;
+            names_text(graph->grouping.names, call_graph_identity(graph, node)->name).length;
         layout->chosen[id] = true;
         bytes += FRAME_BYTES + (shows ? DRAWN_BYTES + name_bytes : 0);
         if (layout->item_of[node] == ID_NONE) {
@@ -69,14 +75,14 @@ static void place_frames(const Layout *layout, FlameChart *chart)
     const Flame *flame = layout->flame;
     Arena *arena = flame->report->arena;
     Cost next_start[MOST_ROWS + 2] = {0}; // by row
-    VECTOR_PUSH(arena, &chart->frames, (ChartFrame){.width = flame->total});
-    for (Id i = 0; i < flame->walk.count; i++) {
-        const FrameId id = flame->walk.items[i];
+    VECTOR_PUSH(arena, &chart->frames, (ChartFrame){.width = flame->stacks.total});
+    for (Id i = 0; i < layout->walk.count; i++) {
+        const FrameId id = layout->walk.items[i];
         const uint32_t row = layout->rows[id];
         if (row > MOST_ROWS)
             continue;
-        const ChartFrame frame = {layout->item_of[flame->stacks.tree.frames.items[id].item], row,
-                                  next_start[row], flame->widths[id]};
+        const ChartFrame frame = {layout->item_of[layout->tree.frames.items[id].item], row,
+                                  next_start[row], layout->widths[id]};
         next_start[row + 1] = frame.start;
         next_start[row] += frame.width;
         if (layout->chosen[id])
@@ -87,9 +93,15 @@ static void place_frames(const Layout *layout, FlameChart *chart)
 void flame_write_svg(const Flame *flame)
 {
     Arena *arena = flame->report->arena;
-    const uint32_t count = flame->stacks.tree.frames.count;
-    Layout layout = {flame, ARENA_NEW(arena, uint32_t, count), ARENA_NEW(arena, bool, count),
-                     .item_of = arena_ids(arena, flame->graph->count)};
+    Layout layout = {flame, flame->stacks.tree, .item_of = arena_ids(arena, flame->graph->count)};
+    // One row more than is drawn lets the picture see that it is cut.
+    if (flame->options->reverse)
+        layout.too_high = !flame_reverse(arena, &layout.tree,
+                                         flame->stacks.total / THINNEST_REVERSED, MOST_ROWS + 1);
+    layout.widths = stack_tree_widths(arena, &layout.tree).cells;
+    layout.walk = flame_walk(arena, flame->graph, &layout.tree, layout.widths);
+    layout.rows = ARENA_NEW(arena, uint32_t, layout.tree.frames.count);
+    layout.chosen = ARENA_NEW(arena, bool, layout.tree.frames.count);
     FlameChart chart = {0};
     choose_frames(&layout);
     place_frames(&layout, &chart);

@@ -1,47 +1,39 @@
 // A function beside its disassembly. Callgrind gives addresses as the object file has them, so
 // they need no relocation, in a position-independent program or a shared library either.
-#include "../source.h"
-#include "disassembly.h"
+#include "callsift/code/disassembly.h"
 #include "list.h"
 
 // Code that lies further apart, as a function's cold part does, is disassembled separately.
 enum { FAR_BYTES = 4096, MOST_RANGES = 64, DEFAULT_CONTEXT = 8 };
 
-static int by_address(const void *context, Id a, Id b)
+static uint64_t address_of(const Lister *lister, uint32_t index)
 {
-    const Lister *lister = context;
-    const int order = COMPARE(lister->entries.items[a].position.address,
-                              lister->entries.items[b].position.address);
-    return order != 0 ? order : list_compare_at_position(lister, a, b);
-}
-
-static uint64_t address_of(const Lister *lister, Id entry)
-{
-    return lister->entries.items[entry].position.address;
+    return list_row(lister, index)->position.address;
 }
 
 // Whether every address that ran starts an instruction. If not, it is another build.
-static bool lines_up(const Lister *lister, const Id *entries, uint32_t count,
-                     const Instructions *code)
+static bool lines_up(const Lister *lister, const Instructions *code)
 {
-    for (uint32_t i = 0, at = 0; i < count; i++) {
-        while (at < code->count && code->items[at].address < address_of(lister, entries[i]))
+    for (uint32_t i = 0, at = 0; i < lister->positions.rows.count; i++) {
+        while (at < code->count && code->items[at].address < address_of(lister, i))
             at++;
-        if (at == code->count || code->items[at].address != address_of(lister, entries[i]))
+        if (at == code->count || code->items[at].address != address_of(lister, i))
             return false;
     }
     return true;
 }
 
 // Empty, after a warning, if the code cannot be had.
-static Instructions fetch_code(const Lister *lister, NodeId node, const Id *entries, uint32_t count)
+static Instructions fetch_code(Lister *lister)
 {
+    const uint32_t count = lister->positions.rows.count;
     const Report *report = lister->view.report;
-    const char *object = profile_string(lister->view.profile,
-                                        call_graph_identity(&lister->view.graph, node)->object);
+    const char *object =
+        profile_string(lister->view.profile,
+                       call_graph_identity(&lister->view.selection.graph, lister->node)->object);
     Instructions code = {0};
     SourceFile file;
-    if (!file_find(report, object, &file)) {
+    if (!file_find(&lister->arena, &report->common->search, object, &file)) {
         warnings_add(report->warnings,
                      "object '%s' was not found, so its addresses stand bare; try --path-map",
                      object);
@@ -49,66 +41,58 @@ static Instructions fetch_code(const Lister *lister, NodeId node, const Id *entr
     }
     for (uint32_t first = 0, end = 1, ranges = 0; first < count && ranges < MOST_RANGES;
          first = end++, ranges++) {
-        while (end < count &&
-               address_of(lister, entries[end]) - address_of(lister, entries[end - 1]) < FAR_BYTES)
+        while (end < count && address_of(lister, end) - address_of(lister, end - 1) < FAR_BYTES)
             end++;
-        if (!disassemble(report->arena, file.path, address_of(lister, entries[first]),
-                         address_of(lister, entries[end - 1]), &code)) {
+        if (!disassemble(&lister->arena, file.path, address_of(lister, first),
+                         address_of(lister, end - 1), &code)) {
             warnings_add(report->warnings,
                          "objdump is missing or cannot read %s, so its addresses stand bare",
                          file.path);
             return (Instructions){0};
         }
     }
-    if (!lines_up(lister, entries, count, &code)) {
+    if (!lines_up(lister, &code)) {
         warnings_add(report->warnings,
                      "%s is not the build that was profiled, so its addresses stand bare",
                      file.path);
         return (Instructions){0};
     }
-    source_warn_if_newer(report, lister->view.profile, &file);
+    source_warn_if_newer(&file, lister->view.profile->origin.path, report->warnings);
     return code;
 }
 
 // Adds instructions that never ran, or a gap for a long stretch of them.
-static void add_idle(Lister *lister, NodeId node, const Instruction *idle, uint32_t count)
+static void add_idle(Lister *lister, const Instruction *idle, uint32_t count)
 {
-    const Optional context = lister->view.report->request->context;
+    const Optional context = lister->options->context;
     if (count > (context.given ? context.number : DEFAULT_CONTEXT)) {
         list_add_gap(lister);
         return;
     }
     for (uint32_t i = 0; i < count; i++)
-        list_add_code(lister, &(Entry){node, ID_NONE, {0, idle[i].address}, ENTRY_SELF, 0}, NULL,
-                      idle[i].text);
+        list_add_idle(lister, ID_NONE, (Position){0, idle[i].address}, idle[i].text);
 }
 
-bool list_instructions(Lister *lister, NodeId node, Id *entries, uint32_t count)
+void list_instructions(Lister *lister)
 {
-    if (count == 0)
-        return true;
-    ids_sort(lister->table.arena, entries, count, by_address, lister);
-    const Instructions code = fetch_code(lister, node, entries, count);
+    const uint32_t count = lister->positions.rows.count;
+    const Instructions code = count > 0 ? fetch_code(lister) : (Instructions){0};
     for (uint32_t i = 0, next = 0; i < count; i++) {
-        const Entry *entry = &lister->entries.items[entries[i]];
-        const uint64_t address = entry->position.address;
+        const uint64_t address = address_of(lister, i);
+        const bool is_self = list_row(lister, i)->kind == AT_SELF;
         const char *text = NULL;
         if (next < code.count && code.items[next].address <= address) {
             const uint32_t first_idle = next;
             while (code.items[next].address < address)
                 next++;
-            add_idle(lister, node, code.items + first_idle, next - first_idle);
+            add_idle(lister, code.items + first_idle, next - first_idle);
             text = code.items[next++].text;
         }
-        if (i > 0 && address - address_of(lister, entries[i - 1]) >= FAR_BYTES)
+        if (i > 0 && address - address_of(lister, i - 1) >= FAR_BYTES)
             list_add_gap(lister);
-        if (entry->kind == ENTRY_SELF || i == 0 || address != address_of(lister, entries[i - 1]))
-            list_add_code(lister, entry,
-                          entry->kind == ENTRY_SELF ? cost_row(&lister->costs, entries[i]) : NULL,
-                          text);
-        if (entry->kind != ENTRY_SELF)
-            list_add_transfer(lister, entries[i]);
+        if (is_self || i == 0 || address != address_of(lister, i - 1))
+            list_add_code(lister, i, text);
+        if (!is_self)
+            list_add_transfer(lister, i);
     }
-    list_end_table(lister);
-    return true;
 }

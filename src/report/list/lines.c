@@ -1,124 +1,98 @@
 // A function beside its source: its own file first, then each that was inlined into it.
-#include "../source.h"
 #include "list.h"
 
 enum { DEFAULT_CONTEXT = 3 };
 
 typedef struct {
     Lister *lister;
-    Entry where; // position.line is the last line passed
-    Text unread;
-    bool started;
+    NameId file;
+    SourceText source;
+    uint64_t context;
+    uint64_t line; // the last one with costs, or that was shown after it; 0 before the first
 } Cursor;
 
-static int by_file_and_line(const void *context, Id a, Id b)
+// NULL past the file's end.
+static const char *line_text(const Cursor *cursor, uint64_t line)
 {
-    const Lister *lister = context;
-    const Entry *left = &lister->entries.items[a], *right = &lister->entries.items[b];
-    const NameId own = call_graph_identity(&lister->view.graph, left->node)->file;
-    if (left->file != right->file)
-        return left->file == own || right->file == own
-                   ? COMPARE(right->file == own, left->file == own)
-                   : names_compare(&lister->view.profile->names, left->file, right->file);
-    const int order = position_compare(left->position, right->position);
-    return order != 0 ? order : list_compare_at_position(lister, a, b);
-}
-
-static const char *take_line(Cursor *cursor)
-{
-    Text line = text_take_until(&cursor->unread, '\n');
-    line.length -= text_ends_with(line, "\r");
-    cursor->where.position.line++;
-    return text_copy(cursor->lister->table.arena, line);
+    if (line > cursor->source.lines.count)
+        return NULL;
+    return text_copy(&cursor->lister->arena, cursor->source.lines.items[line - 1]);
 }
 
 // Adds the lines without costs up to and including `last`.
 static void add_context(Cursor *cursor, uint64_t last)
 {
-    while (cursor->where.position.line < last && cursor->unread.length > 0) {
-        const char *text = take_line(cursor);
-        list_add_code(cursor->lister, &cursor->where, NULL, text);
+    while (cursor->line < MIN(last, cursor->source.lines.count)) {
+        cursor->line++;
+        list_add_idle(cursor->lister, cursor->file, (Position){cursor->line, 0},
+                      line_text(cursor, cursor->line));
     }
 }
 
-// Moves to just before `line`, showing the context after the last line and before this one.
-static void approach(Cursor *cursor, uint64_t line, uint64_t context)
+// Shows the context after the last line and before this one.
+static void approach(Cursor *cursor, uint64_t line)
 {
-    Position *at = &cursor->where.position;
-    if (cursor->started)
-        add_context(cursor, MIN(at->line + context, line - 1));
-    const uint64_t first = line > context ? line - context : 1;
-    if (cursor->started && at->line + 1 < first && cursor->unread.length > 0)
-        list_add_gap(cursor->lister);
-    for (; at->line + 1 < first && cursor->unread.length > 0; at->line++)
-        text_take_until(&cursor->unread, '\n');
+    const uint64_t before_first = line - 1 - MIN(cursor->context, line - 1);
+    if (cursor->line > 0) {
+        add_context(cursor, MIN(cursor->line + cursor->context, line - 1));
+        if (cursor->line < MIN(before_first, cursor->source.lines.count))
+            list_add_gap(cursor->lister);
+    }
+    cursor->line = MAX(cursor->line, before_first);
     add_context(cursor, line - 1);
-    cursor->started = true;
+    cursor->line = line;
 }
 
-// Returns whether the source had all the lines.
-static bool add_file(Cursor *cursor, const Id *ids, uint32_t count)
+static void add_rows(Cursor *cursor, uint32_t first, uint32_t end)
 {
     Lister *lister = cursor->lister;
-    const Optional option = lister->view.report->request->context;
-    const uint64_t context = option.given ? MIN(option.number, UINT32_MAX) : DEFAULT_CONTEXT;
-    bool complete = true;
-    for (uint32_t i = 0; i < count; i++) {
-        const Entry *entry = &lister->entries.items[ids[i]];
-        const uint64_t line = entry->position.line;
-        if (i == 0 || line != lister->entries.items[ids[i - 1]].position.line) {
-            const char *text = style_is_for_people(lister->table.style) && line == 0
-                                   ? "(no line information)"
-                                   : NULL;
+    const char *no_line = style_is_for_people(lister->table.style) ? "(no line information)" : NULL;
+    for (uint32_t i = first; i < end; i++) {
+        const uint64_t line = list_row(lister, i)->position.line;
+        if (i == first || line != list_row(lister, i - 1)->position.line) {
             if (line > 0)
-                approach(cursor, line, context);
-            if (line > 0 && cursor->unread.length > 0)
-                text = take_line(cursor);
-            complete &= line == 0 || text != NULL;
-            list_add_code(lister, entry,
-                          entry->kind == ENTRY_SELF ? cost_row(&lister->costs, ids[i]) : NULL,
-                          text);
+                approach(cursor, line);
+            list_add_code(lister, i, line > 0 ? line_text(cursor, line) : no_line);
         }
-        if (entry->kind != ENTRY_SELF)
-            list_add_transfer(lister, ids[i]);
+        if (list_row(lister, i)->kind != AT_SELF)
+            list_add_transfer(lister, i);
     }
-    if (cursor->started)
-        add_context(cursor, cursor->where.position.line + context);
-    return complete;
+    if (cursor->source.found && cursor->line > cursor->source.lines.count)
+        source_warn_short(&cursor->source.file, lister->view.report->warnings);
+    if (cursor->line > 0)
+        add_context(cursor, cursor->line + cursor->context);
 }
 
-bool list_source(Lister *lister, NodeId node, Id *entries, uint32_t count)
+static void introduce_file(const Cursor *cursor)
 {
-    const Report *report = lister->view.report;
-    const Profile *profile = lister->view.profile;
-    Buffer source = {.arena = report->arena};
-    ids_sort(report->arena, entries, count, by_file_and_line, lister);
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
-        const NameId file = lister->entries.items[entries[first]].file;
-        while (end < count && lister->entries.items[entries[end]].file == file)
-            end++;
-        const char *name = profile_string(profile, file);
-        SourceFile found;
-        const bool has_source = source_find(report, name, &found);
-        source.length = 0;
-        if (has_source && !source_read(report, profile, &found, &source))
-            return false;
-        if (file != call_graph_identity(&lister->view.graph, node)->file)
-            document_heading(&lister->document,
-                             arena_printf(report->arena, "Inlined from %s", name));
-        if (!has_source)
-            document_remark(&lister->document,
-                            file <= NAME_UNKNOWN
-                                ? "No source is recorded; compile with -g."
-                                : arena_printf(report->arena,
-                                               "%s was not found; try -I DIR or --path-map.",
-                                               name));
+    Lister *lister = cursor->lister;
+    const char *name = profile_string(lister->view.profile, cursor->file);
+    if (cursor->file != call_graph_identity(&lister->view.selection.graph, lister->node)->file)
+        document_heading(&lister->document, arena_printf(&lister->arena, "Inlined from %s", name));
+    if (!cursor->source.found)
+        document_remark(&lister->document,
+                        cursor->file <= NAME_UNKNOWN
+                            ? "No source is recorded; compile with -g."
+                            : arena_printf(&lister->arena,
+                                           "%s was not found; try -I DIR or --path-map.", name));
+}
 
-        Cursor cursor = {lister, {.node = node, .file = file}, buffer_text(&source), false};
-        if (!add_file(&cursor, entries + first, end - first) && has_source)
-            source_warn_short(report, &found);
+bool list_source(Lister *lister)
+{
+    const Optional context = lister->options->context;
+    const uint32_t count = lister->positions.rows.count;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        Cursor cursor = {lister, list_row(lister, first)->file,
+                         .context =
+                             context.given ? MIN(context.number, UINT32_MAX) : DEFAULT_CONTEXT};
+        while (end < count && list_row(lister, end)->file == cursor.file)
+            end++;
+        if (!source_cache_get(&lister->sources, &lister->view.profile->names, cursor.file,
+                              &cursor.source, lister->view.report->error))
+            return false;
+        introduce_file(&cursor);
+        add_rows(&cursor, first, end);
         list_end_table(lister);
     }
-    arena_release(report->arena, source.bytes);
     return true;
 }

@@ -1,43 +1,45 @@
-// `list`: a function's costs and calls, gathered by position and shown beside source or code.
+// `list`: a function's costs and calls beside its source or its code.
 #ifndef CALLSIFT_REPORT_LIST_LIST_H
 #define CALLSIFT_REPORT_LIST_LIST_H
 
 #include "../tables.h"
-
-typedef enum { ENTRY_SELF, ENTRY_CALL, ENTRY_RECURSIVE_CALL, ENTRY_JUMP, ENTRY_BRANCH } EntryKind;
-
-typedef struct {
-    NodeId node;
-    NameId file;
-    Position position;
-    uint64_t kind;   // EntryKind
-    uint64_t target; // the callee's node, or the address jumped to
-} Entry;
+#include "callsift/query/positions.h"
 
 typedef struct {
     View view;
+    const ListOptions *options;
+    SourceCache sources;
     Document document;
+
+    // The function at hand
+    Arena arena;
+    NodeId node;
+    PositionRows positions;
     Table table;
-    KEY_TABLE(Entry) entries;
-    CostTable costs;
-    VECTOR(JumpCounts) counts; // a call's count is `executed`
 } Lister;
 
-// Each takes one function's entries, and sorts them as it needs.
-bool list_source(Lister *lister, NodeId node, Id *entries, uint32_t count);
-bool list_instructions(Lister *lister, NodeId node, Id *entries, uint32_t count);
+// The function's row that comes `index`th.
+static inline const PositionRow *list_row(const Lister *lister, uint32_t index)
+{
+    return &lister->positions.rows.items[lister->positions.order[index]];
+}
 
-// Orders the entries at one position: self cost, then calls by cost, then jumps.
-int list_compare_at_position(const Lister *lister, Id a, Id b);
+bool list_source(Lister *lister);
+void list_instructions(Lister *lister);
 
-// The row of a line or instruction. `costs` and `text` may be NULL.
-void list_add_code(Lister *lister, const Entry *where, const Cost *costs, const char *text);
+// A line or instruction that has no cost. `text` may be NULL, and `file` ID_NONE.
+void list_add_idle(Lister *lister, NameId file, Position position, const char *text);
 
-// The row of a call or jump.
-void list_add_transfer(Lister *lister, Id id);
+// The line or instruction of a row, with the row's cost if that is a self cost.
+void list_add_code(Lister *lister, uint32_t index, const char *text);
 
-// For people: a row of dots; and the end of a table, so that a heading can follow.
+// A row that is a call or a jump.
+void list_add_transfer(Lister *lister, uint32_t index);
+
+// A row of dots, for people.
 void list_add_gap(Lister *lister);
+
+// Writes the rows so far, so that a heading can follow.
 void list_end_table(Lister *lister);
 
 #endif

@@ -1,4 +1,4 @@
-#include "top.h"
+#include "parts.h"
 
 // Snapshots are moments, not shares: they come in their order, and all of them.
 static void add_snapshots(Table *table, const View *view)
@@ -20,7 +20,7 @@ static void add_snapshots(Table *table, const View *view)
     };
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         table_add_column(table, columns[i]);
-    const uint32_t limit = report->request->rows.given ? rows_limit(report) : UINT32_MAX;
+    const uint32_t limit = report->common->rows.given ? rows_limit(report) : UINT32_MAX;
     for (Id i = 0; i < MIN(profile->snapshots.count, limit); i++) {
         const Snapshot *snapshot = &profile->snapshots.items[i];
         const Cost numbers[] = {(Cost)snapshot->number, snapshot->time, snapshot->heap,
@@ -34,66 +34,34 @@ static void add_snapshots(Table *table, const View *view)
     }
 }
 
-static int by_number(const void *context, Id a, Id b)
+static void add_part(Table *table, const View *view, Cell number, const char *label,
+                     const Cost *costs)
 {
-    const uint64_t *numbers = context;
-    return COMPARE(numbers[a], numbers[b]);
+    table_add(table, number);
+    table_add(table, cell_text(label));
+    costs_add_cells(table, view, costs, false);
 }
 
-static void add_parts(Table *table, const View *view)
+void top_add_parts(Table *table, const View *view, GroupBy by)
 {
-    const Profile *profile = view->profile;
-    const Report *report = view->report;
-    const bool threads = report->request->by == BY_THREAD;
-    KEY_TABLE(uint64_t) numbers = {0};
-    CostTable costs = cost_table_new(report->arena, 0, profile->events.count, 0);
-    for (Id i = 0; i < profile->parts.count; i++) {
-        const PartKey *part = &profile->parts.items[i].key;
-        const Id id =
-            KEY_TABLE_ADD(report->arena, &numbers, threads ? &part->thread : &part->number);
-        costs_add(cost_table_reach(report->arena, &costs, id), cost_row(&profile->part_costs, i),
-                  costs.width);
+    if (view->profile->snapshots.count > 0 && by == BY_PART) {
+        add_snapshots(table, view);
+        return;
     }
-    Ranked *entries = ARENA_NEW(report->arena, Ranked, numbers.count);
-    for (Id id = 0; id < numbers.count; id++)
-        entries[id] = (Ranked){cost_row(&costs, id)[view->sort], id};
-    Ranking ranking =
-        ranking_start(report->arena, entries, numbers.count, by_number, numbers.items);
-
-    const char *word = threads ? "thread" : "part";
+    const PartRows parts = query_parts(table->arena, &view->metrics, by, rows_order(view));
+    const char *word = by == BY_THREAD ? "thread" : "part";
     table_add_column(table, (Column){COLUMN_LABEL, NULL, {word}});
     table_add_column(table, (Column){COLUMN_TEXT, word, {NULL}});
     costs_add_columns(table, view, "self", "self", true);
-    for (uint32_t left = MIN(numbers.count, rows_limit(report)); left > 0; left--) {
-        const Id id = ranking_next(&ranking);
-        ASSUME(id < numbers.count);
-        const uint64_t number = numbers.items[id];
-        const bool known = !threads || number != NOT_RECORDED;
-        table_add(table, cell_number_if(known, (int64_t)number));
-        table_add(table,
-                  cell_text(known ? arena_printf(report->arena, "%s", number_unsigned(number).text)
-                                  : "all"));
-        costs_add_cells(table, view, cost_row(&costs, id), false);
+    for (Id i = 0; i < parts.top.ids.count; i++) {
+        const Id id = parts.top.ids.items[i];
+        const uint64_t number = parts.numbers.items[id];
+        const bool known = number != NOT_RECORDED;
+        add_part(table, view, cell_number_if(known, (int64_t)number),
+                 known ? arena_printf(table->arena, "%s", number_unsigned(number).text) : "all",
+                 cost_row(&parts.self, id));
     }
-    Cost rest[MAX_EVENTS];
-    const char *label = rows_rest_label(report, top_sum_rest(&ranking, &costs, rest));
-    if (label) {
-        table_add(table, cell_blank());
-        table_add(table, cell_text(label));
-        costs_add_cells(table, view, rest, false);
-    }
-}
-
-bool top_parts(View *view)
-{
-    const Report *report = view->report;
-    Table table = table_new(report->arena, &report->style);
-    if (view->profile->snapshots.count > 0 && report->request->by == BY_PART)
-        add_snapshots(&table, view);
-    else
-        add_parts(&table, view);
-    Document document = document_open(view);
-    document_table(&document, "rows", &table);
-    document_end(&document);
-    return true;
+    const char *label = rows_rest_label(table, parts.top.rest_count);
+    if (label)
+        add_part(table, view, cell_blank(), label, parts.top.rest);
 }

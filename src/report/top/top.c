@@ -1,43 +1,130 @@
-#include "top.h"
+// `top`: the costliest functions, files, objects or lines.
+#include "parts.h"
 
-unsigned top_needs(const Request *request)
+unsigned top_needs(const TopOptions *options)
 {
-    switch ((GroupBy)request->by) {
-    case BY_LINE:
-        return KEEP_LINES;
-    case BY_PART:
-    case BY_THREAD:
-        return FOLD_INLINED | KEEP_PARTS;
-    default:
-        return FOLD_INLINED | KEEP_CALLS;
+    if (options->by == BY_LINE)
+        return KEEP_FRAGMENTS | KEEP_LINES;
+    return options->by >= BY_PART ? KEEP_PARTS : KEEP_CALLS;
+}
+
+static void add_function_columns(Table *table, const View *view, const TopOptions *options)
+{
+    identity_add_columns(table, options->by);
+    table_add_column(table, (Column){COLUMN_COUNT, NULL, {"calls"}});
+    costs_add_columns(table, view, "self", "self", !options->inclusive);
+    costs_add_columns(table, view, "inclusive", "incl.", options->inclusive);
+    table_add_column(
+        table,
+        (Column){COLUMN_COUNT, "calls", {NULL}, .expendable = view->shown.count > 1 ? 2 : 0});
+    table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
+}
+
+// Returns whether any row shows a bound.
+static bool add_functions(Table *table, const View *view, const TopOptions *options,
+                          const Groups *groups)
+{
+    const CallGraph *graph = &groups->graph;
+    const bool for_people = style_is_for_people(table->style);
+    const bool shows_inclusive = !view->profile->origin.traits.lacks_calls || !for_people;
+    // In a heap profile, most stacks have no cost in any one event.
+    const IdList *busy_in = for_people && profile_has_stacks(view->profile) ? &view->shown : NULL;
+    const TopRows rows =
+        query_functions(table->arena, groups, rows_order(view), options->inclusive, busy_in);
+    add_function_columns(table, view, options);
+    bool exact = true;
+    for (Id i = 0; i < rows.ids.count; i++) {
+        const NodeId id = rows.ids.items[i];
+        const Node *node = &graph->nodes[id];
+        const Cell calls = cell_number_if(profile_counts_calls(view->profile), node->calls);
+        identity_add_cells(table, options->by, graph, id, cell_blank());
+        table_add(table, calls);
+        costs_add_cells(table, view, cost_row(&graph->self, id), false);
+        costs_add_cells(table, view, shows_inclusive ? cost_row(&graph->inclusive, id) : NULL,
+                        !node->exact);
+        table_add(table, calls);
+        table_add(table, cell_number(node->exact));
+        exact &= node->exact;
+    }
+    const char *label = rows_rest_label(table, rows.rest_count);
+    if (label) {
+        identity_add_cells(table, options->by, graph, ID_NONE, cell_text(label));
+        table_add(table, cell_blank());
+        costs_add_cells(table, view, rows.rest, false);
+        table_end_row(table);
+    }
+    return !exact && shows_inclusive;
+}
+
+static void add_lines(Table *table, const View *view)
+{
+    const LineRows lines = query_lines(table->arena, &view->selection, rows_order(view));
+    table_add_column(table, (Column){COLUMN_PATH, NULL, {"file"}});
+    table_add_column(table, (Column){COLUMN_LABEL, NULL, {"line"}});
+    table_add_column(table, (Column){COLUMN_PATH, "line", {NULL}});
+    table_add_column(table, (Column){COLUMN_NAME, "mostly in", {"function"}});
+    costs_add_columns(table, view, "self", "self", true);
+    for (Id i = 0; i < lines.top.ids.count; i++) {
+        const LineRow *row = &lines.rows.items[lines.top.ids.items[i]];
+        const char *file = profile_string(view->profile, row->file);
+        table_add(table, cell_text(file));
+        table_add(table, cell_number((int64_t)row->line));
+        table_add(table, cell_text(arena_printf(table->arena, "%s:%s", file,
+                                                number_unsigned(row->line).text)));
+        table_add(table, cell_text(call_graph_name(&view->selection.graph, row->function)));
+        costs_add_cells(table, view, cost_row(&lines.self, lines.top.ids.items[i]), false);
+    }
+    const char *label = rows_rest_label(table, lines.top.rest_count);
+    if (label) {
+        table_add(table, cell_blank());
+        table_add(table, cell_blank());
+        table_add(table, cell_text(label));
+        table_add(table, cell_blank());
+        costs_add_cells(table, view, lines.top.rest, false);
     }
 }
 
-uint32_t top_sum_rest(Ranking *ranking, const CostTable *costs, Cost sums[MAX_EVENTS])
+static bool check_options(const Report *report, const TopOptions *options)
 {
-    memset(sums, 0, costs->width * sizeof(Cost));
-    for (uint32_t i = ranking->next; i < ranking->count; i++)
-        costs_add(sums, cost_row(costs, ranking->entries[i].id), costs->width);
-    return ranking->count - ranking->next;
-}
-
-bool top_report(Report *report, Profile *profile)
-{
-    const Request *request = report->request;
-    if (request->by >= BY_LINE && (request->inclusive || request->hide.count > 0))
+    const Filter *filter = &report->common->filter;
+    if (options->by >= BY_LINE && (options->inclusive || filter->hide.count > 0))
         return FAIL(report->error,
                     "%s needs rows that call each other: use --by=function, file or object",
-                    request->inclusive ? "--inclusive=yes" : "--hide");
-    if (request->by >= BY_PART && request_filters(request))
-        return FAIL(report->error, "--match and --ignore cannot go with --by=part or thread; "
-                                   "choose one with --part=N or --thread=N");
+                    options->inclusive ? "--inclusive=yes" : "--hide");
+    return options->by < BY_PART || !filter_drops(filter) ||
+           FAIL(report->error, "--match and --ignore cannot go with --by=part or thread; "
+                               "choose one with --part=N or --thread=N");
+}
+
+bool top_report(Report *report, const TopOptions *options, const Profile *profile)
+{
+    const GroupBy by = (GroupBy)options->by;
     View view;
-    if (!view_choose_events(&view, report, profile))
+    Groups groups;
+    if (!check_options(report, options) || !view_open(&view, report, profile))
         return false;
-    if (request->by >= BY_PART)
-        return top_parts(&view);
-    view.detail = request->by == BY_FUNCTION ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY;
-    if (!view_build(&view) || !view_check_filters(&view))
+    if (by < BY_PART &&
+        (!view_select(&view, by == BY_FUNCTION ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY) ||
+         !view_check_filter(report, &view.selection, by == BY_LINE)))
         return false;
-    return request->by == BY_LINE ? top_lines(&view) : top_functions(&view);
+    if (options->inclusive)
+        view_warn_of_inclusive(&view);
+
+    Table table = table_new(report->arena, &report->style);
+    bool shows_bounds = false;
+    if (by >= BY_PART)
+        top_add_parts(&table, &view, by);
+    else if (by == BY_LINE)
+        add_lines(&table, &view);
+    else if (selection_group(report->arena, &view.selection, by, &groups, report->error))
+        shows_bounds = add_functions(&table, &view, options, &groups);
+    else
+        return false;
+
+    Document document = document_open(&view);
+    document_table(&document, "rows", &table);
+    if (shows_bounds)
+        document_explain_bounds(&document);
+    document_end(&document);
+    return true;
 }

@@ -1,0 +1,28 @@
+// What call graphs are built from: the self cost of each of a profile's functions, and the calls
+// or stacks between them, in the columns of some metrics.
+#ifndef CALLSIFT_ANALYSIS_FUNCTION_COSTS_H
+#define CALLSIFT_ANALYSIS_FUNCTION_COSTS_H
+
+#include "callsift/analysis/cycles.h"
+#include "callsift/model/metric.h"
+
+typedef struct FunctionCosts {
+    const Profile *profile;
+    const Metrics *metrics;
+    CostTable self;
+
+    // Only for a profile without stacks. Two calls may join the same functions.
+    ArcList calls;
+    CostTable call_costs;
+    const Cost *call_counts;
+
+    StackTree stacks;
+
+    const struct FunctionCosts *unhidden; // these costs before any hiding; else they themselves
+    const FunctionId *direct_callers;     // by call, after hiding: the function that really made it
+    bool estimated;                       // hiding had to share costs out in proportion
+} FunctionCosts;
+
+FunctionCosts *function_costs_read(Arena *arena, const Metrics *metrics);
+
+#endif

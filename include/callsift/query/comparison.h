@@ -1,0 +1,99 @@
+// What changed between two profiles?
+#ifndef CALLSIFT_QUERY_COMPARISON_H
+#define CALLSIFT_QUERY_COMPARISON_H
+
+#include "callsift/analysis/pairing.h"
+#include "callsift/query/selection.h"
+
+// A metric has its own column on each side.
+typedef struct {
+    MetricId id[SIDES];
+} MetricPair;
+
+// Finds a metric on both sides, and checks that it means the same on each.
+bool metric_pair_add(Arena *arena, Metrics *const metrics[SIDES], const char *name,
+                     MetricPair *pair, Error *error);
+
+// A function, file or object on both sides. One of the nodes may be ID_NONE.
+typedef struct {
+    NodeId node[SIDES];
+} Pair;
+
+// The side that names a pair: the new one, if it is there.
+static inline int pair_side(Pair pair)
+{
+    return pair.node[NEW] != ID_NONE ? NEW : OLD;
+}
+
+typedef struct {
+    Groups sides[SIDES];
+    VECTOR(Pair) pairs; // those that the filter keeps
+} Pairs;
+
+typedef struct {
+    Selection sides[SIDES]; // the filter keeps or drops the functions of a pair together
+    PairingRules rules;
+    PairedSide paired[SIDES];
+    Pairs functions;
+} Comparison;
+
+// The selections have the same filter, and need only their self costs.
+bool query_compare(Arena *arena, const Selection *const sides[SIDES], PairingRules rules,
+                   Comparison *comparison, Error *error);
+
+// The pairs of functions, files or objects.
+bool comparison_group(Arena *arena, const Comparison *comparison, GroupBy by, Pairs *pairs,
+                      Error *error);
+
+// As query_total on each side, under the filter's root.
+bool comparison_totals(Arena *arena, const Comparison *comparison, Total totals[SIDES],
+                       Error *error);
+
+// Whether the pattern matches a function on either side, as it is named there or as it is paired.
+bool comparison_matches(Arena *arena, const Comparison *comparison, Pattern pattern);
+
+// Warns of what differs between the runs besides the program.
+void comparison_check_conditions(Arena *arena, const Comparison *comparison, Warnings *warnings);
+
+// ---- Changes
+
+typedef struct {
+    Cost old, new;
+} Change;
+
+static inline Cost change_delta(Change change)
+{
+    return cost_saturated_sum(change.new, -change.old);
+}
+
+static inline Change total_change(const Total totals[SIDES], MetricPair metric)
+{
+    return (Change){totals[OLD].costs[metric.id[OLD]], totals[NEW].costs[metric.id[NEW]]};
+}
+
+// MEASURE_CALLS takes any metric.
+typedef enum { MEASURE_SELF, MEASURE_INCLUSIVE, MEASURE_CALLS } Measure;
+
+Change pair_change(const Pairs *pairs, Pair pair, Measure measure, MetricPair metric);
+bool pair_is_exact(const Pairs *pairs, Pair pair);
+
+typedef struct {
+    VECTOR(MetricPair) shown; // a pair has changed if one of these or its calls have
+    MetricPair sort;
+    Measure measure;
+} ChangeOrder;
+
+typedef struct {
+    IdList pairs;
+    uint32_t rest_count;
+    const Change *rest; // by shown metric: the self cost of the changed pairs beyond the limit
+} ChangedRows;
+
+// The pairs that changed, largest change first.
+ChangedRows query_changes(Arena *arena, const Pairs *pairs, const ChangeOrder *order,
+                          uint32_t limit, bool without_savings);
+
+// The old side's callers of a function that is gone, costliest first: it may be inlined in them.
+IdList query_former_callers(Arena *arena, const Comparison *comparison, Pair pair);
+
+#endif

@@ -1,0 +1,64 @@
+// Where every question starts. A query takes a loaded profile and an arena, and returns rows that
+// carry ids. It changes nothing and prints nothing, so a profile can be asked any number of times.
+#ifndef CALLSIFT_QUERY_SELECTION_H
+#define CALLSIFT_QUERY_SELECTION_H
+
+#include "callsift/analysis/call_graph.h"
+#include "callsift/base/pattern.h"
+
+// Which functions a question is about. All zeros is all of them.
+typedef struct {
+    Patterns match, ignore;  // keep only these; drop these
+    Patterns hide;           // charge these to their callers
+    const char *root, *leaf; // the functions that it is centred on, or NULL; never hidden
+} Filter;
+
+static inline bool filter_drops(const Filter *filter)
+{
+    return filter->match.count > 0 || filter->ignore.count > 0;
+}
+
+// Functions in some grouping. Self costs are only those of the functions that are kept.
+typedef struct {
+    CallGraph graph;
+    bool *kept; // by node
+} Groups;
+
+// Whole functions under a filter.
+typedef struct {
+    const Filter *filter;
+    CallGraph graph;
+    bool *kept; // by node: neither hidden nor dropped
+} Selection;
+
+// `functions` is from grouping_by_function, and serves any number of selections.
+bool selection_build(Arena *arena, const Grouping *functions, const Metrics *metrics,
+                     const Filter *filter, GraphDetail detail, Selection *selection, Error *error);
+
+// Marks the groups that the filter's `match` lets through: all, if it has none.
+bool *filter_matches(Arena *arena, const Filter *filter, const Grouping *grouping);
+
+// With `with_code`, a function that is only called does not count. That suits a question which
+// may be asked of a profile that was read without its calls.
+bool selection_keeps_any(const Selection *selection, bool with_code);
+
+// The same functions in the larger groups of `grouping`, which merges nodes as `image` says.
+bool selection_regroup(Arena *arena, const Selection *selection, const Grouping *grouping,
+                       const NodeId *image, GraphDetail detail, Groups *groups, Error *error);
+
+typedef enum { BY_FUNCTION, BY_FILE, BY_OBJECT, BY_LINE, BY_PART, BY_THREAD } GroupBy;
+
+// By function, file or object. The identity of a file or an object has ID_NONE in its other fields.
+bool selection_group(Arena *arena, const Selection *selection, GroupBy by, Groups *groups,
+                     Error *error);
+
+typedef struct {
+    const Cost *costs;
+    bool exact; // if not, they are upper bounds
+} Total;
+
+// The self cost of all that is kept, or the inclusive cost of the function named `root`.
+bool query_total(Arena *arena, const CallGraph *graph, const bool *kept, const char *root,
+                 Total *total, Error *error);
+
+#endif

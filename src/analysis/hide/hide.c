@@ -1,0 +1,203 @@
+// Where stacks are recorded, hiding a function is leaving its frames out. Otherwise self cost moves
+// up the calls, callees first, and is shared among the callers by what their calls cost. If a calls
+// h for 30 and b calls it for 10, then a gets three quarters of what h has gathered. That is exact
+// if h calls nothing visible, or if all ways to it start at one visible function.
+#include "callsift/analysis/hide.h"
+
+#include "units.h"
+
+static void gather_calls(Units *units)
+{
+    const FunctionCosts *costs = units->graph->costs;
+    const uint32_t width = costs->self.width;
+    units->call_costs = cost_table_new(&units->arena, 0, width + 1, 0);
+    for (Id i = 0; i < costs->calls.count; i++) {
+        const Arc call = costs->calls.items[i];
+        if (!units->hidden[call.from] && !units->hidden[call.to])
+            continue;
+        const Id id = KEY_TABLE_ADD(&units->arena, &units->calls, &call);
+        Cost *sums = cost_table_reach(&units->arena, &units->call_costs, id);
+        costs_add_saturating(sums, cost_row(&costs->call_costs, i), width);
+        sums[width] += costs->call_counts[i];
+    }
+}
+
+static int by_name(const void *context, Id a, Id b)
+{
+    return units_compare_functions(context, a, b);
+}
+
+static int costlier_call_first(const void *context, Id a, Id b)
+{
+    const Units *units = context;
+    const Arc left = units->calls.items[a], right = units->calls.items[b];
+    int order = COMPARE(*cost_row(&units->call_costs, b), *cost_row(&units->call_costs, a));
+    if (order == 0)
+        order = units_compare_functions(units, left.from, right.from);
+    return order != 0 ? order : units_compare_functions(units, left.to, right.to);
+}
+
+static void find_units(Units *units)
+{
+    Arena *arena = &units->arena;
+    const CostTable *self = &units->graph->costs->self;
+    ArcList inner = {0};
+    for (Id i = 0; i < units->calls.count; i++)
+        if (units->hidden[units->calls.items[i].from] && units->hidden[units->calls.items[i].to])
+            VECTOR_PUSH(arena, &inner, units->calls.items[i]);
+    units->cycles = cycles_find(arena, self->rows, &inner);
+    const Id *unit_of = units->cycles.component;
+    units->uncalled = cost_table_new(arena, units->cycles.count, self->width, 0);
+
+    Id *keys = arena_ids(arena, self->rows);
+    for (FunctionId id = 0; id < self->rows; id++) {
+        keys[id] = units->hidden[id] ? unit_of[id] : ID_NONE;
+        costs_add(cost_row(&units->uncalled, unit_of[id]), cost_row(self, id), self->width);
+    }
+    units->members = buckets_build(arena, keys, sizeof(Id), self->rows, units->cycles.count);
+
+    keys = arena_ids(arena, units->calls.count);
+    for (Id i = 0; i < units->calls.count; i++) {
+        const Id from = unit_of[units->calls.items[i].from], to = unit_of[units->calls.items[i].to];
+        if (from == to)
+            continue;
+        keys[i] = units->hidden[units->calls.items[i].to] ? to : ID_NONE;
+        const Cost *costs = cost_row(&units->call_costs, i);
+        Cost *called = cost_row(&units->uncalled, to);
+        costs_add_saturating(cost_row(&units->uncalled, from), costs, self->width);
+        for (MetricId metric = 0; metric < self->width; metric++)
+            called[metric] = cost_saturated_sum(called[metric], -costs[metric]);
+    }
+    units->entrances =
+        buckets_build(arena, keys, sizeof(Id), units->calls.count, units->cycles.count);
+    for (Id unit = 0; unit < units->cycles.count; unit++) {
+        ids_sort(arena, buckets_at(&units->members, unit), buckets_size(&units->members, unit),
+                 by_name, units);
+        ids_sort(arena, buckets_at(&units->entrances, unit), buckets_size(&units->entrances, unit),
+                 costlier_call_first, units);
+    }
+}
+
+// The self costs of one metric, on their way up.
+typedef struct {
+    const Units *units;
+    const CostTable *self;
+    MetricId metric;
+    bool has_losses;
+    Cost *room; // by node: how much more it can take before its inclusive cost is passed
+    Cost *weights, *shares;
+} Lifting;
+
+static Cost *self_of(const Lifting *lifting, FunctionId function)
+{
+    return &cost_row(lifting->self, function)[lifting->metric];
+}
+
+// A call within a recursion counts the same work many times, so its cost can be far more than its
+// caller ever spent. What the weight takes from a visible caller's room must be given back.
+static Cost take_weight(const Lifting *lifting, Id call)
+{
+    const Units *units = lifting->units;
+    const FunctionId caller = units->calls.items[call].from;
+    const NodeId node = units->graph->grouping.group_of[caller];
+    const Cost cost = cost_row(&units->call_costs, call)[lifting->metric];
+    if (lifting->has_losses)
+        return cost_magnitude(cost);
+    if (units->hidden[caller])
+        return MAX(MIN(cost, cost_row(&units->graph->inclusive, node)[lifting->metric]), 0);
+    const Cost weight = MAX(MIN(cost, lifting->room[node]), 0);
+    lifting->room[node] -= weight;
+    return weight;
+}
+
+// Returns the part of the pool that no caller takes.
+static Cost charge_callers(const Lifting *lifting, Id unit, Cost pool)
+{
+    const Units *units = lifting->units;
+    const Id *entrances = buckets_at(&units->entrances, unit);
+    const uint32_t count = buckets_size(&units->entrances, unit);
+    Cost *shares = lifting->shares, taken = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        shares[i + 1] = lifting->weights[i] = take_weight(lifting, entrances[i]);
+        taken = cost_saturated_sum(taken, shares[i + 1]);
+    }
+    // With this, the weights sum to the pool at least, and so no share exceeds its weight.
+    shares[0] = lifting->has_losses
+                    ? 0
+                    : MAX(cost_row(&units->uncalled, unit)[lifting->metric], pool - taken);
+    cost_apportion(pool, shares, count + 1);
+    for (uint32_t i = 0; i < count; i++) {
+        const FunctionId caller = units->calls.items[entrances[i]].from;
+        cost_add(self_of(lifting, caller), shares[i + 1]);
+        if (!units->hidden[caller] && !lifting->has_losses)
+            lifting->room[units->graph->grouping.group_of[caller]] +=
+                lifting->weights[i] - shares[i + 1];
+    }
+    return shares[0];
+}
+
+static void lift_unit(const Lifting *lifting, Id unit)
+{
+    const FunctionId *members = buckets_at(&lifting->units->members, unit);
+    const uint32_t count = buckets_size(&lifting->units->members, unit);
+    Cost pool = 0;
+    for (uint32_t i = 0; i < count; i++)
+        cost_add(&pool, *self_of(lifting, members[i]));
+    const Cost left = pool != 0 ? charge_callers(lifting, unit, pool) : 0;
+    for (uint32_t i = 0; i < count; i++)
+        lifting->shares[i] = *self_of(lifting, members[i]);
+    cost_apportion(left, lifting->shares, count);
+    for (uint32_t i = 0; i < count; i++)
+        *self_of(lifting, members[i]) = lifting->shares[i];
+}
+
+static void lift_self_costs(Units *units, const CostTable *self)
+{
+    const CallGraph *graph = units->graph;
+    const size_t most = (size_t)MAX(units->calls.count, self->rows) + 1;
+    Lifting lifting = {units, self, .room = ARENA_NEW(&units->arena, Cost, graph->count),
+                       ARENA_NEW(&units->arena, Cost, most), ARENA_NEW(&units->arena, Cost, most)};
+    for (; lifting.metric < self->width; lifting.metric++) {
+        lifting.has_losses = call_graph_metric(graph, lifting.metric)->losses != 0;
+        for (NodeId node = 0; node < graph->count && !lifting.has_losses; node++)
+            lifting.room[node] = cost_row(&graph->inclusive, node)[lifting.metric] -
+                                 cost_row(&graph->self, node)[lifting.metric];
+        for (Id unit = 0; unit < units->cycles.count; unit++)
+            lift_unit(&lifting, unit);
+    }
+}
+
+static void hide_in_stacks(Arena *arena, const bool *hidden, FunctionCosts *result)
+{
+    const StackTree *tree = &result->stacks;
+    result->stacks = stack_tree_map(arena, &result->unhidden->stacks, NULL, hidden);
+    for (FrameId id = 0; id < tree->frames.count; id++)
+        costs_add(cost_row(&result->self, tree->frames.items[id].item), cost_row(&tree->self, id),
+                  tree->self.width);
+}
+
+const FunctionCosts *hide_functions(Arena *arena, const CallGraph *graph, const bool *hide)
+{
+    const FunctionCosts *costs = graph->costs;
+    const uint32_t count = costs->self.rows, width = costs->self.width;
+    FunctionCosts *result = ARENA_NEW(arena, FunctionCosts, 1);
+    *result = (FunctionCosts){costs->profile, costs->metrics,
+                              cost_table_new(arena, count, width, 0), .unhidden = costs};
+    Units units = {.graph = graph};
+    bool *hidden = ARENA_NEW(&units.arena, bool, count);
+    for (FunctionId id = 0; id < count; id++)
+        hidden[id] = graph->grouping.group_of[id] != ID_NONE && hide[graph->grouping.group_of[id]];
+    units.hidden = hidden;
+
+    if (profile_has_stacks(costs->profile)) {
+        hide_in_stacks(arena, hidden, result);
+    } else {
+        memcpy(result->self.cells, costs->self.cells, (size_t)count * width * sizeof(Cost));
+        gather_calls(&units);
+        find_units(&units);
+        lift_self_costs(&units, &result->self);
+        units_reroute_calls(arena, &units, result);
+    }
+    arena_free(&units.arena);
+    return result;
+}

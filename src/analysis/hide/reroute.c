@@ -1,0 +1,197 @@
+// Gives the calls that hidden functions make to their visible callers. Going down from the callers,
+// each unit learns its heirs: the visible functions that it runs for, and how much for each. A unit
+// with one way in has the heirs of its caller, so a long hidden chain takes no copies.
+#include "units.h"
+
+// Each call out of a unit goes to all its heirs. Where that would make more copies than this, only
+// the heaviest heirs are kept.
+enum { MOST_COPIES = 1 << 21 };
+
+// A range of Rerouting.heirs, heaviest first.
+typedef struct {
+    uint32_t first, count;
+} Span;
+
+typedef struct {
+    Arena *arena; // of the result
+    Units *units;
+    uint32_t width;  // of the metrics
+    bool *leads_out; // by unit: it calls something visible, directly or not
+    uint32_t most_heirs;
+
+    IdList heirs; // ID_NONE stands for the cost that nothing visible called for
+    CostTable heir_weights;
+    Span *spans; // by unit
+
+    FunctionCosts *result;
+    VECTOR(Cost) counts;
+    IdList direct_callers;
+} Rerouting;
+
+static void find_ways_out(Rerouting *state)
+{
+    const Units *units = state->units;
+    const Id *unit_of = units->cycles.component;
+    uint32_t copied_calls = 1;
+    for (Id i = 0; i < units->calls.count; i++) {
+        if (!units->hidden[units->calls.items[i].to]) {
+            state->leads_out[unit_of[units->calls.items[i].from]] = true;
+            copied_calls++;
+        }
+    }
+    for (Id unit = 0; unit < units->cycles.count; unit++) {
+        for (uint32_t i = 0; i < buckets_size(&units->entrances, unit) && state->leads_out[unit];
+             i++) {
+            const FunctionId caller =
+                units->calls.items[buckets_at(&units->entrances, unit)[i]].from;
+            state->leads_out[unit_of[caller]] |= units->hidden[caller];
+            copied_calls += units->hidden[caller];
+        }
+    }
+    state->most_heirs = MAX(MOST_COPIES / copied_calls, 2);
+}
+
+// Splits a call that a unit makes among its heirs. The count goes as the first metric does.
+static CostTable share_call(Arena *arena, const Rerouting *state, Span span, Id call)
+{
+    const CostTable shares = cost_table_new(arena, span.count, state->width + 1, 0);
+    Cost *weights = ARENA_NEW(arena, Cost, span.count);
+    for (uint32_t column = 0; column < shares.width; column++) {
+        for (uint32_t i = 0; i < span.count; i++)
+            weights[i] = cost_row(&state->heir_weights, span.first + i)[column % state->width];
+        cost_apportion(cost_row(&state->units->call_costs, call)[column], weights, span.count);
+        for (uint32_t i = 0; i < span.count; i++)
+            cost_row(&shares, i)[column] = weights[i];
+    }
+    return shares;
+}
+
+// The heirs of one unit, while they are gathered.
+typedef struct {
+    Arena arena;
+    const Units *units;
+    KEY_TABLE(FunctionId) functions;
+    CostTable weights;
+} Heirs;
+
+static void add_heir(Heirs *heirs, FunctionId function, const Cost *weights)
+{
+    const Id id = KEY_TABLE_ADD(&heirs->arena, &heirs->functions, &function);
+    costs_add_saturating(cost_table_reach(&heirs->arena, &heirs->weights, id), weights,
+                         heirs->weights.width);
+}
+
+static int heavier_heir_first(const void *context, Id a, Id b)
+{
+    const Heirs *heirs = context;
+    const int order = COMPARE(*cost_row(&heirs->weights, b), *cost_row(&heirs->weights, a));
+    return order != 0 ? order
+                      : units_compare_functions(heirs->units, heirs->functions.items[a],
+                                                heirs->functions.items[b]);
+}
+
+static Span keep_heaviest(Rerouting *state, Heirs *heirs)
+{
+    Arena *arena = &state->units->arena;
+    const Span span = {state->heirs.count, MIN(heirs->functions.count, state->most_heirs)};
+    const Id *order = ids_sorted(&heirs->arena, heirs->functions.count, heavier_heir_first, heirs);
+    for (uint32_t i = 0; i < span.count; i++) {
+        VECTOR_PUSH(arena, &state->heirs, heirs->functions.items[order[i]]);
+        costs_add(cost_table_reach(arena, &state->heir_weights, span.first + i),
+                  cost_row(&heirs->weights, order[i]), state->width);
+    }
+    return span;
+}
+
+static Span find_heirs(Rerouting *state, Id unit)
+{
+    const Units *units = state->units;
+    const Id *entrances = buckets_at(&units->entrances, unit), *unit_of = units->cycles.component;
+    const uint32_t count = buckets_size(&units->entrances, unit);
+    const bool runs_uncalled = count == 0 || *cost_row(&units->uncalled, unit) > 0;
+    if (count == 1 && !runs_uncalled && units->hidden[units->calls.items[entrances[0]].from])
+        return state->spans[unit_of[units->calls.items[entrances[0]].from]];
+
+    Heirs heirs = {.units = units};
+    heirs.weights = cost_table_new(&heirs.arena, 0, state->width, 0);
+    if (runs_uncalled)
+        add_heir(&heirs, ID_NONE, cost_row(&units->uncalled, unit));
+    for (uint32_t i = 0; i < count; i++) {
+        const FunctionId caller = units->calls.items[entrances[i]].from;
+        if (!units->hidden[caller]) {
+            add_heir(&heirs, caller, cost_row(&units->call_costs, entrances[i]));
+            continue;
+        }
+        const Span span = state->spans[unit_of[caller]];
+        const CostTable shares = share_call(&heirs.arena, state, span, entrances[i]);
+        for (uint32_t k = 0; k < span.count; k++)
+            add_heir(&heirs, state->heirs.items[span.first + k], cost_row(&shares, k));
+    }
+    const Span span = keep_heaviest(state, &heirs);
+    arena_free(&heirs.arena);
+    return span;
+}
+
+static void add_call(Rerouting *state, Arc call, FunctionId direct_caller, const Cost *costs,
+                     Cost count)
+{
+    FunctionCosts *result = state->result;
+    memcpy(cost_table_reach(state->arena, &result->call_costs, result->calls.count), costs,
+           state->width * sizeof(Cost));
+    VECTOR_PUSH(state->arena, &result->calls, call);
+    VECTOR_PUSH(state->arena, &state->counts, count);
+    VECTOR_PUSH(state->arena, &state->direct_callers, direct_caller);
+}
+
+static NodeId node_of_heir(const Rerouting *state, uint32_t heir)
+{
+    const FunctionId function = state->heirs.items[heir];
+    return function == ID_NONE ? ID_NONE : state->units->graph->grouping.group_of[function];
+}
+
+static void bequeath_call(Rerouting *state, Id id)
+{
+    const Arc call = state->units->calls.items[id];
+    const Span span = state->spans[state->units->cycles.component[call.from]];
+    Arena scratch = {0};
+    const CostTable shares = share_call(&scratch, state, span, id);
+    for (uint32_t i = 0; i < span.count; i++) {
+        const FunctionId heir = state->heirs.items[span.first + i];
+        const Cost *costs = cost_row(&shares, i);
+        state->result->estimated |=
+            node_of_heir(state, span.first + i) != node_of_heir(state, span.first);
+        if (heir != ID_NONE && !costs_are_zero(costs, shares.width))
+            add_call(state, (Arc){heir, call.to}, call.from, costs, costs[state->width]);
+    }
+    arena_free(&scratch);
+}
+
+void units_reroute_calls(Arena *arena, Units *units, FunctionCosts *result)
+{
+    const FunctionCosts *costs = result->unhidden;
+    const uint32_t width = costs->self.width;
+    Rerouting state = {arena,
+                       units,
+                       width,
+                       ARENA_NEW(&units->arena, bool, units->cycles.count),
+                       .heir_weights = cost_table_new(&units->arena, 0, width, 0),
+                       ARENA_NEW(&units->arena, Span, units->cycles.count),
+                       result};
+    find_ways_out(&state);
+    for (Id unit = units->cycles.count; unit-- > 0;)
+        if (state.leads_out[unit])
+            state.spans[unit] = find_heirs(&state, unit);
+
+    result->call_costs = cost_table_new(arena, 0, width, 0);
+    for (Id i = 0; i < costs->calls.count; i++) {
+        const Arc call = costs->calls.items[i];
+        if (!units->hidden[call.from] && !units->hidden[call.to])
+            add_call(&state, call, call.from, cost_row(&costs->call_costs, i),
+                     costs->call_counts[i]);
+    }
+    for (Id i = 0; i < units->calls.count; i++)
+        if (!units->hidden[units->calls.items[i].to])
+            bequeath_call(&state, i);
+    result->call_counts = state.counts.items;
+    result->direct_callers = state.direct_callers.items;
+}

@@ -1,0 +1,128 @@
+#include "callsift/query/selection.h"
+
+#include "callsift/analysis/hide.h"
+#include "callsift/analysis/match.h"
+
+// A name that also fits a visible function means that one.
+static void spare_from_hiding(Arena *arena, const CallGraph *graph, const char *name, bool *hide)
+{
+    const IdList named = name ? nodes_named(arena, graph, name) : (IdList){0};
+    bool all_hidden = true;
+    for (Id i = 0; i < named.count; i++)
+        all_hidden &= hide[named.items[i]];
+    for (Id i = 0; i < named.count && all_hidden; i++)
+        hide[named.items[i]] = false;
+}
+
+static bool build_hiding(Arena *arena, const FunctionCosts *costs, const Grouping *functions,
+                         GraphDetail detail, Selection *selection, Error *error)
+{
+    const Filter *filter = selection->filter;
+    CallGraph *graph = &selection->graph, plain;
+    if (!call_graph_build(arena, costs, functions, GRAPH_WITHOUT_EDGES, &plain, error))
+        return false;
+    bool *hide = nodes_match(arena, functions, &filter->hide);
+    spare_from_hiding(arena, &plain, filter->root, hide);
+    spare_from_hiding(arena, &plain, filter->leaf, hide);
+    if (!call_graph_build(arena, hide_functions(arena, &plain, hide), functions, detail, graph,
+                          error))
+        return false;
+    for (NodeId node = 0; node < graph->count; node++)
+        graph->nodes[node].hidden =
+            hide[node] && costs_are_zero(cost_row(&graph->self, node), graph->self.width);
+    return true;
+}
+
+bool *filter_matches(Arena *arena, const Filter *filter, const Grouping *grouping)
+{
+    bool *matched = nodes_match(arena, grouping, &filter->match);
+    if (filter->match.count == 0)
+        memset(matched, true, grouping->groups.count * sizeof(bool));
+    return matched;
+}
+
+bool selection_build(Arena *arena, const Grouping *functions, const Metrics *metrics,
+                     const Filter *filter, GraphDetail detail, Selection *selection, Error *error)
+{
+    const FunctionCosts *costs = function_costs_read(arena, metrics);
+    *selection = (Selection){filter, .kept = filter_matches(arena, filter, functions)};
+    if (!(filter->hide.count > 0
+              ? build_hiding(arena, costs, functions, detail, selection, error)
+              : call_graph_build(arena, costs, functions, detail, &selection->graph, error)))
+        return false;
+    const bool *ignored = nodes_match(arena, functions, &filter->ignore);
+    for (NodeId node = 0; node < selection->graph.count; node++)
+        selection->kept[node] &= !ignored[node] && !selection->graph.nodes[node].hidden;
+    return true;
+}
+
+bool selection_keeps_any(const Selection *selection, bool with_code)
+{
+    const Profile *profile = selection->graph.profile;
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const NodeId node = selection->graph.grouping.group_of[id];
+        if (node != ID_NONE && selection->kept[node] &&
+            (!with_code || profile->bodies.items[id].own != ID_NONE))
+            return true;
+    }
+    return false;
+}
+
+bool selection_regroup(Arena *arena, const Selection *selection, const Grouping *grouping,
+                       const NodeId *image, GraphDetail detail, Groups *groups, Error *error)
+{
+    const CallGraph *functions = &selection->graph;
+    CallGraph *graph = &groups->graph;
+    if (!call_graph_build(arena, functions->costs, grouping, detail, graph, error))
+        return false;
+    memset(graph->self.cells, 0, (size_t)graph->count * graph->self.width * sizeof(Cost));
+    groups->kept = ARENA_NEW(arena, bool, graph->count);
+    for (NodeId node = 0; node < functions->count; node++) {
+        if (selection->kept[node]) {
+            groups->kept[image[node]] = true;
+            costs_add(cost_row(&graph->self, image[node]), cost_row(&functions->self, node),
+                      graph->self.width);
+        }
+    }
+    return true;
+}
+
+bool selection_group(Arena *arena, const Selection *selection, GroupBy by, Groups *groups,
+                     Error *error)
+{
+    const CallGraph *graph = &selection->graph;
+    *groups = (Groups){*graph, selection->kept};
+    if (by == BY_FUNCTION)
+        return true;
+    Function *identities = ARENA_NEW(arena, Function, graph->count);
+    // What is not kept stays out of its file or object, and so out of its inclusive cost.
+    for (NodeId node = 0; node < graph->count; node++) {
+        const Function function = identities[node] = *call_graph_identity(graph, node);
+        if (selection->kept[node])
+            identities[node] = (Function){ID_NONE, by == BY_FILE ? function.file : ID_NONE,
+                                          by == BY_OBJECT ? function.object : ID_NONE};
+    }
+    NodeId *image = arena_ids(arena, graph->count);
+    const Grouping grouping = grouping_merge(arena, graph->profile, &graph->grouping,
+                                             graph->grouping.names, identities, image);
+    return selection_regroup(arena, selection, &grouping, image, GRAPH_WITHOUT_EDGES, groups,
+                             error);
+}
+
+bool query_total(Arena *arena, const CallGraph *graph, const bool *kept, const char *root,
+                 Total *total, Error *error)
+{
+    NodeId node;
+    if (root) {
+        if (!node_find_one(arena, graph, root, &node, error))
+            return false;
+        *total = (Total){cost_row(&graph->inclusive, node), graph->nodes[node].exact};
+        return true;
+    }
+    Cost *sums = ARENA_NEW(arena, Cost, graph->self.width);
+    for (node = 0; node < graph->count; node++)
+        if (kept[node])
+            costs_add(sums, cost_row(&graph->self, node), graph->self.width);
+    *total = (Total){sums, true};
+    return true;
+}

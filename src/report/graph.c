@@ -1,0 +1,236 @@
+// The call graph as DOT. Whatever part is drawn, every figure is that of the whole profile.
+#include "callsift/analysis/match.h"
+#include "callsift/base/path.h"
+#include "callsift/output/dot.h"
+#include "callsift/query/outline.h"
+#include "picture.h"
+
+#define TIMES "\xc3\x97"
+#define AT_MOST "\xe2\x89\xa4 "
+
+// What a person can take in. A threshold that the user gives lifts these.
+enum { READABLE_NODES = 40, READABLE_EDGES = 70 };
+enum { UNBROKEN_BYTES = 30, NAME_COLUMNS = 48, TITLE_COLUMNS = 90 };
+
+typedef struct {
+    const Report *report;
+    const CallGraph *graph;
+    MetricId metric;
+    OutlineRules rules;
+    Outline outline;
+    Cost total;
+    Id *number_of; // by node: its place in outline.nodes
+} Drawing;
+
+static bool find_focus(const View *view, const char *name, NodeId *node)
+{
+    const Report *report = view->report;
+    *node = ID_NONE;
+    return !name || node_find_one(report->arena, &view->selection.graph, name, node, report->error);
+}
+
+static bool read_rules(const View *view, const GraphOptions *options, OutlineRules *rules)
+{
+    const Filter *filter = view->selection.filter;
+    *rules = (OutlineRules){.depth = options->depth.given ? options->depth.number : UINT64_MAX,
+                            .node_threshold = 0.5,
+                            .edge_threshold = 0.1,
+                            .most_nodes = READABLE_NODES,
+                            .most_edges = READABLE_EDGES};
+    if (options->node_threshold &&
+        percent_parse(text_of(options->node_threshold), &rules->node_threshold))
+        rules->most_nodes = rules->most_edges = UINT32_MAX;
+    if (options->edge_threshold &&
+        percent_parse(text_of(options->edge_threshold), &rules->edge_threshold))
+        rules->most_edges = UINT32_MAX;
+    return find_focus(view, filter->root, &rules->root) &&
+           find_focus(view, filter->leaf, &rules->leaf);
+}
+
+PRINTF_LIKE(3, 4)
+static void add_line(const Drawing *drawing, StringList *lines, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    const char *line = arena_vprintf(drawing->report->arena, format, arguments);
+    va_end(arguments);
+    VECTOR_PUSH(drawing->report->arena, lines, line);
+}
+
+static Number share(const Drawing *drawing, Cost cost)
+{
+    return number_fixed(percent_of(cost, drawing->total), 2);
+}
+
+static const char *fit(const Drawing *drawing, const char *name)
+{
+    const bool is_short = drawing->report->style.short_names;
+    return is_short ? picture_label(drawing->report->arena, name, NAME_COLUMNS) : name;
+}
+
+static const char *short_name(const Drawing *drawing, NodeId node)
+{
+    const IdList one = {&node, 1, 1};
+    return fit(drawing, picture_names(drawing->report, drawing->graph, &one)[0]);
+}
+
+static void write_caption(const Drawing *drawing)
+{
+    const CallGraph *graph = drawing->graph;
+    const OutlineRules *rules = &drawing->rules;
+    const Outline *outline = &drawing->outline;
+    StringList lines = {0};
+    add_line(drawing, &lines, "%s",
+             picture_label(drawing->report->arena, picture_title(graph->profile), TITLE_COLUMNS));
+    add_line(drawing, &lines, "%s of %s functions. Shares are of all %s %s: inclusive, then self.",
+             number_grouped(outline->nodes.count).text, number_grouped(graph->count).text,
+             number_grouped(drawing->total).text, call_graph_metric(graph, drawing->metric)->name);
+    if (rules->root != ID_NONE)
+        add_line(drawing, &lines, "Only what %s calls is drawn; shares count other callers too.",
+                 short_name(drawing, rules->root));
+    if (rules->leaf != ID_NONE)
+        add_line(drawing, &lines, "Only what leads to %s is drawn; shares count other callees too.",
+                 short_name(drawing, rules->leaf));
+    if (graph->costs->estimated)
+        add_line(drawing, &lines, "Calls through hidden functions are estimated.");
+    if (outline->nodes_capped)
+        add_line(drawing, &lines,
+                 "Of %s functions over the threshold, these are where cost stays or branches; "
+                 "--node-threshold=0.5 draws all.",
+                 number_grouped(outline->nodes_over).text);
+    if (outline->edges_capped)
+        add_line(drawing, &lines,
+                 "The lightest calls are left out; --edge-threshold=0.1 draws them.");
+    add_line(drawing, &lines, " ");
+    dot_begin(drawing->report->out, &lines);
+}
+
+// A long C++ name is broken after its scope, which keeps the drawing narrow.
+static void add_name(const Drawing *drawing, StringList *lines, const char *name)
+{
+    const size_t length = strlen(name);
+    size_t scope = 0;
+    if (drawing->report->style.short_names && length > UNBROKEN_BYTES)
+        for (const char *at = name; (at = strstr(at, "::")) && at < name + 3 * length / 4; at += 2)
+            scope = (size_t)(at - name) + 2;
+    if (scope > strlen("std::")) {
+        add_line(drawing, lines, "%s",
+                 fit(drawing, arena_string(drawing->report->arena, name, scope)));
+        name += scope;
+    }
+    add_line(drawing, lines, "%s", fit(drawing, name));
+}
+
+static void write_node(const Drawing *drawing, NodeId id, const char *name, bool has_namesake)
+{
+    const CallGraph *graph = drawing->graph;
+    const Node *node = &graph->nodes[id];
+    const Function *function = call_graph_identity(graph, id);
+    const char *file = picture_place(graph->profile, function->file);
+    const char *object = picture_place(graph->profile, function->object);
+    const Cost inclusive = cost_row(&graph->inclusive, id)[drawing->metric];
+    const Cost self = cost_row(&graph->self, id)[drawing->metric];
+
+    Buffer tooltip = {.arena = drawing->report->arena};
+    buffer_add_string(&tooltip, call_graph_name(graph, id));
+    if (file)
+        buffer_add_item(&tooltip, " in ", file);
+    if (object)
+        buffer_add_item(&tooltip, " of ", object);
+    DotNode dot = {drawing->number_of[id], .tooltip = buffer_text(&tooltip).bytes,
+                   .heat = percent_of(inclusive, drawing->total),
+                   .weight = percent_of(self, drawing->total)};
+    add_name(drawing, &dot.lines, name);
+    if (has_namesake && (file || object))
+        add_line(drawing, &dot.lines, "%s", fit(drawing, path_base(file ? file : object)));
+    add_line(drawing, &dot.lines, "%s%s%% (self %s%%)", node->exact ? "" : AT_MOST,
+             share(drawing, inclusive).text, share(drawing, self).text);
+    if (node->calls > 0)
+        add_line(drawing, &dot.lines, "%s" TIMES, number_grouped(node->calls).text);
+    dot_node(drawing->report->out, &dot);
+}
+
+// The plain and the recursive calls between two functions make one arrow. Recursive calls lie
+// inside each other, so they have a count but no share.
+static void write_calls(const Drawing *drawing, Edge edge, bool *written)
+{
+    const CallGraph *graph = drawing->graph;
+    DotEdge dot = {drawing->number_of[edge.caller], drawing->number_of[edge.callee],
+                   .line = DOT_DOTTED};
+    for (edge.recursive = 0; edge.recursive <= 1; edge.recursive++) {
+        const Id id = KEY_TABLE_FIND(&graph->edges, &edge);
+        if (id == ID_NONE)
+            continue;
+        written[id] = true;
+        const Cost count = graph->edge_counts.items[id];
+        if (!edge.recursive) {
+            const Cost cost = outline_edge_cost(graph, id, drawing->metric);
+            dot.heat = percent_of(cost, drawing->total);
+            dot.line = DOT_SOLID;
+            add_line(drawing, &dot.lines, " %s%%", share(drawing, cost).text);
+        }
+        if (count > 0)
+            add_line(drawing, &dot.lines, " %s" TIMES "%s", number_grouped(count).text,
+                     edge.recursive ? " recursive" : "");
+        else if (edge.recursive)
+            add_line(drawing, &dot.lines, " recursive");
+    }
+    dot_edge(drawing->report->out, &dot);
+}
+
+// No share is known for a route as a whole.
+static void write_bridge(const Drawing *drawing, const Bridge *bridge)
+{
+    DotEdge dot = {drawing->number_of[bridge->caller], drawing->number_of[bridge->callee],
+                   .heat = percent_of(bridge->width, drawing->total), .line = DOT_DASHED};
+    if (bridge->skipped == 1)
+        add_line(drawing, &dot.lines, " via %s", short_name(drawing, bridge->through));
+    else
+        add_line(drawing, &dot.lines, " via %u functions", bridge->skipped);
+    dot_edge(drawing->report->out, &dot);
+}
+
+static void write_drawing(Drawing *drawing)
+{
+    const CallGraph *graph = drawing->graph;
+    const Outline *outline = &drawing->outline;
+    Arena *arena = drawing->report->arena;
+    const char **names = picture_names(drawing->report, graph, &outline->nodes);
+    uint32_t *name_uses = ARENA_NEW(arena, uint32_t, names_count(graph->grouping.names));
+    drawing->number_of = arena_ids(arena, graph->count);
+    for (Id i = 0; i < outline->nodes.count; i++) {
+        drawing->number_of[outline->nodes.items[i]] = i;
+        name_uses[call_graph_identity(graph, outline->nodes.items[i])->name]++;
+    }
+
+    write_caption(drawing);
+    for (Id i = 0; i < outline->nodes.count; i++) {
+        const NodeId node = outline->nodes.items[i];
+        write_node(drawing, node, names[i], name_uses[call_graph_identity(graph, node)->name] > 1);
+    }
+    bool *written = ARENA_NEW(arena, bool, graph->edges.count);
+    for (Id i = 0; i < outline->edges.count; i++)
+        if (!written[outline->edges.items[i]])
+            write_calls(drawing, graph->edges.items[outline->edges.items[i]], written);
+    for (Id i = 0; i < outline->bridges.count; i++)
+        write_bridge(drawing, &outline->bridges.items[i]);
+    dot_end(drawing->report->out);
+}
+
+bool graph_report(Report *report, const GraphOptions *options, const Profile *profile)
+{
+    View view;
+    Drawing drawing = {report, .graph = &view.selection.graph};
+    if (!picture_choose_event(&view, report, profile) || !view_select(&view, GRAPH_WHOLE) ||
+        !read_rules(&view, options, &drawing.rules))
+        return false;
+    drawing.metric = view.sort;
+    drawing.total = metric_total(view_metric(&view, view.sort));
+    drawing.outline = query_outline(report->arena, &view.selection, view.sort, &drawing.rules);
+    const Filter *filter = &report->common->filter;
+    if (filter->root && filter->leaf && drawing.outline.nodes.count == 0)
+        return FAIL(report->error, "no calls lead from %s to %s%s", filter->root, filter->leaf,
+                    options->depth.given ? " within that --depth" : "");
+    write_drawing(&drawing);
+    return true;
+}
