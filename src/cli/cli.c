@@ -1,6 +1,7 @@
 // One run, from arguments to exit status.
 #include "cli.h"
 
+#include "callsift/output/save.h"
 #include "commands.h"
 #include "terminal.h"
 

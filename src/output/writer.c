@@ -1,19 +1,11 @@
 #include "callsift/output/writer.h"
 
 #include <errno.h>
-#include <fcntl.h>
-#include <limits.h>
 #include <poll.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
-#ifndef PATH_MAX
-#define PATH_MAX 4096
-#endif
-
-enum { BUFFER_BYTES = 64 << 10, TEMPORARY_NAMES = 100 };
+enum { BUFFER_BYTES = 64 << 10 };
 
 Writer writer_new(Arena *arena, int descriptor)
 {
@@ -22,8 +14,7 @@ Writer writer_new(Arena *arena, int descriptor)
     return writer;
 }
 
-// Returns 0 or an errno value.
-static int write_all(int descriptor, const Buffer *buffer)
+int write_all(int descriptor, const Buffer *buffer)
 {
     for (size_t done = 0; done < buffer->length;) {
         const ssize_t written = write(descriptor, buffer->bytes + done, buffer->length - done);
@@ -65,67 +56,4 @@ void write_format(Writer *writer, const char *format, ...)
                     arguments);
     writer->buffer.length--;
     va_end(arguments);
-}
-
-static int write_and_close(int descriptor, const Buffer *buffer, bool durable)
-{
-    if (descriptor < 0)
-        return errno;
-    int problem = write_all(descriptor, buffer);
-    if (problem == 0 && durable && fsync(descriptor) != 0 && errno != EINVAL)
-        problem = errno;
-    if (close(descriptor) != 0 && problem == 0)
-        problem = errno;
-    return problem;
-}
-
-// Allocates nothing, so running out of memory cannot leave the temporary file behind.
-static int replace_file(const Buffer *buffer, const char *path, const struct stat *old)
-{
-    char resolved[PATH_MAX], temporary[PATH_MAX + 32];
-    if (old && realpath(path, resolved))
-        path = resolved;
-    if (old && access(path, W_OK) != 0)
-        return errno;
-    int descriptor = -1;
-    for (int attempt = 0; attempt < TEMPORARY_NAMES && descriptor < 0; attempt++) {
-        const int length =
-            snprintf(temporary, sizeof temporary, "%s.%ld-%d.tmp", path, (long)getpid(), attempt);
-        if (length < 0 || (size_t)length >= sizeof temporary)
-            return ENAMETOOLONG;
-        descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL, 0666);
-        if (descriptor < 0 && errno != EEXIST)
-            return errno;
-    }
-    if (descriptor < 0)
-        return EEXIST;
-    if (old)
-        (void)fchmod(descriptor, old->st_mode & 0777);
-    int problem = write_and_close(descriptor, buffer, true);
-    if (problem == 0 && rename(temporary, path) != 0)
-        problem = errno;
-    if (problem != 0)
-        (void)unlink(temporary);
-    return problem;
-}
-
-static bool is_standard_output(const struct stat *file)
-{
-    struct stat output;
-    return fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == file->st_dev &&
-           output.st_ino == file->st_ino;
-}
-
-bool writer_save(Writer *writer, const char *path, Error *error)
-{
-    struct stat old;
-    const bool exists = stat(path, &old) == 0;
-    if (exists && is_standard_output(&old))
-        writer->problem = write_all(STDOUT_FILENO, &writer->buffer);
-    else if (exists && !S_ISREG(old.st_mode))
-        writer->problem = write_and_close(open(path, O_WRONLY), &writer->buffer, false);
-    else
-        writer->problem = replace_file(&writer->buffer, path, exists ? &old : NULL);
-    return writer->problem == 0 ||
-           FAIL(error, "cannot write %s: %s", path, error_reason(writer->problem).text);
 }

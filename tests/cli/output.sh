@@ -34,3 +34,53 @@ test_a_closed_stdout_is_an_error() {
     # shellcheck disable=SC2016 # for the inner shell
     refuses 'write' sh -c 'callsift "$0" >&-' "$DATA/cases/negative.out"
 }
+
+test_the_output_may_not_be_an_input() {
+    chain 3 >p.out
+    cp p.out kept
+    mkdir old new
+    cp p.out old && cp p.out new
+    ln -s p.out link
+    echo 'int f1;' >a.c
+    refuses 'overwrite the input' callsift top p.out -o p.out
+    refuses 'overwrite the input' callsift flame p.out -o link
+    refuses 'overwrite the input' callsift flame --base=p.out kept -o p.out
+    refuses 'overwrite the input' callsift diff kept p.out -o ./p.out
+    refuses 'overwrite the input' callsift diff old new -o new/p.out
+    refuses 'overwrite the input' callsift p.out a.c -o a.c
+    # shellcheck disable=SC2094 # that is the slip
+    refuses 'overwrite the input' callsift total - -o p.out <p.out
+    expect_same kept p.out
+    succeeds callsift merge p.out p.out -o p.out
+    succeeds callsift total p.out
+    expect_line 6
+}
+
+test_a_file_that_is_open_already_is_added_to() {
+    [ -e /dev/stderr ] && [ -d /dev/fd ] || skip 'needs /dev/stderr and /dev/fd'
+    chain 3 >p.out
+    echo earlier >log
+    callsift total p.out -o /dev/stderr 2>>log
+    callsift total p.out -o /dev/stdout >>log
+    callsift total p.out -o /dev/fd/3 3>>log
+    lines earlier 3 3 3 | expect_output log
+}
+
+test_a_link_is_followed_even_where_it_leads_to_no_file_yet() {
+    chain 3 >p.out
+    mkdir links reports
+    ln -s ../reports/total links/second
+    ln -s links/second first
+    succeeds callsift total p.out -o first
+    [ -L first ] && [ -L links/second ] || fail 'a link was replaced'
+    expect_line 3 reports/total
+    ln -s loop loop
+    refuses 'cannot write loop' callsift total p.out -o loop
+}
+
+test_the_name_of_the_output_may_be_as_long_as_any() {
+    chain 3 >p.out
+    name=$(printf '%0255d' 0)
+    succeeds callsift total p.out -o "$name"
+    expect_line 3 "$name"
+}

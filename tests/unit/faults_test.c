@@ -3,12 +3,20 @@
 #include "invent.h"
 
 #include <errno.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-typedef enum { FAULT_NONE, FAULT_ALLOCATION, FAULT_READ, FAULT_WRITE, FAULT_STUTTER } FaultKind;
+typedef enum {
+    FAULT_NONE,
+    FAULT_ALLOCATION,
+    FAULT_READ,
+    FAULT_WRITE,
+    FAULT_STUTTER,
+    FAULT_SIGNAL
+} FaultKind;
 
 typedef struct {
     FaultKind kind;
@@ -75,6 +83,8 @@ ssize_t __wrap_write(int descriptor, const void *bytes, size_t size)
 {
     if (descriptor == STDERR_FILENO)
         return __real_write(descriptor, bytes, size);
+    if (strikes(FAULT_SIGNAL, 0))
+        (void)raise(SIGTERM);
     if (strikes(FAULT_WRITE, ENOSPC) || strikes(FAULT_STUTTER, EINTR))
         return -1;
     return __real_write(descriptor, bytes, allowed(size));
@@ -188,5 +198,19 @@ static void interrupted_and_short_transfers_change_nothing(void)
     arena_free(&arena);
 }
 
-TESTS(TEST(any_allocation_may_fail), TEST(any_read_may_fail), TEST(any_write_may_fail),
+static void a_signal_leaves_no_temporary_file(void)
+{
+    Arena arena = {0};
+    write_inputs(&arena);
+    CHECK(mkdir("saved", S_IRWXU) == 0);
+    const Fault fault = {FAULT_SIGNAL, 1, "total one.out -o saved/total"};
+    CHECK_EQUAL(128 + SIGTERM, run_child(&arena, run_with_fault, &fault).status);
+    CHECK_STRING(run_callsift(&arena, "total one.out").out.bytes,
+                 file_read(&arena, "saved/total").bytes);
+    CHECK(remove("saved/total") == 0 && rmdir("saved") == 0);
+    arena_free(&arena);
+}
+
+TESTS(TEST(a_signal_leaves_no_temporary_file), TEST(any_allocation_may_fail),
+      TEST(any_read_may_fail), TEST(any_write_may_fail),
       TEST(interrupted_and_short_transfers_change_nothing));

@@ -70,8 +70,7 @@ static inline void write_padding(Writer *writer, size_t used, size_t width)
 
 PRINTF_LIKE(2, 3) void write_format(Writer *writer, const char *format, ...);
 
-// Replaces a regular file by what an in-memory writer holds, whole or not at all. A device or a
-// pipe is written to.
-bool writer_save(Writer *writer, const char *path, Error *error);
+// Returns 0 or an errno value.
+int write_all(int descriptor, const Buffer *buffer);
 
 #endif
