@@ -5,7 +5,8 @@
 
 UNIT_SOURCES := $(wildcard tests/unit/*_test.c)
 # Failing the Nth call takes a linker that has --wrap.
-ifeq ($(shell uname -s),Darwin)
+LINKER_WRAPS := $(if $(filter Darwin,$(shell uname -s)),no,yes)
+ifeq ($(LINKER_WRAPS),no)
 $(BUILD)/tests/unit/faults_test.o: TEST_CPPFLAGS = -DLINKER_CANNOT_WRAP
 else
 $(BUILD)/tests/unit/faults_test: TEST_LDFLAGS = \

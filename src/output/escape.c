@@ -28,7 +28,8 @@ size_t utf8_decode(Text text, uint32_t *character)
 // Also the marks that reorder text, and the two characters that XML forbids.
 static bool is_control(uint32_t character)
 {
-    return character < 0x20 || (character >= 0x7f && character < 0xa0) ||
+    return character < 0x20 || (character >= 0x7f && character < 0xa0) || character == 0x61c ||
+           character == 0x200e || character == 0x200f ||
            (character >= 0x2028 && character <= 0x202e) ||
            (character >= 0x2066 && character <= 0x2069) || character == 0xfffe ||
            character == 0xffff;

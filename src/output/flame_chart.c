@@ -120,9 +120,9 @@ static void write_position(Writer *writer, const char *element, double x, int64_
 static void write_frame(Writer *writer, const FlameChart *chart, const ChartFrame *frame)
 {
     const ChartItem *item = &chart->items.items[frame->item];
-    const double total = (double)chart->frames.items[0].width;
-    const double x = MARGIN + (double)frame->start * CHART_WIDTH / total;
-    const double width = (double)frame->width * CHART_WIDTH / total;
+    const double total = (double)chart->frames.items[0].width, pixels = CHART_WIDTH;
+    const double x = (double)MARGIN + (double)frame->start * pixels / total;
+    const double width = (double)frame->width * pixels / total;
     const int64_t y = -((int64_t)frame->row + 1) * ROW_HEIGHT;
     write_string(writer, "<g>");
     write_tooltip(writer, chart, frame);
@@ -135,7 +135,7 @@ static void write_frame(Writer *writer, const FlameChart *chart, const ChartFram
     write_colour(writer, item->colour);
     write_string(writer, "\"/>");
     const double columns = (width - 4) / LETTER_WIDTH;
-    if (columns >= LEAST_LABEL_COLUMNS) {
+    if (columns >= (double)LEAST_LABEL_COLUMNS) {
         write_position(writer, "<text", x + 3, y + 12);
         write_char(writer, '>');
         write_xml(writer,

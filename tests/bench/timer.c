@@ -6,8 +6,8 @@
 // each: the median wall time in seconds, and the peak resident memory in KiB.
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): wait4 is not in POSIX
+#undef _XOPEN_SOURCE
 #define _DEFAULT_SOURCE
-#define _DARWIN_C_SOURCE
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 #include <fcntl.h>

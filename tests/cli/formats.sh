@@ -104,7 +104,8 @@ expect_only_ascii_and_replacements() {
 }
 
 test_invalid_utf8_and_control_codes_reach_no_format() {
-    for bytes in '\377\376' '\300\200' '\355\240\200' '\342\202' '\033[31m' '\033]0;x\007'; do
+    for bytes in '\377\376' '\300\200' '\355\240\200' '\342\202' '\033[31m' '\033]0;x\007' \
+        '\342\200\216' '\342\200\217' '\330\234' '\342\200\256'; do
         # shellcheck disable=SC2059 # the bytes are escapes
         with_name "$(printf "bad${bytes}name")"
         for format in text json csv markdown; do

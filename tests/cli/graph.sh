@@ -174,3 +174,16 @@ test_markup_in_a_name_stays_text() {
     expect_text '>&amp;lt;\N<'
     expect_no_text '<script'
 }
+
+test_a_name_of_combining_marks_stays_within_the_limit_of_dot() {
+    need dot
+    awk 'BEGIN { printf "events: Ir\nfl=a.c\nfn=e"
+                 for (i = 0; i < 20000; i++) printf "\314\201"
+                 print "\n1 5" }' >p.out
+    for names in short full; do
+        succeeds callsift graph --names=$names p.out -o p.dot
+        expect_at_most 16000 "$(wc -c <p.dot)" bytes
+        run dot -Tcanon p.dot
+        expect_status 0
+    done
+}

@@ -1,3 +1,6 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): macOS hides mkdtemp
+#define _DARWIN_C_SOURCE
+
 #include "target.h"
 
 #include "../../src/cli/cli.h"

@@ -43,7 +43,7 @@ typedef struct {
 // Whether a frame shows before any zoom.
 static inline bool chart_shows(int64_t width, int64_t total)
 {
-    return (double)width * CHART_WIDTH >= (double)total;
+    return (double)width * (double)CHART_WIDTH >= (double)total;
 }
 
 void flame_chart_write(Writer *writer, const FlameChart *chart);

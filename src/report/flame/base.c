@@ -55,7 +55,7 @@ Colour change_colour(const Changes *changes, NodeId node)
     const Cost slight = changes->large / 100;
     if (cost_magnitude(change->self) > slight) {
         const double part = (double)cost_magnitude(change->self) / (double)changes->large;
-        return shade(change->self, WEAKEST + (STRONGEST - WEAKEST) * part);
+        return shade(change->self, (double)WEAKEST + (double)(STRONGEST - WEAKEST) * part);
     }
     if (change->inclusive_known && cost_magnitude(change->inclusive) > slight)
         return shade(change->inclusive, TINT);

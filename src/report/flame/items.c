@@ -40,7 +40,7 @@ static Colour function_colour(const Names *names, const Function *function, bool
         return colour_between(PROGRAM_FROM, PROGRAM_TO, shade, SHADES);
     *in_library = true;
     const Colour hue = colour_between(LIBRARY_FROM, LIBRARY_TO, shade_of(object), SHADES);
-    return colour_between(hue, 0xffffff, shade, 2.5 * SHADES);
+    return colour_between(hue, 0xffffff, shade, 2.5 * (double)SHADES);
 }
 
 static void add_cost(Buffer *facts, const char *what, Cost cost, Cost total)
