@@ -70,20 +70,40 @@ bool profile_find_newest(Arena *arena, const char **path, Error *error)
                                 "record one with valgrind --tool=callgrind PROGRAM");
 }
 
+// Cuts off the separator and a number of at least that many digits, if the text ends so.
+static bool cut_number(Text *text, char separator, size_t least_digits)
+{
+    size_t start = text->length;
+    while (start > 0 && is_digit(text->bytes[start - 1]))
+        start--;
+    if (text->length - start < least_digits || start == 0 || text->bytes[start - 1] != separator)
+        return false;
+    text->length = start - 1;
+    return true;
+}
+
 Sibling path_sibling(const char *base, const char *path)
 {
     Text rest = text_of(path);
-    uint64_t number;
-    if (!text_take_prefix(&rest, base))
-        return SIBLING_NONE;
-    const bool dump = text_take_prefix(&rest, ".");
-    if (dump && !text_take_decimal(&rest, &number))
-        return SIBLING_NONE;
-    if (dump && rest.length == 0)
-        return SIBLING_DUMP;
-    if (!text_take_prefix(&rest, "-") || rest.length < 2 || !text_to_decimal(rest, &number))
-        return SIBLING_NONE;
-    return dump ? SIBLING_DUMP : SIBLING_THREAD;
+    const bool is_thread = cut_number(&rest, '-', 2);
+    if (is_thread && text_is(rest, base))
+        return SIBLING_THREAD;
+    return cut_number(&rest, '.', 1) && text_is(rest, base) ? SIBLING_DUMP : SIBLING_NONE;
+}
+
+RunBases run_bases(Arena *arena, const char *const *paths, const bool *empty, uint32_t count)
+{
+    RunBases bases;
+    names_init(&bases.of_threads, arena);
+    names_init(&bases.of_dumps, arena);
+    for (Id i = 0; i < count; i++) {
+        Text rest = text_of(empty[i] ? "" : paths[i]);
+        if (cut_number(&rest, '-', 2))
+            names_add(&bases.of_threads, rest);
+        if (cut_number(&rest, '.', 1))
+            names_add(&bases.of_dumps, rest);
+    }
+    return bases;
 }
 
 static bool sample_file(const char *path, bool *empty, bool *earlier_dump, Error *error)

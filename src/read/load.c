@@ -58,16 +58,11 @@ static bool fail_empty(Loader *loader, const char *path)
 }
 
 // An empty file is harmless, a sign of an unfinished run, or an error, by what was named with it.
-static bool judge_empty(Loader *loader, const char *path, const char *const *paths,
-                        const bool *empty, uint32_t count)
+static bool judge_empty(Loader *loader, const char *path, const RunBases *bases)
 {
-    bool has_dumps = false;
-    for (Id i = 0; i < count; i++) {
-        const Sibling sibling = empty[i] ? SIBLING_NONE : path_sibling(path, paths[i]);
-        if (sibling == SIBLING_THREAD)
-            return true;
-        has_dumps |= sibling == SIBLING_DUMP;
-    }
+    if (names_find(&bases->of_threads, text_of(path)) != ID_NONE)
+        return true;
+    const bool has_dumps = names_find(&bases->of_dumps, text_of(path)) != ID_NONE;
     if (!has_dumps && !(loader->options->partial && loader->profile->origin.part_count > 0))
         return fail_empty(loader, path);
     loader_unfinished(loader, path, "this file is empty, and the others hold only earlier dumps");
@@ -114,8 +109,9 @@ static bool read_files(Loader *loader, const char *const *paths, uint32_t count)
     for (Id i = 0; i < count; i++)
         if (!read_file(loader, paths[i], &empty[i]))
             return false;
+    const RunBases bases = run_bases(&loader->arena, paths, empty, count);
     for (Id i = 0; i < count; i++)
-        if (empty[i] && !judge_empty(loader, paths[i], paths, empty, count))
+        if (empty[i] && !judge_empty(loader, paths[i], &bases))
             return false;
     if (loader->profile->origin.part_count == 0)
         return fail_nothing_chosen(loader, paths[0]);

@@ -120,6 +120,13 @@ typedef enum {
     SIBLING_DUMP,   // BASE.1 or BASE.1-01: an earlier dump
 } Sibling;
 
+// The base names that some paths would be siblings of.
+typedef struct {
+    Names of_threads, of_dumps;
+} RunBases;
+
+RunBases run_bases(Arena *arena, const char *const *paths, const bool *empty, uint32_t count);
+
 // How `path` belongs, by its name, to the run that Valgrind wrote under the name `base`.
 Sibling path_sibling(const char *base, const char *path);
 
