@@ -16,15 +16,18 @@ typedef struct {
     bool stem;
 } Round;
 
+// clang-format off
 static const Round FUNCTION_ROUNDS[] = {
-    {1, 0, false}, {WHOLE_PATH, WHOLE_PATH, false},
-    {2, 0, false}, {3, 0, false},
-    {4, 0, false}, {6, 0, false},
-    {1, 2, false}, {1, 3, false},
-    {1, 0, false}, {1, 0, true}, // its signature changed
-    {0, 0, false},               // it moved
-    {0, 0, true},
+    // Ever more of the file's path. The first pairs nearly all, and so spares the others the work.
+    {1, 0, false}, {2, 0, false}, {3, 0, false}, {4, 0, false}, {5, 0, false}, {6, 0, false},
+    {WHOLE_PATH, WHOLE_PATH, false},
+    {1, 2, false}, {1, 3, false}, // libraries of one name in different folders
+    {1, 0, false},                // its namesakes have been paired by now
+    {1, 0, true},                 // its signature changed
+    {0, 0, false},                // it moved
+    {0, 0, true},                 // both
 };
+// clang-format on
 
 typedef struct {
     const Names *names;

@@ -101,3 +101,27 @@ test_rows_limits_each_list() {
     expect_no_text render
     expect_match '^ *200 .*1 more'
 }
+
+test_matches_are_chosen_and_ordered_by_the_sort_event() {
+    lines 'events: Ir Dr' fl=a.c fn=fetch '1 1 900' fn=fold '2 900 1' >p.out
+    for command in calls list; do
+        json $command --rows=1 --sort=Dr '^f' p.out
+        expect_json fetch '.rows[0].function'
+        json $command --rows=1 '^f' p.out
+        expect_json fold '.rows[0].function'
+    done
+}
+
+# Each of the 700 trees has 700 rows.
+test_printed_trees_are_not_kept() {
+    awk -v n=700 'BEGIN {
+        print "events: Ir\nfl=a.c"
+        for (i = 1; i < n; i++) printf "fn=f%d\n1 1\ncfn=f%d\ncalls=1 1\n1 %d\n", i, i + 1, n - i
+        printf "fn=f%d\n1 1\n", n
+    }' >p.out
+    limit_memory 40000
+    for format in text csv json; do
+        callsift calls --jobs=1 --depth=700 --format=$format . p.out | tr '{' '\n' >all
+        expect_equal $((700 * 699)) "$(grep -cE 'caller|callee|[<>] f' all)" "rows in $format"
+    done
+}

@@ -147,3 +147,17 @@ test_control_bytes_are_escaped() {
     refuses 'event' callsift --show=nothing p.out
     expect_no_text "$escape" "$ERR"
 }
+
+# f and g call each other three times over, for 10 in all, but the calls to f'2 sum to 19. The 500
+# that g'2 spends outside f make the cycle too costly to be a bound.
+test_a_nested_level_shows_no_more_than_the_outermost() {
+    lines 'creator: callgrind-3.19.0' 'events: Ir' fl=a.c \
+        fn=main cfn=f 'calls=1 1' '1 10' cfn=g 'calls=1 1' '1 500' \
+        fn=f '1 1' cfn=g 'calls=1 1' '1 9' \
+        fn=g '1 1' "cfn=f'2" 'calls=1 1' '1 8' "cfn=g'2" 'calls=1 1' '1 500' \
+        "fn=f'2" '1 6' "cfn=g'2" 'calls=2 1' '1 13' \
+        "fn=g'2" '1 502' "cfn=f'2" 'calls=2 1' '1 11' >p.out
+    succeeds callsift --inclusive=yes --show-percs=no --threshold=100 --auto=no p.out
+    expect_line '10 a.c:f'
+    expect_line "10 a.c:f'2"
+}

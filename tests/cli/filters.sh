@@ -1,4 +1,4 @@
-# --match and --ignore keep or drop functions; --hide charges them to their callers.
+# --match and --ignore keep or drop functions.
 use json
 use calls
 
@@ -45,54 +45,4 @@ test_filters_that_cannot_work_are_errors() {
     for option in --match --ignore --hide; do
         refuses 'not a regular expression' callsift top "$option=(" p.out
     done
-}
-
-test_a_hidden_function_is_charged_to_its_callers() {
-    shop >p.out
-    json top --hide='^malloc$' p.out
-    expect_json 'alloc 500 500 render 380 580 parse 100 400 main 20 1000' \
-        '.rows[] | .function, .self.Ir, .inclusive.Ir'
-    json top --hide=alloc p.out
-    expect_json 'render 580 580 parse 400 400 main 20 1000' \
-        '.rows[] | .function, .self.Ir, .inclusive.Ir'
-}
-
-test_the_callees_of_a_hidden_function_pass_to_its_callers() {
-    shop >p.out
-    json calls --hide='^render$' alloc p.out
-    expect_json '2 200' 'row("main") | .calls, .cost.Ir'
-    warns estimate callsift top --hide='^alloc$' --format=json p.out
-    expect_json '450 400 130 20' '.rows[].self.Ir'
-}
-
-test_hiding_loses_no_cost_of_a_recorded_run() {
-    recorded p.out containers.cc
-    for hidden in libc 'std::' '^main$' 'lib|ld-' .; do
-        for by in function file object; do
-            run callsift top --hide="$hidden" --by=$by --format=json p.out
-            expect_status 0
-            expect_json "$(collected) true" '([.rows[].self.Ir] | add),
-                all(.rows[]; 0 <= .self.Ir and .self.Ir <= .inclusive.Ir)'
-        done
-    done
-}
-
-test_hiding_a_recursive_function_charges_it_once() {
-    compile recursion.c -static
-    record toggled.out --toggle-collect=direct ./recursion
-    truth=$(collected)
-    record p.out ./recursion
-    json top --hide='^work$' p.out
-    expect_json "$truth $truth" 'row("direct") | .self.Ir, .inclusive.Ir'
-    before=$(query 'row("main").self.Ir')
-    json top --hide='^(work|direct)$' p.out
-    expect_json $((before + truth)) 'row("main").self.Ir'
-}
-
-test_hiding_in_recorded_stacks_is_exact() {
-    lines 'main;a;wrap 1' 'main;a;wrap;leaf 10' 'main;b;wrap 100' 'main;b;wrap;leaf 1000' >p.out
-    json top --hide=wrap p.out
-    expect_json 'leaf 1010 b 100 a 1 main 0' '.rows[] | .function, .self.Samples'
-    json calls --hide=wrap leaf p.out
-    expect_json '10 1000' 'row("a", "b").cost.Samples'
 }

@@ -171,3 +171,19 @@ test_cache_simulation_never_puts_a_function_above_the_total() {
     expect_json true '.total as $total | [.rows[] | (.self | keys[]) as $event |
         .self[$event] <= .inclusive[$event] and .inclusive[$event] <= $total[$event]] | all'
 }
+
+# open_at_exit EXCESS: f and g call each other and spend 70, but f's call says that much more.
+open_at_exit() {
+    lines 'creator: callgrind-3.19.0' 'events: Ir' fl=a.c fn=main '1 1000' cfn=f 'calls=1 1' \
+        "1 $((70 + $1))" fn=f '1 10' cfn=g 'calls=1 1' "1 $((60 + $1))" fn=g '1 20' "cfn=f'2" \
+        'calls=1 1' "1 $((40 + $1))" "fn=f'2" '1 40'
+}
+
+test_levels_are_trusted_only_if_they_fit_their_cycle_within_a_few_counts() {
+    open_at_exit 2 >p.out
+    json top p.out
+    expect_json true 'row("f").exact'
+    open_at_exit 200 >p.out
+    json top p.out
+    expect_json 'false 70' 'row("f") | .exact, .inclusive.Ir'
+}

@@ -149,3 +149,20 @@ test_asm_survives_merge() {
     json list --asm loop twice.out
     expect_json '2466 2468' '.rows[] | select(.kind == "jump") | .taken, .count'
 }
+
+test_a_source_file_is_read_once_for_all_its_functions() {
+    lines 'events: Ir' fl=a.c fn=f '1 5' fn=g '2 6' fn=h '3 7' >p.out
+    touch -t 200001010000 p.out
+    lines one two three >a.c
+    warns 'a.c is newer' callsift list . p.out
+    expect_equal 1 "$(wc -l <"$ERR")" warnings
+    expect_match '7 .* three'
+}
+
+# Callgrind writes no jcnd= for a context in which the branch was never taken.
+test_a_branch_ran_as_often_as_its_instruction() {
+    lines 'positions: instr line' 'events: Ir' fl=a.c fn=f '0x10 1 10' 'jcnd=4/10 0x20 1' '0x10 1' \
+        "fn=f'2" '0x10 1 90' >p.out
+    run callsift list --asm --format=json f p.out
+    expect_json '4 100' '.rows[] | select(.kind == "jump") | .taken, .count'
+}

@@ -164,3 +164,68 @@ test_path_map_pairs_what_is_ambiguous() {
     profile app:lib/p.c:helper=101 app:lib/q.c:helper=500 >new
     expect_changes 'helper changed 1' --path-map=src/x.c=lib/p.c --path-map=src/y.c=lib/q.c
 }
+
+test_files_are_told_apart_by_folders_at_any_depth() {
+    for below in util.c a/util.c a/b/util.c a/b/c/util.c a/b/c/d/util.c; do
+        profile "app:/old/net/$below:helper=100" "app:/old/db/$below:helper=500" >old
+        profile "app:/new/db/$below:helper=500" "app:/new/net/$below:helper=107" >new
+        expect_changes 'helper changed 7'
+    done
+    below=a/b/c/d/e/f/g/util.c
+    profile "app:/old/net/$below:helper=100" "app:/old/db/$below:helper=500" >old
+    profile "app:/new/db/$below:helper=500" "app:/new/net/$below:helper=107" >new
+    expect_changes 'helper changed 7' --path-map=/old=/new
+}
+
+test_libraries_of_one_name_are_told_apart_by_their_folders() {
+    for below in plugin.so lib/plugin.so; do
+        profile "/old/net/$below:???:init=100" "/old/db/$below:???:init=500" >old
+        profile "/new/db/$below:???:init=500" "/new/net/$below:???:init=107" >new
+        expect_changes 'init changed 7'
+    done
+}
+
+test_a_file_whose_folder_was_renamed_is_paired_once_its_namesake_is() {
+    profile app:/a/net/util.c:helper=100 app:/a/db/util.c:helper=500 app:/a/x.c:helper=9 \
+        'app:/a/db/util.c:helper(int)=1' >old
+    profile app:/b/net/util.c:helper=100 app:/b/store/util.c:helper=503 >new
+    expect_changes 'helper gone -9 helper changed 3 helper(int) gone -1'
+}
+
+test_changed_signatures_are_told_apart_by_their_files() {
+    profile 'app:x.c:f(int)=100' 'app:y.c:f(int)=500' >old
+    profile 'app:x.c:f(long)=101' 'app:y.c:f(long)=503' >new
+    expect_changes 'f(long) changed 3 f(long) changed 1'
+}
+
+test_overloads_that_moved_are_told_apart_by_their_signatures() {
+    profile 'app:x.c:f(int)=100' 'app:x.c:f(char)=500' >old
+    profile 'app:y.c:f(int)=101' 'app:y.c:f(char)=503' >new
+    expect_changes 'f(char) changed 3 f(int) changed 1'
+}
+
+test_a_function_may_move_and_change_its_signature_at_once() {
+    profile 'app:x.c:f(int)=100' >old
+    profile 'app:y.c:f(long)=101' >new
+    expect_changes 'f(long) changed 1'
+}
+
+test_former_callers_come_costliest_first_and_then_by_name() {
+    {
+        flat gone=130
+        for caller in z=10 b=50 y=20 a=50; do
+            lines "fn=${caller%=*}" && call gone 1 1 "${caller#*=}"
+        done
+    } >old
+    flat a=50 b=50 y=20 z=10 >new
+    json diff old new
+    expect_json 'a b y z' 'row("gone").former_callers[]'
+}
+
+test_rename_takes_a_name_of_a_million_matches() {
+    # A sanitizer measures the rest of the name at each match.
+    if [ -n "$SANITIZED" ]; then matches=1000; else matches=1000000; fi
+    awk -v n=$matches 'BEGIN { printf "events: Ir\nfn="; while (n--) printf "ab"; print "\n1 5" }' >old
+    lines 'events: Ir' fn=f '1 7' >new
+    expect_changes 'f changed 2' --rename='s/ab//g' --rename='s/^$/f/'
+}

@@ -84,7 +84,7 @@ typedef struct {
     const CostTable *self;
     MetricId metric;
     bool has_losses;
-    Cost *room; // by node: how much more it can take before its inclusive cost is passed
+    Cost *node_room, *unit_room; // how much more a visible node or a unit can take
     Cost *weights, *shares;
 } Lifting;
 
@@ -93,21 +93,39 @@ static Cost *self_of(const Lifting *lifting, FunctionId function)
     return &cost_row(lifting->self, function)[lifting->metric];
 }
 
-// A call within a recursion counts the same work many times, so its cost can be far more than its
-// caller ever spent. What the weight takes from a visible caller's room must be given back.
-static Cost take_weight(const Lifting *lifting, Id call)
+static Cost *caller_room(const Lifting *lifting, Id call)
 {
     const Units *units = lifting->units;
     const FunctionId caller = units->calls.items[call].from;
-    const NodeId node = units->graph->grouping.group_of[caller];
-    const Cost cost = cost_row(&units->call_costs, call)[lifting->metric];
-    if (lifting->has_losses)
-        return cost_magnitude(cost);
-    if (units->hidden[caller])
-        return MAX(MIN(cost, cost_row(&units->graph->inclusive, node)[lifting->metric]), 0);
-    const Cost weight = MAX(MIN(cost, lifting->room[node]), 0);
-    lifting->room[node] -= weight;
-    return weight;
+    return units->hidden[caller] ? &lifting->unit_room[units->cycles.component[caller]]
+                                 : &lifting->node_room[units->graph->grouping.group_of[caller]];
+}
+
+// A call within a recursion counts the same work many times, so its cost can be far more than its
+// caller ever spent. It weighs no more than the caller has room for.
+static Cost weigh(const Lifting *lifting, Id call)
+{
+    const Cost cost = cost_row(&lifting->units->call_costs, call)[lifting->metric];
+    return lifting->has_losses ? cost_magnitude(cost)
+                               : MAX(MIN(cost, *caller_room(lifting, call)), 0);
+}
+
+// A visible function has room up to its inclusive cost, and a unit for what its callers have.
+static void measure_rooms(const Lifting *lifting)
+{
+    const Units *units = lifting->units;
+    const CallGraph *graph = units->graph;
+    for (NodeId node = 0; node < graph->count; node++)
+        lifting->node_room[node] = cost_row(&graph->inclusive, node)[lifting->metric] -
+                                   cost_row(&graph->self, node)[lifting->metric];
+    for (Id unit = units->cycles.count; unit-- > 0;) {
+        Cost room = MAX(cost_row(&units->uncalled, unit)[lifting->metric], 0);
+        for (uint32_t i = 0; i < buckets_size(&units->entrances, unit); i++)
+            room = cost_saturated_sum(room, weigh(lifting, buckets_at(&units->entrances, unit)[i]));
+        for (uint32_t i = 0; i < buckets_size(&units->members, unit); i++)
+            room -= *self_of(lifting, buckets_at(&units->members, unit)[i]);
+        lifting->unit_room[unit] = room;
+    }
 }
 
 // Returns the part of the pool that no caller takes.
@@ -118,7 +136,9 @@ static Cost charge_callers(const Lifting *lifting, Id unit, Cost pool)
     const uint32_t count = buckets_size(&units->entrances, unit);
     Cost *shares = lifting->shares, taken = 0;
     for (uint32_t i = 0; i < count; i++) {
-        shares[i + 1] = lifting->weights[i] = take_weight(lifting, entrances[i]);
+        shares[i + 1] = lifting->weights[i] = weigh(lifting, entrances[i]);
+        // Held back meanwhile, as one caller may have several entrances.
+        cost_add(caller_room(lifting, entrances[i]), -shares[i + 1]);
         taken = cost_saturated_sum(taken, shares[i + 1]);
     }
     // With this, the weights sum to the pool at least, and so no share exceeds its weight.
@@ -127,11 +147,9 @@ static Cost charge_callers(const Lifting *lifting, Id unit, Cost pool)
                     : MAX(cost_row(&units->uncalled, unit)[lifting->metric], pool - taken);
     cost_apportion(pool, shares, count + 1);
     for (uint32_t i = 0; i < count; i++) {
-        const FunctionId caller = units->calls.items[entrances[i]].from;
-        cost_add(self_of(lifting, caller), shares[i + 1]);
-        if (!units->hidden[caller] && !lifting->has_losses)
-            lifting->room[units->graph->grouping.group_of[caller]] +=
-                lifting->weights[i] - shares[i + 1];
+        cost_add(self_of(lifting, units->calls.items[entrances[i]].from), shares[i + 1]);
+        cost_add(caller_room(lifting, entrances[i]),
+                 cost_saturated_sum(lifting->weights[i], -shares[i + 1]));
     }
     return shares[0];
 }
@@ -155,13 +173,16 @@ static void lift_self_costs(Units *units, const CostTable *self)
 {
     const CallGraph *graph = units->graph;
     const size_t most = (size_t)MAX(units->calls.count, self->rows) + 1;
-    Lifting lifting = {units, self, .room = ARENA_NEW(&units->arena, Cost, graph->count),
-                       ARENA_NEW(&units->arena, Cost, most), ARENA_NEW(&units->arena, Cost, most)};
+    Lifting lifting = {units,
+                       self,
+                       .node_room = ARENA_NEW(&units->arena, Cost, graph->count),
+                       ARENA_NEW(&units->arena, Cost, units->cycles.count),
+                       ARENA_NEW(&units->arena, Cost, most),
+                       ARENA_NEW(&units->arena, Cost, most)};
     for (; lifting.metric < self->width; lifting.metric++) {
         lifting.has_losses = call_graph_metric(graph, lifting.metric)->losses != 0;
-        for (NodeId node = 0; node < graph->count && !lifting.has_losses; node++)
-            lifting.room[node] = cost_row(&graph->inclusive, node)[lifting.metric] -
-                                 cost_row(&graph->self, node)[lifting.metric];
+        if (!lifting.has_losses)
+            measure_rooms(&lifting);
         for (Id unit = 0; unit < units->cycles.count; unit++)
             lift_unit(&lifting, unit);
     }

@@ -1,0 +1,160 @@
+# --hide charges functions to their callers.
+use json
+use calls
+use pictures
+
+test_a_hidden_function_is_charged_to_its_callers() {
+    shop >p.out
+    json top --hide='^malloc$' p.out
+    expect_json 'alloc 500 500 render 380 580 parse 100 400 main 20 1000' \
+        '.rows[] | .function, .self.Ir, .inclusive.Ir'
+    json top --hide=alloc p.out
+    expect_json 'render 580 580 parse 400 400 main 20 1000' \
+        '.rows[] | .function, .self.Ir, .inclusive.Ir'
+}
+
+test_the_callees_of_a_hidden_function_pass_to_its_callers() {
+    shop >p.out
+    json calls --hide='^render$' alloc p.out
+    expect_json '2 200' 'row("main") | .calls, .cost.Ir'
+    warns estimate callsift top --hide='^alloc$' --format=json p.out
+    expect_json '450 400 130 20' '.rows[].self.Ir'
+}
+
+test_hiding_loses_no_cost_of_a_recorded_run() {
+    recorded p.out containers.cc
+    for hidden in libc 'std::' '^main$' 'lib|ld-' .; do
+        for by in function file object; do
+            run callsift top --hide="$hidden" --by=$by --format=json p.out
+            expect_status 0
+            expect_json "$(collected) true" '([.rows[].self.Ir] | add),
+                all(.rows[]; 0 <= .self.Ir and .self.Ir <= .inclusive.Ir)'
+        done
+    done
+}
+
+test_hiding_a_recursive_function_charges_it_once() {
+    compile recursion.c -static
+    record toggled.out --toggle-collect=direct ./recursion
+    truth=$(collected)
+    record p.out ./recursion
+    json top --hide='^work$' p.out
+    expect_json "$truth $truth" 'row("direct") | .self.Ir, .inclusive.Ir'
+    before=$(query 'row("main").self.Ir')
+    json top --hide='^(work|direct)$' p.out
+    expect_json $((before + truth)) 'row("main").self.Ir'
+}
+
+test_hiding_in_recorded_stacks_is_exact() {
+    lines 'main;a;wrap 1' 'main;a;wrap;leaf 10' 'main;b;wrap 100' 'main;b;wrap;leaf 1000' >p.out
+    json top --hide=wrap p.out
+    expect_json 'leaf 1010 b 100 a 1 main 0' '.rows[] | .function, .self.Samples'
+    json calls --hide=wrap leaf p.out
+    expect_json '10 1000' 'row("a", "b").cost.Samples'
+}
+
+# selves OPTION... PROFILE: "NAME SELF ..." by name, whatever warning there is.
+selves() {
+    run callsift top --format=json "$@"
+    expect_status 0
+    query '.rows | sort_by(.function)[] | .function, .self[]' | paste -sd ' ' -
+}
+
+test_a_cycle_without_levels_charges_the_caller_that_paid() {
+    calls_profile 'main 1' 'main a 1002' 'main b 2' 'a 2' 'a h 1001' 'b 1' 'b h 1' 'h 1001' \
+        'h a 1' >p.out
+    expect_equal 'a 1002 b 2 main 1' "$(selves --hide='^h$' p.out)"
+}
+
+# deep runs 10 itself and 90 in h, but its 20 nested calls of h sum to 1,000.
+test_nested_calls_do_not_outweigh_what_their_caller_spent() {
+    lines 'creator: callgrind-3.19.0' 'events: Ir' fl=a.c fn=main >p.out
+    {
+        call deep 1 1 100 && call flat 1 1 910
+        lines fn=deep '1 1' && call "deep'2" 1 1 99
+        lines "fn=deep'2" '1 9' && call k 20 1 1000
+        lines fn=k && call h 20 1 1000
+        lines fn=flat '1 10' && call h 1 1 900
+        lines fn=h '1 990' && call "deep'2" 19 1 910
+    } >>p.out
+    expect_equal 'deep 100 flat 910 main 0' "$(selves --hide='^[hk]$' p.out)"
+}
+
+test_cost_that_nothing_visible_called_for_stays() {
+    calls_profile 'start 5' 'start main 80' 'main 50' 'main handler 30' 'handler 100' >p.out
+    expect_equal 'handler 70 main 80 start 5' "$(selves --hide='start|handler' p.out)"
+    json top --hide='start|handler' p.out
+    expect_json '85 100' 'row("start", "handler").inclusive.Ir'
+}
+
+test_a_function_that_also_runs_uncalled_passes_on_only_its_share() {
+    calls_profile 'main 50' 'main thread 100' 'thread 40' 'thread work 360' 'work 360' >p.out
+    expect_equal 'main 60 thread 30 work 360' "$(selves --hide=thread p.out)"
+    warns estimate callsift calls --hide=thread --format=json work p.out
+    expect_json 90 'row("main").cost.Ir'
+}
+
+test_several_ways_from_one_visible_function_are_no_estimate() {
+    calls_profile 'main a 30' 'main b 10' 'a hub 30' 'b hub 10' 'hub 4' 'hub leaf 36' 'leaf 36' >p.out
+    json calls --hide='^(a|b|hub)$' leaf p.out
+    expect_json '36 4' 'row("main") | .cost.Ir, .self.Ir'
+}
+
+test_every_command_and_format_gives_the_same_self_costs() {
+    calls_profile 'start 3' 'start main 1111' 'main a 11' 'main b 1100' 'a wrap 11' 'b wrap 1100' \
+        'wrap 101' 'wrap leaf 1010' 'leaf 1010' >calls.out
+    lines 'start 3' 'start;main;a;wrap 1' 'start;main;a;wrap;leaf 10' 'start;main;b;wrap 100' \
+        'start;main;b;wrap;leaf 1000' >stacks.out
+    hide='--hide=^(start|wrap)$'
+    for profile in calls.out stacks.out; do
+        expect_equal 'a 1 b 100 leaf 1010 main 0 start 3' "$(selves "$hide" $profile)" $profile
+        run callsift flame --format=folded "$hide" $profile
+        lines 'main;a 1' 'main;a;leaf 10' 'main;b 100' 'main;b;leaf 1000' 'start 3' | expect_output
+        run callsift diff --format=json "$hide" $profile --vs $profile $profile
+        expect_json '1010 100 3 1' '.rows[].self[].delta | select(. != 0)'
+        run callsift calls --format=json "$hide" leaf $profile
+        expect_json 'b 1000 a 10' '.rows[1:][] | .function, .cost[]'
+    done
+}
+
+test_former_callers_are_visible_ones() {
+    calls_profile 'main wrap 9' 'wrap 1' 'wrap leaf 8' 'leaf 8' >old
+    calls_profile 'main wrap 9' 'wrap 9' >new
+    json diff --hide=wrap old new
+    expect_json main 'row("leaf").former_callers[]'
+}
+
+test_the_root_is_never_hidden() {
+    shop >p.out
+    succeeds callsift total --root=render --hide='^render$' p.out
+    expect_line 580
+}
+
+test_a_hidden_chain_with_visible_leaves_takes_little_memory() {
+    awk -v n=40000 'BEGIN {
+        printf "events: Ir\nfn=main\ncfn=h1\ncalls=1 1\n1 %d\n", 3 * n
+        for (i = 1; i <= n; i++) {
+            printf "fn=leaf%d\n1 2\nfn=h%d\n1 1\ncfn=leaf%d\ncalls=1 1\n1 2\n", i, i, i
+            if (i < n) printf "cfn=h%d\ncalls=1 1\n1 %d\n", i + 1, 3 * (n - i)
+        }
+    }' >p.out
+    limit_memory 100000
+    succeeds callsift calls --jobs=1 --hide='^h' --format=csv main p.out
+    expect_equal 40000 "$(grep -c '^callee,1,leaf[0-9]*,,,2,1,' "$OUT")" leaves
+    expect_match '^function,0,main,,,120000,0,,40000,'
+}
+
+# Every link of the chain has a caller and a leaf of its own, so each caller reaches many leaves.
+test_a_hidden_chain_with_many_callers_takes_bounded_memory() {
+    awk -v n=20000 'BEGIN {
+        print "events: Ir"
+        for (i = 1; i <= n; i++) {
+            printf "fn=user%d\ncfn=h%d\ncalls=1 1\n1 3000\n", i, i
+            printf "fn=leaf%d\n1 2000\nfn=h%d\n1 1000\ncfn=leaf%d\ncalls=1 1\n1 2000\n", i, i, i
+            if (i < n) printf "cfn=h%d\ncalls=1 1\n1 0\n", i + 1
+        }
+    }' >p.out
+    limit_memory 200000
+    run callsift total --jobs=1 --hide='^h' --match=user p.out
+    expect_line 20000000
+}
