@@ -12,6 +12,7 @@ if [ "$1" = --quick ]; then
 fi
 callsift=$1 timer=$2 profiles=$3
 work=$(mktemp -d)
+sources=$work/a/b/c/d/e/f/g/h # so deep that no ".." in a file's name leads out of $work
 trap 'rm -rf "$work"' EXIT
 trap 'exit 130' HUP INT TERM
 
@@ -35,6 +36,21 @@ against_annotate() {
         "$callsift" "$@" ';' callgrind_annotate "$@" ';' wc -l "$profiles/$shape.out"
 }
 
+# The programs' own sources are not at hand, and a file that is missing costs neither tool any work.
+# So each file that the profile names gets a stand-in under $sources, as long as it must be.
+write_sources() {
+    "$callsift" top --by=line --format=csv "$profiles/$1.out" |
+        awk -F , 'NR > 1 && $1 != "???" && $2 > last[$1] { last[$1] = $2 }
+            END { for (file in last) print last[file], file }' |
+        while read -r count file; do
+            path=$sources/$file
+            mkdir -p "${path%/*}"
+            awk -v n="$count" 'BEGIN { while (n-- >= 0) print "    result = call(first, second);" }' \
+                >"$path"
+        done
+    touch "$profiles/$1.out" # or its sources would be newer
+}
+
 other_commands() {
     profile=$profiles/$1.out
     measure "$1" 'classic top flame graph diff' "$callsift" --auto=no "$profile" \
@@ -54,8 +70,9 @@ for shape in startup interpreter compiler instructions callers parts; do
 done
 for shape in interpreter compiler instructions callers; do
     if [ -z "$quick" ]; then
-        against_annotate "$shape" default
-        against_annotate "$shape" tree --inclusive=yes --tree=both
+        write_sources "$shape"
+        against_annotate "$shape" default "--include=$sources"
+        against_annotate "$shape" tree "--include=$sources" --inclusive=yes --tree=both
     fi
     other_commands "$shape"
 done
