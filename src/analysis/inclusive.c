@@ -130,8 +130,8 @@ static void count_entries(const Analysis *analysis)
 }
 
 // Adds a self or outgoing cost of a function to the figures that it belongs in.
-static void add_cost(const Analysis *analysis, FunctionId function, NodeId callee,
-                     const Cost *costs)
+static ALWAYS_INLINE void add_cost(const Analysis *analysis, FunctionId function, NodeId callee,
+                                   const Cost *costs)
 {
     const Grouping *grouping = &analysis->graph->grouping;
     const Id *component = analysis->cycles->component;

@@ -17,6 +17,11 @@ static size_t suffix_start(Text name)
         return name.length;
     int depth = 0;
     for (size_t at = 0; at < name.length;) {
+        // Of the letters only the "o" of "operator<" matters.
+        if (is_word_byte(name.bytes[at]) && name.bytes[at] != 'o') {
+            at++;
+            continue;
+        }
         if (name.bytes[at] == '\'' && depth == 0 && at > 0 && at + 1 < name.length &&
             !is_lifetime(name, at))
             return at;

@@ -28,12 +28,17 @@ static inline bool cost_add(Cost *sum, Cost amount)
 {
     if (UNLIKELY(amount == COST_ABSENT))
         return true;
-    // The sum has wrapped around if its sign is that of neither term.
-    const uint64_t before = (uint64_t)cost_or_zero(*sum), after = before + (uint64_t)amount;
-    if (UNLIKELY(((before ^ after) & ((uint64_t)amount ^ after)) >> 63 ||
-                 after == (uint64_t)COST_ABSENT))
+    Cost after;
+#ifdef __GNUC__
+    const bool wrapped = __builtin_add_overflow(cost_or_zero(*sum), amount, &after);
+#else
+    const Cost before = cost_or_zero(*sum);
+    const bool wrapped = amount > 0 ? before > COST_MAX - amount : before < -COST_MAX - amount;
+    after = wrapped ? 0 : before + amount;
+#endif
+    if (UNLIKELY(wrapped || after == COST_ABSENT))
         return false;
-    *sum = (Cost)after;
+    *sum = after;
     return true;
 }
 
@@ -91,7 +96,9 @@ static inline Cost *cost_row(const CostTable *table, Id row)
 // The row, which is added if the table does not reach it yet. That may move the other rows.
 static inline Cost *cost_table_reach(Arena *arena, CostTable *table, Id row)
 {
-    if (UNLIKELY(row >= table->rows))
+    if (row == table->rows && row < table->capacity && table->width == 1)
+        table->cells[table->rows++] = table->blank;
+    else if (UNLIKELY(row >= table->rows))
         cost_table_extend(arena, table, row + 1);
     return cost_row(table, row);
 }

@@ -158,7 +158,8 @@ static FunctionId take_callee(Reader *reader)
     return profile_add_function(reader->profile, callee);
 }
 
-static bool add_call(Reader *reader, Position position, const Cost *counts, uint32_t width)
+static ALWAYS_INLINE bool add_call(Reader *reader, Position position, const Cost *counts,
+                                   uint32_t width)
 {
     Profile *profile = reader->profile;
     if (!(reader->keep & KEEP_CALL_LINES))
