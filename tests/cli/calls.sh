@@ -125,3 +125,14 @@ test_printed_trees_are_not_kept() {
         expect_equal $((700 * 699)) "$(grep -cE 'caller|callee|[<>] f' all)" "rows in $format"
     done
 }
+
+# f costs 10 in all, but its call of g, 9, holds the call of k, 7, that a nested f makes.
+test_callees_that_run_inside_each_other_get_a_remark() {
+    lines 'creator: callgrind-3.19.0' 'events: Ir' fl=a.c fn=main cfn=f 'calls=1 1' '1 10' \
+        fn=f '1 1' cfn=g 'calls=1 1' '1 9' fn=g '1 1' "cfn=f'2" 'calls=1 1' '1 8' \
+        "fn=f'2" '1 1' cfn=k 'calls=1 1' '1 7' fn=k '1 7' >p.out
+    succeeds callsift calls f p.out
+    expect_text 'their costs overlap'
+    succeeds callsift calls main p.out
+    expect_no_text overlap
+}

@@ -254,3 +254,12 @@ test_apostrophes_within_brackets_belong_to_the_name() {
     expect_line "<method 'sort' of 'list' objects>,~,,0,7,7,true"
     expect_line "<method 'read' of 'file' objects>,~,,0,5,5,true"
 }
+
+test_callgrind_is_believed_about_the_object_of_a_callee() {
+    lines 'events: Ir' ob=app fl=a.c fn=main cob=lib cfn=f 'calls=1 1' '1 5' fn=f '1 5' >other.out
+    lines 'creator: callgrind-3.19.0' | cat - other.out >callgrind.out
+    succeeds callsift top --format=csv other.out
+    expect_match '^f,a.c,app,1,'
+    succeeds callsift top --format=csv callgrind.out
+    expect_match '^f,a.c,lib,1,'
+}

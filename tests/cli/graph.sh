@@ -187,3 +187,21 @@ test_a_name_of_combining_marks_stays_within_the_limit_of_dot() {
         expect_status 0
     done
 }
+
+test_functions_that_only_pass_their_cost_on_give_way() {
+    awk 'BEGIN {
+        print "events: Ir\nfl=a.c"
+        for (i = 1; i <= 60; i++) printf "fn=w%d\ncfn=w%d\ncalls=1 1\n1 1000\n", i, i + 1
+        for (i = 1; i <= 10; i++) printf "fn=w61\ncfn=leaf%d\ncalls=1 1\n1 100\nfn=leaf%d\n1 100\n", i, i
+    }' >p.out
+    succeeds callsift graph p.out
+    expect_equal 10 "$(grep -c 'label="leaf' "$OUT")" leaves
+}
+
+test_what_is_costly_only_outside_the_root_is_left_out() {
+    calls_profile 'main root 10001' 'main hub 90000' 'root 10000' 'root hub 1' 'hub 1' \
+        'hub below 90000' 'below 90000' >p.out
+    succeeds callsift graph --root=root p.out
+    expect_text 'label="root'
+    expect_no_match 'label="(hub|below)'
+}

@@ -158,3 +158,8 @@ test_a_hidden_chain_with_many_callers_takes_bounded_memory() {
     run callsift total --jobs=1 --hide='^h' --match=user p.out
     expect_line 20000000
 }
+
+test_negative_costs_go_to_the_callers_that_caused_them() {
+    calls_profile 'a h -30' 'b h -10' 'h -40' >p.out
+    expect_equal 'a -30 b -10' "$(selves --hide=h p.out)"
+}

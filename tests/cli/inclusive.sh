@@ -187,3 +187,22 @@ test_levels_are_trusted_only_if_they_fit_their_cycle_within_a_few_counts() {
     json top p.out
     expect_json 'false 70' 'row("f") | .exact, .inclusive.Ir'
 }
+
+# interrupted START HANDLER'S-CALLEE: f and g call each other, and a handler runs 107 besides.
+interrupted() {
+    lines 'creator: callgrind-3.19.0' 'events: Ir' fl=a.c "fn=$1" '1 1000' cfn=f 'calls=1 1' '1 18' \
+        fn=f '1 10' cfn=g 'calls=1 1' '1 8' fn=g '1 5' "cfn=f'2" 'calls=1 1' '1 3' "fn=f'2" '1 3' \
+        fn=handler "cfn=$2" 'calls=1 1' '1 107' "fn=$2" '1 7'
+}
+
+test_levels_are_not_trusted_where_a_handler_enters_the_cycle() {
+    { interrupted main g && lines "cfn=f'2" 'calls=1 1' '1 100' "fn=f'2" '1 100'; } >p.out
+    json top p.out
+    expect_json 'false true' 'row("f") | .exact, .inclusive.Ir >= 118'
+}
+
+test_without_a_main_the_costliest_uncalled_function_is_the_start() {
+    { interrupted boot other && lines '1 100'; } >p.out
+    json top p.out
+    expect_json 'true 18' 'row("f") | .exact, .inclusive.Ir'
+}

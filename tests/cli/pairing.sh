@@ -186,9 +186,9 @@ test_libraries_of_one_name_are_told_apart_by_their_folders() {
 }
 
 test_a_file_whose_folder_was_renamed_is_paired_once_its_namesake_is() {
-    profile app:/a/net/util.c:helper=100 app:/a/db/util.c:helper=500 app:/a/x.c:helper=9 \
-        'app:/a/db/util.c:helper(int)=1' >old
-    profile app:/b/net/util.c:helper=100 app:/b/store/util.c:helper=503 >new
+    profile /a/l.so:/a/net/util.c:helper=100 /a/l.so:/a/db/util.c:helper=500 \
+        /a/l.so:/a/x.c:helper=9 '/a/l.so:/a/db/util.c:helper(int)=1' >old
+    profile /b/l.so:/b/net/util.c:helper=100 /b/l.so:/b/store/util.c:helper=503 >new
     expect_changes 'helper gone -9 helper changed 3 helper(int) gone -1'
 }
 
@@ -228,4 +228,23 @@ test_rename_takes_a_name_of_a_million_matches() {
     awk -v n=$matches 'BEGIN { printf "events: Ir\nfn="; while (n--) printf "ab"; print "\n1 5" }' >old
     lines 'events: Ir' fn=f '1 7' >new
     expect_changes 'f changed 2' --rename='s/ab//g' --rename='s/^$/f/'
+}
+
+test_two_spellings_of_a_path_pair_with_their_like() {
+    profile app:x.c:helper=100 app:./x.c:helper=500 >old
+    profile app:./x.c:helper=503 app:x.c:helper=100 >new
+    expect_changes 'helper changed 3' --path-map=elsewhere=here
+}
+
+test_a_cold_part_that_begins_in_a_header_joins_the_function_that_calls_it() {
+    profile app:a.c:f=100 >old
+    { profile app:vec.h:f.cold=93 app:a.c:f=10 && lines cfi=vec.h && call f.cold 1 1 93; } >new
+    expect_changes 'f changed 3'
+}
+
+test_a_family_of_lambdas_is_one_whichever_headers_its_members_begin_in() {
+    first='main::{lambda()#1}' second='main::{lambda()#2}'
+    profile "app:a.cc:$first=100" "app:vec.h:$second=500" >old
+    profile "app:vec.h:$first=100" "app:a.cc:$second=503" >new
+    expect_changes 'main::{lambda()#*} changed 3'
 }

@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { SEEDS = 300, FUNCTIONS = 10, FILES = 3, DEEPEST = 6 };
+enum { SEEDS = 2000, FUNCTIONS = 10, FILES = 3, DEEPEST = 6 };
 
 typedef enum {
     NO_CYCLES,
@@ -111,6 +111,24 @@ static void check_against_truth(const Simulation *run, const Selection *selectio
     }
 }
 
+// An inclusive cost that is called exact is the one without hiding, also a file's.
+static void check_files(Arena *arena, const Selection *selection)
+{
+    const CallGraph *graph = &selection->graph;
+    const Selection unhidden = {selection->filter,
+                                {graph->profile, graph->costs->unhidden, graph->grouping,
+                                 graph->count, .self = graph->self},
+                                selection->kept};
+    Groups files, plain;
+    Error error;
+    CHECK(selection_group(arena, selection, BY_FILE, &files, &error));
+    CHECK(selection_group(arena, &unhidden, BY_FILE, &plain, &error));
+    for (NodeId node = 0; node < files.graph.count; node++)
+        if (files.graph.nodes[node].exact)
+            CHECK_EQUAL(*cost_row(&plain.graph.inclusive, node),
+                        *cost_row(&files.graph.inclusive, node));
+}
+
 static void check_root(Arena *arena, const Simulation *run, const Selection *selection)
 {
     Total total;
@@ -158,6 +176,8 @@ static void check_seed(Shape shape, unsigned seed)
         CHECK(filter.match.count > 0 ? sum <= run.total : sum == run.total);
     }
     check_against_truth(&run, &selection);
+    if (shape != WRONG_CALLS)
+        check_files(&arena, &selection);
     check_root(&arena, &run, &selection);
     patterns_free(&filter.hide);
     patterns_free(&filter.match);

@@ -1,6 +1,6 @@
 // Gives the calls that hidden functions make to their visible callers. Going down from the callers,
-// each unit learns its heirs: the visible functions that it runs for, and how much for each. A unit
-// with one way in has the heirs of its caller, so a long hidden chain takes no copies.
+// each unit learns its heirs: the visible functions that it runs for, and how much for each. Each
+// call then goes straight to those, however long the chain of hidden functions above it.
 #include "units.h"
 
 // Each call out of a unit goes to all its heirs. Where that would make more copies than this, only
@@ -108,13 +108,9 @@ static Span find_heirs(Rerouting *state, Id unit)
     const Units *units = state->units;
     const Id *entrances = buckets_at(&units->entrances, unit), *unit_of = units->cycles.component;
     const uint32_t count = buckets_size(&units->entrances, unit);
-    const bool runs_uncalled = count == 0 || *cost_row(&units->uncalled, unit) > 0;
-    if (count == 1 && !runs_uncalled && units->hidden[units->calls.items[entrances[0]].from])
-        return state->spans[unit_of[units->calls.items[entrances[0]].from]];
-
     Heirs heirs = {.units = units};
     heirs.weights = cost_table_new(&heirs.arena, 0, state->width, 0);
-    if (runs_uncalled)
+    if (count == 0 || *cost_row(&units->uncalled, unit) > 0)
         add_heir(&heirs, ID_NONE, cost_row(&units->uncalled, unit));
     for (uint32_t i = 0; i < count; i++) {
         const FunctionId caller = units->calls.items[entrances[i]].from;
