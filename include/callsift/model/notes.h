@@ -14,4 +14,8 @@ enum { MERGE_FORMAT = 1 };
 #define NOTE_UNSOUND "Input: "                 // Origin.unsound
 #define NOTE_PARTIAL_EVENT "Partial event: "   // Event.partial
 
+// The function that stands for memory whose stack a heap profile does not give. Any function may
+// have allocated it.
+#define NO_STACK_FUNCTION "(no stack recorded)"
+
 #endif
