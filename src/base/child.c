@@ -16,6 +16,11 @@ static bool open_pipe(int ends[2])
            fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
 }
 
+static bool stop_blocking(int descriptor)
+{
+    return fcntl(descriptor, F_SETFL, O_NONBLOCK) == 0;
+}
+
 static void close_end(int *descriptor)
 {
     if (*descriptor >= 0)
@@ -23,7 +28,7 @@ static void close_end(int *descriptor)
     *descriptor = -1;
 }
 
-static int spawn(pid_t *pid, const char *const *arguments, int input, int output)
+static int spawn(pid_t *pid, const char *const *arguments, int input, int output, int errors)
 {
     posix_spawn_file_actions_t actions;
     int problem = posix_spawn_file_actions_init(&actions);
@@ -36,8 +41,7 @@ static int spawn(pid_t *pid, const char *const *arguments, int input, int output
     if (problem == 0)
         problem = posix_spawn_file_actions_adddup2(&actions, output, STDOUT_FILENO);
     if (problem == 0)
-        problem =
-            posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+        problem = posix_spawn_file_actions_adddup2(&actions, errors, STDERR_FILENO);
     if (problem == 0)
         problem = posix_spawnp(pid, arguments[0], &actions, NULL, vector, environ);
     (void)posix_spawn_file_actions_destroy(&actions);
@@ -46,24 +50,45 @@ static int spawn(pid_t *pid, const char *const *arguments, int input, int output
 
 int child_start(Child *child, const char *const *arguments)
 {
-    int to[2] = {-1, -1}, from[2] = {-1, -1};
+    int to[2] = {-1, -1}, from[2] = {-1, -1}, errors[2] = {-1, -1};
     pid_t pid = 0;
-    const bool piped = open_pipe(to) && open_pipe(from) && fcntl(to[1], F_SETFL, O_NONBLOCK) == 0;
-    const int problem = piped ? spawn(&pid, arguments, to[0], from[1]) : errno;
+    // Stderr is read only at the end, so a child that fills that pipe must lose the rest, not wait.
+    const bool piped = open_pipe(to) && open_pipe(from) && open_pipe(errors) &&
+                       stop_blocking(to[1]) && stop_blocking(errors[0]) && stop_blocking(errors[1]);
+    const int problem = piped ? spawn(&pid, arguments, to[0], from[1], errors[1]) : errno;
     close_end(&to[0]);
     close_end(&from[1]);
+    close_end(&errors[1]);
     if (problem != 0) {
         close_end(&to[1]);
         close_end(&from[0]);
+        close_end(&errors[0]);
         pid = 0;
     }
-    *child = (Child){pid, to[1], from[0]};
+    *child = (Child){pid, to[1], from[0], errors[0]};
     return problem;
 }
 
 void child_close_input(Child *child)
 {
     close_end(&child->input);
+}
+
+static void read_complaint(Child *child)
+{
+    char said[sizeof child->complaint - 1];
+    const ssize_t got = read(child->errors, said, sizeof said);
+    size_t length = 0;
+    for (ssize_t i = 0; i < got; i++) {
+        if ((unsigned char)said[i] > ' ') {
+            if (length > 0 && (unsigned char)said[i - 1] <= ' ')
+                child->complaint[length++] = ' ';
+            child->complaint[length++] = said[i];
+        } else if (length > 0 && said[i] == '\n' && said[i - 1] == '\n') {
+            break;
+        }
+    }
+    child->complaint[length] = '\0';
 }
 
 int child_finish(Child *child)
@@ -76,6 +101,8 @@ int child_finish(Child *child)
         ended = waitpid(child->pid, &status, 0);
     while (ended < 0 && errno == EINTR);
     child->pid = 0;
+    read_complaint(child);
+    close_end(&child->errors);
     return ended > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 

@@ -84,7 +84,9 @@ static void reach_end(ByteSource *source)
         fail_to_decode(source, "not found");
     } else if (status != 0) {
         source->state = BYTES_DAMAGED;
-        error_set(&source->problem, "the %s stream is broken or cut off", source->codec->name);
+        const char *complaint = source->decoder.complaint;
+        error_set(&source->problem, "the %s stream is broken or cut off%s", source->codec->name,
+                  *complaint ? arena_printf(&source->arena, " (%s)", complaint) : "");
     }
 }
 

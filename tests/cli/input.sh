@@ -165,3 +165,13 @@ test_partial_reads_a_broken_stream() {
     warns 'gzip' callsift --partial --auto=no cut.gz
     expect_total 45
 }
+
+test_a_decompressor_that_fails_is_quoted() {
+    mkdir bin
+    # It says more than a pipe holds.
+    lines '#!/bin/sh' 'printf "\ngzip: no room;\n\ttry --big\n\n" >&2' \
+        'dd if=/dev/zero bs=1024 count=500 >&2' 'exit 1' >bin/gzip
+    chmod +x bin/gzip
+    printf '\37\213\10' >p.gz
+    refuses 'p.gz: .* \(gzip: no room; try --big\)$' env PATH="$PWD/bin:$PATH" callsift total p.gz
+}

@@ -7,12 +7,14 @@
 #include <sys/types.h>
 
 typedef struct {
-    pid_t pid;  // 0 when none is running
-    int input;  // its stdin, which does not block; -1 once closed
-    int output; // its stdout
+    pid_t pid;           // 0 when none is running
+    int input;           // its stdin, which does not block; -1 once closed
+    int output;          // its stdout
+    int errors;          // its stderr
+    char complaint[400]; // after child_finish: the first paragraph of its stderr, on one line
 } Child;
 
-// Finds arguments[0] on PATH and starts it with its stderr discarded. Returns 0 or an errno value.
+// Finds arguments[0] on PATH and starts it. Returns 0 or an errno value.
 int child_start(Child *child, const char *const *arguments);
 void child_close_input(Child *child);
 
