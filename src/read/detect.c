@@ -1,6 +1,6 @@
 #include "detect.h"
 
-enum { LONG_STACK = 4096 };
+enum { LONG_STACK = 4096, PPROF_TYPE_OFFSET = 24 };
 
 typedef struct {
     const char *mark, *complaint;
@@ -9,7 +9,7 @@ typedef struct {
 static const Sign BINARY_STARTS[] = {
     {"\177ELF", "an ELF binary, not a profile; run it under valgrind --tool=callgrind, and name "
                 "the callgrind.out file that this writes"},
-    {"PERFILE2", "a perf.data file; read it with: perf script | callsift top -"},
+    {"PERFILE2", "a perf.data file; read it with: perf script -i FILE | callsift top -"},
     {"gmon", "gprof data, which callsift does not read; use gprof"},
     {"PK\3\4", "a zip archive, not a profile; unpack it first"},
 };
@@ -20,23 +20,43 @@ static const Sign TEXT_MARKS[] = {
     {"  PROGRAM TOTALS", "the output of callgrind_annotate or cg_annotate, not a profile; name "
                          "the file that it was made from"},
     {"\nMassif arguments:", "the output of ms_print, not a profile; name the massif.out file"},
-    {"== Memcheck, a memory", "a Memcheck log, not a profile; record one with valgrind "
-                              "--tool=callgrind, or with --xtree-leak=yes for leaks"},
-    {"== HEAP SUMMARY", "a Memcheck log, not a profile; record one with valgrind "
-                        "--tool=callgrind, or with --xtree-leak=yes for leaks"},
-    {"\"dhatFileVersion\"", "a DHAT profile, which callsift does not read; use dh_view.html"},
+    {"\n<valgrindoutput>",
+     "Valgrind's XML, which callsift does not read; for leaks, run Memcheck without --xml"},
 };
+
+// A protobuf has no magic number. But pprof's starts, at most after a time or two, with the type of
+// its samples (field 1) or of its period (field 11): four bytes that hold two small numbers.
+static bool is_pprof(Text sample)
+{
+    for (size_t at = 0; at <= PPROF_TYPE_OFFSET && at + 5 <= sample.length; at++) {
+        const char *field = &sample.bytes[at];
+        if ((field[0] == 0x0a || field[0] == 0x5a) && field[1] == 4 && field[2] == 0x08 &&
+            field[4] == 0x10)
+            return true;
+    }
+    return false;
+}
 
 static const char *binary_complaint(Text sample)
 {
     for (size_t i = 0; i < COUNT_OF(BINARY_STARTS); i++)
         if (text_starts_with(sample, BINARY_STARTS[i].mark))
             return BINARY_STARTS[i].complaint;
+    if (is_pprof(sample))
+        return "a pprof protobuf; convert it with: go tool pprof -callgrind "
+               "-output=callgrind.out FILE";
     const char *bytes = sample.bytes;
     if (sample.length >= 4 && !bytes[0] == !bytes[2] && !bytes[1] == !bytes[3] &&
         !bytes[0] != !bytes[1])
         return "UTF-16 text; convert it with iconv -f UTF-16 -t UTF-8";
     return NULL;
+}
+
+static bool is_dhat(Text sample)
+{
+    while (sample.length > 0 && (is_blank(sample.bytes[0]) || sample.bytes[0] == '\n'))
+        sample = text_from(sample, 1);
+    return text_starts_with(sample, "{") && text_find(sample, "\"dhatFileVersion\"");
 }
 
 // Valgrind's "==123== " and "--123-- ".
@@ -62,7 +82,7 @@ typedef struct {
     uint32_t lines_before_header;
     bool marked, has_events, has_body, has_time_unit;
     uint32_t content, logs, stacks, deep_stacks;
-    bool starts_with_sample;
+    bool starts_with_sample, has_memcheck;
 } Survey;
 
 static void survey_header_line(Survey *survey, Text line, uint32_t lines_before)
@@ -102,6 +122,7 @@ static Survey survey_lines(Text sample)
         survey_header_line(&survey, line, number);
         if ((survey.has_events && survey.has_body) || survey.has_time_unit)
             break;
+        survey.has_memcheck = survey.has_memcheck || memcheck_is_own_line(line);
         if (is_log_line(line)) {
             survey.logs++;
         } else if (line.length > 0 && line.bytes[0] != '#') {
@@ -127,7 +148,7 @@ static const char *text_complaint(Text sample, const Survey *survey)
             return TEXT_MARKS[i].complaint;
     return survey->logs > 0 && survey->logs >= survey->content
                ? "a Valgrind log, not a profile; name the file that the tool wrote, such as "
-                 "callgrind.out.PID"
+                 "callgrind.out.PID, or for leaks run Memcheck without -q"
                : NULL;
 }
 
@@ -138,13 +159,19 @@ Detection detect_format(Text sample)
     const char *complaint = binary_complaint(sample);
     if (complaint)
         return (Detection){.certain = true, .complaint = complaint};
+    if (is_dhat(sample))
+        return (Detection){.format = &FORMATS[FILE_DHAT], .certain = true};
+    if (text_starts_with(sample, "#-----------\nsnapshot=")) // heaptrack puts its header last
+        return (Detection){.format = &FORMATS[FILE_MASSIF], .certain = true};
 
     // A profile that turns into zeros is damaged, and its reader says where.
     const char *zero = memchr(sample.bytes, '\0', sample.length);
     const Survey survey = survey_lines(zero ? text_between(sample.bytes, zero) : sample);
     const bool whole_header = survey.has_events && survey.has_body;
-    if (survey.header &&
-        (survey.has_time_unit || survey.marked || whole_header || survey.header == sample.bytes))
+    const bool surely_profile = survey.has_time_unit || survey.marked || whole_header;
+    if (survey.has_memcheck && !surely_profile)
+        return (Detection){.format = &FORMATS[FILE_MEMCHECK], .certain = true};
+    if (survey.header && (surely_profile || survey.header == sample.bytes))
         return (Detection){&FORMATS[survey.has_time_unit ? FILE_MASSIF : FILE_CALLGRIND],
                            survey.has_time_unit || survey.marked || survey.has_events,
                            (size_t)(survey.header - sample.bytes), survey.lines_before_header,
@@ -161,6 +188,7 @@ Detection detect_format(Text sample)
         (deep ? 3 * survey.stacks : survey.stacks + 1) >= survey.content + !deep)
         return (Detection){.format = &FORMATS[FILE_FOLDED],
                            .certain = 2 * survey.deep_stacks >= survey.content};
-    return (Detection){.complaint = "not a profile: it has no 'events:' line, and is not Massif's "
-                                    "output, folded stacks or the text of perf script"};
+    return (Detection){.complaint =
+                           "not a profile: it has no 'events:' line, and is not the "
+                           "output of Massif, DHAT, Memcheck or perf script, or folded stacks"};
 }

@@ -11,6 +11,8 @@ typedef enum {
     FILE_CACHEGRIND, // these two are in Callgrind's format, whose reader tells them apart
     FILE_XTREE,
     FILE_MASSIF,
+    FILE_DHAT,
+    FILE_MEMCHECK,
     FILE_FOLDED,
     FILE_PERF_SCRIPT,
     FILE_FORMATS,
@@ -26,8 +28,13 @@ extern const Format FORMATS[FILE_FORMATS];
 
 bool callgrind_read(Loader *loader);
 bool massif_read(Loader *loader);
+bool dhat_read(Loader *loader);
+bool memcheck_read(Loader *loader);
 bool folded_read(Loader *loader);
 bool perf_script_read(Loader *loader);
+
+// Whether the line is one that only a log of Memcheck has.
+bool memcheck_is_own_line(Text line);
 
 // Splits "a;b;c 12"; false if the line does not end in something like a number.
 bool folded_split(Text line, Text *stack, Text *count);

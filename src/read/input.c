@@ -99,3 +99,12 @@ bool input_read(Input *input, Buffer *chunk, size_t size)
     chunk->length = 0;
     return false;
 }
+
+bool input_read_bytes(Input *input, Buffer *chunk, size_t size)
+{
+    chunk->length = 0;
+    do
+        extend_chunk(input, chunk, size);
+    while (chunk->length == 0 && input->source.state == BYTES_MORE); // it was the LF of a CR LF
+    return chunk->length > 0;
+}

@@ -30,4 +30,7 @@ void input_skip(Input *input, size_t bytes);
 // Returns false, when there are no more; `line_too_long` or the source's state says why.
 bool input_read(Input *input, Buffer *chunk, size_t size);
 
+// The same for a format that has no lines: the bytes may end anywhere.
+bool input_read_bytes(Input *input, Buffer *chunk, size_t size);
+
 #endif

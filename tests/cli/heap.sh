@@ -1,5 +1,5 @@
 # Massif's snapshots, and the xtree files of Memcheck, through the same commands.
-use json
+use heap
 
 # snapshot NUMBER HEAP KIND [TREE-LINE...]
 snapshot() {
@@ -31,19 +31,6 @@ write_massif() {
     only_main 3 400 detailed
 }
 
-# expect_every_command_works PROFILE FUNCTION TOTAL
-expect_every_command_works() {
-    succeeds callsift total "$1"
-    expect_line "$3"
-    json calls "$2" "$1"
-    expect_json true 'any(.rows[]; .relation == "caller" and .calls == null)'
-    succeeds callsift merge --compact "$1" -o merged.out
-    json diff --inclusive=yes --fail-total=0 merged.out "$1"
-    expect_json "$3 []" '.total[].old, .rows'
-    succeeds callsift --auto=no "$1"
-    expect_text 'PROGRAM TOTALS'
-}
-
 test_the_peak_of_a_recorded_heap() {
     recorded p.out heap.c --tool=massif
     json top p.out
@@ -62,7 +49,12 @@ test_every_snapshot_agrees_with_ms_print() {
     expect_same expected ours
     peak=$(sed -n 's/.*[[ ]\([0-9]*\) (peak).*/\1/p' theirs)
     bytes=$(awk -v peak="$peak" '$1 == peak { print $3 }' expected)
-    json top p.out
+    json top --rows=0 --part="$peak" p.out
+    expect_json "$bytes $bytes" '.total.Bytes, ([.rows[].self.Bytes] | add)'
+    succeeds callsift top p.out
+    shown=$(sed -n 's/.*; Snapshot: \([0-9]*\) .*/\1/p' "$OUT")
+    bytes=$(awk -v shown="$shown" '$1 == shown { print $3 }' expected)
+    json top --rows=0 p.out
     expect_json "$bytes $bytes" '.total.Bytes, ([.rows[].self.Bytes] | add)'
 }
 
@@ -96,10 +88,140 @@ test_without_a_peak_the_largest_detailed_snapshot_counts() {
 test_a_larger_snapshot_without_a_tree_is_not_passed_over() {
     { massif_header && only_main 0 900 detailed; } >old
     { cat old && snapshot 1 1001200 empty; } >new
-    warns 'snapshot 1' callsift top new
-    run callsift diff --fail-total=10% old new
-    [ "$(cat "$CAPTURE/status")" -ne 0 ] || fail 'passed, though the heap grew a thousandfold'
+    succeeds callsift top new
+    expect_text 'Snapshot: 1 (no tree), with the tree of snapshot 0'
+    json top new
+    expect_json '(no stack recorded) 1000300 main 900' '.rows[] | .function, .self.Bytes'
+    succeeds callsift diff --fail-total=0 new new
+    succeeds callsift merge new -o merged
+    for side in new merged; do
+        run callsift diff --fail-total=10% old $side
+        expect_status 1
+    done
 }
+
+test_a_tree_within_massifs_own_inaccuracy_stands_for_the_heap() {
+    for case in 1010:1000 1011:1011; do
+        { massif_header && only_main 0 1000 peak && snapshot 1 "${case%:*}" empty; } >p.out
+        expect_totals "${case#*:}" Bytes p.out
+    done
+}
+
+test_the_largest_useful_heap_counts_and_not_the_peak_of_overhead() {
+    cp "$DATA/heap/overhead-peak.massif" p.out
+    succeeds callsift top p.out
+    expect_text 'Total: 20,008 Bytes; Snapshot: 16 (detailed)'
+    succeeds callsift diff --fail-total=0 p.out p.out
+}
+
+test_a_peak_of_the_stack_does_not_hide_the_heap() {
+    lines '#include <stdlib.h>' 'void *volatile block;' \
+        'int dive(int n) { volatile char room[1000] = {0}; return n ? dive(n - 1) + room[0] : 0; }' \
+        'int main(void) { dive(500); block = malloc(5000); free(block); return 0; }' >deep.c
+    compile deep.c -O0
+    record p.out --tool=massif --stacks=yes --time-unit=B --detailed-freq=1 --max-snapshots=1000 \
+        ./deep
+    json top --by=part p.out
+    most=$(query '[.rows[].self.Bytes] | max')
+    expect_totals "$most" Bytes p.out
+    succeeds callsift diff --fail-total=0 p.out p.out
+}
+
+test_a_file_without_trees_has_a_total_and_a_timeline() {
+    { massif_header && snapshot 0 0 empty && snapshot 1 700 empty && snapshot 2 40 empty; } >p.out
+    expect_totals 700 Bytes p.out
+    json top --by=part p.out
+    expect_json '0 700 40' '.rows[].self.Bytes'
+    succeeds callsift total --part=2 p.out
+    expect_line 40
+    expect_merge_reads_back p.out
+}
+
+test_a_program_that_allocates_nothing_is_a_valid_baseline() {
+    { massif_header && snapshot 0 0 empty; } >none
+    write_massif >some
+    expect_merge_reads_back none
+    run callsift diff --fail-total=0 none some
+    expect_status 1
+}
+
+test_pages_agree_with_massifs_own_figure() {
+    recorded p.out heap.c --tool=massif --pages-as-heap=yes --peak-inaccuracy=0
+    expect_totals "$(sed -n 's/^mem_heap_B=//p' p.out | sort -n | tail -n 1)" Bytes p.out
+}
+
+test_names_and_places_may_have_brackets() {
+    massif_header >p.out
+    snapshot 0 21 peak "n6: 21 $ALLOCATORS" ' n0: 6 0x1: a (my (copy).c:4)' \
+        ' n0: 5 0x2: b(void (*)(int)) (in /opt/x (2/b:1)' ' n0: 4 0x3: (below main) (s.h:7)' \
+        ' n0: 3 0x4: void (anonymous namespace)::c() (odd).c:1)' ' n0: 2 0x5: d (/lib/d.so)' \
+        ' n0: 1 0x6: e (???)' >>p.out
+    json top p.out
+    query '.rows[] | [.function, .file, .object // ""] | join("|")' >rows
+    expect_output rows <<'END'
+a|my (copy).c|
+b(void (*)(int))|???|/opt/x (2/b:1
+(below main)|s.h|
+void (anonymous namespace)::c()|odd).c|
+d|???|/lib/d.so
+e|???|
+END
+}
+
+test_the_snapshots_of_an_xtree_are_events() {
+    cp "$DATA/heap/xtree-full.ms" p.ms
+    expect_totals '333 1 15605 5 15272 4' curB,curBk,totB,totBk,totFdB,totFdBk p.ms
+    expect_every_command_works p.ms alloc 15605
+    sed '/^snapshot=3/,$d' p.ms | sed '$d' >cut.ms
+    refuses 'cut off before .* totBk' callsift total cut.ms
+}
+
+test_both_forms_of_an_xtree_agree() {
+    compile heap.c -O0
+    for kind in full:curB,curBk,totB,totBk,totFdB,totFdBk allocs:curB,curBk; do
+        for form in kcg ms; do
+            memcheck --xtree-memory="${kind%:*}" --xtree-memory-file=p.$form
+        done
+        json diff --inclusive=yes --show="${kind#*:}" p.kcg p.ms
+        expect_json '40000 0 []' '.total.curB["new", "delta"], .rows'
+    done
+}
+
+# ---- heaptrack's export
+
+test_heaptrack_counts_seconds() {
+    json top --by=part "$DATA/heap/fractional-time.massif"
+    expect_json '26 900' '.rows[] | .time, .self.Bytes'
+    succeeds callsift top --by=part "$DATA/heap/fractional-time.massif"
+    expect_text 'time (ms)'
+}
+
+test_heaptrack_puts_its_header_last_and_miscounts_children() {
+    {
+        snapshot 0 900 detailed "n4: 900 $ALLOCATORS" ' n2: 600 0x1: f (a.c:2)' \
+            '  n0: 600 0x2: main (a.c:9)' ' n0: 300 0x3: g (a.c:3)'
+        snapshot 1 500 detailed "n2: 500 $ALLOCATORS"
+    } >body
+    { cat body && lines 'desc: heaptrack' 'cmd: ./app' 'time_unit: s'; } >p.out
+    json top p.out
+    expect_json 'f 600 g 300 main 0' '.rows[] | .function, .self.Bytes'
+    { massif_header && cat body; } >by-massif
+    refuses 'cut off' callsift total by-massif
+    only_main 0 900 detailed >headless
+    refuses 'cut off' callsift total headless
+}
+
+test_a_recording_of_heaptrack() {
+    need heaptrack heaptrack_print
+    compile heap.c -O0
+    heaptrack -o trace ./heap >log 2>&1 || skip 'heaptrack cannot record here'
+    for threshold in 0 1; do
+        heaptrack_print -f trace.* --massif-threshold=$threshold -M p.out >log
+        expect_totals "$(sed -n 's/^mem_heap_B=//p' p.out | sort -n | tail -n 1)" Bytes p.out
+    done
+}
+
+# ---- Damage
 
 # Only a cut between two snapshots can pass for a whole file.
 test_massif_cut_at_every_byte() {

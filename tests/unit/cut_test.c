@@ -1,4 +1,4 @@
-// A real profile that is cut anywhere short of its final newline is never taken for whole.
+// A real profile that is cut anywhere short of its end is never taken for whole.
 #include "callsift/model/events.h"
 #include "callsift/read/load.h"
 #include "harness.h"
@@ -20,7 +20,7 @@ static Reading load(Text contents, bool partial)
     Reading reading = {.loaded = profile_load(&profile, &path, 1, &options, &warnings, &error)};
     reading.warned = warnings.list.count > 0;
     if (reading.loaded)
-        reading.total = event_total(&profile, 0);
+        reading.total = event_total(&profile, profile.default_event);
     else
         CHECK(text_starts_with(text_of(error.message), "cut.out:"));
     arena_free(&warnings.arena);
@@ -28,18 +28,22 @@ static Reading load(Text contents, bool partial)
     return reading;
 }
 
-static void check_every_cut(const char *name, Cost total)
+// The profile is whole after `last_words`, or if that is NULL before its final newline.
+static void check_every_cut(const char *name, Cost total, const char *last_words)
 {
     Arena arena = {0};
     const Text whole = file_read(&arena, test_path(&arena, name));
-    for (size_t length = 0; length + 1 < whole.length; length++) {
+    const char *end = last_words ? text_find(whole, last_words) : text_end(whole) - 1;
+    CHECK(end);
+    const size_t needed = (size_t)(end - whole.bytes) + (last_words ? strlen(last_words) : 0);
+    for (size_t length = 0; length < needed; length++) {
         check_context("%s cut to %zu bytes", name, length);
         const Text cut = {whole.bytes, length};
         CHECK(!load(cut, false).loaded);
         const Reading partial = load(cut, true);
         CHECK(!partial.loaded || (partial.warned && partial.total <= total));
     }
-    for (size_t length = whole.length - 1; length <= whole.length; length++) {
+    for (size_t length = needed; length <= whole.length; length++) {
         check_context("%s whole, in %zu bytes", name, length);
         const Reading reading = load((Text){whole.bytes, length}, false);
         CHECK(reading.loaded && !reading.warned);
@@ -52,17 +56,44 @@ static void check_every_cut(const char *name, Cost total)
 
 static void callgrind(void)
 {
-    check_every_cut("data/recorded/callgrind.out", 5183);
+    check_every_cut("data/recorded/callgrind.out", 5183, NULL);
 }
 
 static void callgrind_with_instructions_jumps_and_caches(void)
 {
-    check_every_cut("data/recorded/instructions.out", 5183);
+    check_every_cut("data/recorded/instructions.out", 5183, NULL);
 }
 
 static void cachegrind(void)
 {
-    check_every_cut("data/recorded/cachegrind.out", 5187);
+    check_every_cut("data/recorded/cachegrind.out", 5187, NULL);
 }
 
-TESTS(TEST(callgrind), TEST(callgrind_with_instructions_jumps_and_caches), TEST(cachegrind));
+static void dhat(void)
+{
+    check_every_cut("data/heap/dhat.json", 70048, NULL);
+}
+
+static void dhat_of_rust(void)
+{
+    check_every_cut("data/heap/rust-heap.json", 1108, NULL);
+}
+
+static void memcheck(void)
+{
+    check_every_cut("data/heap/memcheck.log", 16 + 32, "suppressed: 0 bytes in 0 blocks");
+}
+
+static void memcheck_without_leaks(void)
+{
+    check_every_cut("data/heap/all-freed.log", 0, "All heap blocks were freed");
+}
+
+static void heaptrack(void)
+{
+    check_every_cut("data/heap/header-last.massif", 900, NULL);
+}
+
+TESTS(TEST(callgrind), TEST(callgrind_with_instructions_jumps_and_caches), TEST(cachegrind),
+      TEST(dhat), TEST(dhat_of_rust), TEST(memcheck), TEST(memcheck_without_leaks),
+      TEST(heaptrack));

@@ -1,0 +1,122 @@
+#include "frame.h"
+
+#include "callsift/base/path.h"
+
+// The " (" that starts the place, or NULL. Both a name and a path may have brackets of their own.
+static const char *find_place(Text text)
+{
+    if (!text_ends_with(text, ")"))
+        return NULL;
+    const char *object = text_find(text, " (in /");
+    if (object)
+        return object;
+    const char *last = NULL;
+    ptrdiff_t depth = 0;
+    for (const char *at = text_end(text) - 1; at > text.bytes; at--) {
+        depth += (*at == ')') - (*at == '(');
+        if (*at != '(' || at[-1] != ' ')
+            continue;
+        if (depth <= 0)
+            return at - 1;
+        last = last ? last : at - 1;
+    }
+    return last;
+}
+
+// Takes ":NUMBER" from the end.
+static bool take_last_number(Text *text, uint64_t *number)
+{
+    const char *colon = text_find_last(*text, ':');
+    if (!colon || !text_to_decimal(text_between(colon + 1, text_end(*text)), number))
+        return false;
+    *text = text_between(text->bytes, colon);
+    return true;
+}
+
+static bool parse_place(Names *names, Text place, HeapFrame *frame)
+{
+    Text object = place;
+    const bool is_object = text_take_prefix(&object, "in ") || text_take_prefix(&object, "within ");
+    if (!text_starts_with(place, "in /") && take_last_number(&place, &frame->line)) {
+        take_last_number(&place, &frame->line); // in Rust, the first was a column
+        frame->function.file = names_add(names, place);
+        return true;
+    }
+    if (is_object || text_starts_with(object, "/")) { // heaptrack leaves the "in" out
+        frame->function.object = names_add(names, object);
+        return true;
+    }
+    return text_is(place, "???");
+}
+
+HeapFrame frame_parse(Names *names, Text text)
+{
+    HeapFrame frame = {{NAME_UNKNOWN, NAME_UNKNOWN, NAME_EMPTY}};
+    if (text_take_number(&text, &frame.address))
+        text_take_prefix(&text, ":");
+    const char *place = find_place(text);
+    if (place && parse_place(names, text_between(place + 2, text_end(text) - 1), &frame))
+        text = text_between(text.bytes, place);
+    text = text_trim(text);
+    if (text.length > 0)
+        frame.function.name = names_add(names, text);
+    return frame;
+}
+
+static bool is_one_of(Text name, const char *words)
+{
+    for (Text rest = text_of(words); rest.length > 0;)
+        if (text_equal(name, text_take_word(&rest)))
+            return true;
+    return false;
+}
+
+// "dhat-0.3.3/src/lib.rs"
+static bool is_dhat_crate(Text file)
+{
+    uint64_t version;
+    Text tail = path_tail(file, 3);
+    return text_take_prefix(&tail, "dhat-") && text_take_decimal(&tail, &version);
+}
+
+static bool is_rust_allocator(Text name, Text file)
+{
+    static const char *const PREFIXES[] = {"alloc::alloc::", "<alloc::alloc::Global",
+                                           "alloc::boxed::box_new_uninit", "dhat::"};
+    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
+        if (text_starts_with(name, PREFIXES[i]))
+            return true;
+    if (text_find(name, "core::alloc::global::GlobalAlloc") || is_dhat_crate(file))
+        return true;
+
+    // Newer compilers put their entry points in a module, and inlined frames have no path at all.
+    const char *colon = text_find_last(name, ':');
+    Text last = colon ? text_between(colon + 1, text_end(name)) : name;
+    const bool is_entry = text_take_prefix(&last, "__rust_") || text_take_prefix(&last, "__rg_") ||
+                          text_take_prefix(&last, "__rdl_");
+    const bool is_inlined = !colon && is_one_of(path_tail(file, 1), "alloc.rs boxed.rs unix.rs");
+    return (is_entry || is_inlined) &&
+           is_one_of(last, "alloc alloc_zeroed realloc realloc_nonnull dealloc alloc_impl "
+                           "alloc_impl_runtime allocate allocate_zeroed grow grow_impl "
+                           "grow_impl_runtime shrink exchange_malloc box_new_uninit");
+}
+
+bool frame_is_allocator(Text name, Text file)
+{
+    return is_one_of(name, "malloc calloc realloc reallocarray free memalign posix_memalign "
+                           "aligned_alloc valloc pvalloc") ||
+           text_starts_with(name, "operator new") || text_starts_with(name, "operator delete") ||
+           text_ends_with(file, "vg_replace_malloc.c") || is_rust_allocator(name, file);
+}
+
+bool frame_may_be_away(const Names *names, const Function *function)
+{
+    const Text file = path_tail(names_text(names, function->file), 1);
+    const char *dot = text_find_last(file, '.');
+    if (!dot)
+        return function->file > NAME_UNKNOWN; // as in <vector>
+    const Text extension = text_between(dot + 1, text_end(file));
+    if (text_is(extension, "rs"))
+        return text_find(names_text(names, function->name), "::");
+    return is_one_of(extension, "h hh hpp hxx H tcc inc inl ipp tpp def");
+}

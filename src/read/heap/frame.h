@@ -1,0 +1,24 @@
+// One frame of a stack, as Massif, DHAT, Memcheck and the programs that imitate them write it.
+#ifndef CALLSIFT_READ_HEAP_FRAME_H
+#define CALLSIFT_READ_HEAP_FRAME_H
+
+#include "callsift/model/profile.h"
+
+typedef struct {
+    Function function; // its file is that of the line, which may have been inlined
+    uint64_t line, address;
+} HeapFrame;
+
+// Takes "0x4005E4: NAME (FILE:LINE)" or "0x4005E4: NAME (in OBJECT)". Other text is all name.
+HeapFrame frame_parse(Names *names, Text text);
+
+// Whether this is malloc, operator new, Rust's allocator or the like: a function that every stack
+// of a heap profile ends in, and whose cost belongs to its caller.
+bool frame_is_allocator(Text name, Text file);
+
+// Where inlined functions have no frames, their host appears under each of their files. So a name
+// in a header, or a path of Rust in any file, may be a function of another file. In two source
+// files, though, one name is two static functions.
+bool frame_may_be_away(const Names *names, const Function *function);
+
+#endif
