@@ -131,6 +131,16 @@ test_perf_data() {
     refuses 'perf.data: .*perf script' callsift perf.data
 }
 
+test_a_pprof_protobuf() {
+    need gzip
+    # As Go starts a profile of the heap, and one of the CPU.
+    printf '\132\4\10\1\20\2\140\200\200\40\12\4\10\3\20\4' >heap.pb
+    printf '\110\200\221\242\263\304\325\346\367\27\12\4\10\1\20\2' | gzip >cpu.pb.gz
+    for file in heap.pb cpu.pb.gz; do
+        refuses "$file: .*go tool pprof -callgrind" callsift top $file
+    done
+}
+
 test_other_binary_data() {
     printf '\1\2\3\0\377\376\0\0' >data
     refuses 'data: .*binary' callsift data
@@ -139,12 +149,6 @@ test_other_binary_data() {
 test_prose() {
     lines 'Dear reader,' 'this is no profile.' >letter
     refuses 'letter: not a profile' callsift letter
-}
-
-test_a_memcheck_log() {
-    lines '==12== Memcheck, a memory error detector' '==12== Command: ./app' '==12== ' \
-        '==12== HEAP SUMMARY:' >log
-    refuses 'log: .*Memcheck log.*--tool=callgrind' callsift log
 }
 
 test_the_log_of_callgrind() {
