@@ -123,6 +123,12 @@ test_a_function_is_one_whatever_was_inlined_into_it() {
     expect_self 'a::f a.rs 120' p.json
 }
 
+test_recursion_is_not_taken_for_inlining() {
+    dhat heap "$(point 5 1,2,2,3)" '0x1: f (a.c:1)' '0x2: f (b.h:2)' '0x3: main (a.c:9)' >p.json
+    json top p.json
+    expect_json 'a.c' 'row("f").file'
+}
+
 test_functions_that_only_share_a_name_stay_apart() {
     dhat heap "$(point 9 1),$(point 8 2),$(point 7 3,4),$(point 6 5),$(point 5 6)" \
         '0x1: get (a.c:1)' '0x2: get (b.c:1)' '0x3: put (c.h:1)' '0x3: main (a.c:2)' \

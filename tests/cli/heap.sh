@@ -114,6 +114,13 @@ test_the_largest_useful_heap_counts_and_not_the_peak_of_overhead() {
     succeeds callsift diff --fail-total=0 p.out p.out
 }
 
+test_massifs_peak_settles_a_tie() {
+    { massif_header && only_main 0 300 detailed && only_main 1 300 peak; } >p.out
+    only_main 2 300 detailed >>p.out
+    succeeds callsift top p.out
+    expect_text 'Snapshot: 1 (peak)'
+}
+
 test_a_peak_of_the_stack_does_not_hide_the_heap() {
     lines '#include <stdlib.h>' 'void *volatile block;' \
         'int dive(int n) { volatile char room[1000] = {0}; return n ? dive(n - 1) + room[0] : 0; }' \

@@ -186,6 +186,23 @@ test_a_forked_child_that_only_reports_an_error_owes_no_summary() {
     expect_totals 7 DB log
 }
 
+test_what_the_program_prints_does_not_change_the_format() {
+    { echo 'version: 3' && begins 1 && lines 'a;b 1' 'a;c 2' && sums_up 1 7; } >log
+    expect_totals 7 DB log
+    { begins 1 && cat "$DATA/recorded/callgrind.out"; } >profile
+    expect_totals 5183 Ir profile
+}
+
+test_indirect_bytes_count_once_in_db() {
+    {
+        begins 1
+        said 1 '5 (2 direct, 3 indirect) bytes in 1 blocks are indirectly lost in loss record 1 of 2'
+        said 1 '12 (7 direct, 5 indirect) bytes in 1 blocks are definitely lost in loss record 2 of 2'
+        sums_up 1 7 | sed 's/indirectly lost: 0 bytes in 0/indirectly lost: 5 bytes in 2/'
+    } >log
+    expect_totals '12 5 5' DB,DIB,IB log
+}
+
 test_joined_logs_may_repeat_a_process_number() {
     { begins 1 && sums_up 1 1,234,567; } >whole
     cat whole whole >log
