@@ -255,8 +255,11 @@ bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width)
         }
         place = (Place){
             profile_add_fragment(profile, entry->function, entry->file), entry->file, {line, 0}};
+        // A frame has no file, so its line must be one of its function's own.
+        const bool at_home =
+            line > 0 && entry->file == profile->functions.items[entry->function].file;
         frame = stack_tree_frame(&profile->arena, &profile->stacks,
-                                 (Frame){frame, entry->function, line});
+                                 (Frame){frame, entry->function, at_home ? line : 0});
     }
     loader_add(loader, cost_row(&profile->stacks.self, frame), counts, width);
     loader_add(loader, cost_row(&profile->self, place.fragment), counts, width);
