@@ -1,178 +1,270 @@
-// The text of `perf script`. A sample is a line that names the thread, time and event. Its one
-// frame ends that line, or its stack follows, innermost first, one indented frame to a line.
-#include "loader.h"
+// The text of `perf script`. A sample starts with a head: its thread, time, period and event. Its
+// one frame ends that line, or its stack follows, innermost first, one indented frame to a line.
+#include "samples/perf_tally.h"
 
 #include <inttypes.h>
 
-typedef struct {
-    uint64_t thread;
-    Text event; // may be empty
-    Text frame; // may be empty
-} SampleLine;
+typedef enum {
+    AT_START,
+    BETWEEN_SAMPLES,
+    AFTER_HEAD,
+    AFTER_OWN_FRAME, // the head had a frame, which a stack would replace
+    IN_STACK,
+    IN_RECORD,
+} State;
 
 typedef struct {
     Loader *loader;
-    bool in_sample, in_part;
-    bool frame_is_provisional; // it came from the sample's own line
-    uint64_t thread;
-    NameId event;
+    PerfTally tally;
+    State state;
+    unsigned usual; // the fields of the last head
+
+    // A line that is a head if a frame comes next
+    Buffer doubtful;
+    uint64_t doubtful_line; // or 0
+
+    // The sample being read
+    PerfSample sample;
+    VECTOR(PerfSite) stack;
+    uint32_t hosted; // the sites from here on are inlined, and wait for their host's object
+    Buffer address;  // of the last frame
+    bool has_tabs;
+    NameId object; // the last one named, which is most often the next too
 } PerfReader;
 
-static bool is_time(Text word)
+static void warn_of_line(const Loader *loader, uint64_t line)
 {
-    uint64_t digits;
-    return text_take_decimal(&word, &digits) && text_take_prefix(&word, ".") &&
-           text_take_decimal(&word, &digits) && text_is(word, ":");
+    warnings_add(loader->warnings,
+                 "%s:%" PRIu64 ": skipped a line that is neither a sample nor a frame",
+                 loader->path, line);
 }
 
-// "TID" or "PID/TID"; perf writes -1 for a thread that has gone.
-static bool parse_thread(Text word, uint64_t *thread)
+static bool in_sample(const PerfReader *reader)
 {
-    const char *slash = text_find_last(word, '/');
-    if (slash)
-        word = text_between(slash + 1, text_end(word));
-    if (!text_is(word, "-1"))
-        return text_to_decimal(word, thread);
-    *thread = NOT_RECORDED;
-    return true;
+    return reader->state == AFTER_HEAD || reader->state == AFTER_OWN_FRAME ||
+           reader->state == IN_STACK;
 }
 
-static bool parse_sample_line(Text line, SampleLine *sample)
+// Not all events have a period or a CPU, but a line without the usual time or event is no head.
+static bool has_usual_fields(const PerfReader *reader, const PerfHead *head)
 {
-    *sample = (SampleLine){0, text_of(""), text_of("")};
-    text_take_word(&line); // the command's name, which may go on for more words
-    bool after_thread = false;
-    Text word;
-    while (!is_time(word = text_take_word(&line))) {
-        if (word.length == 0)
-            return false;
-        if (word.bytes[0] != '[')
-            after_thread = parse_thread(word, &sample->thread);
+    return (reader->usual & ~head->fields & (PERF_TIME | PERF_EVENT)) == 0;
+}
+
+// ---- Frames
+
+// Inlined frames come before their host, at its address. perf leaves the host out where its name
+// in the debug information is not its symbol's, and the next frame is then a caller.
+static void push_frame(PerfReader *reader, const PerfFrame *frame)
+{
+    Names *names = &reader->loader->profile->names;
+    if (!frame->inlined && !text_equal(frame->object, names_text(names, reader->object)))
+        reader->object = names_add(names, frame->object);
+    const Text symbol = frame->symbol.length > 0 ? frame->symbol : text_of("[unknown]");
+    const PerfSite site = {names_add(names, symbol), frame->inlined ? ID_NONE : reader->object,
+                           NAME_UNKNOWN, 0};
+    if (reader->hosted < reader->stack.count &&
+        !text_equal(frame->address, buffer_text(&reader->address)))
+        reader->hosted = reader->stack.count;
+    VECTOR_PUSH(&reader->tally.arena, &reader->stack, site);
+
+    // With source lines, it is the next line that says whether a frame with no object is inlined.
+    if (frame->object.length == 0) {
+        reader->address.length = 0;
+        buffer_add(&reader->address, frame->address);
+        return;
     }
-    if (!after_thread)
-        return false;
-    uint64_t period;
-    Text rest = line;
-    word = text_take_word(&rest);
-    if (text_to_decimal(word, &period))
-        word = text_take_word(&rest);
-    const bool has_event = text_ends_with(word, ":");
-    if (has_event)
-        sample->event = word;
-    sample->frame = text_trim(has_event ? rest : line);
-    return true;
+    for (; reader->hosted < reader->stack.count; reader->hosted++)
+        reader->stack.items[reader->hosted].object = site.object;
 }
 
-bool perf_is_sample_line(Text line)
+static void place_frame(PerfReader *reader, const PerfSource *source)
 {
-    SampleLine sample;
-    return parse_sample_line(line, &sample);
-}
-
-// Where the bracket that ends the text opens, or NULL.
-static const char *last_bracket(Text text)
-{
-    size_t depth = 0;
-    for (size_t i = text_ends_with(text, ")") ? text.length : 0; i > 0; i--) {
-        depth += text.bytes[i - 1] == ')';
-        if (text.bytes[i - 1] == '(' && --depth == 0)
-            return &text.bytes[i - 1];
+    PerfSite *site = &VECTOR_LAST(&reader->stack);
+    if (source->inlined && site->object == NAME_EMPTY)
+        site->object = ID_NONE;
+    if (source->file.length > 0 && source->line <= UINT32_MAX) {
+        site->file = names_add(&reader->loader->profile->names, source->file);
+        site->line = (uint32_t)source->line;
     }
-    return NULL;
 }
 
-// "ADDRESS SYMBOL+0xOFFSET (OBJECT)"
-static bool push_frame(Loader *loader, Text text)
+// ---- Samples
+
+static void end_sample(PerfReader *reader)
 {
-    Text address = text_take_word(&text);
-    uint64_t value;
-    if (!text_take_hex(&address, &value) || address.length > 0)
-        return false;
-    Text object = text_of("");
-    const char *bracket = last_bracket(text);
-    if (bracket && is_blank(bracket[-1])) {
-        object = text_between(bracket + 1, text_end(text) - 1);
-        text = text_between(text.bytes, bracket);
-    }
-    text = text_trim(text);
-    const char *plus = text_find_last(text, '+');
-    if (plus && text_starts_with(text_between(plus, text_end(text)), "+0x"))
-        text = text_between(text.bytes, plus);
-    Names *names = &loader->profile->names;
-    const NameId name = names_add(names, text.length > 0 ? text : text_of("[unknown]"));
-    loader_push_frame(loader, (Function){name, NAME_UNKNOWN, names_add(names, object)}, 0);
-    return true;
+    if (reader->state == AFTER_HEAD)
+        push_frame(reader, &(PerfFrame){text_of(""), text_of(""), text_of(""), false});
+    if (in_sample(reader))
+        perf_tally_add(&reader->tally, reader->sample, reader->stack.items, reader->stack.count);
+    reader->state = BETWEEN_SAMPLES;
 }
 
-// Each run of samples from one thread is a part.
-static bool end_sample(PerfReader *reader)
+static bool begin_sample(PerfReader *reader, const PerfHead *head)
 {
-    Loader *loader = reader->loader;
-    if (!reader->in_sample)
+    end_sample(reader);
+    reader->usual = head->fields;
+    reader->stack.count = reader->hosted = 0;
+    PerfFrame frame;
+    reader->state = perf_head_frame(head, &frame) ? AFTER_OWN_FRAME : AFTER_HEAD;
+    if (reader->state == AFTER_OWN_FRAME)
+        push_frame(reader, &frame);
+    return perf_tally_begin(&reader->tally, head, &reader->sample);
+}
+
+static void read_record(PerfReader *reader, const PerfHead *head)
+{
+    const Loader *loader = reader->loader;
+    end_sample(reader);
+    reader->state = IN_RECORD;
+    if (text_starts_with(head->rest, "PERF_RECORD_LOST"))
+        warnings_add(loader->warnings, "%s:%" PRIu64 ": perf lost samples here", loader->path,
+                     loader->line);
+}
+
+static void drop_doubtful_line(PerfReader *reader)
+{
+    if (reader->doubtful_line > 0 && reader->doubtful.bytes[0] != '#')
+        warn_of_line(reader->loader, reader->doubtful_line);
+    reader->doubtful_line = 0;
+}
+
+// Starts the sample of a frame that follows no evident head, if it can have one. With -F ip,sym
+// the head is an empty line.
+static bool begin_late(PerfReader *reader)
+{
+    if (reader->doubtful_line == 0 && reader->state != BETWEEN_SAMPLES)
         return true;
-    reader->in_sample = false;
-    if (!reader->in_part || loader->part.key.thread != reader->thread) {
-        if ((reader->in_part && !loader_end_part(loader, NULL)) ||
-            !loader_begin_part(loader, FILE_PERF_SCRIPT,
-                               (Part){.key = {1, NOT_RECORDED, reader->thread}}))
-            return false;
-        reader->in_part = true;
-    }
-    if (loader->stack.count == 0)
-        push_frame(loader, text_of("0 [unknown]"));
-    return loader_add_reversed_stack(loader, 1);
+    const Text line = reader->doubtful_line > 0 ? buffer_text(&reader->doubtful) : text_of("");
+    PerfHead head;
+    if (!perf_parse_head(line, reader->usual, &head) || !has_usual_fields(reader, &head))
+        return true;
+    reader->doubtful_line = 0;
+    return begin_sample(reader, &head);
 }
 
-static void begin_sample(PerfReader *reader, const SampleLine *sample)
+// ---- Lines
+
+static bool read_frame_line(PerfReader *reader, Text line)
+{
+    PerfFrame frame;
+    const bool is_frame = perf_parse_frame(line, &frame);
+    if (is_frame && (!in_sample(reader) || reader->doubtful_line > 0) && !begin_late(reader))
+        return false;
+    drop_doubtful_line(reader);
+    if (is_frame && in_sample(reader)) {
+        if (reader->state != IN_STACK)
+            reader->stack.count = reader->hosted = 0;
+        reader->state = IN_STACK;
+        reader->has_tabs = line.bytes[0] == '\t';
+        push_frame(reader, &frame);
+    } else if (is_frame || reader->state != IN_RECORD) {
+        warn_of_line(reader->loader, reader->loader->line);
+    }
+    return true;
+}
+
+// Here perf prints source lines, and registers or the like in place of the empty line at the end.
+static bool is_below_stack(const PerfReader *reader, Text line)
+{
+    return line.bytes[0] == ' ' && reader->state == IN_STACK && reader->has_tabs;
+}
+
+static bool starts_sample(const PerfReader *reader, Text line, const PerfHead *head)
+{
+    if (text_starts_with(line, "# "))
+        return false;
+    if (perf_head_is_evident(head))
+        return head->fields & PERF_TIME ||
+               (has_usual_fields(reader, head) && !is_below_stack(reader, line));
+    // A head with few fields and a frame of its own looks like a frame whose tab became blanks.
+    PerfFrame frame;
+    return reader->state != IN_STACK && reader->state != AFTER_HEAD &&
+           has_usual_fields(reader, head) && perf_head_frame(head, &frame);
+}
+
+// A line that does not show by itself that it starts a sample.
+static bool read_other_line(PerfReader *reader, Text line, bool may_be_head)
+{
+    PerfSource source;
+    if ((reader->state == IN_STACK || reader->state == AFTER_OWN_FRAME) &&
+        perf_parse_source(line, &source)) {
+        place_frame(reader, &source);
+        return true;
+    }
+    if (is_below_stack(reader, line)) {
+        end_sample(reader);
+        return true;
+    }
+    if (line.bytes[0] == ' ' && in_sample(reader))
+        return read_frame_line(reader, line);
+
+    uint64_t number;
+    Text rest = line;
+    if (text_take_prefix(&rest, "|") && text_take_decimal(&rest, &number))
+        return true; // -F +srccode
+    if (line.bytes[0] == '#')
+        end_sample(reader);
+    if (may_be_head && reader->state != IN_STACK && reader->state != AFTER_HEAD) {
+        reader->doubtful.length = 0;
+        buffer_add(&reader->doubtful, line);
+        reader->doubtful_line = reader->loader->line;
+    } else if (line.bytes[0] != '#') {
+        warn_of_line(reader->loader, reader->loader->line);
+    }
+    return true;
+}
+
+static bool read_line(PerfReader *reader, Text line)
+{
+    if (line.length > 0 && line.bytes[0] == '\t')
+        return read_frame_line(reader, line);
+    drop_doubtful_line(reader);
+    if (line.length == 0) {
+        end_sample(reader);
+        return true;
+    }
+    PerfHead head;
+    const bool may_be_head = perf_parse_head(line, reader->usual, &head);
+    if (may_be_head && head.fields & PERF_RECORD) {
+        read_record(reader, &head);
+        return true;
+    }
+    if (may_be_head && starts_sample(reader, line, &head))
+        return begin_sample(reader, &head);
+    return read_other_line(reader, line, may_be_head);
+}
+
+// perf ends every line. A last one without an end is whole only if it reaches its object.
+static bool is_cut_off(const Loader *loader, Text line)
+{
+    return loader->input.unterminated && loader->unread.length == 0 && line.length > 0 &&
+           !text_ends_with(line, ")");
+}
+
+static bool read_lines(PerfReader *reader)
 {
     Loader *loader = reader->loader;
-    const NameId event = names_add(&loader->profile->names, sample->event);
-    if (reader->event != ID_NONE && reader->event != event)
-        warnings_add(loader->warnings,
-                     "%s:%" PRIu64
-                     ": samples of different events are counted alike; record one at a time",
-                     loader->path, loader->line);
-    reader->event = event;
-    reader->thread = sample->thread;
-    reader->in_sample = true;
-    loader->stack.count = 0;
-    reader->frame_is_provisional = push_frame(loader, sample->frame);
-}
-
-static bool read_frame(PerfReader *reader, Text line)
-{
-    if (!reader->in_sample || !is_blank(line.bytes[0]))
-        return false;
-    if (reader->frame_is_provisional)
-        reader->loader->stack.count = 0;
-    const bool pushed = push_frame(reader->loader, line);
-    if (reader->frame_is_provisional && !pushed)
-        reader->loader->stack.count = 1;
-    reader->frame_is_provisional &= !pushed;
-    return pushed;
+    for (Text line; loader_next_line(loader, &line);) {
+        if (is_cut_off(loader, line)) {
+            warnings_add(loader->warnings, "%s:%" PRIu64 ": skipped a line that is cut off",
+                         loader->path, loader->line);
+            loader->profile->origin.unsound = "cut off";
+        } else if (!read_line(reader, line)) {
+            return false;
+        }
+    }
+    drop_doubtful_line(reader);
+    end_sample(reader);
+    return loader_end_input(loader);
 }
 
 bool perf_script_read(Loader *loader)
 {
-    PerfReader reader = {.loader = loader, .event = ID_NONE};
-    if (!loader_set_columns(loader, text_of("Samples")))
-        return false;
-    Text line;
-    SampleLine sample;
-    while (loader_next_line(loader, &line)) {
-        if (line.length == 0 || line.bytes[0] == '#') {
-            if (!end_sample(&reader))
-                return false;
-        } else if (line.bytes[0] != '\t' && parse_sample_line(line, &sample)) {
-            if (!end_sample(&reader))
-                return false;
-            begin_sample(&reader, &sample);
-        } else if (!read_frame(&reader, line)) {
-            warnings_add(loader->warnings,
-                         "%s:%" PRIu64 ": skipped a line that is neither a sample nor a frame",
-                         loader->path, loader->line);
-        }
-    }
-    return loader_end_input(loader) && end_sample(&reader) &&
-           (!reader.in_part || loader_end_part(loader, NULL));
+    PerfReader reader = {.loader = loader, .usual = PERF_ANY_FIELDS, .object = NAME_EMPTY};
+    perf_tally_init(&reader.tally, loader);
+    reader.doubtful.arena = reader.address.arena = &reader.tally.arena;
+    const bool ok = read_lines(&reader) && perf_tally_load(&reader.tally);
+    perf_tally_free(&reader.tally);
+    return ok;
 }
