@@ -1,61 +1,124 @@
 // Folded stacks: "main;parse;read 12" on each line.
-#include "loader.h"
+//
+// A differential file has an old and a new count, "main;read 10 12", but that is also how a line
+// looks whose last name ends in a number. So lines wait while both readings are possible. A
+// differential file has two counts on every line and no stack twice, which bounds what waits.
+#include "samples/folded_sum.h"
 
 #include <inttypes.h>
 
-bool folded_split(Text line, Text *stack, Text *count)
+typedef struct {
+    Text stack;     // with the first of the two numbers
+    size_t shorter; // its length without
+    FoldedCount count;
+    uint64_t line;
+} WaitingLine;
+
+typedef struct {
+    Loader *loader;
+    FoldedSum sum;
+    bool has_one_count; // a line has shown that the file is not differential
+    Arena arena;
+    VECTOR(WaitingLine) waiting;
+    Names stacks; // of the waiting lines, without either number
+} FoldedReader;
+
+// False if the line shows that the file is not differential.
+static bool hold_line(FoldedReader *reader, Text stack, FoldedCount count)
 {
-    size_t start = line.length;
-    while (start > 0 && !is_blank(line.bytes[start - 1]))
-        start--;
-    *stack = text_trim_end((Text){line.bytes, start});
-    *count = text_from(line, start);
-    size_t digits = 0;
-    for (size_t i = 0; i < count->length; i++) {
-        const char c = count->bytes[i];
-        if (!is_digit(c) && c != '.' && c != ',' && c != '-')
-            return false;
-        digits += is_digit(c);
-    }
-    return stack->length > 0 && digits > 0;
+    Text shorter, old;
+    if (!folded_split(stack, &shorter, &old) || !folded_parse_count(old, &(FoldedCount){0}))
+        return false;
+    // With its blank, the empty stack is not a name that every table starts with.
+    const uint32_t known = reader->stacks.texts.count;
+    if (names_add(&reader->stacks, (Text){stack.bytes, shorter.length + 1}) < known)
+        return false;
+    const WaitingLine line = {{text_copy(&reader->arena, stack), stack.length},
+                              shorter.length,
+                              count,
+                              reader->loader->line};
+    VECTOR_PUSH(&reader->arena, &reader->waiting, line);
+    return true;
 }
 
-static bool read_stack(Loader *loader, Text stack, Text count)
+static bool release_lines(FoldedReader *reader)
 {
-    uint64_t samples;
-    if (strspn(count.bytes, "0123456789") < count.length)
-        return loader_damage(loader, "the count '%.*s' is not a whole number from 0 up",
-                             TEXT_QUOTED(count));
-    if (!text_to_decimal(count, &samples) || samples > COST_MAX)
-        return loader_overflow(loader);
-    loader->stack.count = 0;
-    for (bool more = true; more;) {
-        more = memchr(stack.bytes, ';', stack.length) != NULL;
-        const NameId name = names_add(&loader->profile->names, text_take_until(&stack, ';'));
-        loader_push_frame(loader, (Function){name, NAME_UNKNOWN, NAME_EMPTY}, 0);
+    Loader *loader = reader->loader;
+    const uint64_t last_line = loader->line;
+    for (Id i = 0; i < reader->waiting.count; i++) {
+        const WaitingLine *line = &reader->waiting.items[i];
+        const Text stack = {line->stack.bytes,
+                            reader->has_one_count ? line->stack.length : line->shorter};
+        loader->line = line->line;
+        if (!folded_sum_add(&reader->sum, stack, line->count))
+            return false;
     }
-    return loader_add_stack(loader, &(Cost){(Cost)samples}, 1);
+    loader->line = last_line;
+    reader->waiting.count = 0;
+    return true;
+}
+
+static bool is_unterminated(const Loader *loader)
+{
+    return loader->input.unterminated && loader->unread.length == 0;
+}
+
+static bool read_stack(FoldedReader *reader, Text stack, Text number)
+{
+    Loader *loader = reader->loader;
+    FoldedCount count;
+    if (!folded_parse_count(number, &count))
+        return loader_damage(loader, "the count '%.*s' is not a number from 0 up",
+                             TEXT_QUOTED(number));
+    if (count.coarse)
+        warnings_add(loader->warnings, "%s:%" PRIu64 ": the count '%.*s' is rounded to millionths",
+                     loader->path, loader->line, TEXT_QUOTED(number));
+    if (!reader->has_one_count) {
+        if (hold_line(reader, stack, count))
+            return true;
+        if (reader->waiting.count > 1 && is_unterminated(loader))
+            return loader_damage(loader, "cut off: the lines before this one have two counts");
+        reader->has_one_count = true;
+        if (!release_lines(reader))
+            return false;
+    }
+    return folded_sum_add(&reader->sum, stack, count);
+}
+
+static void skip_line(Loader *loader, Text line)
+{
+    if (line.length == 0 || line.bytes[0] == '#' || text_starts_with(line, "// "))
+        return;
+    warnings_add(loader->warnings, "%s:%" PRIu64 ": skipped a line that is not a stack and a count",
+                 loader->path, loader->line);
+    if (loader->input.unterminated)
+        loader->profile->origin.unsound = "cut off";
+}
+
+static bool read_lines(FoldedReader *reader)
+{
+    Loader *loader = reader->loader;
+    Text line, stack, count;
+    while (loader_next_line(loader, &line)) {
+        if (!folded_split(line, &stack, &count))
+            skip_line(loader, line);
+        else if (!read_stack(reader, stack, count))
+            return false;
+    }
+    if (reader->waiting.count > 0)
+        warnings_add(loader->warnings,
+                     "%s: each line has two counts, as in a differential file; these are the "
+                     "second, of the new side",
+                     loader->path);
+    return loader_end_input(loader) && release_lines(reader);
 }
 
 bool folded_read(Loader *loader)
 {
-    if (!loader_set_columns(loader, text_of("Samples")) ||
-        !loader_begin_part(loader, FILE_FOLDED, part_numbered(1)))
-        return false;
-    Text line, stack, count;
-    while (loader_next_line(loader, &line)) {
-        if (line.length == 0 || line.bytes[0] == '#' || text_starts_with(line, "// "))
-            continue;
-        if (folded_split(line, &stack, &count)) {
-            if (!read_stack(loader, stack, count))
-                return false;
-            continue;
-        }
-        warnings_add(loader->warnings,
-                     "%s:%" PRIu64 ": skipped a line that is not a stack and a count", loader->path,
-                     loader->line);
-        if (loader->input.unterminated)
-            loader->profile->origin.unsound = "cut off";
-    }
-    return loader_end_input(loader) && loader_end_part(loader, NULL);
+    FoldedReader reader = {.loader = loader};
+    names_init(&reader.stacks, &reader.arena);
+    const bool ok = folded_sum_begin(&reader.sum, loader) && read_lines(&reader) &&
+                    loader_end_part(loader, NULL);
+    arena_free(&reader.arena);
+    return ok;
 }

@@ -1,17 +1,10 @@
-# Folded stacks and the text of perf script.
+# What folded stacks and the text of perf script have in common. See also folded.sh and perf_*.sh.
 use json
+use samples
 
 write_folded() {
     lines '# a comment' 'main;parse;read 12' 'main;parse 3' 'main;walk;walk;walk 20' \
         'main;walk;read 5' '' 'main;parse;read 60'
-}
-
-# sample HEADER FRAME...: the innermost frame comes first.
-sample() {
-    lines "$1"
-    shift
-    printf '\t    55d0c0de1150 %s\n' "$@"
-    echo
 }
 
 write_perf() {
@@ -57,7 +50,7 @@ test_a_stray_line_gets_a_warning() {
     warns 'p:8' callsift total p
     expect_line 101
     { write_perf && lines 'Terminated'; } >p
-    warns 'p:[0-9]+' callsift total p
+    warns 'p:16' callsift total --show=Samples p
     expect_line 3
 }
 
@@ -86,19 +79,19 @@ test_diff_and_merge_of_stacks() {
     expect_json '49 59 true' 'row("walk") | .self.Samples, .inclusive.Samples, .exact'
 }
 
-test_perf_script_counts_samples_and_not_periods() {
+test_perf_script_counts_samples() {
     write_perf >p
-    json top p
+    json top --show=Samples p
     expect_json '3 g /opt/app 2 ns::f(int, char const*) /lib/libx.so 1 main /opt/app 0' \
         '.total.Samples, (.rows[] | .function, .object, .self.Samples)'
-    json calls main p
+    json calls --show=Samples main p
     expect_json '3 2 1' '.rows[].cost.Samples'
 }
 
 test_formats_are_told_apart_by_content() {
     write_perf >callgrind.out.1
     write_folded >massif.out.1
-    succeeds callsift total callgrind.out.1
+    succeeds callsift total --show=Samples callgrind.out.1
     expect_line 3
     succeeds callsift total - <massif.out.1
     expect_line 100
@@ -107,22 +100,19 @@ test_formats_are_told_apart_by_content() {
     refuses '' callsift diff --fail-total=0 instructions massif.out.1
 }
 
-test_samples_that_perf_recorded() {
-    need perf
-    cat >busy.c <<'END'
-static volatile unsigned sink;
-__attribute__((noinline)) void spin(void) { for (unsigned i = 0; i < 30000000; i++) sink += i; }
-int main(void) { spin(); }
-END
-    compile busy.c -O0
-    for stacks in -g --no-inherit; do
-        perf record -q -N -e cpu-clock:u $stacks -o perf.data ./busy 2>/dev/null ||
-            skip 'perf may not record here'
-        perf script -i perf.data >p 2>/dev/null
-        perf script -i perf.data -G -F ip,sym >leaves 2>/dev/null
-        json top p
-        expect_json "$(grep -c . leaves) $(grep -c ' spin$' leaves)" \
-            '.total.Samples, row("spin").self.Samples'
+test_merge_of_each_form_reads_back_the_same() {
+    for file in "$DATA"/samples/*; do
+        run callsift merge "$file" -o merged
+        expect_status 0
+        events=$(sed -n 's/^events: //p' merged | tr ' ' ,)
+        expect_equal Samples "${events%%,*}" 'the first event'
+        for view in --by=function --by=line; do
+            run callsift top $view --show="$events" --format=json "$file"
+            expect_status 0
+            mv "$OUT" direct
+            json top $view --show="$events" merged
+            expect_same direct
+        done
     done
 }
 
