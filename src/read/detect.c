@@ -123,10 +123,11 @@ static Survey survey_lines(Text sample)
         if ((survey.has_events && survey.has_body) || survey.has_time_unit)
             break;
         survey.has_memcheck = survey.has_memcheck || memcheck_is_own_line(line);
+        Text stack, count;
         if (is_log_line(line)) {
             survey.logs++;
-        } else if (line.length > 0 && line.bytes[0] != '#') {
-            Text stack, count;
+        } else if (line.length > 0 &&
+                   (line.bytes[0] != '#' || folded_split(line, &stack, &count))) {
             // A deep stack may reach past the sample, and its count with it.
             const bool folded =
                 folded_split(line, &stack, &count) ||
