@@ -65,10 +65,60 @@ static size_t ordinal_length(Text name, size_t at)
     return numbered && text_starts_with(text_from(name, at + digits), "}") ? digits : 0;
 }
 
+// The numbers that the JVM puts after a class that it generates, as in "$41/0x0800c01000",
+// ".0x7f10a400" or "7": their length, or 0.
+static size_t serial_length(Text rest)
+{
+    size_t length = 0;
+    for (;;) {
+        Text next = text_from(rest, length);
+        if (next.length > 0 && strchr("$/.", next.bytes[0]))
+            next = text_from(next, 1);
+        const bool hex = text_take_prefix(&next, "0x");
+        const size_t digits = count_digits(next, hex);
+        if (digits == 0 || is_word_byte(next.bytes[digits]))
+            return length;
+        length = (size_t)(next.bytes - rest.bytes) + digits;
+    }
+}
+
+// Puts the name in the buffer with "*" for such numbers; false if it has none.
+static bool mask_serial(Text name, Buffer *buffer)
+{
+    static const char *const CLASSES[] = {"$$Lambda",
+                                          "LambdaForm$MH",
+                                          "LambdaForm$DMH",
+                                          "LambdaForm$BMH",
+                                          "$Proxy",
+                                          "CGLIB$$",
+                                          "GeneratedMethodAccessor",
+                                          "GeneratedConstructorAccessor",
+                                          "GeneratedSerializationConstructorAccessor"};
+    if (!strchr(name.bytes, '$') && !strstr(name.bytes, "Accessor"))
+        return false;
+    for (size_t i = 0; i < COUNT_OF(CLASSES); i++) {
+        const char *found = strstr(name.bytes, CLASSES[i]);
+        if (!found)
+            continue;
+        const Text rest = text_between(found + strlen(CLASSES[i]), text_end(name));
+        const size_t length = text_ends_with(text_of(CLASSES[i]), "$$") ? count_digits(rest, true)
+                                                                        : serial_length(rest);
+        if (length == 0)
+            continue;
+        buffer_add(buffer, text_between(name.bytes, rest.bytes));
+        buffer_add_string(buffer, "*");
+        buffer_add(buffer, text_from(rest, length));
+        return true;
+    }
+    return false;
+}
+
 Text canonical_name(Text name, Buffer *buffer, NameTraits *traits)
 {
-    *traits = (NameTraits){false, false};
     buffer->length = 0;
+    *traits = (NameTraits){.is_family = mask_serial(name, buffer)};
+    if (traits->is_family)
+        return buffer_text(buffer);
     size_t copied = 0;
     // Names from the table end in a NUL.
     for (size_t at = 1; name.length > 0 && (at += strcspn(name.bytes + at, ".[:#$")) < name.length;
