@@ -125,15 +125,21 @@ static bool read_thread(const Cursor *at, PerfHead *head)
     return true;
 }
 
+static ALWAYS_INLINE void pass_word(Cursor *at, PerfHead *head)
+{
+    head->rest = at->rest;
+    advance(at);
+}
+
 // The letters of -F +misc, and the date and hour of -F +tod.
-static void skip_extras(Cursor *at)
+static void skip_extras(Cursor *at, PerfHead *head)
 {
     if (at->word.length < THREAD_WIDTH && consists_of(at->word, "KUHGgMESp"))
-        advance(at);
+        pass_word(at, head);
     if (at->word.length == strlen("2000-01-01") && at->word.bytes[4] == '-' &&
         consists_of(at->word, "0123456789-")) {
-        advance(at);
-        advance(at);
+        pass_word(at, head);
+        pass_word(at, head);
     }
 }
 
@@ -148,8 +154,7 @@ static bool is_period(const Cursor *at, unsigned fields)
 static ALWAYS_INLINE void take_field(PerfField field, Cursor *at, PerfHead *head)
 {
     head->fields |= field;
-    head->rest = at->rest;
-    advance(at);
+    pass_word(at, head);
 }
 
 // Reads the line as if the thread's name were its first `name_end` bytes.
@@ -166,7 +171,7 @@ static bool read_fields(Text line, size_t name_end, PerfHead *head)
         take_field(PERF_THREAD, &at, head);
     if (is_cpu(at.word))
         take_field(PERF_CPU, &at, head);
-    skip_extras(&at);
+    skip_extras(&at, head);
     if (is_time(at.word))
         take_field(PERF_TIME, &at, head);
     if (is_period(&at, head->fields)) {
