@@ -172,8 +172,8 @@ static void choose(const Analysis *analysis, CallGraph *graph, NodeId id)
         }
         cost_row(&graph->inclusive, id)[column] = cost;
     }
-    // An estimate of hidden cost can give a file more than was spent under it.
-    node->exact &= !(raised && graph->costs->estimated);
+    // Hiding can give a node more than its calls account for.
+    node->exact &= !(raised && graph->costs != analysis->costs);
     node->exact &= !profile->origin.traits.lacks_calls;
 }
 

@@ -50,6 +50,7 @@ static bool run_command(Session *session)
         return FAIL(&session->error, "--jobs takes a number from 1 up");
     settings->load.jobs =
         settings->jobs.given ? (unsigned)MIN(settings->jobs.number, MOST_JOBS) : processor_count();
+    settings->common.search.output = writes_to_file(settings) ? settings->output : NULL;
     settings->diff.accepts_unsound = settings->load.partial || settings->load.part.given;
     return session->command->run(session);
 }

@@ -50,8 +50,13 @@ bool source_find(Arena *arena, const SourceSearch *search, const char *name, Sou
     return file_find(arena, search, name, file) && file->status.st_size <= LARGEST_SOURCE;
 }
 
-bool source_read(const SourceFile *file, Buffer *text, Error *error)
+bool source_read(const SourceSearch *search, const SourceFile *file, Buffer *text, Error *error)
 {
+    struct stat output;
+    if (search->output && stat(search->output, &output) == 0 &&
+        output.st_dev == file->status.st_dev && output.st_ino == file->status.st_ino)
+        return FAIL(error, "the report would overwrite the input %s; name another file",
+                    file->path);
     // No more than the size that stat gave: some regular files never end.
     const size_t size = (size_t)file->status.st_size;
     text->length = 0;
@@ -87,7 +92,7 @@ void source_warn_short(const SourceFile *file, Warnings *warnings)
 static bool read_lines(SourceCache *cache, SourceText *text, Error *error)
 {
     Buffer contents = {.arena = cache->arena};
-    if (!source_read(&text->file, &contents, error))
+    if (!source_read(cache->search, &text->file, &contents, error))
         return false;
     source_warn_if_newer(&text->file, cache->profile_path, cache->warnings);
     for (Text rest = buffer_text(&contents); rest.length > 0;) {

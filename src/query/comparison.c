@@ -1,6 +1,6 @@
 #include "callsift/query/comparison.h"
 
-#include "callsift/analysis/match.h"
+#include "callsift/query/find.h"
 
 bool metric_pair_add(Arena *arena, Metrics *const metrics[SIDES], const char *name,
                      MetricPair *pair, Error *error)

@@ -48,7 +48,7 @@ static int larger_growth_first(const void *context, Id a, Id b)
     return order != 0 ? order : strcmp(failures[a].function, failures[b].function);
 }
 
-// `failure` is the one that the total would make.
+// `failure` comes with the event, the limit and the change of the total filled in.
 static void judge_functions(Arena *arena, const Gate *gate, const Limit *limit,
                             const Pairs *functions, Failure failure, Failures *failures)
 {

@@ -1,7 +1,7 @@
 #include "callsift/query/selection.h"
 
 #include "callsift/analysis/hide.h"
-#include "callsift/analysis/match.h"
+#include "callsift/query/find.h"
 
 // A name that also fits a visible function means that one.
 static void spare_from_hiding(Arena *arena, const CallGraph *graph, const char *name, bool *hide)
@@ -24,12 +24,15 @@ static bool build_hiding(Arena *arena, const FunctionCosts *costs, const Groupin
     bool *hide = nodes_match(arena, functions, &filter->hide);
     spare_from_hiding(arena, &plain, filter->root, hide);
     spare_from_hiding(arena, &plain, filter->leaf, hide);
-    if (!call_graph_build(arena, hide_functions(arena, &plain, hide), functions, detail, graph,
-                          error))
+    selection->hide = hide;
+    costs = hide_functions(arena, &plain, hide, detail == GRAPH_WHOLE);
+    if (!call_graph_build(arena, costs, functions, detail, graph, error))
         return false;
     for (NodeId node = 0; node < graph->count; node++)
-        graph->nodes[node].hidden =
-            hide[node] && costs_are_zero(cost_row(&graph->self, node), graph->self.width);
+        graph->nodes[node].hidden = true;
+    for (FunctionId id = 0; id < costs->self.rows; id++)
+        if (costs->in_sight[id] && functions->group_of[id] != ID_NONE)
+            graph->nodes[functions->group_of[id]].hidden = false;
     return true;
 }
 
@@ -63,6 +66,18 @@ bool selection_keeps_any(const Selection *selection, bool with_code)
         const NodeId node = selection->graph.grouping.group_of[id];
         if (node != ID_NONE && selection->kept[node] &&
             (!with_code || profile->bodies.items[id].own != ID_NONE))
+            return true;
+    }
+    return false;
+}
+
+bool selection_keeps_called_cost(const Selection *selection)
+{
+    const FunctionCosts *costs = selection->graph.costs;
+    for (Id i = 0; i < costs->unhidden->calls.count && selection->hide; i++) {
+        const Arc call = costs->unhidden->calls.items[i];
+        if (call.from != call.to && selection->hide[selection->graph.grouping.group_of[call.to]] &&
+            *cost_row(&costs->self, call.to) != 0)
             return true;
     }
     return false;

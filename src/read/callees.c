@@ -4,14 +4,14 @@
 // Two names that a function has. The table maps them to the one function that has both.
 typedef struct {
     NameId name, other;
-} Pair;
+} NamePair;
 
 typedef struct {
-    KEY_TABLE(Pair) pairs;
+    KEY_TABLE(NamePair) pairs;
     IdList functions; // ID_NONE where several have the pair
 } Lookup;
 
-static void lookup_add(Arena *arena, Lookup *lookup, Pair pair, FunctionId function)
+static void lookup_add(Arena *arena, Lookup *lookup, NamePair pair, FunctionId function)
 {
     const Id id = KEY_TABLE_ADD(arena, &lookup->pairs, &pair);
     if (id == lookup->functions.count)
@@ -20,7 +20,7 @@ static void lookup_add(Arena *arena, Lookup *lookup, Pair pair, FunctionId funct
         lookup->functions.items[id] = ID_NONE;
 }
 
-static FunctionId lookup_find(const Lookup *lookup, Pair pair)
+static FunctionId lookup_find(const Lookup *lookup, NamePair pair)
 {
     const Id id = KEY_TABLE_FIND(&lookup->pairs, &pair);
     return id < lookup->functions.count ? lookup->functions.items[id] : ID_NONE;
@@ -91,8 +91,8 @@ bool callees_redirect(Profile *profile)
     for (FunctionId id = 0; id < count; id++) {
         const Function function = profile->functions.items[id];
         if (wanted[function.name] && has_body(profile, id)) {
-            lookup_add(&arena, &by_object, (Pair){function.name, function.object}, id);
-            lookup_add(&arena, &by_file, (Pair){function.name, function.file}, id);
+            lookup_add(&arena, &by_object, (NamePair){function.name, function.object}, id);
+            lookup_add(&arena, &by_file, (NamePair){function.name, function.file}, id);
         }
     }
 
@@ -106,9 +106,9 @@ bool callees_redirect(Profile *profile)
         function.name = meant[i];
         FunctionId found = profile_find_function(profile, function);
         if (!has_body(profile, found) && !trusts_objects && function.file > NAME_UNKNOWN)
-            found = lookup_find(&by_file, (Pair){function.name, function.file});
+            found = lookup_find(&by_file, (NamePair){function.name, function.file});
         if (!has_body(profile, found))
-            found = lookup_find(&by_object, (Pair){function.name, function.object});
+            found = lookup_find(&by_object, (NamePair){function.name, function.object});
         target[strays.items[i]] =
             found != ID_NONE ? found : profile_add_function(profile, function);
         moved |= target[strays.items[i]] != strays.items[i];

@@ -20,7 +20,7 @@ typedef enum {
 
 typedef struct {
     bool (*read)(Loader *loader); // reads loader->input to its end
-    Traits traits;
+    FormatTraits traits;
     const char *preferred_events; // the first that a profile has is its default; or NULL
 } Format;
 

@@ -156,7 +156,7 @@ static bool is_chosen(Optional choice, uint64_t number)
 void loader_adopt_format(Loader *loader, FileFormat format)
 {
     Profile *profile = loader->profile;
-    Traits *traits = &profile->origin.traits;
+    FormatTraits *traits = &profile->origin.traits;
     const Format *row = &FORMATS[format];
     traits->has_stacks |= row->traits.has_stacks;
     traits->lacks_calls |= row->traits.lacks_calls;

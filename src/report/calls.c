@@ -1,7 +1,7 @@
 // `calls`: a function's row, then the tree of its callers, then the tree of its callees.
 #include "callsift/query/calls.h"
-#include "callsift/analysis/match.h"
 #include "callsift/base/path.h"
+#include "callsift/query/find.h"
 #include "tables.h"
 
 typedef struct {

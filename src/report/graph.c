@@ -1,7 +1,7 @@
 // The call graph as DOT. Whatever part is drawn, every figure is that of the whole profile.
-#include "callsift/analysis/match.h"
 #include "callsift/base/path.h"
 #include "callsift/output/dot.h"
+#include "callsift/query/find.h"
 #include "callsift/query/outline.h"
 #include "picture.h"
 

@@ -19,7 +19,7 @@ static bool find_total(View *view, Total *total)
         return true;
     }
     if (!view_select(view, filter->root ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY) ||
-        !view_check_filter(report, selection, true) ||
+        !view_check_filter(report, selection, total_needs(filter) == 0) ||
         !query_total(report->arena, &selection->graph, selection->kept, filter->root, total,
                      report->error))
         return false;

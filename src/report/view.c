@@ -69,15 +69,19 @@ bool view_select(View *view, GraphDetail detail)
         warnings_add(report->warnings,
                      "--hide: where a hidden function has several callers and calls "
                      "visible ones, each caller's share is an estimate");
+    if (selection_keeps_called_cost(&view->selection))
+        warnings_add(report->warnings,
+                     "--hide: some cost stays on hidden functions, since no call accounts for it");
     return true;
 }
 
-bool view_compare(View *old, View *new, Comparison *comparison)
+bool view_compare(View *old, const View *new, Comparison *comparison)
 {
     const Report *report = new->report;
     const PairingRules rules = {&report->common->renames, &report->common->search.path_maps};
-    return view_select(old, GRAPH_SELF_ONLY) &&
-           (new->selection.filter || view_select(new, GRAPH_SELF_ONLY)) &&
+    // The former callers of a function that is gone must be visible ones.
+    return view_select(old,
+                       report->common->filter.hide.count > 0 ? GRAPH_WHOLE : GRAPH_SELF_ONLY) &&
            query_compare(report->arena,
                          (const Selection *const[]){&old->selection, &new->selection}, rules,
                          comparison, report->error);

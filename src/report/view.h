@@ -23,8 +23,8 @@ View view_start(Report *report, const Profile *profile);
 bool view_open(View *view, Report *report, const Profile *profile);
 bool view_select(View *view, GraphDetail detail);
 
-// Selects from both, unless that was done for the new one, and pairs their functions.
-bool view_compare(View *old, View *new, Comparison *comparison);
+// Selects from the old view, and pairs its functions with those that the new one has selected.
+bool view_compare(View *old, const View *new, Comparison *comparison);
 
 static inline const Metric *view_metric(const View *view, MetricId id)
 {

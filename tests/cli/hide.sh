@@ -83,8 +83,10 @@ test_nested_calls_do_not_outweigh_what_their_caller_spent() {
 test_cost_that_nothing_visible_called_for_stays() {
     calls_profile 'start 5' 'start main 80' 'main 50' 'main handler 30' 'handler 100' >p.out
     expect_equal 'handler 70 main 80 start 5' "$(selves --hide='start|handler' p.out)"
-    json top --hide='start|handler' p.out
+    warns 'stays on hidden' callsift top --format=json --hide='start|handler' p.out
     expect_json '85 100' 'row("start", "handler").inclusive.Ir'
+    json calls --hide=start start p.out
+    expect_json 80 'row("main").cost.Ir'
 }
 
 test_a_function_that_also_runs_uncalled_passes_on_only_its_share() {
@@ -162,4 +164,26 @@ test_a_hidden_chain_with_many_callers_takes_bounded_memory() {
 test_negative_costs_go_to_the_callers_that_caused_them() {
     calls_profile 'a h -30' 'b h -10' 'h -40' >p.out
     expect_equal 'a -30 b -10' "$(selves --hide=h p.out)"
+}
+
+test_an_event_that_the_calls_lack_follows_the_first() {
+    { lines 'events: Ir Dr' fn=a && call h 1 1 30 && lines fn=b && call h 1 1 10; } >p.out
+    lines fn=h '1 40 8' >>p.out
+    json top --hide=h --show=Dr p.out
+    expect_json 'a 6 false b 2 false' '.rows[] | .function, .self.Dr, .exact'
+}
+
+# Each caller spends 20,000 on the callees of h. There are too many pairs to list them all.
+test_callers_that_are_left_out_do_not_swell_the_others() {
+    awk -v n=2000 'BEGIN {
+        print "events: Ir"
+        for (i = 0; i < n; i++) {
+            printf "fn=user%d\ncfn=h\ncalls=1 1\n1 20000\n", i
+            printf "fn=leaf%d\n1 20000\nfn=h\ncfn=leaf%d\ncalls=1 1\n1 20000\n", i, i
+        }
+    }' >p.out
+    warns estimate callsift calls --hide='^h$' --format=json user0 p.out
+    expect_json 20000 '[.rows[1:][].cost.Ir] | add'
+    limit_memory 30000
+    warns estimate callsift total --jobs=1 --hide='^h$' p.out
 }

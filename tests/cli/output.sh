@@ -48,6 +48,8 @@ test_the_output_may_not_be_an_input() {
     refuses 'overwrite the input' callsift diff kept p.out -o ./p.out
     refuses 'overwrite the input' callsift diff old new -o new/p.out
     refuses 'overwrite the input' callsift p.out a.c -o a.c
+    refuses 'overwrite the input' callsift p.out -o a.c
+    refuses 'overwrite the input' callsift list f1 p.out -o a.c
     # shellcheck disable=SC2094 # that is the slip
     refuses 'overwrite the input' callsift total - -o p.out <p.out
     expect_same kept p.out

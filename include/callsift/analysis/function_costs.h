@@ -20,7 +20,8 @@ typedef struct FunctionCosts {
 
     const struct FunctionCosts *unhidden; // these costs before any hiding; else they themselves
     const FunctionId *direct_callers;     // by call, after hiding: the function that really made it
-    bool estimated;                       // hiding had to share costs out in proportion
+    const bool *in_sight; // by function, after hiding: it is not hidden, or keeps cost or calls
+    bool estimated;       // hiding had to share costs out in proportion
 } FunctionCosts;
 
 FunctionCosts *function_costs_read(Arena *arena, const Metrics *metrics);

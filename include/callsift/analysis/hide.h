@@ -4,9 +4,10 @@
 
 #include "callsift/analysis/call_graph.h"
 
-// Charges the self cost of the nodes marked in `hide` to their nearest callers that are not, which
-// also inherit their calls. What no such caller called for stays where it is. `graph` is that of
-// whole functions, with inclusive costs.
-const FunctionCosts *hide_functions(Arena *arena, const CallGraph *graph, const bool *hide);
+// Charges the self cost of the nodes marked in `hide` to their nearest callers that are not. With
+// `with_calls`, those also inherit their calls. Cost that no call from a visible function accounts
+// for stays on a hidden one. `graph` is that of whole functions, with inclusive costs.
+const FunctionCosts *hide_functions(Arena *arena, const CallGraph *graph, const bool *hide,
+                                    bool with_calls);
 
 #endif

@@ -11,6 +11,8 @@
 typedef struct {
     StringList directories;
     StringList path_maps; // "OLD=NEW"
+    const char
+        *output; // the file that the report will replace, which must not be a source; or NULL
 } SourceSearch;
 
 typedef struct {
@@ -27,7 +29,7 @@ bool file_find(Arena *arena, const SourceSearch *search, const char *name, Sourc
 bool source_find(Arena *arena, const SourceSearch *search, const char *name, SourceFile *file);
 
 // Replaces the buffer's contents.
-bool source_read(const SourceFile *file, Buffer *text, Error *error);
+bool source_read(const SourceSearch *search, const SourceFile *file, Buffer *text, Error *error);
 
 void source_warn_if_newer(const SourceFile *file, const char *profile_path, Warnings *warnings);
 void source_warn_short(const SourceFile *file, Warnings *warnings);

@@ -9,8 +9,8 @@ enum { MERGE_FORMAT = 1 };
 #define NOTE_RECORDER "Recorded by: "          // the original creator
 #define NOTE_STACKS "Layout: stacks"           // each block is one whole stack, as in an xtree
 #define NOTE_LEVELS "Recursion levels: marked" // Origin.levels_marked
-#define NOTE_PLAIN_NAMES "Names: plain"        // Traits.plain_names
-#define NOTE_NO_CALLS "Calls: not recorded"    // Traits.lacks_calls
+#define NOTE_PLAIN_NAMES "Names: plain"        // FormatTraits.plain_names
+#define NOTE_NO_CALLS "Calls: not recorded"    // FormatTraits.lacks_calls
 #define NOTE_UNSOUND "Input: "                 // Origin.unsound
 #define NOTE_PARTIAL_EVENT "Partial event: "   // Event.partial
 

@@ -117,11 +117,11 @@ typedef struct {
     bool lacks_calls; // neither is recorded, so inclusive costs are unknown
     bool is_heap;     // it measures memory, so a total of zero is a result and not a slip
     bool plain_names; // apostrophes in names mean nothing
-} Traits;
+} FormatTraits;
 
 // Where the numbers come from. Strings are the first that any part gave, or NULL.
 typedef struct {
-    Traits traits;
+    FormatTraits traits;
     const char *path, *creator, *command, *time_unit;
     const char *recorder;    // the creator before any merge
     const char *snapshot;    // which moment of a heap this is

@@ -20,7 +20,7 @@ typedef struct {
     Allowance noise; // of the old total: growth that no function's cost fails for
 } Gate;
 
-// Fails for a profile that has no cost, unless that is good news.
+// Fails for a profile that has no cost, except a heap's.
 bool gate_admits(const Profile *profile, Error *error);
 
 // Fails if either side did not measure all that the limit is about.

@@ -28,7 +28,8 @@ typedef struct {
 typedef struct {
     const Filter *filter;
     CallGraph graph;
-    bool *kept; // by node: neither hidden nor dropped
+    bool *kept;       // by node: neither hidden nor dropped
+    const bool *hide; // by node: to be hidden, even if it had to stay; NULL if none is
 } Selection;
 
 // `functions` is from grouping_by_function, and serves any number of selections.
@@ -41,6 +42,9 @@ bool *filter_matches(Arena *arena, const Filter *filter, const Grouping *groupin
 // With `with_code`, a function that is only called does not count. That suits a question which
 // may be asked of a profile that was read without its calls.
 bool selection_keeps_any(const Selection *selection, bool with_code);
+
+// Whether a hidden function keeps cost although it has callers. Start-up code has none.
+bool selection_keeps_called_cost(const Selection *selection);
 
 // The same functions in the larger groups of `grouping`, which merges nodes as `image` says.
 bool selection_regroup(Arena *arena, const Selection *selection, const Grouping *grouping,

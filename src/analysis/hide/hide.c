@@ -1,7 +1,8 @@
 // Where stacks are recorded, hiding a function is leaving its frames out. Otherwise self cost moves
 // up the calls, callees first, and is shared among the callers by what their calls cost. If a calls
 // h for 30 and b calls it for 10, then a gets three quarters of what h has gathered. That is exact
-// if h calls nothing visible, or if all ways to it start at one visible function.
+// if h calls nothing visible, or if all ways to it start at one visible function, as long as the
+// profile's calls cost what their callees spend.
 #include "callsift/analysis/hide.h"
 
 #include "units.h"
@@ -128,6 +129,20 @@ static void measure_rooms(const Lifting *lifting)
     }
 }
 
+// Some events, such as those of --cacheuse, are missing from the costs of calls. What the calls do
+// not account for then follows the first metric.
+static void charge_as_first_metric(const Lifting *lifting, Id unit, Cost amount)
+{
+    const Units *units = lifting->units;
+    const Id *entrances = buckets_at(&units->entrances, unit);
+    const uint32_t count = buckets_size(&units->entrances, unit);
+    for (uint32_t i = 0; i < count; i++)
+        lifting->shares[i] = *cost_row(&units->call_costs, entrances[i]);
+    cost_apportion(amount, lifting->shares, count);
+    for (uint32_t i = 0; i < count; i++)
+        cost_add(self_of(lifting, units->calls.items[entrances[i]].from), lifting->shares[i]);
+}
+
 // Returns the part of the pool that no caller takes.
 static Cost charge_callers(const Lifting *lifting, Id unit, Cost pool)
 {
@@ -161,7 +176,11 @@ static void lift_unit(const Lifting *lifting, Id unit)
     Cost pool = 0;
     for (uint32_t i = 0; i < count; i++)
         cost_add(&pool, *self_of(lifting, members[i]));
-    const Cost left = pool != 0 ? charge_callers(lifting, unit, pool) : 0;
+    Cost left = pool != 0 ? charge_callers(lifting, unit, pool) : 0;
+    if (left != 0 && lifting->metric > 0 && !unit_runs_uncalled(lifting->units, unit)) {
+        charge_as_first_metric(lifting, unit, left);
+        left = 0;
+    }
     for (uint32_t i = 0; i < count; i++)
         lifting->shares[i] = *self_of(lifting, members[i]);
     cost_apportion(left, lifting->shares, count);
@@ -197,7 +216,8 @@ static void hide_in_stacks(Arena *arena, const bool *hidden, FunctionCosts *resu
                   tree->self.width);
 }
 
-const FunctionCosts *hide_functions(Arena *arena, const CallGraph *graph, const bool *hide)
+const FunctionCosts *hide_functions(Arena *arena, const CallGraph *graph, const bool *hide,
+                                    bool with_calls)
 {
     const FunctionCosts *costs = graph->costs;
     const uint32_t count = costs->self.rows, width = costs->self.width;
@@ -217,8 +237,15 @@ const FunctionCosts *hide_functions(Arena *arena, const CallGraph *graph, const 
         gather_calls(&units);
         find_units(&units);
         lift_self_costs(&units, &result->self);
-        units_reroute_calls(arena, &units, result);
+        units_reroute_calls(arena, &units, with_calls, result);
     }
+    // One that runs uncalled stays in sight, as the caller of what it calls then.
+    bool *in_sight = ARENA_NEW(arena, bool, count);
+    for (FunctionId id = 0; id < count; id++)
+        in_sight[id] =
+            !hidden[id] || !costs_are_zero(cost_row(&result->self, id), width) ||
+            (units.cycles.component && unit_runs_uncalled(&units, units.cycles.component[id]));
+    result->in_sight = in_sight;
     arena_free(&units.arena);
     return result;
 }

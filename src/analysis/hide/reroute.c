@@ -1,11 +1,12 @@
 // Gives the calls that hidden functions make to their visible callers. Going down from the callers,
-// each unit learns its heirs: the visible functions that it runs for, and how much for each. Each
+// each unit learns its heirs: the visible functions that it runs for, and how much for each. A unit
+// that runs uncalled is its own heir for that part. Each
 // call then goes straight to those, however long the chain of hidden functions above it.
 #include "units.h"
 
 // Each call out of a unit goes to all its heirs. Where that would make more copies than this, only
 // the heaviest heirs are kept.
-enum { MOST_COPIES = 1 << 21 };
+enum { MOST_COPIES = 1 << 20 };
 
 // A range of Rerouting.heirs, heaviest first.
 typedef struct {
@@ -19,7 +20,7 @@ typedef struct {
     bool *leads_out; // by unit: it calls something visible, directly or not
     uint32_t most_heirs;
 
-    IdList heirs; // ID_NONE stands for the cost that nothing visible called for
+    IdList heirs; // ID_NONE stands for those that were left out
     CostTable heir_weights;
     Span *spans; // by unit
 
@@ -48,7 +49,7 @@ static void find_ways_out(Rerouting *state)
             copied_calls += units->hidden[caller];
         }
     }
-    state->most_heirs = MAX(MOST_COPIES / copied_calls, 2);
+    state->most_heirs = MAX(MOST_COPIES / copied_calls, 1);
 }
 
 // Splits a call that a unit makes among its heirs. The count goes as the first metric does.
@@ -84,21 +85,24 @@ static void add_heir(Heirs *heirs, FunctionId function, const Cost *weights)
 static int heavier_heir_first(const void *context, Id a, Id b)
 {
     const Heirs *heirs = context;
+    const FunctionId left = heirs->functions.items[a], right = heirs->functions.items[b];
+    if (left == ID_NONE || right == ID_NONE)
+        return COMPARE(left, right);
     const int order = COMPARE(*cost_row(&heirs->weights, b), *cost_row(&heirs->weights, a));
-    return order != 0 ? order
-                      : units_compare_functions(heirs->units, heirs->functions.items[a],
-                                                heirs->functions.items[b]);
+    return order != 0 ? order : units_compare_functions(heirs->units, left, right);
 }
 
 static Span keep_heaviest(Rerouting *state, Heirs *heirs)
 {
     Arena *arena = &state->units->arena;
-    const Span span = {state->heirs.count, MIN(heirs->functions.count, state->most_heirs)};
+    const Span span = {state->heirs.count, MIN(heirs->functions.count, state->most_heirs + 1)};
     const Id *order = ids_sorted(&heirs->arena, heirs->functions.count, heavier_heir_first, heirs);
-    for (uint32_t i = 0; i < span.count; i++) {
-        VECTOR_PUSH(arena, &state->heirs, heirs->functions.items[order[i]]);
-        costs_add(cost_table_reach(arena, &state->heir_weights, span.first + i),
-                  cost_row(&heirs->weights, order[i]), state->width);
+    for (uint32_t i = 0; i < heirs->functions.count; i++) {
+        if (i < span.count)
+            VECTOR_PUSH(arena, &state->heirs,
+                        i < state->most_heirs ? heirs->functions.items[order[i]] : ID_NONE);
+        costs_add_saturating(cost_table_reach(arena, &state->heir_weights, state->heirs.count - 1),
+                             cost_row(&heirs->weights, order[i]), state->width);
     }
     return span;
 }
@@ -110,8 +114,8 @@ static Span find_heirs(Rerouting *state, Id unit)
     const uint32_t count = buckets_size(&units->entrances, unit);
     Heirs heirs = {.units = units};
     heirs.weights = cost_table_new(&heirs.arena, 0, state->width, 0);
-    if (count == 0 || *cost_row(&units->uncalled, unit) > 0)
-        add_heir(&heirs, ID_NONE, cost_row(&units->uncalled, unit));
+    if (unit_runs_uncalled(units, unit))
+        add_heir(&heirs, *buckets_at(&units->members, unit), cost_row(&units->uncalled, unit));
     for (uint32_t i = 0; i < count; i++) {
         const FunctionId caller = units->calls.items[entrances[i]].from;
         if (!units->hidden[caller]) {
@@ -139,13 +143,17 @@ static void add_call(Rerouting *state, Arc call, FunctionId direct_caller, const
     VECTOR_PUSH(state->arena, &state->direct_callers, direct_caller);
 }
 
-static NodeId node_of_heir(const Rerouting *state, uint32_t heir)
+static bool has_several_heirs(const Rerouting *state, Span span)
 {
-    const FunctionId function = state->heirs.items[heir];
-    return function == ID_NONE ? ID_NONE : state->units->graph->grouping.group_of[function];
+    const NodeId *node_of = state->units->graph->grouping.group_of;
+    const FunctionId *heirs = state->heirs.items + span.first;
+    for (uint32_t i = 1; i < span.count; i++)
+        if (heirs[i] == ID_NONE || node_of[heirs[i]] != node_of[heirs[0]])
+            return true;
+    return false;
 }
 
-static void bequeath_call(Rerouting *state, Id id)
+static void reroute_call(Rerouting *state, Id id)
 {
     const Arc call = state->units->calls.items[id];
     const Span span = state->spans[state->units->cycles.component[call.from]];
@@ -154,15 +162,13 @@ static void bequeath_call(Rerouting *state, Id id)
     for (uint32_t i = 0; i < span.count; i++) {
         const FunctionId heir = state->heirs.items[span.first + i];
         const Cost *costs = cost_row(&shares, i);
-        state->result->estimated |=
-            node_of_heir(state, span.first + i) != node_of_heir(state, span.first);
         if (heir != ID_NONE && !costs_are_zero(costs, shares.width))
             add_call(state, (Arc){heir, call.to}, call.from, costs, costs[state->width]);
     }
     arena_free(&scratch);
 }
 
-void units_reroute_calls(Arena *arena, Units *units, FunctionCosts *result)
+void units_reroute_calls(Arena *arena, Units *units, bool with_calls, FunctionCosts *result)
 {
     const FunctionCosts *costs = result->unhidden;
     const uint32_t width = costs->self.width;
@@ -174,9 +180,14 @@ void units_reroute_calls(Arena *arena, Units *units, FunctionCosts *result)
                        ARENA_NEW(&units->arena, Span, units->cycles.count),
                        result};
     find_ways_out(&state);
-    for (Id unit = units->cycles.count; unit-- > 0;)
-        if (state.leads_out[unit])
+    for (Id unit = units->cycles.count; unit-- > 0 && (with_calls || !result->estimated);) {
+        if (state.leads_out[unit]) {
             state.spans[unit] = find_heirs(&state, unit);
+            result->estimated |= has_several_heirs(&state, state.spans[unit]);
+        }
+    }
+    if (!with_calls)
+        return;
 
     result->call_costs = cost_table_new(arena, 0, width, 0);
     for (Id i = 0; i < costs->calls.count; i++) {
@@ -187,7 +198,7 @@ void units_reroute_calls(Arena *arena, Units *units, FunctionCosts *result)
     }
     for (Id i = 0; i < units->calls.count; i++)
         if (!units->hidden[units->calls.items[i].to])
-            bequeath_call(&state, i);
+            reroute_call(&state, i);
     result->call_counts = state.counts.items;
     result->direct_callers = state.direct_callers.items;
 }

@@ -1,6 +1,9 @@
 // The hidden functions of a profile that has calls but no stacks, gathered into units: a cycle of
 // hidden functions is one unit, and any other hidden function is a unit by itself. Functions are as
 // the profile names them, so recursion levels and caller contexts keep their costs apart.
+//
+// A unit's entrances are the calls into it from outside. If it spends more than those cost, it also
+// runs uncalled, as the start of a program or a thread does, or a signal handler.
 #ifndef CALLSIFT_ANALYSIS_HIDE_UNITS_H
 #define CALLSIFT_ANALYSIS_HIDE_UNITS_H
 
@@ -21,17 +24,20 @@ typedef struct {
     CostTable uncalled; // by unit: what it spends beyond the cost of those calls
 } Units;
 
-// By name, with ID_NONE first. Rounding follows the order, so that must not be the file's.
+static inline bool unit_runs_uncalled(const Units *units, Id unit)
+{
+    return buckets_size(&units->entrances, unit) == 0 || *cost_row(&units->uncalled, unit) > 0;
+}
+
+// By name. Rounding follows the order, so that must not be the file's.
 static inline int units_compare_functions(const Units *units, FunctionId a, FunctionId b)
 {
     const Profile *profile = units->graph->profile;
-    if (a == ID_NONE || b == ID_NONE)
-        return COMPARE(b == ID_NONE, a == ID_NONE);
     return function_compare(&profile->names, &profile->functions.items[a],
                             &profile->functions.items[b]);
 }
 
-// Fills in the calls of `result`, and whether they are estimated.
-void units_reroute_calls(Arena *arena, Units *units, FunctionCosts *result);
+// Sets whether `result` is an estimate and, if they are wanted, its calls.
+void units_reroute_calls(Arena *arena, Units *units, bool with_calls, FunctionCosts *result);
 
 #endif

@@ -142,7 +142,8 @@ static bool write_file(Annotator *annotator, Id index)
         write_string(out, "\n\n");
         return true;
     }
-    if (!source_read(&chosen->source, &annotator->source, classic->report->error))
+    if (!source_read(&classic->report->common->search, &chosen->source, &annotator->source,
+                     classic->report->error))
         return false;
     source_warn_if_newer(&chosen->source, classic->profile->origin.path, classic->report->warnings);
     Arena arena = {0};

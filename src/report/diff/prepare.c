@@ -110,8 +110,9 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *fai
     Comparison *comparison = &diff->comparison;
     views[NEW] = view_start(report, new);
     if (!view_open(&views[OLD], report, old) || !choose_metrics(diff, metrics) ||
-        !build_gate(diff, metrics) || !view_compare(&views[OLD], &views[NEW], comparison) ||
-        !check_filter(diff) || !comparison_totals(arena, comparison, diff->totals, report->error))
+        !build_gate(diff, metrics) || !view_select(&views[NEW], GRAPH_SELF_ONLY) ||
+        !view_compare(&views[OLD], &views[NEW], comparison) || !check_filter(diff) ||
+        !comparison_totals(arena, comparison, diff->totals, report->error))
         return false;
     for (int s = 0; s < SIDES && diff->options->inclusive; s++)
         view_warn_of_inclusive(&views[s]);

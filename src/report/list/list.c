@@ -1,8 +1,8 @@
 #include "list.h"
 
-#include "callsift/analysis/match.h"
 #include "callsift/base/path.h"
 #include "callsift/output/shorten.h"
+#include "callsift/query/find.h"
 
 unsigned list_needs(const ListOptions *options)
 {

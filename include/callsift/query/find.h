@@ -1,6 +1,6 @@
 // Choosing functions by what the user typed.
-#ifndef CALLSIFT_ANALYSIS_MATCH_H
-#define CALLSIFT_ANALYSIS_MATCH_H
+#ifndef CALLSIFT_QUERY_FIND_H
+#define CALLSIFT_QUERY_FIND_H
 
 #include "callsift/analysis/call_graph.h"
 #include "callsift/base/pattern.h"

@@ -1,4 +1,4 @@
-#include "callsift/analysis/match.h"
+#include "callsift/query/find.h"
 
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
