@@ -11,6 +11,24 @@ inside() {
     collected
 }
 
+# expect_any_order PROFILE OPTION...: with each option, shuffling or merging changes no stack.
+expect_any_order() {
+    profile=$1
+    shift
+    for order in 1 2 3; do
+        shuffled "$order" "$profile" >"order$order.out"
+    done
+    ! cmp -s order1.out order2.out || fail "$profile was not shuffled"
+    callsift merge order3.out -o merged.out
+    for option; do
+        callsift flame --format=folded "$option" "$profile" >first.folded 2>/dev/null
+        for other in order1.out order2.out order3.out merged.out; do
+            run callsift flame --format=folded "$option" "$other"
+            expect_same first.folded
+        done
+    done
+}
+
 test_a_function_is_shared_among_its_callers_by_call_cost() {
     calls_profile 'main 5' 'main a 110' 'main b 920' 'a 10' 'a c 100' 'b 20' 'b c 900' \
         'c 600' 'c d 400' 'd 400' >p.out
@@ -49,9 +67,9 @@ test_the_ways_into_a_recursion_have_their_true_widths() {
     record p.out ./paths
     folded p.out
     for way in deep shallow; do
-        error=$(($(stacks_cost ";${way}[; ]") - $(inside "$way")))
         # Each stack is rounded to a whole count.
-        expect_at_most "$(grep -c ";$way;" "$OUT")" "${error#-}" "the error of $way"
+        expect_near "$(inside "$way")" "$(grep -c ";$way;" "$OUT")" \
+            "$(stacks_cost ";${way}[; ]")" "$way"
     done
 }
 
@@ -64,6 +82,104 @@ test_a_costly_call_into_a_cycle_is_not_dropped() {
     expect_equal 4000 "$(stacks_cost '^main;start;import;loop' stacks.folded)" start
 }
 
+# Without the call from b to a, costs alone would make x 75,000 wide.
+test_calls_into_a_cycle_get_their_due() {
+    calls_profile 'main x 60000' 'main y 40000' 'x a 60000' 'y b 40000' 'a b 40000' 'b a 30000' \
+        'a 50000' 'b 50000' >p.out
+    folded p.out
+    expect_near 60000 500 "$(stacks_cost '^main;x;')" x
+    expect_near 40000 500 "$(stacks_cost '^main;y;')" y
+}
+
+# main calls b for more than a, but that is 3/5 of the calls to b, and 20/21 of those to a.
+test_a_cycle_is_broken_at_its_least_missed_call() {
+    for self in 2000 3000 4000 5000; do
+        calls_profile 'main a 200000' 'main b 300000' 'a b 200000' 'b a 10000' 'a 10000' \
+            'b 490000' "main $self" >p.out
+        folded p.out
+        lines "main $self" 'main;a 10000' 'main;a;b 190000' 'main;b 300000' | expect_output
+    done
+}
+
+# Only under f does g call f.
+test_a_nested_call_is_not_taken_for_a_way_in() {
+    {
+        echo 'creator: callgrind-3.19.0'
+        calls_profile 'main f 100' 'main g 900' 'f 10' 'f g 90' 'g 910' "g f'2 80" "f'2 80"
+        echo 'totals: 1000'
+    } >p.out
+    folded p.out
+    expect_line 'main;f 90'
+    expect_no_text 'g;f'
+    # Here it is the only way.
+    folded --root=g p.out
+    lines 'g 910' 'g;f 80' | expect_output
+}
+
+# In the last two runs, f2 leads to both a plain and a nested call between two functions.
+test_the_order_of_records_does_not_matter() {
+    for seed in 1 2 3 71 73; do
+        tangled_profile "$seed" >p.out
+        expect_any_order p.out --show=Ir --root=f1 --root=f2 '--hide=^f[24]$'
+    done
+}
+
+test_the_order_of_equal_costs_does_not_matter() {
+    ladder_profile 16 >p.out
+    expect_any_order p.out --show=Ir --root=f2_1 --hide=f3_0
+}
+
+test_the_order_of_a_real_profile_does_not_matter() {
+    for callers in 0 2; do
+        recorded p.out recursion.c --compress-strings=no --compress-pos=no \
+            "--separate-callers=$callers"
+        expect_any_order p.out --show=Ir --root=ping --hide=^_dl_
+    done
+}
+
+test_the_order_of_files_and_parts_does_not_matter() {
+    tangled_profile 1 >a.out
+    tangled_profile 2 >b.out
+    callsift flame --format=folded a.out b.out >first.folded
+    folded b.out a.out
+    expect_same first.folded
+    {
+        sed '1!d' a.out
+        echo 'part: 1' && sed 1d b.out
+        lines 'part: 2' 'desc: Trigger: Program termination' && sed 1d a.out
+    } >parts.out
+    folded parts.out
+    expect_same first.folded
+}
+
+# hub_profile: a hundred functions call hub for 5,000 each, and wide calls it for 500,000. Hub
+# spends 10,002 of that in leaf.
+hub_profile() {
+    calls_profile 'main wide 500000' 'wide hub 500000' 'hub 989998' 'hub leaf 10002' 'leaf 10002'
+    awk 'BEGIN { for (i = 0; i < 100; i++)
+        printf "fn=main\ncfn=f%d\ncalls=1 1\n1 5000\nfn=f%d\ncfn=hub\ncalls=1 1\n1 5000\n", i, i }'
+}
+
+test_a_wide_stack_gets_its_exact_share_beside_thin_ones() {
+    hub_profile >p.out
+    folded p.out
+    expect_line 'main;wide;hub;leaf 5001'
+}
+
+# The other 5,001 make 25 pieces of a 5,000th of the total.
+test_thin_shares_are_spread_over_many_stacks() {
+    hub_profile >p.out
+    folded p.out
+    expect_equal 25 "$(grep -cE '^main;f[0-9]+;hub;leaf 20[01]$' "$OUT")"
+}
+
+test_a_very_thin_call_joins_the_widest_call_of_its_function() {
+    calls_profile 'main 1000000' 'main a 10' 'main b 10' 'a 1' 'a f 6' 'a g 3' 'b 1' 'b f 3' \
+        'b g 6' 'f 9' 'g 9' >p.out
+    folded p.out
+    lines 'main 1000000' 'main;a 1' 'main;a;f 9' 'main;b 1' 'main;b;g 9' | expect_output
+}
+
 test_thin_calls_do_not_swell_the_widest_stack() {
     {
         calls_profile 'main wide 800000' 'main narrow 200000' 'wide hub 800000' 'narrow hub 200000'
@@ -71,8 +187,7 @@ test_thin_calls_do_not_swell_the_widest_stack() {
             printf "fn=f%d\n1 100\nfn=hub\ncfn=f%d\ncalls=1 1\n1 100\n", i, i }'
     } >p.out
     expect_faithful p.out
-    error=$(($(stacks_cost '^main;narrow;' stacks.folded) - 200000))
-    expect_at_most 1000 "${error#-}" "the error of narrow"
+    expect_near 200000 1000 "$(stacks_cost '^main;narrow;' stacks.folded)" narrow
 }
 
 test_many_thin_calls_stay_with_their_callers() {
@@ -98,6 +213,8 @@ test_separate_callers_give_exact_widths() {
     expect_match ';main;shallow;odd;even;odd;even [0-9]+$' stacks.folded
     succeeds callsift flame p.out
     expect_text '>Exact: '
+    folded --root=odd p.out
+    expect_match '^odd;even;odd;even [0-9]+$'
 }
 
 test_lazy_binding_and_direct_recursion_are_still_exact() {
@@ -136,6 +253,29 @@ test_root_takes_its_share_of_a_callee() {
     folded --root=a p.out
     lines 'a 10' 'a;c 60' 'a;c;d 40' | expect_output
     refuses nothing callsift flame --root=nothing p.out
+}
+
+# Only r leads to f and g, whose calls to each other cost far more than r does.
+test_root_takes_all_of_a_recursion_that_only_it_calls() {
+    {
+        echo 'creator: callgrind-3.19.0'
+        calls_profile 'main r 1100' 'main h 900' 'r h 100' 'h 1000' 'r f 1000' 'f 100' 'f g 900' \
+            'g 100' "g f'2 800" "f'2 400" "f'2 g'2 2000" "g'2 400" "g'2 f'2 1600"
+        echo 'totals: 2000'
+    } >p.out
+    folded --root=r p.out
+    lines 'r;f 500' 'r;f;g 500' 'r;h 100' | expect_output
+}
+
+test_a_root_on_a_cycle_keeps_the_costs_of_its_calls() {
+    {
+        echo 'creator: callgrind-3.19.0'
+        calls_profile 'main r 1000' 'r a 900' 'r b 100' 'a c 900' 'b c 100' 'c 990' "c r'2 10" \
+            "r'2 10"
+        echo 'totals: 1000'
+    } >p.out
+    folded --root=r p.out
+    lines 'r 10' 'r;a;c 891' 'r;b;c 99' | expect_output
 }
 
 test_folded_stacks_come_back_the_same() {

@@ -57,6 +57,26 @@ tangled_profile() {
         }'
 }
 
+# shuffled SEED PROFILE: the same profile, with its records in another order. Each record starts at
+# an "fn=" line, so names and positions must not be compressed.
+shuffled() {
+    awk -v seed="$1" '
+        /^ob=/ { object = $0 "\n"; next }
+        /^fl=/ { file = $0 "\n"; next }
+        /^fn=/ { records[++count] = object file }
+        /^totals:/ { totals = $0; next }
+        count { records[count] = records[count] $0 "\n"; next }
+        { print }
+        END {
+            for (; count > 0; count--) {
+                seed = (seed * 16807 + 11) % 2147483647
+                printf "%s", records[1 + seed % count]
+                records[1 + seed % count] = records[count]
+            }
+            print totals
+        }' "$2"
+}
+
 # hostile_profile: main calls functions whose names are markup, or no text at all.
 hostile_profile() {
     lines 'cmd: <b>&"]]>' 'events: Ir' 'ob=</script>.so' 'fl=]]><x y="&z;">.c'
@@ -124,4 +144,10 @@ stacks_cost() {
 # expect_at_most LIMIT ACTUAL WHAT
 expect_at_most() {
     [ "$2" -le "$1" ] || fail "$3: expected at most $1, got $2"
+}
+
+# expect_near EXPECTED ROOM ACTUAL WHAT
+expect_near() {
+    _error=$(($3 - $1))
+    [ "${_error#-}" -le "$2" ] || fail "$4: expected $1 give or take $2, got $3"
 }

@@ -1,14 +1,19 @@
-// Stacks from a flow without cycles. Each vertex is shared among its callers by the cost of their
-// calls, and each call among the caller's frames by their widths. Shares that are too thin to draw
-// are gathered on fewer stacks of the same function: dropping them would lose most of a large
-// program.
+// Lays out the stacks of a flow without cycles, on one assumption: that a function spends its cost
+// in the same way whoever calls it.
+//
+// Say a calls c for 100 and b calls c for 900, and c spends 600 itself and 400 in d. Then a tenth
+// of each belongs to a: the stack a;c gets 60 and a;c;d gets 40.
+//
+// The number of stacks can double with every row, and most are too thin to draw. Dropping those
+// would lose most of a large program, so their cost is gathered on fewer stacks that end in the
+// same call.
 #include "flow.h"
 
 #include <stdlib.h>
 
 enum {
     THIN = 5000,        // a frame under this part of the total joins others of the same call
-    VERY_THIN = 100000, // a call under this part joins other calls of the same function
+    VERY_THIN = 100000, // a call under this part joins the widest call of the same function
     SPARE_FRAMES = 1 << 16,
     COARSER = 4,
     PHASES = 1 << 16,
@@ -43,29 +48,9 @@ static Link *link_into(const Flow *flow, Id vertex, uint32_t index)
     return &flow->links.items[buckets_at(&flow->incoming, vertex)[index]];
 }
 
-// Dropping calls moves cost about within a cycle, but the calls into it from outside have true
-// costs. So they are served first, and the calls within it share what is left.
-static void favour_entrances(const Flow *flow, Id vertex, Cost width, Cost *weights)
-{
-    const uint32_t callers = buckets_size(&flow->incoming, vertex);
-    Cost outside = weights[callers], inside = 0;
-    for (uint32_t i = 0; i < callers; i++) {
-        Cost *sum = link_into(flow, vertex, i)->in_cycle ? &inside : &outside;
-        *sum = cost_saturated_sum(*sum, weights[i]);
-    }
-    Cost left = MAX(width - outside, 0);
-    for (uint32_t i = 0; i < callers && outside > 0 && inside > 0; i++) {
-        if (link_into(flow, vertex, i)->in_cycle) {
-            const Cost weight = MIN(weights[i], inside);
-            weights[i] = cost_share(left, weight, inside);
-            left -= weights[i];
-            inside -= weight;
-        }
-    }
-}
-
-// Only if they are thin together too: otherwise their cost would show on the wrong callers.
-static void drop_thin_calls(Cost *amounts, uint32_t count, Cost total)
+// Gives the shares of very thin calls to the widest, which saves a quarter of a large program's
+// stacks. Only if they are thin together too: otherwise their cost would show on the wrong caller.
+static void join_thin_calls(Cost *amounts, uint32_t count, Cost total)
 {
     const Cost least = total / VERY_THIN;
     uint32_t widest = 0;
@@ -76,9 +61,12 @@ static void drop_thin_calls(Cost *amounts, uint32_t count, Cost total)
         if (amounts[i] < least)
             together += amounts[i];
     }
-    for (uint32_t i = 0; i < count && together < total / THIN; i++)
-        if (amounts[i] < least && i != widest)
+    for (uint32_t i = 0; i < count && together < total / THIN; i++) {
+        if (amounts[i] < least && i != widest) {
+            amounts[widest] += amounts[i];
             amounts[i] = 0;
+        }
+    }
 }
 
 // Replaces the costs of the calls to a vertex, and its uncalled cost, by their shares of `width`.
@@ -100,10 +88,8 @@ static void share_among_callers(Estimate *estimate, Id vertex, Cost width)
     }
     weights[callers] = is_called ? *uncalled : 1;
 
-    favour_entrances(flow, vertex, width, weights);
     cost_apportion(width, weights, callers + 1);
-    drop_thin_calls(weights, callers + 1, estimate->total);
-    cost_apportion(width, weights, callers + 1);
+    join_thin_calls(weights, callers + 1, estimate->total);
     for (uint32_t i = 0; i < callers; i++)
         link_into(flow, vertex, i)->cost = weights[i];
     *uncalled = weights[callers];
@@ -138,13 +124,11 @@ static Share share_at(const Estimate *estimate, Span span, uint32_t index)
     return estimate->shares.items[span.first + index];
 }
 
-// The part of an amount that falls to a share. Those of a span sum to the amount exactly.
-static Cost part_for(Cost amount, Share share, Span span)
+// The part of an amount that falls to a share and those before it.
+static Cost part_up_to(Cost amount, Share share, Span span)
 {
-    if (span.count == 1)
-        return amount;
-    return cost_share(amount, share.start + share.width, span.width) -
-           cost_share(amount, share.start, span.width);
+    const Cost end = share.start + share.width;
+    return end == span.width ? amount : cost_share(amount, end, span.width);
 }
 
 static Share share_covering(const Estimate *estimate, Span span, Cost position)
@@ -180,7 +164,7 @@ static void place_call(Estimate *estimate, Span caller, NodeId callee, Cost cost
     Cost left = cost;
     for (uint32_t i = 0; left > 0; i++) {
         const Share share = share_at(estimate, caller, i);
-        const Cost part = part_for(cost, share, caller);
+        const Cost part = part_up_to(cost, share, caller) - (cost - left);
         if (part < estimate->thin && part < left) {
             scatter(estimate, caller, share.start, callee, left);
             return;
@@ -209,8 +193,12 @@ static Span close_span(Estimate *estimate, uint32_t first, Cost self)
         shares[i].start = span.width;
         span.width += shares[i].width;
     }
-    for (uint32_t i = 0; i < span.count; i++)
-        *cost_row(&estimate->tree.self, shares[i].frame) += part_for(self, shares[i], span);
+    Cost given = 0;
+    for (uint32_t i = 0; given < self; i++) {
+        const Cost part = part_up_to(self, shares[i], span) - given;
+        *cost_row(&estimate->tree.self, shares[i].frame) += part;
+        given += part;
+    }
     return span;
 }
 

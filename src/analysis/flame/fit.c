@@ -1,18 +1,21 @@
-// Folding recursion moves cost about within a cycle, and with it between the calls that enter the
-// cycle, whose true costs are known. This reweighs the calls within until those nearly get their
-// due, by iterative proportional fitting: cost passes down to the entrances, and each entrance's
-// shortfall passes back up as a factor on the calls that stand on it.
+// Gives the calls that enter a cycle the widths that they are known to have.
+//
+// A call from outside a cycle has a true cost. But untangling has dropped calls within the cycle,
+// and the cost that they carried now comes down on the wrong entrances. Say x calls a for 60, y
+// calls b for 40, and a and b call each other and spend 50 each. The call from b to a is dropped,
+// and that from a to b cost 40. Shared by these costs, half of b goes to a, so x is 75 wide and y
+// only 25. If the call from a to b counts for 10 instead, both are right.
+//
+// Such weights are found by iterative proportional fitting. In each round, cost passes down to the
+// entrances, and the factor by which each misses its due passes back up to the calls above it.
 #include "flow.h"
 
-enum { ROUNDS = 8 };
-
-// Fewer, larger steps would let a cheap call take the cost of a costly one.
-#define LARGEST_FACTOR 2.0
+enum { ROUNDS = 10 };
 
 // A link into a vertex on a cycle, or that vertex's uncalled cost.
 typedef struct {
     Id link;
-    uint32_t caller, callee; // places in the order; an entrance has no caller
+    uint32_t caller, callee; // members; an entrance has no caller
     double weight, due;
 } Term;
 
@@ -22,9 +25,8 @@ typedef struct {
 } Member;
 
 typedef struct {
-    VECTOR(Term) terms; // in the order of their callees
-    Member *members;    // by place in the order
-    uint32_t member_count;
+    VECTOR(Term) terms;     // in the order of their callees
+    VECTOR(Member) members; // the vertices on cycles, callers first
 } Fit;
 
 static void add_terms(Fit *fit, const Flow *flow, const uint32_t *places, Id vertex)
@@ -43,26 +45,28 @@ static void add_terms(Fit *fit, const Flow *flow, const uint32_t *places, Id ver
     }
 }
 
+static double own_cost(const Flow *flow, Id vertex)
+{
+    double cost = (double)flow->vertices.items[vertex].self;
+    for (uint32_t i = 0; i < buckets_size(&flow->outgoing, vertex); i++) {
+        const Link *link = &flow->links.items[buckets_at(&flow->outgoing, vertex)[i]];
+        if (!link->in_cycle && !link->dropped)
+            cost += (double)link->cost;
+    }
+    return cost;
+}
+
 static Fit gather(const Flow *flow)
 {
-    Fit fit = {.members = ARENA_NEW(flow->arena, Member, flow->order.count)};
-    bool *on_cycle = ARENA_NEW(flow->arena, bool, flow->vertices.count);
-    for (Id id = 0; id < flow->links.count; id++)
-        on_cycle[flow->arcs.items[id].to] |= flow->links.items[id].in_cycle;
+    Fit fit = {0};
     uint32_t *places = arena_ids(flow->arena, flow->vertices.count);
     for (Id i = 0; i < flow->order.count; i++) {
         const Id vertex = flow->order.items[i];
-        if (!on_cycle[vertex])
+        if (flow->cycles.sizes[flow->cycles.component[vertex]] == 1)
             continue;
-        places[vertex] = fit.member_count++;
-        fit.members[places[vertex]].own = (double)flow->vertices.items[vertex].self;
+        places[vertex] = fit.members.count;
+        VECTOR_PUSH(flow->arena, &fit.members, (Member){own_cost(flow, vertex)});
         add_terms(&fit, flow, places, vertex);
-    }
-    for (Id id = 0; id < flow->links.count; id++) {
-        const Link *link = &flow->links.items[id];
-        const uint32_t caller = places[flow->arcs.items[id].from];
-        if (caller != ID_NONE && !link->in_cycle && !link->dropped)
-            fit.members[caller].own += (double)link->cost;
     }
     return fit;
 }
@@ -70,17 +74,19 @@ static Fit gather(const Flow *flow)
 // Makes each weight the part of its callee's width that it stands for.
 static void pass_cost_down(const Fit *fit)
 {
-    for (Member *member = fit->members; member < fit->members + fit->member_count; member++)
+    for (Id i = 0; i < fit->members.count; i++) {
+        Member *member = &fit->members.items[i];
         *member = (Member){member->own, .width = member->own};
+    }
     for (Id i = 0; i < fit->terms.count; i++)
-        fit->members[fit->terms.items[i].callee].weights += fit->terms.items[i].weight;
+        fit->members.items[fit->terms.items[i].callee].weights += fit->terms.items[i].weight;
     for (Id i = fit->terms.count; i-- > 0;) {
         Term *term = &fit->terms.items[i];
-        const Member *callee = &fit->members[term->callee];
+        const Member *callee = &fit->members.items[term->callee];
         if (term->weight > 0)
             term->weight *= callee->width / callee->weights;
         if (term->caller != ID_NONE)
-            fit->members[term->caller].width += term->weight;
+            fit->members.items[term->caller].width += term->weight;
     }
 }
 
@@ -88,12 +94,14 @@ static void pass_factors_up(const Fit *fit)
 {
     for (Term *term = fit->terms.items; term < fit->terms.items + fit->terms.count; term++) {
         if (term->caller == ID_NONE) {
-            term->weight = MIN(term->due, term->weight * LARGEST_FACTOR);
-        } else if (term->weight > 0) {
-            const Member *caller = &fit->members[term->caller];
-            term->weight = MIN(term->due, term->weight * (caller->fitted / caller->width));
+            term->weight = term->due;
+        } else {
+            // A root has no entrance, and so nothing to make up for.
+            const Member *caller = &fit->members.items[term->caller];
+            if (term->weight > 0 && caller->weights > 0)
+                term->weight *= caller->fitted / caller->width;
         }
-        fit->members[term->callee].fitted += term->weight;
+        fit->members.items[term->callee].fitted += term->weight;
     }
 }
 

@@ -2,24 +2,43 @@
 
 #include "callsift/model/symbol.h"
 
-static void add_link(Flow *flow, Arc arc, Cost cost, bool nested)
+enum { KEY_MASK = (1 << 24) - 1 };
+
+typedef struct {
+    Id from, to;
+    Cost cost;
+    bool nested;
+} DraftCall;
+
+// A flow in the order of the profile's records.
+typedef struct {
+    Arena arena;
+    Vertex *vertices; // with room for one for each function
+    uint32_t vertex_count;
+    const Function *labels; // by vertex
+    const Names *names;
+    VECTOR(DraftCall) calls; // several may join the same vertices
+} Draft;
+
+static inline void add_call(Draft *draft, DraftCall call)
 {
-    if (arc.from == arc.to || cost <= 0)
-        return;
-    VECTOR_PUSH(flow->arena, &flow->arcs, arc);
-    VECTOR_PUSH(flow->arena, &flow->links, (Link){.cost = cost, .nested = nested});
+    if (call.from != call.to && call.cost > 0)
+        VECTOR_PUSH(&draft->arena, &draft->calls, call);
 }
 
-static void fill_from_functions(Flow *flow, const CallGraph *graph, MetricId metric)
+static void draft_from_functions(Draft *draft, const CallGraph *graph, MetricId metric)
 {
+    draft->labels = graph->grouping.groups.items;
+    draft->names = graph->grouping.names;
+    draft->vertex_count = graph->count;
     for (NodeId node = 0; node < graph->count; node++)
-        VECTOR_PUSH(
-            flow->arena, &flow->vertices,
-            (Vertex){node, .outermost = true, .self = cost_row(&graph->self, node)[metric]});
+        draft->vertices[node] =
+            (Vertex){node, .outermost = true, .self = cost_row(&graph->self, node)[metric]};
     for (Id id = 0; id < graph->edges.count; id++) {
         const Edge edge = graph->edges.items[id];
-        add_link(flow, (Arc){edge.caller, edge.callee}, cost_row(&graph->edge_costs, id)[metric],
-                 edge.recursive && graph->nodes[edge.callee].by_levels);
+        add_call(draft,
+                 (DraftCall){edge.caller, edge.callee, cost_row(&graph->edge_costs, id)[metric],
+                             edge.recursive && graph->nodes[edge.callee].by_levels});
     }
 }
 
@@ -34,95 +53,159 @@ static NameId without_level(Names *names, NameId name, Buffer *spare)
 }
 
 // Returns the vertex of each function.
-static Id *add_contexts(Flow *flow, const Profile *profile, const Grouping *grouping)
+static Id *add_contexts(Draft *draft, const Profile *profile, const Grouping *grouping)
 {
-    Names *names = names_extend(flow->arena, &profile->names);
-    Id *vertex_of = arena_ids(flow->arena, profile->functions.count);
+    Arena *arena = &draft->arena;
+    Names *names = names_extend(arena, &profile->names);
+    Id *vertex_of = arena_ids(arena, profile->functions.count);
     KEY_TABLE(Function) contexts = {0};
-    Buffer spare = {.arena = flow->arena};
+    hash_index_grow(arena, &contexts.index, profile->functions.count);
+    Buffer spare = {.arena = arena};
     for (FunctionId id = 0; id < profile->functions.count; id++) {
         if (grouping->group_of[id] == ID_NONE)
             continue;
         Function context = profile->functions.items[id];
         if (grouping->nested[id])
             context.name = without_level(names, context.name, &spare);
-        vertex_of[id] = KEY_TABLE_ADD(flow->arena, &contexts, &context);
-        if (vertex_of[id] == flow->vertices.count)
-            VECTOR_PUSH(flow->arena, &flow->vertices, (Vertex){.node = grouping->group_of[id]});
-        flow->vertices.items[vertex_of[id]].outermost |= !grouping->nested[id];
+        vertex_of[id] = KEY_TABLE_ADD(arena, &contexts, &context);
+        Vertex *vertex = &draft->vertices[vertex_of[id]];
+        vertex->node = grouping->group_of[id];
+        vertex->outermost |= !grouping->nested[id];
     }
+    draft->vertex_count = contexts.count;
+    draft->labels = contexts.items;
+    draft->names = names;
     return vertex_of;
 }
 
-static void fill_from_contexts(Flow *flow, const CallGraph *graph, MetricId metric)
+static void draft_from_contexts(Draft *draft, const CallGraph *graph, MetricId metric)
 {
     const FunctionCosts *functions = graph->costs;
-    const Id *vertex_of = add_contexts(flow, graph->profile, &graph->grouping);
+    const Id *vertex_of = add_contexts(draft, graph->profile, &graph->grouping);
     for (FunctionId id = 0; id < functions->self.rows; id++)
         if (vertex_of[id] != ID_NONE)
-            flow->vertices.items[vertex_of[id]].self += cost_row(&functions->self, id)[metric];
-
-    KEY_TABLE(Arc) arcs = {0};
-    Cost *costs = ARENA_NEW(flow->arena, Cost, functions->calls.count);
-    for (Id i = 0; i < functions->calls.count; i++) {
-        const Arc call = functions->calls.items[i],
-                  arc = {vertex_of[call.from], vertex_of[call.to]};
-        const Id id = KEY_TABLE_ADD(flow->arena, &arcs, &arc);
-        costs[id] = cost_saturated_sum(costs[id], cost_row(&functions->call_costs, i)[metric]);
-    }
-    for (Id id = 0; id < arcs.count; id++)
-        add_link(flow, arcs.items[id], costs[id], false);
-}
-
-static Cost add_links(const Flow *flow, Cost sum, const Buckets *links, Id vertex)
-{
-    for (uint32_t i = 0; i < buckets_size(links, vertex); i++)
-        sum = cost_saturated_sum(sum, flow->links.items[buckets_at(links, vertex)[i]].cost);
-    return sum;
-}
-
-// What a vertex spends, it was called for, unless it was entered without a call.
-static void balance(Flow *flow, const CallGraph *graph, MetricId metric)
-{
-    for (Id id = 0; id < flow->vertices.count; id++) {
-        Vertex *vertex = &flow->vertices.items[id];
-        const Cost spent = add_links(flow, vertex->self, &flow->outgoing, id);
-        const Cost called = add_links(flow, 0, &flow->incoming, id);
-        vertex->inclusive = MIN(spent, cost_row(&graph->inclusive, vertex->node)[metric]);
-        vertex->uncalled = MIN(MAX(spent - called, 0), vertex->inclusive);
+            draft->vertices[vertex_of[id]].self += cost_row(&functions->self, id)[metric];
+    for (Id id = 0; id < functions->calls.count; id++) {
+        const Arc call = functions->calls.items[id];
+        add_call(draft, (DraftCall){vertex_of[call.from], vertex_of[call.to],
+                                    cost_row(&functions->call_costs, id)[metric]});
     }
 }
 
-void flow_index_links(Flow *flow)
+static int by_label(const void *context, Id a, Id b)
 {
+    const Draft *draft = context;
+    return function_compare(draft->names, &draft->labels[a], &draft->labels[b]);
+}
+
+// Any order will do that follows from costs and names. Comparing names is slow, so each vertex gets
+// a key that mixes its costs with those of its callers, and names only break the ties.
+static Ranked *keys_of_vertices(Draft *draft)
+{
+    const Vertex *vertices = draft->vertices;
+    Ranked *entries = ARENA_NEW(&draft->arena, Ranked, draft->vertex_count);
+    for (Id id = 0; id < draft->vertex_count; id++)
+        entries[id] = (Ranked){vertices[id].self & KEY_MASK, id};
+    for (Id id = 0; id < draft->calls.count; id++) {
+        const DraftCall *call = &draft->calls.items[id];
+        const int64_t mix = (call->cost & KEY_MASK) * (vertices[call->from].self & KEY_MASK);
+        entries[call->to].key = (entries[call->to].key + mix) & KEY_MASK;
+    }
+    return entries;
+}
+
+// Returns where each vertex of the draft went.
+static Id *take_vertices(Flow *flow, Draft *draft)
+{
+    const uint32_t count = draft->vertex_count;
+    Ranking ranking = ranking_start(&draft->arena, keys_of_vertices(draft), count, by_label, draft);
+
+    Id *places = ARENA_NEW(&draft->arena, Id, count);
+    VECTOR_RESERVE(flow->arena, &flow->vertices, count);
+    for (Id id; (id = ranking_next(&ranking)) != ID_NONE;) {
+        places[id] = flow->vertices.count;
+        VECTOR_PUSH(flow->arena, &flow->vertices, draft->vertices[id]);
+    }
+    return places;
+}
+
+// The calls by caller, then by callee, then plain before nested: a radix sort, last key first.
+static Id *sort_calls(Draft *draft, const Id *places)
+{
+    const DraftCall *calls = draft->calls.items;
+    const uint32_t count = draft->calls.count, vertices = draft->vertex_count;
+    Id *keys = ARENA_NEW(&draft->arena, Id, count);
+    for (Id i = 0; i < count; i++)
+        keys[i] = 2 * places[calls[i].to] + calls[i].nested;
+    const Id *by_callee = buckets_build(&draft->arena, keys, sizeof(Id), count, 2 * vertices).items;
+    for (Id i = 0; i < count; i++)
+        keys[i] = places[calls[by_callee[i]].from];
+    Id *order = buckets_build(&draft->arena, keys, sizeof(Id), count, vertices).items;
+    for (Id i = 0; i < count; i++)
+        order[i] = by_callee[order[i]];
+    return order;
+}
+
+static void take_links(Flow *flow, Draft *draft, const Id *places)
+{
+    const Id *order = sort_calls(draft, places);
+    VECTOR_RESERVE(flow->arena, &flow->arcs, draft->calls.count);
+    VECTOR_RESERVE(flow->arena, &flow->links, draft->calls.count);
+    const DraftCall *last = NULL;
+    for (Id i = 0; i < draft->calls.count; i++) {
+        const DraftCall *call = &draft->calls.items[order[i]];
+        if (last && last->from == call->from && last->to == call->to &&
+            last->nested == call->nested) {
+            Link *link = &VECTOR_LAST(&flow->links);
+            link->cost = cost_saturated_sum(link->cost, call->cost);
+        } else {
+            VECTOR_PUSH(flow->arena, &flow->arcs, (Arc){places[call->from], places[call->to]});
+            VECTOR_PUSH(flow->arena, &flow->links, (Link){call->cost, call->nested});
+        }
+        last = call;
+    }
     flow->outgoing = BUCKETS_BY(flow->arena, &flow->arcs, from, flow->vertices.count);
     flow->incoming = BUCKETS_BY(flow->arena, &flow->arcs, to, flow->vertices.count);
 }
 
+// What a vertex spends, it was called for, unless it was entered without a call. The calls within a
+// cycle count the same work many times, so its function's inclusive cost is a bound too.
+static void balance(Flow *flow, const CallGraph *graph, MetricId metric)
+{
+    Cost *calls_out = ARENA_NEW(flow->arena, Cost, flow->vertices.count);
+    Cost *calls_in = ARENA_NEW(flow->arena, Cost, flow->vertices.count);
+    for (Id id = 0; id < flow->links.count; id++) {
+        const Arc arc = flow->arcs.items[id];
+        calls_out[arc.from] = cost_saturated_sum(calls_out[arc.from], flow->links.items[id].cost);
+        calls_in[arc.to] = cost_saturated_sum(calls_in[arc.to], flow->links.items[id].cost);
+    }
+    for (Id id = 0; id < flow->vertices.count; id++) {
+        Vertex *vertex = &flow->vertices.items[id];
+        const Cost spent = cost_saturated_sum(vertex->self, calls_out[id]);
+        vertex->inclusive = MIN(spent, cost_row(&graph->inclusive, vertex->node)[metric]);
+        vertex->uncalled = MAX(spent - calls_in[id], 0);
+    }
+}
+
 Flow flow_build(Arena *arena, const CallGraph *graph, MetricId metric)
 {
-    Flow flow = {.arena = arena, .total = metric_total(call_graph_metric(graph, metric))};
-    VECTOR_RESERVE(arena, &flow.vertices, graph->costs->self.rows);
-    VECTOR_RESERVE(arena, &flow.arcs, graph->costs->calls.count);
-    VECTOR_RESERVE(arena, &flow.links, graph->costs->calls.count);
+    Draft draft = {0};
+    draft.vertices = ARENA_NEW(&draft.arena, Vertex, graph->costs->self.rows);
+    VECTOR_RESERVE(&draft.arena, &draft.calls, graph->costs->calls.count);
     if (graph->grouping.has_contexts)
-        fill_from_contexts(&flow, graph, metric);
+        draft_from_contexts(&draft, graph, metric);
     else
-        fill_from_functions(&flow, graph, metric);
-    flow_index_links(&flow);
+        draft_from_functions(&draft, graph, metric);
+    Flow flow = {arena};
+    take_links(&flow, &draft, take_vertices(&flow, &draft));
+    arena_free(&draft.arena);
     balance(&flow, graph, metric);
 
     flow.cycles = cycles_find(arena, flow.vertices.count, &flow.arcs);
     const Id *component = flow.cycles.component;
     for (Id id = 0; id < flow.links.count; id++) {
         const Arc arc = flow.arcs.items[id];
-        Link *link = &flow.links.items[id];
-        link->in_cycle = component[arc.from] == component[arc.to];
-        // Calls within a cycle may count the same work many times.
-        const Cost bound =
-            MIN(flow.vertices.items[arc.from].inclusive, flow.vertices.items[arc.to].inclusive);
-        if (link->in_cycle)
-            link->cost = MAX(MIN(link->cost, bound), 1);
+        flow.links.items[id].in_cycle = component[arc.from] == component[arc.to];
     }
     return flow;
 }

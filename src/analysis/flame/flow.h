@@ -1,4 +1,10 @@
-// The calls of a profile as a graph without cycles, through which one event's cost flows.
+// Callgrind records what each call cost, but not on which stack. To estimate the stacks, the calls
+// are seen as a network through which one event's cost flows from callers to callees:
+//
+//   flow.c      builds that network
+//   untangle.c  drops calls until it has no cycles
+//   fit.c       makes up for the cost that the dropped calls carried
+//   estimate.c  shares each function's cost among the stacks that lead to it
 #ifndef CALLSIFT_ANALYSIS_FLAME_FLOW_H
 #define CALLSIFT_ANALYSIS_FLAME_FLOW_H
 
@@ -30,30 +36,18 @@ typedef struct {
     VECTOR(Link) links;
     Buckets outgoing, incoming; // links by vertex
     Cycles cycles;
-    Cost total;
 
     IdList order; // the vertices that were reached, callers first
     bool is_tree; // each of them has one way in, and no link was dropped
 } Flow;
 
+// Vertices and links are in an order that follows from their costs and names alone, so that no
+// later step can depend on the order of the profile's records.
 Flow flow_build(Arena *arena, const CallGraph *graph, MetricId metric);
-
-void flow_index_links(Flow *flow);
 
 // Sets the order, and drops the links that go against it. With a `root` other than ID_NONE, it
 // reaches only what that node calls, and scales all costs down to the part that lies under it.
 void flow_untangle(Flow *flow, NodeId root);
-
-// For flow_untangle.
-typedef struct {
-    Flow *flow;
-    const bool *placed; // by vertex
-    Cost least;         // that is worth a detour
-    size_t steps_left;
-} Detours;
-
-// Adds vertices and links for the calls to a vertex that is about to be placed, but no buckets.
-void detours_add(Detours *detours, Id vertex);
 
 // Changes the costs of the calls within the cycles of an untangled flow.
 void flow_fit_cycles(Flow *flow);

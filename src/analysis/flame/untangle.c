@@ -1,13 +1,14 @@
-// Breaks the cycles of a flow, so that recursion is drawn as its outermost activation. Vertices are
-// placed callers first, and a call to one that is placed already is dropped. Its cost then falls on
-// the other callers, so within a cycle the next to be placed is the vertex that has the largest
-// part of its calls behind it. (A depth-first walk would hang costly functions on cheap callers.)
+// Breaks the cycles of a flow, so that a recursion is drawn as its outermost activation.
+//
+// Vertices are placed in a row, callers first, and a call to one that is placed already is dropped.
+// What that call cost then falls on the other callers of its callee. To keep such cost small, the
+// next vertex of a cycle is always the readiest: the one that has the largest part of its calls, by
+// cost, from vertices that are placed.
+//
+// Say main calls a for 90 and b for 10, a calls b for 80, and b calls a for 5. After main, a has 90
+// of its 95, and b only 10 of its 90. So a comes next, and the call for 5 is dropped. Placing b
+// first would drop the call for 80, and draw all of b on main's cheap call.
 #include "flow.h"
-
-enum {
-    WORTH_A_DETOUR = 2000, // a call of this part of the total
-    DETOUR_STEPS = 1 << 18,
-};
 
 typedef struct {
     double readiness;
@@ -20,7 +21,6 @@ typedef struct {
     bool *starts, *reached, *placed;
     double *expected, *arrived; // by vertex: the cost of all calls to it, and of those from placed
     VECTOR(Candidate) heap;     // of the cycle at hand; a vertex may be in it more than once
-    Detours detours;
 } Untangling;
 
 static bool comes_before(Candidate a, Candidate b)
@@ -61,12 +61,21 @@ static bool *spread(const Untangling *state, bool through_nested)
 {
     const Flow *flow = state->flow;
     const uint32_t count = flow->vertices.count;
-    ArcList arcs = {0};
-    for (Id id = 0; id < flow->links.count; id++)
-        if (through_nested || !flow->links.items[id].nested)
-            VECTOR_PUSH(flow->arena, &arcs, flow->arcs.items[id]);
     bool *reached = memcpy(ARENA_NEW(flow->arena, bool, count), state->starts, count);
-    arcs_spread(flow->arena, count, &arcs, ALONG_ARCS, reached);
+    IdList pending = {0};
+    for (Id id = 0; id < count; id++)
+        if (reached[id])
+            VECTOR_PUSH(flow->arena, &pending, id);
+    while (pending.count > 0) {
+        const Id caller = pending.items[--pending.count];
+        for (uint32_t i = 0; i < buckets_size(&flow->outgoing, caller); i++) {
+            const Id id = buckets_at(&flow->outgoing, caller)[i], callee = flow->arcs.items[id].to;
+            if (!reached[callee] && (through_nested || !flow->links.items[id].nested)) {
+                reached[callee] = true;
+                VECTOR_PUSH(flow->arena, &pending, callee);
+            }
+        }
+    }
     return reached;
 }
 
@@ -106,7 +115,6 @@ static void place(Untangling *state, Id vertex)
     Flow *flow = state->flow;
     if (state->placed[vertex])
         return;
-    detours_add(&state->detours, vertex);
     state->placed[vertex] = true;
     VECTOR_PUSH(flow->arena, &flow->order, vertex);
     for (uint32_t i = 0; i < buckets_size(&flow->outgoing, vertex); i++) {
@@ -116,7 +124,7 @@ static void place(Untangling *state, Id vertex)
         link->dropped |= state->placed[callee];
         if (link->dropped)
             continue;
-        state->arrived[callee] += (double)MAX(link->cost, 1); // a detour may have taken all
+        state->arrived[callee] += (double)link->cost;
         if (link->in_cycle)
             heap_push(state, callee);
     }
@@ -128,9 +136,13 @@ static void place_all(Untangling *state)
     const Buckets members = buckets_build(flow->arena, flow->cycles.component, sizeof(Id),
                                           flow->vertices.count, flow->cycles.count);
     for (Id cycle = flow->cycles.count; cycle-- > 0;) {
-        for (uint32_t i = 0; i < buckets_size(&members, cycle); i++)
-            if (state->reached[buckets_at(&members, cycle)[i]])
-                heap_push(state, buckets_at(&members, cycle)[i]);
+        for (uint32_t i = 0; i < buckets_size(&members, cycle); i++) {
+            const Id vertex = buckets_at(&members, cycle)[i];
+            if (state->reached[vertex] && flow->cycles.sizes[cycle] == 1)
+                place(state, vertex);
+            else if (state->reached[vertex])
+                heap_push(state, vertex);
+        }
         while (state->heap.count > 0)
             place(state, heap_pop(state));
     }
@@ -150,22 +162,18 @@ static bool is_tree(const Untangling *state)
 }
 
 // Keeps of a vertex, and of the calls that it makes, the part that its callers have passed down.
-static void scale_to_callers(const Untangling *state, Id id)
+static void scale_to_callers(const Flow *flow, Id id)
 {
-    const Flow *flow = state->flow;
     Vertex *vertex = &flow->vertices.items[id];
-    Cost part = 0, whole = vertex->inclusive;
+    Cost part = 0;
     for (uint32_t i = 0; i < buckets_size(&flow->incoming, id); i++) {
         const Link *link = &flow->links.items[buckets_at(&flow->incoming, id)[i]];
-        const Id caller = flow->arcs.items[buckets_at(&flow->incoming, id)[i]].from;
         if (!link->dropped)
             part = cost_saturated_sum(part, link->cost);
-        else if (state->reached[caller] && !link->nested)
-            whole = MAX(whole - link->cost, 0); // it points back: taken to be like the others
     }
-    if (part > 0 && part >= whole)
+    const Cost whole = MAX(vertex->inclusive, 1);
+    if (part >= whole)
         return;
-    whole = MAX(whole, 1);
     vertex->elsewhere = vertex->self - cost_share(vertex->self, part, whole);
     vertex->self -= vertex->elsewhere;
     for (uint32_t i = 0; i < buckets_size(&flow->outgoing, id); i++) {
@@ -185,18 +193,14 @@ void flow_untangle(Flow *flow, NodeId root)
                         .placed = ARENA_NEW(arena, bool, count),
                         .expected = ARENA_NEW(arena, double, count),
                         .arrived = ARENA_NEW(arena, double, count)};
-    state.detours =
-        (Detours){flow, state.placed, MAX(flow->total / WORTH_A_DETOUR, 1), DETOUR_STEPS};
     find_starts(&state);
     drop_needless_links(&state);
     place_all(&state);
-    if (flow->vertices.count > count)
-        flow_index_links(flow);
-    flow->is_tree = flow->vertices.count == count && is_tree(&state);
+    flow->is_tree = is_tree(&state);
     for (Id i = 0; i < flow->order.count && root != ID_NONE; i++) {
         const Id id = flow->order.items[i];
         flow->vertices.items[id].uncalled = 0;
-        if (id >= count || !state.starts[id])
-            scale_to_callers(&state, id);
+        if (!state.starts[id])
+            scale_to_callers(flow, id);
     }
 }
