@@ -42,9 +42,13 @@ void suggester_offer(Suggester *suggester, Text candidate)
         return;
 
     unsigned at = 0;
-    for (; at < suggester->count && suggester->nearest[at].distance <= distance; at++)
-        if (text_equal(suggester->nearest[at].word, candidate))
+    for (; at < suggester->count && suggester->nearest[at].distance <= distance; at++) {
+        const int order = text_compare(suggester->nearest[at].word, candidate);
+        if (order == 0)
             return;
+        if (order > 0 && suggester->nearest[at].distance == distance)
+            break;
+    }
     if (at == SUGGESTIONS)
         return;
     suggester->count = MIN(suggester->count + 1, (unsigned)SUGGESTIONS);

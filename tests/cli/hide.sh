@@ -187,3 +187,10 @@ test_callers_that_are_left_out_do_not_swell_the_others() {
     limit_memory 30000
     warns estimate callsift total --jobs=1 --hide='^h$' p.out
 }
+
+# The calls of a cost more than the whole run, so h1 and h2 compete for what a has room for.
+test_the_shares_do_not_depend_on_the_order_of_records() {
+    calls_profile 'a h1 100' 'a h2 100' 'b h1 8' 'b h2 8' 'h1 80' 'h2 20' >p.out
+    calls_profile 'h2 20' 'h1 80' 'b h2 8' 'b h1 8' 'a h2 100' 'a h1 100' >q.out
+    expect_equal "$(selves --hide=h p.out)" "$(selves --hide=h q.out)"
+}

@@ -68,6 +68,13 @@ static inline bool text_equal(Text a, Text b)
     return a.length == b.length && memcmp(a.bytes, b.bytes, a.length) == 0;
 }
 
+// In the order of their bytes.
+static inline int text_compare(Text a, Text b)
+{
+    const int order = memcmp(a.bytes, b.bytes, MIN(a.length, b.length));
+    return order != 0 ? order : COMPARE(a.length, b.length);
+}
+
 static inline bool text_is(Text text, const char *string)
 {
     return text_equal(text, text_of(string));

@@ -79,6 +79,38 @@ static void find_units(Units *units)
     }
 }
 
+typedef struct {
+    const Units *units;
+    uint32_t *heights; // by unit: the longest chain of hidden calls below it
+} Climb;
+
+static int lower_unit_first(const void *context, Id a, Id b)
+{
+    const Climb *climb = context;
+    const Buckets *members = &climb->units->members;
+    const int order = COMPARE(climb->heights[a], climb->heights[b]);
+    return order != 0 ? order
+                      : by_name(climb->units, *buckets_at(members, a), *buckets_at(members, b));
+}
+
+// Callees first. Units compete for their callers' room, so the rest must not follow the file.
+static IdList order_units(Units *units)
+{
+    const Climb climb = {units, ARENA_NEW(&units->arena, uint32_t, units->cycles.count)};
+    IdList order = {0};
+    for (Id unit = 0; unit < units->cycles.count; unit++) {
+        if (buckets_size(&units->members, unit) > 0)
+            VECTOR_PUSH(&units->arena, &order, unit);
+        for (uint32_t i = 0; i < buckets_size(&units->entrances, unit); i++) {
+            const Arc call = units->calls.items[buckets_at(&units->entrances, unit)[i]];
+            uint32_t *height = &climb.heights[units->cycles.component[call.from]];
+            *height = MAX(*height, climb.heights[unit] + 1);
+        }
+    }
+    ids_sort(&units->arena, order.items, order.count, lower_unit_first, &climb);
+    return order;
+}
+
 // The self costs of one metric, on their way up.
 typedef struct {
     const Units *units;
@@ -198,12 +230,13 @@ static void lift_self_costs(Units *units, const CostTable *self)
                        ARENA_NEW(&units->arena, Cost, units->cycles.count),
                        ARENA_NEW(&units->arena, Cost, most),
                        ARENA_NEW(&units->arena, Cost, most)};
+    const IdList order = order_units(units);
     for (; lifting.metric < self->width; lifting.metric++) {
         lifting.has_losses = call_graph_metric(graph, lifting.metric)->losses != 0;
         if (!lifting.has_losses)
             measure_rooms(&lifting);
-        for (Id unit = 0; unit < units->cycles.count; unit++)
-            lift_unit(&lifting, unit);
+        for (Id i = 0; i < order.count; i++)
+            lift_unit(&lifting, order.items[i]);
     }
 }
 
