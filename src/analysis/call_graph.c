@@ -28,8 +28,6 @@ static void fill_from_stacks(Arena *arena, CallGraph *graph, GraphDetail detail)
     const StackTree *tree = &graph->stacks;
     graph->stacks = stack_tree_map(arena, &costs->unhidden->stacks, node_of, NULL);
     graph->inclusive = stack_tree_inclusive(arena, tree, graph->count);
-    for (NodeId id = 0; id < graph->count; id++)
-        graph->nodes[id].exact = true;
     if (detail != GRAPH_WHOLE)
         return;
 

@@ -1,5 +1,6 @@
 #include "callsift/analysis/grouping.h"
 
+#include "callsift/model/homes.h"
 #include "callsift/model/symbol.h"
 
 static bool *find_used(Arena *arena, const Profile *profile)
@@ -12,6 +13,17 @@ static bool *find_used(Arena *arena, const Profile *profile)
     return used;
 }
 
+static const Function *find_identities(Arena *arena, const Profile *profile)
+{
+    if (!profile->origin.traits.files_of_lines)
+        return profile->functions.items;
+    Function *functions = ARENA_NEW(arena, Function, profile->functions.count);
+    for (FunctionId id = 0; id < profile->functions.count; id++)
+        functions[id] = profile->functions.items[id];
+    functions_find_homes(&profile->names, functions, profile->functions.count, NULL);
+    return functions;
+}
+
 Grouping grouping_by_function(Arena *arena, const Profile *profile)
 {
     const uint32_t count = profile->functions.count;
@@ -19,10 +31,11 @@ Grouping grouping_by_function(Arena *arena, const Profile *profile)
     Grouping grouping = {names, .group_of = arena_ids(arena, count),
                          .nested = ARENA_NEW(arena, bool, count)};
     const bool *used = find_used(arena, profile);
+    const Function *identities = find_identities(arena, profile);
     for (FunctionId id = 0; id < count; id++) {
         if (!used[id])
             continue;
-        Function whole = profile->functions.items[id];
+        Function whole = identities[id];
         if (!profile->origin.traits.plain_names) {
             const Text name = names_text(&profile->names, whole.name);
             const SymbolParts parts = symbol_split(name);

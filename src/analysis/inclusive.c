@@ -157,14 +157,14 @@ static void choose(const Analysis *analysis, CallGraph *graph, NodeId id)
                          outermost[0] <= cost_saturated_sum(of_cycle[0], EXIT_SLACK);
     Node *node = &graph->nodes[id];
     node->by_levels = trusted && analysis->entries[id] == 1;
-    node->exact = node->by_levels || analysis->cycles->sizes[component] == 1;
+    const bool exact = node->by_levels || analysis->cycles->sizes[component] == 1;
 
     bool raised = false;
     for (MetricId column = 0; column < graph->self.width; column++) {
         const Metric *metric = call_graph_metric(graph, column);
         const Cost self = cost_row(&graph->self, id)[column];
         Cost cost = node->by_levels ? outermost[column] : self_and_calls[column];
-        if (!node->exact)
+        if (!exact)
             cost = MIN(trusted ? MIN(cost, outermost[column]) : cost, of_cycle[column]);
         if (metric->losses == 0) {
             raised |= self > cost;
@@ -173,8 +173,25 @@ static void choose(const Analysis *analysis, CallGraph *graph, NodeId id)
         cost_row(&graph->inclusive, id)[column] = cost;
     }
     // Hiding can give a node more than its calls account for.
-    node->exact &= !(raised && graph->costs != analysis->costs);
-    node->exact &= !profile->origin.traits.lacks_calls;
+    const bool may_be_low =
+        (raised && graph->costs != analysis->costs) || profile->origin.traits.lacks_calls;
+    node->bound = bound_join(exact ? EXACT : UPPER_BOUND, may_be_low ? LOWER_BOUND : EXACT);
+}
+
+// What is lost of one call may be missing from every call that led to it.
+static void mark_lost_calls(Analysis *analysis, CallGraph *graph)
+{
+    const Profile *profile = graph->profile;
+    const NodeId *node_of = graph->grouping.group_of;
+    bool *is_low = ARENA_NEW(&analysis->arena, bool, graph->count);
+    for (FunctionId id = 0; id < profile->functions.count; id++)
+        if (node_of[id] != ID_NONE &&
+            KEY_TABLE_FIND(&profile->lossy_callers, &profile->functions.items[id].name) != ID_NONE)
+            is_low[node_of[id]] = true;
+    arcs_spread(&analysis->arena, graph->count, analysis->arcs, AGAINST_ARCS, is_low);
+    for (NodeId id = 0; id < graph->count; id++)
+        if (is_low[id])
+            graph->nodes[id].bound = bound_join(graph->nodes[id].bound, LOWER_BOUND);
 }
 
 void inclusive_compute(CallGraph *graph, const ArcList *arcs, const Cycles *cycles)
@@ -203,5 +220,7 @@ void inclusive_compute(CallGraph *graph, const ArcList *arcs, const Cycles *cycl
                  cost_row(&costs->call_costs, i));
     for (NodeId id = 0; id < graph->count; id++)
         choose(&analysis, graph, id);
+    if (profile->lossy_callers.count > 0)
+        mark_lost_calls(&analysis, graph);
     arena_free(arena);
 }

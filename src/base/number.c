@@ -107,3 +107,9 @@ Number number_fixed(double value, unsigned decimals)
     const int length = snprintf(number.text, sizeof number.text, "%.*f", (int)decimals, value);
     return printed(length, number);
 }
+
+const char *bound_words(Bound bound)
+{
+    static const char *const WORDS[] = {"", "at most ", "at least ", "about "};
+    return WORDS[bound];
+}

@@ -6,6 +6,14 @@ bool text_ends_with(Text text, const char *suffix)
     return text.length >= length && memcmp(text_end(text) - length, suffix, length) == 0;
 }
 
+bool text_is_one_of(Text text, const char *words)
+{
+    for (Text rest = text_of(words); rest.length > 0;)
+        if (text_equal(text, text_take_word(&rest)))
+            return true;
+    return false;
+}
+
 const char *text_find(Text text, const char *needle)
 {
     const char *found;

@@ -51,7 +51,10 @@ static bool run_command(Session *session)
     settings->load.jobs =
         settings->jobs.given ? (unsigned)MIN(settings->jobs.number, MOST_JOBS) : processor_count();
     settings->common.search.output = writes_to_file(settings) ? settings->output : NULL;
-    settings->diff.accepts_unsound = settings->load.partial || settings->load.part.given;
+    Optional *number = &settings->load.part;
+    number->given = settings->part && text_to_decimal(text_of(settings->part), &number->number);
+    settings->load.label = number->given ? NULL : settings->part;
+    settings->diff.accepts_unsound = settings->load.partial || settings->part;
     return session->command->run(session);
 }
 

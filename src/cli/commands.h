@@ -54,11 +54,12 @@ bool run_diff(Session *session);
 // Refuses an -o that names one of the inputs.
 bool session_check_output(Session *session, const StringList *inputs);
 
-// Reads the operands as the new profile. With none, it reads the newest in the working directory.
+// Reads the operands as the new profile. With none, it reads the newest run in the working
+// directory.
 bool session_load(Session *session, unsigned keep);
 
-// Reads each side that has paths, in place of what the session held.
-bool session_load_sides(Session *session, unsigned keep, const StringList paths[SIDES]);
+// Reads each side that has files or folders, in place of what the session held.
+bool session_load_sides(Session *session, unsigned keep, const StringList operands[SIDES]);
 
 // The same, with the operands as the new side.
 bool session_load_against(Session *session, unsigned keep, const StringList *old_paths);

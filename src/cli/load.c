@@ -1,4 +1,6 @@
 // From paths to the session's profiles.
+#include "callsift/base/path.h"
+#include "callsift/read/files.h"
 #include "commands.h"
 #include "terminal.h"
 
@@ -51,29 +53,52 @@ static bool paths_are_large(const StringList *paths)
     return size >= THREADED_BYTES / 2;
 }
 
-bool session_check_output(Session *session, const StringList *inputs)
+static bool is_output(const Session *session, const char *name)
 {
     const char *path = session->settings.output;
     struct stat output, input;
+    return path && !string_equal(path, "-") && stat(path, &output) == 0 &&
+           S_ISREG(output.st_mode) &&
+           (string_equal(name, "-") ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
+           input.st_dev == output.st_dev && input.st_ino == output.st_ino;
+}
+
+bool session_check_output(Session *session, const StringList *inputs)
+{
     // Adding a run to a stored sum is what merge is for.
-    if (!path || session->command->bit == FOR_MERGE || string_equal(path, "-") ||
-        stat(path, &output) != 0 || !S_ISREG(output.st_mode))
-        return true;
-    for (Id i = 0; i < inputs->count; i++) {
-        const char *name = inputs->items[i];
-        if ((string_equal(name, "-") ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
-            input.st_dev == output.st_dev && input.st_ino == output.st_ino)
+    for (Id i = 0; i < inputs->count && session->command->bit != FOR_MERGE; i++)
+        if (is_output(session, inputs->items[i]))
             return FAIL(&session->error, "-o %s would overwrite the input; name another file",
-                        path);
+                        session->settings.output);
+    return true;
+}
+
+// A folder stands for the profiles in it, but not for the sum that merge left there last time.
+static bool expand_folders(Session *session, const StringList *operands, StringList *paths)
+{
+    for (Id i = 0; i < operands->count; i++) {
+        const char *operand = operands->items[i];
+        StringList found = {0};
+        if (string_equal(operand, "-") || !path_is_directory(operand))
+            VECTOR_PUSH(&session->arena, paths, operand);
+        else if (!folder_list_profiles(&session->arena, operand, &found, &session->warnings,
+                                       &session->error))
+            return false;
+        for (Id k = 0; k < found.count; k++)
+            if (session->command->bit != FOR_MERGE || found.count == 1 ||
+                !is_output(session, found.items[k]))
+                VECTOR_PUSH(&session->arena, paths, found.items[k]);
     }
     return true;
 }
 
-bool session_load_sides(Session *session, unsigned keep, const StringList paths[SIDES])
+bool session_load_sides(Session *session, unsigned keep, const StringList operands[SIDES])
 {
+    StringList paths[SIDES] = {{0}};
     SideLoad sides[SIDES];
     for (int s = 0; s < SIDES; s++) {
-        if (!session_check_output(session, &paths[s]))
+        if (!expand_folders(session, &operands[s], &paths[s]) ||
+            !session_check_output(session, &paths[s]))
             return false;
         sides[s] = (SideLoad){&session->profiles[s], &paths[s], .options = session->settings.load};
         profile_free(sides[s].profile);
@@ -105,14 +130,20 @@ bool session_load_against(Session *session, unsigned keep, const StringList *old
 {
     StringList *operands = &session->settings.operands;
     if (operands->count == 0) {
-        const char *newest;
-        if (!profile_find_newest(&session->arena, &newest, &session->error))
+        Run run;
+        if (!run_find_newest(&session->arena, &run, &session->error))
             return false;
-        VECTOR_PUSH(&session->arena, operands, newest);
+        *operands = run.paths;
+        const char *others =
+            run.paths.count > 1
+                ? arena_printf(&session->arena, ", with the %u other files of its run",
+                               run.paths.count - 1)
+                : "";
         // The classic report names it in its header.
         if (session->command->bit != FOR_ANNOTATE)
-            warnings_add(&session->warnings, "no profile was named, so the newest was read: %s",
-                         newest);
+            warnings_add(&session->warnings, "no profile was named, so the newest was read: %s%s",
+                         run.paths.items[0],
+                         run.paths.count == 2 ? ", with the other file of its run" : others);
     }
     return session_load_sides(session, keep, (const StringList[SIDES]){*old_paths, *operands});
 }

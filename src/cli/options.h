@@ -33,6 +33,7 @@ typedef struct {
     bool compact;
 
     LoadOptions load;
+    const char *part;
     Optional jobs;
     unsigned format, colour, names;
     const char *output;

@@ -1,4 +1,5 @@
 // From operands to a loaded profile to a report.
+#include "callsift/read/files.h"
 #include "commands.h"
 
 // Most files that a profile names are not at hand, and their lines need not be kept.
@@ -16,10 +17,10 @@ bool run_annotate(Session *session)
     const StringList operands = settings->operands;
     settings->operands = (StringList){0};
     for (Id i = 0; i < operands.count; i++) {
-        bool is_profile = true;
-        if (i > 0 && !path_holds_profile(operands.items[i], &is_profile, &session->error))
+        bool is_code = false;
+        if (i > 0 && !file_is_code(operands.items[i], &is_code, &session->error))
             return false;
-        StringList *list = is_profile ? &settings->operands : sources;
+        StringList *list = is_code ? sources : &settings->operands;
         VECTOR_PUSH(&session->arena, list, operands.items[i]);
     }
     settings->load.shows_allocators = true;

@@ -1,92 +1,139 @@
 // From the operands of `diff` to pairs of profiles.
+#include "callsift/base/order.h"
 #include "callsift/base/path.h"
+#include "callsift/read/files.h"
 #include "commands.h"
 
+// One side of a suite.
 typedef struct {
-    const char *path;
-    StringList names; // sorted
-    bool *taken;      // by a benchmark, as its file or as one of that file's further dumps
+    size_t prefix_length; // of each path, before the benchmark's name
+    Runs runs;
+    Id *order;
     uint32_t next;
 } Folder;
 
-static const char *next_name(Folder *folder)
+static int by_base(const void *context, Id a, Id b)
 {
-    while (folder->next < folder->names.count && folder->taken[folder->next])
-        folder->next++;
-    return folder->next < folder->names.count ? folder->names.items[folder->next] : NULL;
+    const Run *runs = context;
+    return strcmp(runs[a].base, runs[b].base);
 }
 
-// The file of that name, if it is the folder's next, and the dumps that belong to its run.
-static bool take_run(Session *session, Folder *folder, const char *name, StringList *paths)
+// Dumps that were kept without their run's own file are benchmarks by themselves.
+static void add_run(Arena *arena, const Run *run, Runs *runs)
+{
+    if (run->has_base)
+        VECTOR_PUSH(arena, runs, *run);
+    for (Id i = 0; i < run->paths.count && !run->has_base; i++)
+        VECTOR_PUSH(arena, runs, (Run){run->paths.items[i], .paths = {&run->paths.items[i], 1, 1}});
+}
+
+static bool open_folder(Session *session, const char *path, Folder *folder)
 {
     Arena *arena = &session->arena;
-    const char *next = next_name(folder), *base = path_join(arena, folder->path, name);
-    for (Id i = folder->next; next && string_equal(next, name) && i < folder->names.count; i++) {
-        if (!text_starts_with(text_of(folder->names.items[i]), name))
-            break;
-        const char *path = path_join(arena, folder->path, folder->names.items[i]);
-        bool belongs = i == folder->next;
-        if (!belongs && !folder->taken[i] &&
-            !path_continues_run(base, path, &belongs, &session->error))
-            return false;
-        if (belongs) {
-            folder->taken[i] = true;
-            VECTOR_PUSH(arena, paths, path);
-        }
-    }
+    StringList files = {0};
+    if (!path_list_tree(arena, path, &files, &session->error))
+        return false;
+    for (Id i = 0; i < files.count; i++)
+        files.items[i] = path_join(arena, path, files.items[i]);
+    *folder = (Folder){strlen(path_join(arena, path, ""))};
+    const Runs runs = runs_group(arena, &files);
+    for (Id i = 0; i < runs.count; i++)
+        add_run(arena, &runs.items[i], &folder->runs);
+    folder->order = ids_sorted(arena, folder->runs.count, by_base, folder->runs.items);
     return true;
+}
+
+static const Run *next_run(const Folder *folder)
+{
+    return folder->next < folder->runs.count ? &folder->runs.items[folder->order[folder->next]]
+                                             : NULL;
+}
+
+// Takes the runs that have the first name, of which one may be NULL. False after the last.
+static bool take_runs(Folder folders[SIDES], const Run *runs[SIDES])
+{
+    for (int s = 0; s < SIDES; s++)
+        runs[s] = next_run(&folders[s]);
+    if (runs[OLD] && runs[NEW]) {
+        const int order = strcmp(runs[OLD]->base + folders[OLD].prefix_length,
+                                 runs[NEW]->base + folders[NEW].prefix_length);
+        if (order != 0)
+            runs[order < 0 ? NEW : OLD] = NULL;
+    }
+    for (int s = 0; s < SIDES; s++)
+        folders[s].next += runs[s] != NULL;
+    return runs[OLD] || runs[NEW];
 }
 
 // A folder may also hold logs and notes. A name counts if it is a profile on either side.
-static bool check_benchmark(Session *session, const char *name, const StringList paths[SIDES],
-                            bool *is_benchmark)
+typedef struct {
+    const char *name;
+    const Run *runs[SIDES];
+    FileRole role;
+} Entry;
+
+typedef VECTOR(Entry) Entries;
+
+static Entries list_benchmarks(Session *session, Folder folders[SIDES])
 {
-    *is_benchmark = false;
-    for (int s = 0; s < SIDES && !*is_benchmark; s++)
-        if (paths[s].count > 0 &&
-            !path_holds_profile(paths[s].items[0], is_benchmark, &session->error))
-            return false;
-    if (!*is_benchmark)
-        warnings_add(&session->warnings, "skipped %s, which is not a profile", name);
-    return true;
+    Entries profiles = {0}, logs = {0};
+    for (Entry entry; take_runs(folders, entry.runs);) {
+        entry.role = FILE_IS_OTHER;
+        for (int s = 0; s < SIDES; s++) {
+            const FileRole role = entry.runs[s] ? run_role(entry.runs[s]) : FILE_IS_OTHER;
+            entry.role = MAX(entry.role, role);
+        }
+        for (int s = 0; s < SIDES; s++)
+            if (entry.runs[s])
+                run_warn_of_omissions(entry.runs[s], entry.role, &session->warnings);
+        const int side = entry.runs[NEW] ? NEW : OLD;
+        entry.name = entry.runs[side]->paths.items[0] + folders[side].prefix_length;
+        if (entry.role >= FILE_IS_LOG)
+            VECTOR_PUSH(&session->arena, entry.role == FILE_IS_LOG ? &logs : &profiles, entry);
+    }
+    return profiles.count > 0 ? profiles : logs;
 }
 
-static bool add_benchmark(Session *session, Suite *suite, const char *name,
-                          const StringList paths[SIDES])
+static bool add_benchmark(Session *session, Suite *suite, const Entry *entry)
 {
+    StringList paths[SIDES] = {{0}};
+    for (int s = 0; s < SIDES; s++)
+        if (entry->runs[s])
+            paths[s] = entry->runs[s]->paths;
     // One that a side lacks is only listed, but a damaged file must not go unnoticed.
     return session_load_sides(session, DIFF_NEEDS, paths) &&
-           suite_add(suite, name, paths[OLD].count > 0 ? &session->profiles[OLD] : NULL,
-                     paths[NEW].count > 0 ? &session->profiles[NEW] : NULL);
+           suite_add(suite, entry->name, entry->runs[OLD] ? &session->profiles[OLD] : NULL,
+                     entry->runs[NEW] ? &session->profiles[NEW] : NULL);
 }
 
 static bool diff_folders(Session *session, const char *old, const char *new)
 {
-    Arena *arena = &session->arena;
-    Folder folders[SIDES] = {{.path = old}, {.path = new}};
-    for (int s = 0; s < SIDES; s++) {
-        if (!path_list_tree(arena, folders[s].path, &folders[s].names, &session->error))
-            return false;
-        folders[s].taken = ARENA_NEW(arena, bool, folders[s].names.count);
-    }
+    Folder folders[SIDES];
+    if (!open_folder(session, old, &folders[OLD]) || !open_folder(session, new, &folders[NEW]))
+        return false;
+    const Entries entries = list_benchmarks(session, folders);
+    if (entries.count == 0)
+        return FAIL(&session->error, "no profiles in %s or %s", old, new);
     Suite *suite = suite_begin(&session->report, &session->settings.diff);
-    bool any = false;
-    for (;;) {
-        const char *name = next_name(&folders[OLD]), *other = next_name(&folders[NEW]);
-        if (!name || (other && strcmp(other, name) < 0))
-            name = other;
-        if (!name)
-            break;
-        StringList paths[SIDES] = {{0}};
-        bool is_benchmark;
-        if (!take_run(session, &folders[OLD], name, &paths[OLD]) ||
-            !take_run(session, &folders[NEW], name, &paths[NEW]) ||
-            !check_benchmark(session, name, paths, &is_benchmark) ||
-            (is_benchmark && !add_benchmark(session, suite, name, paths)))
+    for (Id i = 0; i < entries.count; i++)
+        if (!add_benchmark(session, suite, &entries.items[i]))
             return false;
-        any |= is_benchmark;
+    return suite_finish(suite);
+}
+
+// A suite's sum against one of its benchmarks would pass any limit.
+static bool check_lone_folder(Session *session, const char *const paths[SIDES])
+{
+    for (int s = 0; s < SIDES && diff_has_limits(&session->settings.diff); s++) {
+        const Origin *own = &session->profiles[s].origin, *other = &session->profiles[!s].origin;
+        if (path_is_directory(paths[s]) && own->process_count > other->process_count &&
+            !other->is_merged)
+            return FAIL(&session->error,
+                        "%s holds several runs and %s only one; name two folders, or put --vs "
+                        "between the two to compare the sum",
+                        paths[s], paths[!s]);
     }
-    return any ? suite_finish(suite) : FAIL(&session->error, "no profiles in %s or %s", old, new);
+    return true;
 }
 
 bool run_diff(Session *session)
@@ -103,6 +150,7 @@ bool run_diff(Session *session)
     const StringList sides[SIDES] = {{paths, split, 0},
                                      {paths + split, operands->count - split, 0}};
     return session_load_sides(session, DIFF_NEEDS, sides) &&
+           (settings->versus.given || check_lone_folder(session, paths)) &&
            diff_report(&session->report, &settings->diff, &session->profiles[OLD],
                        &session->profiles[NEW]);
 }

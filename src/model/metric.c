@@ -127,6 +127,7 @@ static bool derive(Arena *arena, const Profile *profile, const Cost *weights, Me
                add_weighted(&metric->losses, event->losses, weights[id]) &&
                add_weighted(&metric->stated, event->stated, weights[id]);
         metric->partial |= event->partial;
+        metric->self_only |= event->self_only;
     }
     for (Id call = 0; call < profile->calls.count && fits; call++)
         fits = evaluate(metric, cost_row(&profile->call_costs, call), &(Cost){0});
@@ -188,7 +189,8 @@ MetricId metrics_add_event(Arena *arena, Metrics *metrics, EventId id)
         .gains = event->gains,
         event->losses,
         event->stated,
-        event->partial};
+        event->partial,
+        event->self_only};
     VECTOR_PUSH(arena, metrics, metric);
     return metrics->count - 1;
 }
@@ -252,6 +254,19 @@ bool metrics_add_list(Arena *arena, Metrics *metrics, const char *names, IdList 
             return false;
         VECTOR_PUSH(arena, ids, id);
     } while (rest.length > 0);
+    return true;
+}
+
+bool metrics_check_units(const Metrics *metrics, Error *error)
+{
+    for (MetricId id = 0; id < metrics->count; id++) {
+        const Metric *metric = &metrics->items[id];
+        if (metric->event != ID_NONE && !event_check_unit(metrics->profile, metric->event, error))
+            return false;
+        for (Id i = 0; i < metric->terms.count; i++)
+            if (!event_check_unit(metrics->profile, metric->terms.items[i].event, error))
+                return false;
+    }
     return true;
 }
 

@@ -9,6 +9,7 @@ void profile_init(Profile *profile, unsigned keep)
     profile->call_costs = cost_table_new(arena, 0, 0, COST_ABSENT);
     profile->place_costs = cost_table_new(arena, 0, 0, COST_ABSENT);
     profile->part_costs = cost_table_new(arena, 0, 0, 0);
+    profile->part_share_costs = cost_table_new(arena, 0, 0, 0);
     profile->stacks = stack_tree_new(arena, 0);
 }
 
@@ -19,8 +20,9 @@ void profile_free(Profile *profile)
 
 void profile_widen(Profile *profile)
 {
-    CostTable *const tables[] = {&profile->self, &profile->call_costs, &profile->place_costs,
-                                 &profile->part_costs, &profile->stacks.self};
+    CostTable *const tables[] = {
+        &profile->self,       &profile->call_costs,       &profile->place_costs,
+        &profile->part_costs, &profile->part_share_costs, &profile->stacks.self};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         if (tables[i]->width < profile->events.count)
             cost_table_widen(&profile->arena, tables[i], profile->events.count);

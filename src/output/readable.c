@@ -110,8 +110,10 @@ Number readable_number(const Column *column, const Cell *cell, bool abbreviated)
     if (column->type == COLUMN_PERCENT)
         return decorate(value > 0 ? "+" : "", number_fixed((double)value / 100, 2), "%");
     const Number number = abbreviated ? number_abbreviated(value) : number_grouped(value);
-    if (cell->is_bound)
-        return decorate(column->type == COLUMN_CHANGE ? "~" : "<=", number, "");
+    static const char *const MARKS[] = {
+        [UPPER_BOUND] = "<=", [LOWER_BOUND] = ">=", [ESTIMATE] = "~"};
+    if (cell->bound != EXACT)
+        return decorate(MARKS[column->type == COLUMN_CHANGE ? ESTIMATE : cell->bound], number, "");
     return column->type == COLUMN_CHANGE && value > 0 ? decorate("+", number, "") : number;
 }
 

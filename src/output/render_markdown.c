@@ -7,7 +7,8 @@ static void write_cell(Writer *out, const Column *column, const Cell *cell)
 {
     if (column_is_numeric(column)) {
         const Number number = readable_number(column, cell, false);
-        write_replacing(out, number_text(&number), "<~", (const char *const[]){"&lt;", "\\~"});
+        write_replacing(out, number_text(&number), "<>~",
+                        (const char *const[]){"&lt;", "&gt;", "\\~"});
     } else if (column->type == COLUMN_BAR) {
         readable_write_bar(out, readable_bar_eighths(column, cell, BAR_COLUMNS));
     } else if (column->type == COLUMN_TEXT) {

@@ -31,19 +31,19 @@ typedef struct {
     size_t pending_spaces; // written only if something follows them
 } Sheet;
 
-// Unless numbers are abbreviated, the widest is the highest or the lowest, with or without "<=".
+// Unless numbers are abbreviated, the widest is the highest or the lowest, of each kind of bound.
 static size_t measure_extremes(const Sheet *sheet, const Field *field)
 {
-    Cell extremes[2][2] = {{{.given = false}}};
+    Cell extremes[ESTIMATE + 1][2] = {{{.given = false}}};
     for (uint32_t row = 0; row < table_rows(sheet->table); row++) {
         const Cell *cell = table_cell(sheet->table, row, field->index);
-        Cell *extreme = &extremes[cell->is_bound][cell->number < 0];
+        Cell *extreme = &extremes[cell->bound][cell->number < 0];
         if (cell->given && (!extreme->given || (cell->number < 0 ? cell->number < extreme->number
                                                                  : cell->number > extreme->number)))
             *extreme = *cell;
     }
     size_t width = 0;
-    for (size_t i = 0; i < 4; i++) {
+    for (size_t i = 0; i < 2 * COUNT_OF(extremes); i++) {
         const size_t length = readable_number(field->column, &extremes[i / 2][i % 2], false).length;
         width = MAX(width, length);
     }

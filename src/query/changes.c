@@ -20,12 +20,14 @@ Change pair_change(const Pairs *pairs, Pair pair, Measure measure, MetricPair me
                     measure_node(pairs, pair, NEW, measure, metric)};
 }
 
-bool pair_is_exact(const Pairs *pairs, Pair pair)
+Bound pair_bound(const Pairs *pairs, Pair pair, MetricPair metric)
 {
-    bool exact = true;
+    Bound bound = EXACT;
     for (int s = 0; s < SIDES; s++)
-        exact &= pair.node[s] == ID_NONE || pairs->sides[s].graph.nodes[pair.node[s]].exact;
-    return exact;
+        if (pair.node[s] != ID_NONE)
+            bound = bound_join(
+                bound, call_graph_bound(&pairs->sides[s].graph, pair.node[s], metric.id[s]));
+    return bound;
 }
 
 typedef struct {
@@ -43,7 +45,7 @@ static bool has_changed(const Sorting *sorting, Id pair)
 {
     const ChangeOrder *order = sorting->order;
     bool changed = delta_of(sorting, pair, MEASURE_CALLS, order->sort) != 0;
-    for (Id i = 0; i < order->shown.count; i++)
+    for (Id i = 0; i < order->telling; i++)
         changed |= delta_of(sorting, pair, MEASURE_SELF, order->shown.items[i]) != 0 ||
                    delta_of(sorting, pair, order->measure, order->shown.items[i]) != 0;
     return changed;

@@ -2,12 +2,60 @@
 
 #include "callsift/query/find.h"
 
+static bool knows_event(const Profile *profile, const char *name)
+{
+    return event_find(profile, text_of(name)) != ID_NONE ||
+           event_definition(profile, names_find(&profile->names, text_of(name))).formula !=
+               NAME_EMPTY;
+}
+
+const char *comparison_default_event(const Profile *old, const Profile *new, Warnings *warnings)
+{
+    const Profile *const sides[SIDES] = {old, new};
+    const char *name = event_name(old, old->default_event);
+    const EventId weights[SIDES] = {event_weighing_samples(old), event_weighing_samples(new)};
+    const int side = weights[OLD] != ID_NONE ? OLD : NEW;
+    if (weights[side] == ID_NONE)
+        return name;
+    const char *weighted = event_name(sides[side], weights[side]);
+    const bool is_uniform = sides[side]->default_event != weights[side];
+    if (weights[!side] != ID_NONE || knows_event(sides[!side], weighted))
+        return is_uniform &&
+                       old->origin.sample_period ==
+                           new->origin.sample_period &&knows_event(sides[!side], weighted) &&
+                       new->default_event != weights[NEW]
+                   ? name
+                   : weighted;
+    if (!is_uniform)
+        warnings_add(warnings,
+                     "%s has only Samples, so they are compared, although those of %s differ in "
+                     "weight; record or merge it anew",
+                     sides[!side]->origin.path, sides[side]->origin.path);
+    return knows_event(old, EVENT_SAMPLES) ? EVENT_SAMPLES : name;
+}
+
+static bool check_units(Metrics *const metrics[SIDES], const MetricPair *pair, Error *error)
+{
+    const Metric *old = &metrics[OLD]->items[pair->id[OLD]];
+    const Text from = event_unit(old->long_name),
+               to = event_unit(metrics[NEW]->items[pair->id[NEW]].long_name);
+    if (from.length > 0 && to.length > 0 && !text_equal(from, to))
+        return FAIL(
+            error,
+            "%s is counted in %.*s on the old side and in %.*s on the new; record both with "
+            "the same --collect-systime",
+            old->name, TEXT_QUOTED(from), TEXT_QUOTED(to));
+    return metrics_check_units(metrics[OLD], error) && metrics_check_units(metrics[NEW], error);
+}
+
 bool metric_pair_add(Arena *arena, Metrics *const metrics[SIDES], const char *name,
                      MetricPair *pair, Error *error)
 {
     for (int s = 0; s < SIDES; s++)
         if (!metrics_add(arena, metrics[s], text_of(name), &pair->id[s], error))
             return false;
+    if (!check_units(metrics, pair, error))
+        return false;
     const Metric *old = &metrics[OLD]->items[pair->id[OLD]],
                  *new = &metrics[NEW]->items[pair->id[NEW]];
     if (old->terms.count != new->terms.count && old->event == ID_NONE &&new->event == ID_NONE)

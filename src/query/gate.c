@@ -1,5 +1,7 @@
 #include "callsift/query/gate.h"
 
+#include "callsift/model/notes.h"
+
 bool gate_admits(const Profile *profile, Error *error)
 {
     // No leak and no heap are good news; no instruction and no sample are not.
@@ -74,6 +76,40 @@ static void judge_functions(Arena *arena, const Gate *gate, const Limit *limit,
         VECTOR_PUSH(arena, failures, found.items[order[i]]);
 }
 
+static bool check_exact(const Comparison *comparison, const Total totals[SIDES], const Limit *limit,
+                        Error *error)
+{
+    for (int s = 0; s < SIDES; s++) {
+        const Selection *side = &comparison->sides[s];
+        const Bound bound = totals[s].bounds[limit->metric.id[s]];
+        if (bound != EXACT)
+            return FAIL(error, "the cost of %s cannot be held to a limit, since it is %s",
+                        side->filter->root,
+                        bound_reason(side->graph.profile,
+                                     call_graph_metric(&side->graph, limit->metric.id[s]), bound));
+    }
+    return true;
+}
+
+// Memory without a stack may be any function's, so a limit on some functions would miss it.
+static bool check_attributed(const Comparison *comparison, const Limit *limit, Error *error)
+{
+    const Selection *side = &comparison->sides[NEW];
+    const CallGraph *graph = &side->graph;
+    const NameId name = names_find(graph->grouping.names, text_of(NO_STACK_FUNCTION));
+    for (NodeId node = 0; node < graph->count && name != ID_NONE; node++) {
+        const Cost cost = cost_row(&graph->self, node)[limit->metric.id[NEW]];
+        if (call_graph_identity(graph, node)->name == name && cost != 0 &&
+            (side->filter->root || (side->filter->match.count > 0 && !side->kept[node])))
+            return FAIL(
+                error,
+                "%s: %s %s have no stack and may be any function's, so only the whole can "
+                "be held to a limit; record all stacks, as Memcheck does with --leak-check=full",
+                graph->profile->origin.path, number_grouped(cost).text, limit->event);
+    }
+    return true;
+}
+
 bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison,
                 const Total totals[SIDES], Failures *failures, Error *error)
 {
@@ -82,13 +118,12 @@ bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison,
         const Failure failure = {.event = text_copy(arena, text_of(limit->event)),
                                  limit->typed,
                                  total_change(totals, limit->metric)};
+        if (!check_attributed(comparison, limit, error))
+            return false;
         if (limit->kind != LIMIT_TOTAL)
             judge_functions(arena, gate, limit, &comparison->functions, failure, failures);
-        else if (!totals[OLD].exact || !totals[NEW].exact)
-            return FAIL(error,
-                        "the cost of %s is only an upper bound, so it cannot be held to a limit; "
-                        "choose a root outside its cycle of calls",
-                        comparison->sides[NEW].filter->root);
+        else if (!check_exact(comparison, totals, limit, error))
+            return false;
         else if (allowance_exceeded(limit->allowance, change_delta(failure.change),
                                     failure.change.old))
             VECTOR_PUSH(arena, failures, failure);

@@ -124,20 +124,35 @@ bool selection_group(Arena *arena, const Selection *selection, GroupBy by, Group
                              error);
 }
 
+const char *bound_reason(const Profile *profile, const Metric *metric, Bound bound)
+{
+    if (bound == UPPER_BOUND)
+        return "only an upper bound: it lies on a cycle of calls, and the profile does not show "
+               "how they nest";
+    if (metric->self_only)
+        return "only a lower bound: Callgrind records the events of --cacheuse as self costs alone";
+    return profile->lossy_callers.count > 0
+               ? "only a lower bound: Valgrind lost the cost of a call below it"
+               : "only a lower bound: the profile's calls do not account for all of it";
+}
+
 bool query_total(Arena *arena, const CallGraph *graph, const bool *kept, const char *root,
                  Total *total, Error *error)
 {
     NodeId node;
+    Bound *bounds = ARENA_NEW(arena, Bound, graph->self.width);
     if (root) {
         if (!node_find_one(arena, graph, root, &node, error))
             return false;
-        *total = (Total){cost_row(&graph->inclusive, node), graph->nodes[node].exact};
+        for (MetricId metric = 0; metric < graph->self.width; metric++)
+            bounds[metric] = call_graph_bound(graph, node, metric);
+        *total = (Total){cost_row(&graph->inclusive, node), bounds};
         return true;
     }
     Cost *sums = ARENA_NEW(arena, Cost, graph->self.width);
     for (node = 0; node < graph->count; node++)
         if (kept[node])
             costs_add(sums, cost_row(&graph->self, node), graph->self.width);
-    *total = (Total){sums, true};
+    *total = (Total){sums, bounds};
     return true;
 }

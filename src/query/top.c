@@ -1,8 +1,9 @@
 #include "callsift/query/top.h"
 
-// Takes the rows of `costs` that are wanted, by falling cost. `wanted` may be NULL for all.
-static Ranking rank_rows(Arena *arena, const CostTable *costs, const bool *wanted, MetricId metric,
-                         IdOrder *break_tie, const void *context)
+#include "ranks.h"
+
+Ranking rank_rows(Arena *arena, const CostTable *costs, const bool *wanted, MetricId metric,
+                  IdOrder *break_tie, const void *context)
 {
     Ranked *entries = arena_resize(arena, NULL, costs->rows, sizeof(Ranked));
     uint32_t count = 0;
@@ -12,7 +13,7 @@ static Ranking rank_rows(Arena *arena, const CostTable *costs, const bool *wante
     return ranking_start(arena, entries, count, break_tie, context);
 }
 
-static TopRows take_top(Arena *arena, Ranking ranking, uint32_t limit, const CostTable *self)
+TopRows take_top(Arena *arena, Ranking ranking, uint32_t limit, const CostTable *self)
 {
     const IdList ids = ranking_take(&ranking, limit);
     Cost *rest = ARENA_NEW(arena, Cost, self->width);
@@ -127,29 +128,4 @@ LineRows query_lines(Arena *arena, const Selection *selection, Order order)
         take_top(arena, rank_rows(arena, &lines.self, NULL, order.metric, break_line_tie, &tie),
                  order.limit, &lines.self);
     return lines;
-}
-
-// ---- Parts
-
-static int by_number(const void *context, Id a, Id b)
-{
-    const uint64_t *numbers = context;
-    return COMPARE(numbers[a], numbers[b]);
-}
-
-PartRows query_parts(Arena *arena, const Metrics *metrics, GroupBy by, Order order)
-{
-    const Profile *profile = metrics->profile;
-    PartRows parts = {.self = cost_table_new(arena, 0, metrics->count, 0)};
-    for (Id i = 0; i < profile->parts.count; i++) {
-        const PartKey *key = &profile->parts.items[i].key;
-        const Id id =
-            KEY_TABLE_ADD(arena, &parts.numbers, by == BY_THREAD ? &key->thread : &key->number);
-        metrics_sum(metrics, cost_table_reach(arena, &parts.self, id),
-                    cost_row(&profile->part_costs, i));
-    }
-    parts.top = take_top(
-        arena, rank_rows(arena, &parts.self, NULL, order.metric, by_number, parts.numbers.items),
-        order.limit, &parts.self);
-    return parts;
 }

@@ -7,8 +7,6 @@ typedef struct {
 } Sign;
 
 static const Sign BINARY_STARTS[] = {
-    {"\177ELF", "an ELF binary, not a profile; run it under valgrind --tool=callgrind, and name "
-                "the callgrind.out file that this writes"},
     {"PERFILE2", "a perf.data file; read it with: perf script -i FILE | callsift top -"},
     {"gmon", "gprof data, which callsift does not read; use gprof"},
     {"PK\3\4", "a zip archive, not a profile; unpack it first"},
@@ -35,6 +33,14 @@ static bool is_pprof(Text sample)
             return true;
     }
     return false;
+}
+
+// ELF, or Mach-O for 32 bits, 64 bits or both.
+static bool is_program(Text sample)
+{
+    return text_starts_with(sample, "\177ELF") || text_starts_with(sample, "\xce\xfa\xed\xfe") ||
+           text_starts_with(sample, "\xcf\xfa\xed\xfe") ||
+           text_starts_with(sample, "\xca\xfe\xba\xbe");
 }
 
 static const char *binary_complaint(Text sample)
@@ -157,6 +163,12 @@ Detection detect_format(Text sample)
 {
     if (sample.length == 0)
         return (Detection){.certain = true};
+    if (is_program(sample))
+        return (Detection){.certain = true,
+                           .complaint =
+                               "a Mach-O or an ELF binary, not a profile; run it under valgrind "
+                               "--tool=callgrind, and name the callgrind.out file that this writes",
+                           .is_program = true};
     const char *complaint = binary_complaint(sample);
     if (complaint)
         return (Detection){.certain = true, .complaint = complaint};

@@ -10,6 +10,7 @@ typedef struct {
     size_t preamble_bytes; // a title or log above the header
     uint32_t preamble_lines;
     const char *complaint; // for what is no profile: what it is, and what to do instead
+    bool is_program;
 } Detection;
 
 Detection detect_format(Text sample);

@@ -1,18 +1,34 @@
 #include "input.h"
 
-// Turns CR LF and CR into LF, from `start` on.
+static bool is_command(const Buffer *buffer, size_t line_start, size_t end)
+{
+    return text_starts_with((Text){buffer->bytes + line_start, end - line_start}, "cmd:");
+}
+
+// Turns CR LF and CR into LF, from `start` on. But Valgrind copies a CR in a program's arguments
+// into the "cmd:" line, and there it stays.
 static void mend_line_ends(Input *input, Buffer *buffer, size_t start)
 {
-    if (!input->after_return && !memchr(buffer->bytes + start, '\r', buffer->length - start))
+    char *bytes = buffer->bytes;
+    const bool holds_return = start > 0 && bytes[start - 1] == '\r';
+    if (!input->after_return && !holds_return &&
+        !memchr(bytes + start, '\r', buffer->length - start))
         return;
-    size_t length = start;
+    const char *line_end = text_find_last((Text){bytes, start}, '\n');
+    size_t length = start, line_start = line_end ? (size_t)(line_end + 1 - bytes) : 0;
     for (size_t i = start; i < buffer->length; i++) {
-        const char c = buffer->bytes[i];
-        if (c == '\r')
-            buffer->bytes[length++] = '\n';
-        else if (c != '\n' || !input->after_return)
-            buffer->bytes[length++] = c;
-        input->after_return = c == '\r';
+        const char c = bytes[i];
+        const bool ends_line =
+            c == '\r' && !(input->has_plain_ends && is_command(buffer, line_start, length));
+        if (ends_line || (c == '\n' && !input->after_return)) {
+            while (length > line_start && bytes[length - 1] == '\r')
+                length--;
+            bytes[length++] = '\n';
+            line_start = length;
+        } else if (c != '\n') {
+            bytes[length++] = c;
+        }
+        input->after_return = ends_line;
     }
     buffer->length = length;
 }
@@ -22,6 +38,9 @@ bool input_open(Input *input, const char *path, Error *error)
     *input = (Input){.ahead.arena = &input->source.arena};
     if (!bytes_open(&input->source, path, &input->ahead, INPUT_SAMPLE_BYTES, error))
         return false;
+    Text sample = input_sample(input);
+    const Text first_line = text_take_until(&sample, '\n');
+    input->has_plain_ends = !memchr(first_line.bytes, '\r', first_line.length);
     mend_line_ends(input, &input->ahead, 0);
 
     static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";

@@ -10,7 +10,8 @@ typedef struct {
     ByteSource source;
     Buffer ahead; // fetched, but in no chunk yet
     size_t ahead_used;
-    bool after_return; // the last byte fetched was a CR
+    bool has_plain_ends; // the first line ends in LF alone
+    bool after_return;   // the last byte fetched was a CR that ended a line
 
     bool line_too_long;
     bool unterminated; // the last chunk ends in a line that had no line end

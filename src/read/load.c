@@ -1,6 +1,7 @@
 #include "callsift/base/path.h"
 #include "detect.h"
 #include "loader.h"
+#include "run_names.h"
 
 #include <inttypes.h>
 
@@ -45,24 +46,42 @@ static bool fail_empty(Loader *loader, const char *path)
     Buffer siblings = {.arena = arena};
     Error ignored;
     if (path_list_directory(arena, *directory ? directory : ".", &names, &ignored))
-        for (Id i = 0; i < names.count && siblings.length < 500; i++)
-            if (path_sibling(base, names.items[i]) != SIBLING_NONE)
+        for (Id i = 0; i < names.count && siblings.length < 500; i++) {
+            const RunName name = run_name_split(names.items[i]);
+            if (run_name_extends(&name, run_name_split(base).plain))
                 buffer_add_item(&siblings, " ",
                                 arena_printf(arena, "%s%s", directory, names.items[i]));
+        }
     if (siblings.length > 0)
         return FAIL(loader->error, "%s: the file is empty; the run's costs are in %s", path,
                     buffer_text(&siblings).bytes);
     return FAIL(loader->error,
-                "%s: the file is empty, as Valgrind leaves it when it is killed or still running",
+                "%s: the file is empty, as Valgrind leaves it when it is killed or still running, "
+                "or Memcheck its log under -q",
                 path);
+}
+
+// The names that the files which are not empty would be threads or dumps of.
+typedef struct {
+    Names of_threads, of_dumps;
+} RunBases;
+
+static void add_bases(RunBases *bases, const char *path)
+{
+    const RunName name = run_name_split(path);
+    if (name.thread.given)
+        names_add(&bases->of_threads, name.without_thread);
+    if (name.dump.given)
+        names_add(&bases->of_dumps, name.without_dump);
 }
 
 // An empty file is harmless, a sign of an unfinished run, or an error, by what was named with it.
 static bool judge_empty(Loader *loader, const char *path, const RunBases *bases)
 {
-    if (names_find(&bases->of_threads, text_of(path)) != ID_NONE)
+    const Text name = run_name_split(path).plain;
+    if (names_find(&bases->of_threads, name) != ID_NONE)
         return true;
-    const bool has_dumps = names_find(&bases->of_dumps, text_of(path)) != ID_NONE;
+    const bool has_dumps = names_find(&bases->of_dumps, name) != ID_NONE;
     if (!has_dumps && !(loader->options->partial && loader->profile->origin.part_count > 0))
         return fail_empty(loader, path);
     loader_unfinished(loader, path, "this file is empty, and the others hold only earlier dumps");
@@ -75,6 +94,10 @@ static bool fail_nothing_chosen(const Loader *loader, const char *path)
     if (options->thread.given && !loader->saw_threads)
         return FAIL(loader->error,
                     "%s: no threads are recorded; use valgrind --separate-threads=yes", path);
+    if (options->label)
+        return FAIL(loader->error,
+                    "%s: no dump is labelled '%s'; 'callsift top --by=part' lists them", path,
+                    options->label);
     if (options->thread.given && options->part.given)
         return FAIL(loader->error, "%s: no part %" PRIu64 " of thread %" PRIu64, path,
                     options->part.number, options->thread.number);
@@ -83,6 +106,14 @@ static bool fail_nothing_chosen(const Loader *loader, const char *path)
     const char *what = options->part.given ? "part" : "thread";
     return FAIL(loader->error, "%s: no %s %" PRIu64 "; 'callsift top --by=%s' lists them", path,
                 what, options->part.given ? options->part.number : options->thread.number, what);
+}
+
+// Where all samples weigh the same, their count says the same in smaller numbers.
+static void choose_sample_event(Profile *profile)
+{
+    const EventId weighted = event_weighing_samples(profile);
+    if (weighted != ID_NONE && (profile->events.count > 2 || profile->origin.sample_period <= 0))
+        profile->default_event = weighted;
 }
 
 static bool complete_profile(Loader *loader)
@@ -96,9 +127,7 @@ static bool complete_profile(Loader *loader)
                          "only some of the profiles recorded %s, so its costs are not the whole",
                          event_name(profile, id));
     }
-    profile->origin.levels_marked = loader->processes.count > 0;
-    for (Id i = 0; i < loader->processes.count; i++)
-        profile->origin.levels_marked &= loader->processes.items[i].marks_levels;
+    choose_sample_event(profile);
     return !(profile->keep & KEEP_CALLS) || profile_has_stacks(profile) ||
            callees_redirect(profile) || loader_overflow(loader);
 }
@@ -106,15 +135,23 @@ static bool complete_profile(Loader *loader)
 static bool read_files(Loader *loader, const char *const *paths, uint32_t count)
 {
     bool *empty = ARENA_NEW(&loader->arena, bool, count);
-    for (Id i = 0; i < count; i++)
+    RunBases bases;
+    names_init(&bases.of_threads, &loader->arena);
+    names_init(&bases.of_dumps, &loader->arena);
+    StringList read = {0};
+    for (Id i = 0; i < count; i++) {
         if (!read_file(loader, paths[i], &empty[i]))
             return false;
-    const RunBases bases = run_bases(&loader->arena, paths, empty, count);
+        if (!empty[i])
+            add_bases(&bases, paths[i]);
+        VECTOR_PUSH(&loader->arena, &read, paths[i]);
+    }
     for (Id i = 0; i < count; i++)
         if (empty[i] && !judge_empty(loader, paths[i], &bases))
             return false;
     if (loader->profile->origin.part_count == 0)
         return fail_nothing_chosen(loader, paths[0]);
+    processes_conclude(loader, &read);
     return complete_profile(loader);
 }
 

@@ -46,7 +46,7 @@ bool loader_overflow(Loader *loader)
 
 void loader_unfinished(Loader *loader, const char *path, const char *evidence)
 {
-    if (loader->options->part.given)
+    if (load_chooses_part(loader->options))
         return;
     warnings_add(loader->warnings, "%s: the run is unfinished (killed, or still going): %s", path,
                  evidence);
@@ -153,6 +153,14 @@ static bool is_chosen(Optional choice, uint64_t number)
     return !choice.given || choice.number == number;
 }
 
+// A dump that was labelled "--dump-before=parse" also answers to "parse".
+static bool has_label(const Loader *loader, const char *wanted)
+{
+    const char *label = profile_string(loader->profile, loader->part.label);
+    const char *equals = text_starts_with(text_of(label), "--dump-") ? strchr(label, '=') : NULL;
+    return !wanted || string_equal(label, wanted) || (equals && string_equal(equals + 1, wanted));
+}
+
 void loader_adopt_format(Loader *loader, FileFormat format)
 {
     Profile *profile = loader->profile;
@@ -172,13 +180,23 @@ void loader_adopt_format(Loader *loader, FileFormat format)
     }
 }
 
+static void keep_part(Loader *loader)
+{
+    Profile *profile = loader->profile;
+    loader->part_id = KEY_TABLE_ADD(&profile->arena, &profile->part_keys, &loader->part.key);
+    if (loader->part_id == profile->parts.count)
+        VECTOR_PUSH(&profile->arena, &profile->parts, loader->part);
+    cost_table_reach(&profile->arena, &profile->part_costs, loader->part_id);
+}
+
 bool loader_begin_part(Loader *loader, FileFormat format, Part part)
 {
     Origin *origin = &loader->profile->origin;
     loader->part = part;
     loader->saw_threads |= part.key.thread != NOT_RECORDED;
     loader->selected = is_chosen(loader->options->part, part.key.number) &&
-                       is_chosen(loader->options->thread, part.key.thread);
+                       is_chosen(loader->options->thread, part.key.thread) &&
+                       has_label(loader, loader->options->label);
     if (loader->selected) {
         if (!match_events(loader))
             return false;
@@ -188,6 +206,8 @@ bool loader_begin_part(Loader *loader, FileFormat format, Part part)
                         "%s: a different kind of profile from %s, so they cannot be summed",
                         loader->path, origin->path);
         loader_adopt_format(loader, format);
+        if (loader->profile->keep & KEEP_PARTS)
+            keep_part(loader);
     }
     for (uint32_t i = 0; i < loader->width; i++) {
         if (!loader->selected)
@@ -218,13 +238,24 @@ bool loader_end_part(Loader *loader, const Cost *stated)
             return loader_overflow(loader);
     }
     profile->origin.calculated |= !stated;
-    if (profile->keep & KEEP_PARTS) {
-        const Id id = KEY_TABLE_ADD(&profile->arena, &profile->part_keys, &loader->part.key);
-        *VECTOR_REACH(&profile->arena, &profile->parts, id, loader->part) = loader->part;
-        loader_add(loader, cost_table_reach(&profile->arena, &profile->part_costs, id), sums,
-                   loader->width);
-    }
+    if (profile->keep & KEEP_PARTS)
+        loader_add(loader, cost_row(&profile->part_costs, loader->part_id), sums, loader->width);
     return true;
+}
+
+void loader_add_share(Loader *loader, FunctionId function, const Cost *counts, uint32_t width)
+{
+    Profile *profile = loader->profile;
+    const PartShare share = {loader->part_id, function};
+    const Id id = KEY_TABLE_ADD(&profile->arena, &profile->part_shares, &share);
+    loader_add(loader, cost_table_reach(&profile->arena, &profile->part_share_costs, id), counts,
+               width);
+}
+
+void loader_note_period(Loader *loader, Cost period)
+{
+    Cost *known = &loader->profile->origin.sample_period;
+    *known = period > 0 && (*known == 0 || *known == period) ? period : PERIODS_VARY;
 }
 
 void loader_push_frame(Loader *loader, Function function, uint64_t line)
@@ -263,6 +294,8 @@ bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width)
     }
     loader_add(loader, cost_row(&profile->stacks.self, frame), counts, width);
     loader_add(loader, cost_row(&profile->self, place.fragment), counts, width);
+    if (profile->keep & KEEP_PARTS)
+        loader_add_share(loader, profile_owner(profile, place.fragment), counts, width);
     if (profile->keep & KEEP_LINES) {
         const Id id = profile_add_place(profile, &place);
         loader_add(loader, cost_row(&profile->place_costs, id), counts, width);

@@ -6,17 +6,13 @@
 #include "callsift/read/load.h"
 #include "formats.h"
 #include "input.h"
+#include "processes.h"
 
 typedef struct {
     FunctionId function;
     NameId file;
     uint64_t line;
 } StackEntry;
-
-// Whether the dumps of one process name nested activations.
-typedef struct {
-    bool marks_levels;
-} Process;
 
 struct Loader {
     Profile *profile;
@@ -29,8 +25,7 @@ struct Loader {
     char *time_range;       // the description that spans all parts, rewritten as they come
     uint64_t earlier_bytes; // of the files before this one
     Cost all_calls;         // checked, so that no sum of call counts can overflow later
-    KEY_TABLE(NameId) process_keys;
-    VECTOR(Process) processes;
+    Processes processes;
 
     // The file being read
     Input input;
@@ -43,6 +38,7 @@ struct Loader {
 
     // The part being read, by its own columns
     Part part;
+    Id part_id;    // under KEEP_PARTS
     bool selected; // if not, it is checked but not summed
     uint32_t width;
     NameId column_names[MAX_EVENTS];
@@ -106,6 +102,12 @@ static inline bool loader_add(const Loader *loader, Cost *row, const Cost *count
     return fits;
 }
 
+// Under KEEP_PARTS, call this for all self cost that is summed.
+void loader_add_share(Loader *loader, FunctionId function, const Cost *counts, uint32_t width);
+
+// Takes the weight of a sample, or PERIODS_VARY.
+void loader_note_period(Loader *loader, Cost period);
+
 void loader_push_frame(Loader *loader, Function function, uint64_t line);
 
 // Charges counts to loader->stack, which must not be empty: as self cost, as calls and as a stack.
@@ -113,22 +115,6 @@ bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width);
 
 // The same for a stack that was pushed innermost first.
 bool loader_add_reversed_stack(Loader *loader, Cost count);
-
-typedef enum {
-    SIBLING_NONE,
-    SIBLING_THREAD, // BASE-01: the last dump of a thread
-    SIBLING_DUMP,   // BASE.1 or BASE.1-01: an earlier dump
-} Sibling;
-
-// The base names that some paths would be siblings of.
-typedef struct {
-    Names of_threads, of_dumps;
-} RunBases;
-
-RunBases run_bases(Arena *arena, const char *const *paths, const bool *empty, uint32_t count);
-
-// How `path` belongs, by its name, to the run that Valgrind wrote under the name `base`.
-Sibling path_sibling(const char *base, const char *path);
 
 // Points calls to a function that has no costs at the one that the producer meant. False on
 // overflow.

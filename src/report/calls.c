@@ -9,7 +9,7 @@ typedef struct {
     uint64_t depth;
     Buckets by_edge;
     Table table; // of one function
-    bool saw_bound;
+    Bound seen;
 } Calls;
 
 static void start_table(Calls *calls, Arena *arena)
@@ -38,7 +38,8 @@ typedef struct {
     NodeId node;
     Cell name; // its mark; and its text, if there is no node
     const Cost *costs;
-    bool exact, recursive;
+    Bound bound;
+    bool recursive;
     Cell count;
     const StringList *sites;
     bool repeated; // its own calls are listed further up
@@ -55,13 +56,17 @@ static void add_row(Calls *calls, const Row *row)
     table_add(table, cell_text(row->relation));
     table_add(table, cell_number(row->depth));
     identity_add_cells(table, BY_FUNCTION, graph, row->node, row->name);
-    costs_add_cells(table, view, row->costs, !row->exact);
+    Bound bound = EXACT;
+    if (row->name.mark == '=')
+        costs_add_cells(table, view, row->costs);
+    else
+        bound = costs_add_inclusive(table, view, row->costs, row->bound);
     table_add(table, profile_counts_calls(view->profile) ? row->count : cell_blank());
     table_add(table, cell_list(row->sites));
-    costs_add_cells(table, view, has_node ? cost_row(&graph->self, row->node) : NULL, false);
-    table_add(table, cell_number(row->exact));
+    costs_add_cells(table, view, has_node ? cost_row(&graph->self, row->node) : NULL);
+    table_add(table, cell_number(bound == EXACT));
     table_add(table, cell_number(row->recursive));
-    calls->saw_bound |= !row->exact;
+    calls->seen = bound_join(calls->seen, bound);
 }
 
 static const StringList *describe_sites(const Calls *calls, Id edge)
@@ -93,7 +98,8 @@ static void add_tree(Calls *calls, NodeId start, Direction direction)
                    call->node,
                    cell_text(rows_rest_label(&calls->table, call->rest_count)),
                    call->costs,
-                   .exact = true,
+                   call->edge != ID_NONE ? call_graph_edge_bound(&view->selection.graph, call->edge)
+                                         : EXACT,
                    .recursive = !call->costs,
                    cell_number(call->calls),
                    call->edge != ID_NONE ? describe_sites(calls, call->edge) : NULL,
@@ -115,15 +121,14 @@ static void write_function(Calls *calls, Document *document, NodeId node)
                           node,
                           {.mark = '*'},
                           cost_row(&graph->inclusive, node),
-                          graph->nodes[node].exact,
+                          graph->nodes[node].bound,
                           .count = cell_number(graph->nodes[node].calls),
                           .sites = &(StringList){0}});
     add_tree(calls, node, AGAINST_ARCS);
     if (style_is_for_people(document->style))
         add_row(calls, &(Row){.node = ID_NONE,
                               .name = {.text = "(self)", true, .mark = '=', .indent = 1},
-                              .costs = cost_row(&graph->self, node),
-                              .exact = true});
+                              .costs = cost_row(&graph->self, node)});
     add_tree(calls, node, ALONG_ARCS);
     document_heading(document, identity_describe(&calls->view, node));
     document_table(document, "rows", &calls->table);
@@ -157,8 +162,7 @@ bool calls_report(Report *report, const CallsOptions *options, const Profile *pr
         document_remark(
             &document,
             "Under recursion one callee may run inside another, so their costs overlap.");
-    if (calls.saw_bound)
-        document_explain_bounds(&document);
+    document_explain_bounds(&document, calls.seen);
     document_end(&document);
     return true;
 }

@@ -6,7 +6,6 @@
 #include "picture.h"
 
 #define TIMES "\xc3\x97"
-#define AT_MOST "\xe2\x89\xa4 "
 
 // What a person can take in. A threshold that the user gives lifts these.
 enum { READABLE_NODES = 40, READABLE_EDGES = 70 };
@@ -128,6 +127,8 @@ static void write_node(const Drawing *drawing, NodeId id, const char *name, bool
     const Function *function = call_graph_identity(graph, id);
     const char *file = picture_place(graph->profile, function->file);
     const char *object = picture_place(graph->profile, function->object);
+    static const char *const MARKS[] = {
+        "", [UPPER_BOUND] = "\xe2\x89\xa4 ", [LOWER_BOUND] = "\xe2\x89\xa5 ", [ESTIMATE] = "~"};
     const Cost inclusive = cost_row(&graph->inclusive, id)[drawing->metric];
     const Cost self = cost_row(&graph->self, id)[drawing->metric];
 
@@ -143,8 +144,9 @@ static void write_node(const Drawing *drawing, NodeId id, const char *name, bool
     add_name(drawing, &dot.lines, name);
     if (has_namesake && (file || object))
         add_line(drawing, &dot.lines, "%s", fit(drawing, path_base(file ? file : object)));
-    add_line(drawing, &dot.lines, "%s%s%% (self %s%%)", node->exact ? "" : AT_MOST,
-             share(drawing, inclusive).text, share(drawing, self).text);
+    add_line(drawing, &dot.lines, "%s%s%% (self %s%%)",
+             MARKS[call_graph_bound(graph, id, drawing->metric)], share(drawing, inclusive).text,
+             share(drawing, self).text);
     if (node->calls > 0)
         add_line(drawing, &dot.lines, "%s" TIMES, number_grouped(node->calls).text);
     dot_node(drawing->report->out, &dot);
@@ -221,7 +223,7 @@ bool graph_report(Report *report, const GraphOptions *options, const Profile *pr
 {
     View view;
     Drawing drawing = {report, .graph = &view.selection.graph};
-    if (!picture_choose_event(&view, report, profile) || !view_select(&view, GRAPH_WHOLE) ||
+    if (!picture_choose_event(&view, report, NULL, profile) || !view_select(&view, GRAPH_WHOLE) ||
         !read_rules(&view, options, &drawing.rules))
         return false;
     drawing.metric = view.sort;

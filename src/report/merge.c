@@ -259,6 +259,13 @@ static void write_notes(const Merger *merger)
     write_note(out, profile_has_stacks(profile), NOTE_STACKS, "");
     write_note(out, origin->traits.lacks_calls, NOTE_NO_CALLS, "");
     write_note(out, origin->unsound, NOTE_UNSOUND, origin->unsound);
+    write_note(out, origin->portion.what, origin->portion.is_chosen ? NOTE_CHOICE : NOTE_PORTION,
+               origin->portion.what);
+    write_note(out, origin->sample_period > 0, NOTE_PERIOD,
+               number_plain(origin->sample_period).text);
+    for (Id i = 0; i < profile->lossy_callers.count; i++)
+        write_note(out, true, NOTE_LOSSY_CALLER,
+                   profile_string(profile, profile->lossy_callers.items[i]));
     for (EventId event = 0; event < profile->events.count; event++)
         write_note(out, profile->events.items[event].partial, NOTE_PARTIAL_EVENT,
                    event_name(profile, event));
@@ -302,6 +309,9 @@ bool merge_report(Report *report, const Profile *profile)
 {
     if (report->style.columns > 0)
         return FAIL(report->error, "a profile is not for a terminal; name a file with -o");
+    for (EventId event = 0; event < profile->events.count; event++)
+        if (!event_check_unit(profile, event, report->error))
+            return false;
     Arena *arena = report->arena;
     const uint32_t names = names_count(&profile->names);
     Merger merger = {arena,

@@ -13,9 +13,11 @@ bool picture_check_costs(const View *view)
                 view->profile->origin.path, metric->name);
 }
 
-bool picture_choose_event(View *view, Report *report, const Profile *profile)
+bool picture_choose_event(View *view, Report *report, const Profile *base, const Profile *profile)
 {
-    if (!view_open(view, report, profile))
+    if (!(base ? view_open_with(view, report, profile,
+                                comparison_default_event(base, profile, report->warnings))
+               : view_open(view, report, profile)))
         return false;
     if (view->shown.count > 1)
         return FAIL(report->error, "a picture shows one event; give --show one name");

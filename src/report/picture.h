@@ -5,7 +5,7 @@
 #include "view.h"
 
 // Chooses the one event to draw, which becomes view->sort.
-bool picture_choose_event(View *view, Report *report, const Profile *profile);
+bool picture_choose_event(View *view, Report *report, const Profile *base, const Profile *profile);
 
 // Refuses an event that has negative costs, as picture_choose_event does.
 bool picture_check_costs(const View *view);

@@ -83,12 +83,22 @@ void costs_add_columns(Table *table, const View *view, const char *key, const ch
     }
 }
 
-void costs_add_cells(Table *table, const View *view, const Cost *costs, bool is_bound)
+void costs_add_cells(Table *table, const View *view, const Cost *costs)
 {
     for (Id i = 0; i < view->shown.count; i++)
-        table_add(
-            table,
-            (Cell){.number = costs ? costs[view->shown.items[i]] : 0, costs != NULL, is_bound});
+        table_add(table, costs ? cell_number(costs[view->shown.items[i]]) : cell_blank());
+}
+
+Bound costs_add_inclusive(Table *table, const View *view, const Cost *costs, Bound bound)
+{
+    Bound all = bound;
+    for (Id i = 0; i < view->shown.count; i++) {
+        const MetricId id = view->shown.items[i];
+        const Bound own = bound_join(bound, metric_call_bound(view_metric(view, id)));
+        table_add(table, (Cell){.number = costs ? costs[id] : 0, costs != NULL, (uint8_t)own});
+        all = bound_join(all, own);
+    }
+    return all;
 }
 
 const char *metric_describe(Arena *arena, const Metric *metric)
@@ -102,7 +112,7 @@ static void document_totals(Document *document, const View *view, const Cost *to
 {
     Table table = table_new(view->report->arena, document->style);
     costs_add_columns(&table, view, "total", NULL, false);
-    costs_add_cells(&table, view, totals, false);
+    costs_add_cells(&table, view, totals);
     document_fields(document, &table);
 }
 
@@ -122,6 +132,8 @@ Document document_open(const View *view)
     }
     if (profile->origin.snapshot && profile->origin.part_count == 1)
         buffer_add_item(&heading, "; ", profile->origin.snapshot);
+    if (profile->origin.portion.what)
+        buffer_add_item(&heading, "; only ", profile->origin.portion.what);
     document_totals(&document, view, totals);
     document_heading(&document,
                      arena_printf(report->arena, "Total: %s", buffer_text(&heading).bytes));
@@ -136,9 +148,13 @@ void document_explain_more(Document *document, const Report *report, uint32_t fu
                                                 functions_left_out));
 }
 
-void document_explain_bounds(Document *document)
+void document_explain_bounds(Document *document, Bound seen)
 {
-    document_remark(
-        document,
-        "<= marks an upper bound: the profile does not show how calls on that cycle nest.");
+    if (seen & UPPER_BOUND)
+        document_remark(
+            document,
+            "<= marks an upper bound: the profile does not show how calls on that cycle nest.");
+    if (seen & LOWER_BOUND)
+        document_remark(document,
+                        ">= marks a lower bound: the profile's calls lack some of the cost.");
 }

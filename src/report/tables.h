@@ -30,7 +30,11 @@ void costs_add_columns(Table *table, const View *view, const char *key, const ch
                        bool has_bar);
 
 // NULL gives blanks.
-void costs_add_cells(Table *table, const View *view, const Cost *costs, bool is_bound);
+void costs_add_cells(Table *table, const View *view, const Cost *costs);
+
+// The same for costs that come from calls, for which `bound` holds, and what their metric adds to
+// it. Returns all that holds for any of the cells.
+Bound costs_add_inclusive(Table *table, const View *view, const Cost *costs, Bound bound);
 
 // "DB (definitely lost bytes)"
 const char *metric_describe(Arena *arena, const Metric *metric);
@@ -38,7 +42,8 @@ const char *metric_describe(Arena *arena, const Metric *metric);
 // Begins with the profile's totals: the field "total" in JSON, or a heading for people.
 Document document_open(const View *view);
 
-void document_explain_bounds(Document *document);
+// `seen` joins the bounds that were shown.
+void document_explain_bounds(Document *document, Bound seen);
 void document_explain_more(Document *document, const Report *report, uint32_t functions_left_out);
 
 #endif

@@ -15,7 +15,7 @@ static bool find_total(View *view, Total *total)
         Cost *costs = ARENA_NEW(report->arena, Cost, view->metrics.count);
         for (MetricId id = 0; id < view->metrics.count; id++)
             costs[id] = metric_total(view_metric(view, id));
-        *total = (Total){costs, true};
+        *total = (Total){costs, ARENA_NEW(report->arena, Bound, view->metrics.count)};
         return true;
     }
     if (!view_select(view, filter->root ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY) ||
@@ -23,11 +23,14 @@ static bool find_total(View *view, Total *total)
         !query_total(report->arena, &selection->graph, selection->kept, filter->root, total,
                      report->error))
         return false;
-    if (!total->exact)
-        warnings_add(report->warnings,
-                     "the cost of %s is only an upper bound: it lies on a cycle of calls, and the "
-                     "profile does not show how they nest",
-                     filter->root);
+    for (Id i = 0; i < view->shown.count; i++) {
+        const MetricId id = view->shown.items[i];
+        if (total->bounds[id] != EXACT) {
+            warnings_add(report->warnings, "the cost of %s is %s", filter->root,
+                         bound_reason(view->profile, view_metric(view, id), total->bounds[id]));
+            break;
+        }
+    }
     return true;
 }
 
@@ -47,8 +50,13 @@ bool total_report(Report *report, const Profile *profile)
     Table table = table_new(report->arena, &report->style);
     costs_add_columns(&table, &view, "total", "", false);
     table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"exact"}});
-    costs_add_cells(&table, &view, total.costs, !total.exact);
-    table_add(&table, cell_number(total.exact));
+    bool exact = true;
+    for (Id i = 0; i < view.shown.count; i++) {
+        const MetricId id = view.shown.items[i];
+        table_add(&table, (Cell){.number = total.costs[id], true, (uint8_t)total.bounds[id]});
+        exact &= total.bounds[id] == EXACT;
+    }
+    table_add(&table, cell_number(exact));
     Document document = document_begin(report->out, &report->style);
     if (report->style.format == FORMAT_JSON)
         document_fields(&document, &table);

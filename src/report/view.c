@@ -5,32 +5,49 @@ View view_start(Report *report, const Profile *profile)
     return (View){report, profile, .metrics = metrics_start(report->arena, profile)};
 }
 
-bool view_open(View *view, Report *report, const Profile *profile)
+// An event is a key in JSON, so it must not come twice.
+static void show_metric(View *view, MetricId id)
+{
+    for (Id i = 0; i < view->shown.count; i++)
+        if (view->shown.items[i] == id)
+            return;
+    VECTOR_PUSH(view->report->arena, &view->shown, id);
+}
+
+bool view_open_with(View *view, Report *report, const Profile *profile, const char *default_event)
 {
     const CommonOptions *options = report->common;
     Arena *arena = report->arena;
+    Metrics *metrics = &view->metrics;
     *view = view_start(report, profile);
+    view->default_event = default_event;
     IdList named = {0};
     if (!options->show)
-        VECTOR_PUSH(arena, &named,
-                    metrics_add_event(arena, &view->metrics, profile->default_event));
-    else if (!metrics_add_list(arena, &view->metrics, options->show, &named, report->error))
+        VECTOR_PUSH(arena, &named, ID_NONE);
+    if (!(options->show
+              ? metrics_add_list(arena, metrics, options->show, &named, report->error)
+              : metrics_add(arena, metrics, text_of(default_event), named.items, report->error)))
         return false;
-    // An event is a key in JSON, so it must not come twice.
-    bool seen[MAX_EVENTS] = {false};
-    for (Id i = 0; i < named.count; i++) {
-        if (!seen[named.items[i]])
-            VECTOR_PUSH(arena, &view->shown, named.items[i]);
-        seen[named.items[i]] = true;
-    }
+    for (Id i = 0; i < named.count; i++)
+        show_metric(view, named.items[i]);
     view->sort = view->shown.items[0];
-    if (!options->sort)
-        return true;
-    if (!metrics_add(arena, &view->metrics, text_of(options->sort), &view->sort, report->error))
+    if (options->sort &&
+        !metrics_add(arena, metrics, text_of(options->sort), &view->sort, report->error))
         return false;
-    if (!options->show && !seen[view->sort])
-        VECTOR_PUSH(arena, &view->shown, view->sort);
-    return true;
+    if (!options->show)
+        show_metric(view, view->sort);
+    view->telling = view->shown.count;
+    const EventId samples = event_find(profile, text_of(EVENT_SAMPLES));
+    // Scripts that were written when samples had no weights read this field.
+    if (!options->show && !style_is_for_people(&report->style) && profile_has_stacks(profile) &&
+        samples != ID_NONE)
+        show_metric(view, metrics_add_event(arena, metrics, samples));
+    return metrics_check_units(metrics, report->error);
+}
+
+bool view_open(View *view, Report *report, const Profile *profile)
+{
+    return view_open_with(view, report, profile, event_name(profile, profile->default_event));
 }
 
 bool view_require_calls(const View *view, const char *what)

@@ -11,7 +11,9 @@ typedef struct {
     Report *report;
     const Profile *profile;
     Metrics metrics;
+    const char *default_event;
     IdList shown;
+    uint32_t telling; // the first so many of those say where cost is; after them Samples may follow
     MetricId sort;
     Selection selection;
 } View;
@@ -21,6 +23,10 @@ View view_start(Report *report, const Profile *profile);
 
 // Resolves --show and --sort. Add any other metric before view_select.
 bool view_open(View *view, Report *report, const Profile *profile);
+
+// The same, with another event for the profile's default one.
+bool view_open_with(View *view, Report *report, const Profile *profile, const char *default_event);
+
 bool view_select(View *view, GraphDetail detail);
 
 // Selects from the old view, and pairs its functions with those that the new one has selected.

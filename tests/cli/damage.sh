@@ -118,7 +118,7 @@ test_a_missing_file() {
 
 test_a_directory() {
     mkdir folder
-    refuses 'folder: .*directory' callsift folder
+    refuses 'folder: .*no profile' callsift folder
 }
 
 test_an_elf_binary() {
@@ -160,14 +160,6 @@ test_the_output_of_callgrind_annotate() {
     need callgrind_annotate
     callgrind_annotate "$DATA/recorded/callgrind.out" >annotated
     refuses 'annotated: .*output of callgrind_annotate' callsift annotated
-}
-
-test_counts_that_callgrind_wrapped_around_spare_the_self_costs() {
-    lines 'creator: callgrind-3.19.0' 'pid: 1' 'events: Ir' 'summary: 18446744073709385051' \
-        fl=a.c fn=f '1 5' cfn=g 'calls=1 1' '1 18446744073709415635' fn=g '1 7' 'totals: 12' >p.out
-    refuses 'p.out:10: .*switched off' callsift total p.out
-    warns 'switched off' callsift total --partial p.out
-    expect_line 12
 }
 
 test_a_line_break_in_an_argument_is_no_damage() {

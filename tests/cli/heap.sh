@@ -317,3 +317,21 @@ test_a_leak_profile_with_nothing_in_it_is_a_valid_baseline() {
     done
     refuses 'cut off' callsift diff --fail-total=DB:0 none header
 }
+
+test_a_function_of_an_xtree_is_one_whatever_was_inlined_into_it() {
+    succeeds callsift merge --compact "$DATA/heap/leak-200.kcg" -o baseline.out
+    for old in "$DATA/heap/leak-200.kcg" baseline.out; do
+        json top "$old"
+        expect_json 'leak.cpp 200' 'row("load(int)") | (.file | sub(".*/"; "")), .self.DB'
+        run callsift diff --root=load --fail-total=10% --format=json "$old" "$DATA/heap/leak-1000.kcg"
+        expect_status 1
+        expect_json '200 1000' '.total.DB | .old, .new'
+    done
+}
+
+test_main_is_one_function_but_two_static_ones_stay_two() {
+    lines 'creator: xtree-1' 'events: DB' fl=a.c fn=main '1 1' fl=b.c fn=main '1 2' \
+        fl=a.c fn=helper '1 4' fl=b.c fn=helper '1 8' >p.kcg
+    json top p.kcg
+    expect_json 'helper 8 helper 4 main 3' '.rows[] | .function, .self.DB'
+}

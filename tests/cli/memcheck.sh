@@ -223,3 +223,11 @@ test_a_lost_line_of_the_summary_is_damage() {
     { begins 1 && sums_up 1 9,223,372,036,854,775,808; } >log
     refuses 'no leak summary' callsift total log
 }
+
+test_a_limit_on_one_function_needs_the_stacks() {
+    compile_leaks
+    valgrind --leak-check=full --log-file=old.log ./leaks >/dev/null
+    valgrind --log-file=new.log ./leaks >/dev/null
+    refuses 'no stack.*--leak-check=full' callsift diff --match=leaks.cc --fail-total=0 old.log new.log
+    succeeds callsift diff --fail-total=0 old.log new.log
+}

@@ -60,13 +60,13 @@ test_no_baseline_is_no_pass() {
     mkdir none
     refuses 'no profile' callsift diff --fail-total=5% none new
     refuses 'no profile' callsift diff --fail-total=5% none none
-    refuses '' callsift diff --fail-total=5% old new/sort.out
+    refuses 'old holds several runs' callsift diff --fail-total=5% old new/sort.out
 }
 
 test_logs_are_skipped_but_a_log_in_place_of_a_profile_is_an_error() {
     write_folders
     echo 'all went well' | tee old/notes.txt >new/notes.txt
-    warns notes.txt callsift diff --fail-total=50% old new
+    succeeds callsift diff --fail-total=50% old new
     cp new/notes.txt new/sort.out
     run callsift diff --fail-total=50% old new
     expect_status 2

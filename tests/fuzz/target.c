@@ -42,6 +42,8 @@ static const char *const COMMANDS[] = {
     "flame --base=a.out --root=main b.out",
     "graph --node-threshold=0 --edge-threshold=0 a.out",
     "graph --root=main --leaf=g --depth=3 a.out",
+    "top --by=process --part=one .",
+    "top --by=part a.out b.out",
 };
 
 static const char *const FILES[] = {"a.out", "b.out", "a.c", "merged.out"};

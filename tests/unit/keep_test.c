@@ -15,6 +15,7 @@ static const char *const COMMANDS[] = {
     "top --by=line --match=g p.out",
     "top --by=part --format=json p.out",
     "top --by=thread --format=json p.out",
+    "top --by=process --format=json p.out",
     "calls . --depth=2 --rows=40 --format=json p.out",
     "calls . --hide=[1a] --rows=40 p.out",
     "list . --rows=40 --format=json p.out",

@@ -102,7 +102,7 @@ static void check_against_truth(const Simulation *run, const Selection *selectio
     for (NodeId node = 0; node < graph->count && run->shape != WRONG_CALLS; node++) {
         const int function = call_graph_name(graph, node)[1] - '0';
         const Cost inclusive = *cost_row(&graph->inclusive, node);
-        CHECK(graph->nodes[node].exact
+        CHECK(graph->nodes[node].bound == EXACT
                   ? inclusive == run->inclusive[function]
                   : run->shape != NO_CYCLES && !graph->profile->origin.levels_marked &&
                         inclusive >= run->inclusive[function]);
@@ -124,7 +124,7 @@ static void check_files(Arena *arena, const Selection *selection)
     CHECK(selection_group(arena, selection, BY_FILE, &files, &error));
     CHECK(selection_group(arena, &unhidden, BY_FILE, &plain, &error));
     for (NodeId node = 0; node < files.graph.count; node++)
-        if (files.graph.nodes[node].exact)
+        if (files.graph.nodes[node].bound == EXACT)
             CHECK_EQUAL(*cost_row(&plain.graph.inclusive, node),
                         *cost_row(&files.graph.inclusive, node));
 }

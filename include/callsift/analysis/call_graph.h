@@ -4,6 +4,7 @@
 
 #include "callsift/analysis/function_costs.h"
 #include "callsift/analysis/grouping.h"
+#include "callsift/base/number.h"
 
 // Two nodes may have both a plain and a recursive edge. A recursive edge's calls may lie inside
 // each other, so its cost can count the same work many times: show only its count.
@@ -14,7 +15,7 @@ typedef struct {
 
 typedef struct {
     Cost calls;
-    bool exact;     // if not, the inclusive cost is an upper bound
+    Bound bound;    // of the inclusive cost; see call_graph_bound
     bool by_levels; // its plain incoming edges are all of its outermost activations
     bool hidden;    // charged to its callers: it has no self cost and no edges
 } Node;
@@ -65,6 +66,24 @@ static inline const char *call_graph_name(const CallGraph *graph, NodeId node)
 static inline const Metric *call_graph_metric(const CallGraph *graph, MetricId metric)
 {
     return &graph->costs->metrics->items[metric];
+}
+
+// What holds for every call's cost in that metric.
+static inline Bound metric_call_bound(const Metric *metric)
+{
+    return metric->self_only ? LOWER_BOUND : EXACT;
+}
+
+static inline Bound call_graph_bound(const CallGraph *graph, NodeId node, MetricId metric)
+{
+    return bound_join(graph->nodes[node].bound,
+                      metric_call_bound(call_graph_metric(graph, metric)));
+}
+
+// What holds for the cost of a node's calls to another.
+static inline Bound call_graph_edge_bound(const CallGraph *graph, Id edge)
+{
+    return (Bound)(graph->nodes[graph->edges.items[edge].caller].bound & LOWER_BOUND);
 }
 
 // ALONG_ARCS leads from a caller to its callee.

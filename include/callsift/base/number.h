@@ -14,6 +14,17 @@ static inline Text number_text(const Number *number)
     return (Text){number->text, number->length};
 }
 
+// What a figure is of the true value. Both flags together make it only an estimate.
+typedef enum { EXACT, UPPER_BOUND, LOWER_BOUND, ESTIMATE } Bound;
+
+static inline Bound bound_join(Bound a, Bound b)
+{
+    return (Bound)(a | b);
+}
+
+// What stands before such a figure in a sentence: "", "at most ", "at least " or "about ".
+const char *bound_words(Bound bound);
+
 Number number_plain(int64_t value);       // -1234567
 Number number_unsigned(uint64_t value);   // 1234567
 Number number_grouped(int64_t value);     // -1,234,567

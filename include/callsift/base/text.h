@@ -97,6 +97,7 @@ static inline bool string_equal(const char *a, const char *b)
 }
 
 bool text_ends_with(Text text, const char *suffix);
+bool text_is_one_of(Text text, const char *words); // which blanks separate
 const char *text_find(Text text, const char *needle);
 const char *text_find_last(Text text, char c);
 Text text_trim(Text text);

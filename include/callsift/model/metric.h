@@ -18,7 +18,7 @@ typedef struct {
     EventId event;                // ID_NONE if it is derived
     VECTOR(MetricTerm) terms;     // of one that is derived
     Cost gains, losses, stated;   // as in Event
-    bool partial;
+    bool partial, self_only;
 } Metric;
 
 // The columns of every cost table that is worked out from a profile. The first is always the
@@ -37,6 +37,9 @@ bool metrics_add(Arena *arena, Metrics *metrics, Text name, MetricId *id, Error 
 
 // The same for each name in a list separated by commas.
 bool metrics_add_list(Arena *arena, Metrics *metrics, const char *names, IdList *ids, Error *error);
+
+// Fails if one of them adds up counts in different units.
+bool metrics_check_units(const Metrics *metrics, Error *error);
 
 // The sum of all self costs.
 static inline Cost metric_total(const Metric *metric)

@@ -6,13 +6,17 @@
 // The N of "creator: callsift-N". Every release reads all formats up to its own.
 enum { MERGE_FORMAT = 1 };
 
-#define NOTE_RECORDER "Recorded by: "          // the original creator
-#define NOTE_STACKS "Layout: stacks"           // each block is one whole stack, as in an xtree
-#define NOTE_LEVELS "Recursion levels: marked" // Origin.levels_marked
-#define NOTE_PLAIN_NAMES "Names: plain"        // FormatTraits.plain_names
-#define NOTE_NO_CALLS "Calls: not recorded"    // FormatTraits.lacks_calls
-#define NOTE_UNSOUND "Input: "                 // Origin.unsound
-#define NOTE_PARTIAL_EVENT "Partial event: "   // Event.partial
+#define NOTE_RECORDER "Recorded by: "           // the original creator
+#define NOTE_STACKS "Layout: stacks"            // each block is one whole stack, as in an xtree
+#define NOTE_LEVELS "Recursion levels: marked"  // Origin.levels_marked
+#define NOTE_PLAIN_NAMES "Names: plain"         // FormatTraits.plain_names
+#define NOTE_NO_CALLS "Calls: not recorded"     // FormatTraits.lacks_calls
+#define NOTE_UNSOUND "Input: "                  // Origin.unsound
+#define NOTE_PARTIAL_EVENT "Partial event: "    // Event.partial
+#define NOTE_PORTION "Only part of a run: "     // Origin.portion, if it was not chosen
+#define NOTE_CHOICE "Chosen from a run: "       // and if it was
+#define NOTE_PERIOD "Sample period: "           // Origin.sample_period
+#define NOTE_LOSSY_CALLER "Call cost lost in: " // Profile.lossy_callers
 
 // The function that stands for memory whose stack a heap profile does not give. Any function may
 // have allocated it.

@@ -37,11 +37,13 @@ typedef struct {
     Cost stated;    // the total by the files' own account, never below gains + losses
     uint64_t parts; // how many of the summed parts recorded it
     bool partial;   // not all of them did
+    bool self_only; // the costs of calls do not include it
 } Event;
 
 // "event: NAME = FORMULA : LONG NAME"
 typedef struct {
     NameId formula, long_name;
+    NameId other_unit; // the long name in a later file that counts in another unit
 } EventDefinition;
 
 typedef struct {
@@ -104,6 +106,12 @@ static inline Part part_numbered(uint64_t number)
     return (Part){{number, NOT_RECORDED, NOT_RECORDED}, NAME_EMPTY, NAME_EMPTY, NAME_EMPTY};
 }
 
+// What one function spends in one part.
+typedef struct {
+    Id part;
+    FunctionId function;
+} PartShare;
+
 // One moment of a heap profile.
 typedef struct {
     uint64_t number;
@@ -113,20 +121,37 @@ typedef struct {
 
 // What follows from the format that a profile came in.
 typedef struct {
-    bool has_stacks;  // whole stacks are recorded, and calls are not counted
-    bool lacks_calls; // neither is recorded, so inclusive costs are unknown
-    bool is_heap;     // it measures memory, so a total of zero is a result and not a slip
-    bool plain_names; // apostrophes in names mean nothing
+    bool has_stacks;     // whole stacks are recorded, and calls are not counted
+    bool lacks_calls;    // neither is recorded, so inclusive costs are unknown
+    bool is_heap;        // it measures memory, so a total of zero is a result and not a slip
+    bool plain_names;    // apostrophes in names mean nothing
+    bool files_of_lines; // a function is named under the file of each line, even of an inlined one
 } FormatTraits;
+
+// How much of a Callgrind run a profile holds.
+typedef struct {
+    const char *what; // such as "dump 2" or "threads 1, 3"; NULL for all of it
+    bool is_chosen;   // by number or label. Whoever names only the last dump's file means the run.
+} Portion;
+
+// In a sum, a portion that nobody chose must not be forgotten.
+static inline void portion_add(Portion *sum, Portion portion)
+{
+    if (!sum->what || (sum->is_chosen && !portion.is_chosen))
+        *sum = portion;
+}
+
+enum { PERIODS_VARY = -1 };
 
 // Where the numbers come from. Strings are the first that any part gave, or NULL.
 typedef struct {
     FormatTraits traits;
     const char *path, *creator, *command, *time_unit;
-    const char *recorder;    // the creator before any merge
-    const char *snapshot;    // which moment of a heap this is
-    StringList descriptions; // "Type: value"
-    uint32_t file_count;
+    const char *recorder;               // the creator before any merge
+    const char *snapshot;               // which moment of a heap this is
+    StringList descriptions;            // "Type: value"
+    uint32_t file_count, process_count; // the second only for Callgrind's format
+    bool is_merged;
     uint64_t part_count;
     const char *pid, *part, *thread; // NULL also where parts differ
     bool calculated;                 // a part stated no total
@@ -134,6 +159,8 @@ typedef struct {
     bool has_jumps;
     bool levels_marked;  // nested activations are named f'2
     const char *unsound; // why the costs may be less than the whole run's, or NULL
+    Portion portion;
+    Cost sample_period; // what every sample weighs; 0 if there are none, or PERIODS_VARY
 } Origin;
 
 typedef struct {
@@ -159,6 +186,7 @@ typedef struct {
     CostTable call_costs;
     VECTOR(Cost) call_counts; // their sum fits in a Cost
     VECTOR(Position) call_targets;
+    KEY_TABLE(NameId) lossy_callers; // the functions that make a call whose cost was lost
 
     KEY_TABLE(Place) places;
     CostTable place_costs;
@@ -169,6 +197,8 @@ typedef struct {
     KEY_TABLE(PartKey) part_keys;
     VECTOR(Part) parts;
     CostTable part_costs;
+    KEY_TABLE(PartShare) part_shares;
+    CostTable part_share_costs;
     VECTOR(Snapshot) snapshots;
 
     StackTree stacks; // empty unless the format has stacks

@@ -55,7 +55,7 @@ typedef struct {
         const StringList *list;
     };
     bool given;      // if not: blank, or null in JSON
-    bool is_bound;   // people see "<=" before the number
+    uint8_t bound;   // a Bound: people see "<=", ">=" or "~" before the number
     char mark;       // people see it before the text
     uint16_t indent; // and this many levels of indentation before the mark
 } Cell;

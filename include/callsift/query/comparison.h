@@ -14,6 +14,9 @@ typedef struct {
 bool metric_pair_add(Arena *arena, Metrics *const metrics[SIDES], const char *name,
                      MetricPair *pair, Error *error);
 
+// The event to compare when the user names none. Counts of samples compare only at one period.
+const char *comparison_default_event(const Profile *old, const Profile *new, Warnings *warnings);
+
 // A function, file or object on both sides. One of the nodes may be ID_NONE.
 typedef struct {
     NodeId node[SIDES];
@@ -71,14 +74,20 @@ static inline Change total_change(const Total totals[SIDES], MetricPair metric)
     return (Change){totals[OLD].costs[metric.id[OLD]], totals[NEW].costs[metric.id[NEW]]};
 }
 
+static inline Bound total_bound(const Total totals[SIDES], MetricPair metric)
+{
+    return bound_join(totals[OLD].bounds[metric.id[OLD]], totals[NEW].bounds[metric.id[NEW]]);
+}
+
 // MEASURE_CALLS takes any metric.
 typedef enum { MEASURE_SELF, MEASURE_INCLUSIVE, MEASURE_CALLS } Measure;
 
 Change pair_change(const Pairs *pairs, Pair pair, Measure measure, MetricPair metric);
-bool pair_is_exact(const Pairs *pairs, Pair pair);
+Bound pair_bound(const Pairs *pairs, Pair pair, MetricPair metric); // of its inclusive cost
 
 typedef struct {
-    VECTOR(MetricPair) shown; // a pair has changed if one of these or its calls have
+    VECTOR(MetricPair) shown;
+    uint32_t telling; // a pair has changed if its calls have, or one of the first so many metrics
     MetricPair sort;
     Measure measure;
 } ChangeOrder;

@@ -50,7 +50,7 @@ bool selection_keeps_called_cost(const Selection *selection);
 bool selection_regroup(Arena *arena, const Selection *selection, const Grouping *grouping,
                        const NodeId *image, GraphDetail detail, Groups *groups, Error *error);
 
-typedef enum { BY_FUNCTION, BY_FILE, BY_OBJECT, BY_LINE, BY_PART, BY_THREAD } GroupBy;
+typedef enum { BY_FUNCTION, BY_FILE, BY_OBJECT, BY_LINE, BY_PART, BY_THREAD, BY_PROCESS } GroupBy;
 
 // By function, file or object. The identity of a file or an object has ID_NONE in its other fields.
 bool selection_group(Arena *arena, const Selection *selection, GroupBy by, Groups *groups,
@@ -58,8 +58,11 @@ bool selection_group(Arena *arena, const Selection *selection, GroupBy by, Group
 
 typedef struct {
     const Cost *costs;
-    bool exact; // if not, they are upper bounds
+    const Bound *bounds; // by metric, as the costs are
 } Total;
+
+// Why an inclusive cost is not exact, as the end of a sentence that begins "the cost of f is".
+const char *bound_reason(const Profile *profile, const Metric *metric, Bound bound);
 
 // The self cost of all that is kept, or the inclusive cost of the function named `root`.
 bool query_total(Arena *arena, const CallGraph *graph, const bool *kept, const char *root,

@@ -35,13 +35,22 @@ typedef struct {
 // Needs KEEP_LINES.
 LineRows query_lines(Arena *arena, const Selection *selection, Order order);
 
+// A dump, a thread or a process. A name is NAME_EMPTY unless all that the row sums agree on it.
 typedef struct {
-    KEY_TABLE(uint64_t) numbers; // of the part or thread; may be NOT_RECORDED
+    uint64_t number;      // may be NOT_RECORDED
+    NameId name, command; // the name is a dump's label, or a thread's own
+    NodeId function;      // the one with the highest self cost there, or ID_NONE
+} PartRow;
+
+typedef struct {
+    VECTOR(PartRow) rows;
     CostTable self;
     TopRows top;
 } PartRows;
 
-// By part or thread. Needs KEEP_PARTS.
-PartRows query_parts(Arena *arena, const Metrics *metrics, GroupBy by, Order order);
+// Needs KEEP_PARTS. `functions` is from grouping_by_function. With `in_sequence`, the rows that the
+// order picks come by their numbers, which for dumps is the order of time.
+PartRows query_parts(Arena *arena, const Metrics *metrics, const Grouping *functions, GroupBy by,
+                     Order order, bool in_sequence);
 
 #endif

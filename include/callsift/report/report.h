@@ -87,6 +87,11 @@ typedef struct {
     bool accepts_unsound; // --partial or --part
 } DiffOptions;
 
+static inline bool diff_has_limits(const DiffOptions *options)
+{
+    return options->fail_total.count + options->fail_function.count > 0;
+}
+
 enum { DIFF_NEEDS = KEEP_CALLS };
 bool diff_report(Report *report, const DiffOptions *options, const Profile *old,
                  const Profile *new);

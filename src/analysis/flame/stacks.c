@@ -49,7 +49,7 @@ FlameStacks flame_stacks(Arena *arena, const CallGraph *graph, MetricId metric, 
     Arena scratch = {0};
     Flow flow = flow_build(&scratch, graph, metric);
     flow_untangle(&flow, root);
-    if (root != ID_NONE && graph->nodes[root].exact && !flow.is_tree)
+    if (root != ID_NONE && graph->nodes[root].bound == EXACT && !flow.is_tree)
         fit_to_root(&flow, cost_row(&graph->inclusive, root)[metric], root);
     flow_fit_cycles(&flow);
     FlameStacks stacks = {flow_stacks(arena, &flow), STACKS_FROM_CALLS};

@@ -1,7 +1,8 @@
 // The second stage of reading Callgrind's format: tokens, in the file's order, go into the model.
+#include "../heap/frame.h"
 #include "aliases.h"
 #include "callsift/model/symbol.h"
-#include "parts.h"
+#include "origin.h"
 #include "pipeline.h"
 
 #include <inttypes.h>
@@ -80,6 +81,14 @@ static NameId name_expanded(Reader *reader)
     return names_add(&reader->profile->names, text);
 }
 
+static bool is_fork(Text name)
+{
+    if (!text_take_prefix(&name, "__libc_"))
+        text_take_prefix(&name, "__");
+    return (text_take_prefix(&name, "fork") || text_take_prefix(&name, "vfork")) &&
+           (name.length == 0 || name.bytes[0] == '@' || name.bytes[0] == '\'');
+}
+
 static NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
 {
     Names *names = &reader->profile->names;
@@ -88,6 +97,7 @@ static NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
     const NameId known = token->flags & HAS_ID ? aliases_find(aliases, token->text.id) : ID_NONE;
     if (known != ID_NONE && text_equal(names_text(names, known), text))
         return known;
+    reader->parts.forks |= aliases == &reader->functions && is_fork(text);
     const bool compound = aliases == &reader->functions && token->flags & HAS_ID &&
                           text.bytes[0] == '(' && reader->parts.producer != CREATOR_CALLSIFT &&
                           aliases_expand(aliases, names, text, &reader->expansion, MAX_LINE_BYTES);
@@ -188,16 +198,9 @@ static bool add_jump(Reader *reader, Position from)
 
 static bool is_allocator(const Profile *profile, FunctionId id)
 {
-    static const char *const NAMES[] = {"malloc", "calloc",   "realloc",        "reallocarray",
-                                        "free",   "memalign", "posix_memalign", "aligned_alloc",
-                                        "valloc", "pvalloc"};
     const Function *function = &profile->functions.items[id];
-    const Text name = names_text(&profile->names, function->name);
-    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
-        if (text_is(name, NAMES[i]))
-            return true;
-    return text_starts_with(name, "operator new") || text_starts_with(name, "operator delete") ||
-           text_ends_with(names_text(&profile->names, function->file), "vg_replace_malloc.c");
+    return frame_is_allocator(names_text(&profile->names, function->name),
+                              names_text(&profile->names, function->file));
 }
 
 // In an xtree each call adds a frame to a stack, and the self cost that follows ends it.
@@ -227,6 +230,8 @@ static ALWAYS_INLINE bool add_self(Reader *reader, Position position, const Cost
     if (!loader_count(loader, counts, width))
         return false;
     loader_add(loader, cost_row(&profile->self, reader->fragment), counts, width);
+    if (reader->keep & KEEP_PARTS)
+        loader_add_share(loader, reader->function_id, counts, width);
     if (reader->keep & KEEP_LINES) {
         const Id id =
             profile_add_place(profile, &(Place){reader->fragment, reader->inlined_file, position});
@@ -315,18 +320,27 @@ static bool read_header(Reader *reader, const Token *token)
     return result != HEADER_FAILED;
 }
 
+// The next token has the call's position, and no costs.
+static bool lose_call_cost(Reader *reader)
+{
+    if (!reader->ready && !prepare(reader))
+        return false;
+    if (reader->loader->selected)
+        origin_add_lossy_caller(reader->loader, reader->function.name);
+    return true;
+}
+
 static bool read_bad_line(Reader *reader, const Token *token)
 {
     Loader *loader = reader->loader;
     const Text line = token_text(reader->chunk, token);
-    const bool of_call = reader->transfer == TOKEN_CALL;
+    if (token->kind == TOKEN_WRAPPED && reader->transfer == TOKEN_CALL &&
+        reader->parts.producer == CREATOR_CALLGRIND)
+        return lose_call_cost(reader);
     reader->transfer = TOKEN_COSTS;
     if (reader->parts.in_command)
         return true;
-    if (token->kind == TOKEN_TOO_LARGE && of_call && reader->parts.producer == CREATOR_CALLGRIND)
-        return loader_damage(loader, "a call's cost does not fit in signed 64 bits, as when "
-                                     "instrumentation is switched off after a dump");
-    if (token->kind == TOKEN_TOO_LARGE)
+    if (token->kind >= TOKEN_TOO_LARGE)
         return loader_overflow(loader);
     if (memchr(line.bytes, '\0', line.length))
         return loader_damage(loader, "binary data in the middle of the text");

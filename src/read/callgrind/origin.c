@@ -11,8 +11,26 @@ enum { SEARCHED_DESCRIPTIONS = 64 };
 static const char TIME_RANGE[] = "Timerange: Basic block ";
 static const char LAST_TRIGGER[] = "Trigger: Program termination";
 
+void origin_add_lossy_caller(Loader *loader, NameId name)
+{
+    Profile *profile = loader->profile;
+    const uint32_t known = profile->lossy_callers.count;
+    if (KEY_TABLE_ADD(&profile->arena, &profile->lossy_callers, &name) == known)
+        warnings_add(
+            loader->warnings,
+            "%s: Valgrind lost the cost of a call in %.*s, as it does when instrumentation "
+            "stops after a dump; self costs are right, but inclusive ones may be too low",
+            loader->path, TEXT_QUOTED(names_text(&profile->names, name)));
+}
+
+// What notes say of their own part only.
+typedef struct {
+    bool marks_levels;
+    uint64_t period;
+} PartNotes;
+
 // Takes a note that `merge` left; false for any other description.
-static bool read_note(Loader *loader, Text note, bool *marks_levels)
+static bool read_note(Loader *loader, Text note, PartNotes *notes)
 {
     Profile *profile = loader->profile;
     Origin *origin = &profile->origin;
@@ -20,7 +38,7 @@ static bool read_note(Loader *loader, Text note, bool *marks_levels)
         if (!origin->recorder)
             origin->recorder = text_copy(&profile->arena, note);
     } else if (text_is(note, NOTE_LEVELS)) {
-        *marks_levels = true;
+        notes->marks_levels = true;
     } else if (text_is(note, NOTE_PLAIN_NAMES)) {
         origin->traits.plain_names = true;
     } else if (text_is(note, NOTE_NO_CALLS)) {
@@ -33,6 +51,16 @@ static bool read_note(Loader *loader, Text note, bool *marks_levels)
         const EventId event = event_find(profile, note);
         if (event != ID_NONE)
             profile->events.items[event].partial = true;
+    } else if (text_take_prefix(&note, NOTE_PORTION)) {
+        portion_add(&origin->portion, (Portion){text_copy(&profile->arena, note), false});
+        warnings_add(loader->warnings, "%s: was merged from only part of a run (%.*s)",
+                     loader->path, TEXT_QUOTED(note));
+    } else if (text_take_prefix(&note, NOTE_CHOICE)) {
+        portion_add(&origin->portion, (Portion){text_copy(&profile->arena, note), true});
+    } else if (text_take_prefix(&note, NOTE_PERIOD)) {
+        text_to_decimal(note, &notes->period);
+    } else if (text_take_prefix(&note, NOTE_LOSSY_CALLER)) {
+        origin_add_lossy_caller(loader, names_add(&profile->names, note));
     } else {
         return text_is(note, NOTE_STACKS);
     }
@@ -96,28 +124,16 @@ static void agree_on_number(Profile *profile, const char **kept, bool given, uin
         *kept = NULL;
 }
 
-// One dump may lack what another of the same process shows.
-static void note_levels(const Parts *parts, bool marks_levels)
-{
-    Loader *loader = parts->loader;
-    const NameId key = parts->pid != ID_NONE
-                           ? parts->pid
-                           : names_add(&loader->profile->names, text_of(loader->path));
-    const Id id = KEY_TABLE_ADD(&loader->arena, &loader->process_keys, &key);
-    VECTOR_REACH(&loader->arena, &loader->processes, id, (Process){false})->marks_levels |=
-        marks_levels;
-}
-
 void origin_add_part(const Parts *parts)
 {
     Profile *profile = parts->loader->profile;
     Origin *origin = &profile->origin;
     const bool first = origin->part_count == 1;
     const bool merged = parts->producer == CREATOR_CALLSIFT;
-    bool marks_levels = parts->marks_levels && !merged;
+    PartNotes notes = {parts->marks_levels && !merged};
     for (Id i = 0; i < parts->descriptions.count; i++) {
         const Text description = parts->descriptions.items[i];
-        if (merged && read_note(parts->loader, text_trim(description), &marks_levels))
+        if (merged && read_note(parts->loader, text_trim(description), &notes))
             continue;
         if (first)
             VECTOR_PUSH(&profile->arena, &origin->descriptions,
@@ -125,7 +141,16 @@ void origin_add_part(const Parts *parts)
         else
             extend_description(parts->loader, description);
     }
-    note_levels(parts, marks_levels);
+    // One dump may lack what another of the same process shows.
+    Process *process = processes_current(parts->loader, parts->pid);
+    origin->process_count += !process->is_summed;
+    origin->is_merged |= merged;
+    process->is_summed = true;
+    process->marks_levels |= notes.marks_levels;
+    process->forks |= parts->forks;
+    if (parts->holds_stacks)
+        loader_note_period(parts->loader,
+                           notes.period <= COST_MAX ? (Cost)notes.period : PERIODS_VARY);
 
     if (!origin->creator)
         origin->creator = name_or_null(profile, parts->creator);
@@ -134,6 +159,8 @@ void origin_add_part(const Parts *parts)
     if (!origin->command)
         origin->command = name_or_null(profile, parts->command);
     origin->traits.plain_names |= parts->producer == CREATOR_OTHER;
+    origin->traits.files_of_lines |=
+        origin->recorder && text_starts_with(text_of(origin->recorder), "xtree-");
     agree(&origin->pid, name_or_null(profile, parts->pid), first);
     agree_on_number(profile, &origin->part, parts->numbered, parts->part.key.number);
     agree_on_number(profile, &origin->thread, parts->part.key.thread != NOT_RECORDED,

@@ -8,4 +8,7 @@
 // Call once for each part that is summed, when it has ended.
 void origin_add_part(const Parts *parts);
 
+// Notes, with a warning, that the function makes a call whose cost is not known.
+void origin_add_lossy_caller(Loader *loader, NameId name);
+
 #endif

@@ -6,12 +6,15 @@
 
 #include <inttypes.h>
 
+// Some producers' summaries leave out start-up or other threads, and are healthy all the same.
+enum { MOST_TIMES_SUMMARY = 10 };
+
 static void start_run(Parts *parts)
 {
     parts->producer = CREATOR_UNNAMED;
     parts->creator = parts->command = parts->pid = ID_NONE;
     parts->has_bookkeeping = parts->not_cachegrind = parts->holds_stacks = false;
-    parts->several_dumps = parts->terminated = false;
+    parts->several_dumps = parts->terminated = parts->forks = false;
     parts->first_number = UINT64_MAX;
 }
 
@@ -19,7 +22,7 @@ static void start_part(Parts *parts)
 {
     parts->has_header = parts->has_own_events = parts->begun = parts->closed = false;
     parts->numbered = parts->summary.given = parts->totals.given = false;
-    parts->summary_is_last = parts->marks_levels = false;
+    parts->summary_is_last = parts->marks_levels = parts->is_early = false;
     parts->part = part_numbered(parts->part_count + 1);
     arena_free(&parts->arena);
     parts->descriptions.items = NULL;
@@ -42,7 +45,7 @@ void parts_close(Parts *parts)
 static FileFormat format_of(const Parts *parts)
 {
     const Loader *loader = parts->loader;
-    const NameId samples = names_find(&loader->profile->names, text_of("Samples"));
+    const NameId samples = names_find(&loader->profile->names, text_of(EVENT_SAMPLES));
     for (uint32_t i = 0; i < loader->width && parts->holds_stacks; i++)
         if (loader->column_names[i] == samples)
             return FILE_FOLDED;
@@ -58,7 +61,18 @@ static bool begin_part(Parts *parts)
     if (parts->first_number == UINT64_MAX)
         parts->first_number = parts->part.key.number;
     parts->several_dumps |= parts->part.key.number != parts->first_number;
-    return loader_begin_part(parts->loader, format_of(parts), parts->part);
+    Loader *loader = parts->loader;
+    Names *names = &loader->profile->names;
+    uint64_t pid;
+    if (parts->pid != ID_NONE && text_to_decimal(names_text(names, parts->pid), &pid))
+        parts->part.key.process = pid;
+    if (parts->command != ID_NONE)
+        parts->part.command = names_add(names, text_trim(names_text(names, parts->command)));
+    if (!loader_begin_part(loader, format_of(parts), parts->part))
+        return false;
+    if (parts->producer == CREATOR_CALLGRIND)
+        processes_add_dump(loader, processes_current(loader, parts->pid), !parts->is_early);
+    return true;
 }
 
 // Valgrind's tools and callsift end every part with the sum of its costs.
@@ -126,6 +140,21 @@ static bool check_closing_line(const Parts *parts, const StatedTotal *total, con
                          number_grouped(loader_part_sum(loader, column)).text);
 }
 
+// Xdebug's clock could wrap, and then one function costs far more than the whole request.
+static void check_summary(const Parts *parts)
+{
+    Loader *loader = parts->loader;
+    const StatedTotal *summary = &parts->summary;
+    const Cost sum = loader_part_sum(loader, 0);
+    if (parts->producer == CREATOR_OTHER && summary->given && summary->width > 0 &&
+        summary->counts[0] > 0 && sum / MOST_TIMES_SUMMARY > summary->counts[0])
+        warnings_add(loader->warnings,
+                     "%s: its costs sum to %s %s, but its 'summary:' line says %s; some are wrong",
+                     loader->path, number_grouped(sum).text,
+                     profile_string(loader->profile, loader->column_names[0]),
+                     number_grouped(summary->counts[0]).text);
+}
+
 static bool check_whole(const Parts *parts)
 {
     Loader *loader = parts->loader;
@@ -141,6 +170,7 @@ static bool check_whole(const Parts *parts)
     if (totals->given && first_difference(loader, totals) < loader->width)
         warnings_add(loader->warnings, "%s: its 'totals:' line is not the sum of its costs",
                      loader->path);
+    check_summary(parts);
     return true;
 }
 
@@ -215,7 +245,7 @@ static bool read_total(Parts *parts, StatedTotal *total, Text key, Text value)
     const TokenKind kind = scan_counts(value, total->counts, MAX_EVENTS, &total->width);
     total->given = kind == TOKEN_COSTS;
     // Callgrind's summary wraps around below zero if instrumentation stops after a dump.
-    if (kind == TOKEN_TOO_LARGE)
+    if (kind >= TOKEN_TOO_LARGE)
         return (total == &parts->summary && parts->producer == CREATOR_CALLGRIND) ||
                loader_overflow(loader);
     if (!total->given)
@@ -262,9 +292,24 @@ static bool read_number(Parts *parts, Text key, Text value, uint64_t *number)
                          TEXT_QUOTED(value));
 }
 
+// What the program or callgrind_control called the dump, or else what caused it.
+static void read_trigger(Parts *parts, Text trigger)
+{
+    parts->is_early = !text_starts_with(trigger, "Program termination");
+    parts->terminated |= !parts->is_early;
+    Text label = trigger;
+    if (text_take_prefix(&label, "Client Request") || text_take_prefix(&label, "Dump Command"))
+        text_take_prefix(&label, ":");
+    label = text_trim(label);
+    parts->part.label =
+        names_add(&parts->loader->profile->names, label.length > 0 ? label : text_trim(trigger));
+}
+
 static void read_description(Parts *parts, Text value)
 {
-    parts->terminated |= text_starts_with(value, "Trigger: Program termination");
+    Text trigger = value;
+    if (text_take_prefix(&trigger, "Trigger: "))
+        read_trigger(parts, trigger);
     parts->holds_stacks |=
         parts->producer == CREATOR_CALLSIFT && text_starts_with(value, NOTE_STACKS);
     const Text copy = {text_copy(&parts->arena, value), value.length};

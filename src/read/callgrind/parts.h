@@ -31,10 +31,12 @@ typedef struct {
     bool has_events;
     uint64_t part_count, first_number;
     bool several_dumps, terminated;
+    bool forks; // it names the function fork
 
     // The part
     bool has_header, has_own_events, begun, closed;
     bool numbered;
+    bool is_early;   // it was dumped before the program ended
     bool in_command; // Cachegrind writes the line breaks in a program's arguments as they are
     Part part;
     VECTOR(Text) descriptions;

@@ -80,7 +80,7 @@ static TokenKind parse_count(Text word, Cost *count)
     if (word.length > 0)
         return TOKEN_MALFORMED;
     if (value > COST_MAX)
-        return TOKEN_TOO_LARGE;
+        return negative ? TOKEN_TOO_LARGE : TOKEN_WRAPPED;
     *count = negative ? -(Cost)value : (Cost)value;
     return TOKEN_COSTS;
 }
@@ -113,6 +113,8 @@ static void scan_costs(Scanner *scanner, Text line)
         add_token(scanner, kind, location, width);
     else
         add_text(scanner, kind, line);
+    if (kind == TOKEN_WRAPPED)
+        add_token(scanner, TOKEN_COSTS, location, 0);
     scanner->awaits_costs = false;
 }
 
@@ -136,7 +138,7 @@ static void scan_transfer(Scanner *scanner, TokenKind kind, Text line, Text rest
 
     const bool kept = kind == TOKEN_CALL || scanner->layout.address_column != NO_COLUMN;
     if (verdict != TOKEN_COSTS)
-        add_text(scanner, verdict, line);
+        add_text(scanner, MIN(verdict, TOKEN_TOO_LARGE), line);
     else if (kept)
         add_token(scanner, kind, target, kind == TOKEN_BRANCH ? 2 : 1);
     scanner->awaits_costs |= kept;

@@ -43,6 +43,7 @@ typedef enum {
     TOKEN_MALFORMED,
     TOKEN_TOO_MANY_COUNTS,
     TOKEN_TOO_LARGE,
+    TOKEN_WRAPPED, // a count of 2^63 or more that fits in 64 bits: an unsigned one went below zero
 } TokenKind;
 
 enum {

@@ -63,14 +63,6 @@ HeapFrame frame_parse(Names *names, Text text)
     return frame;
 }
 
-static bool is_one_of(Text name, const char *words)
-{
-    for (Text rest = text_of(words); rest.length > 0;)
-        if (text_equal(name, text_take_word(&rest)))
-            return true;
-    return false;
-}
-
 // "dhat-0.3.3/src/lib.rs"
 static bool is_dhat_crate(Text file)
 {
@@ -94,29 +86,18 @@ static bool is_rust_allocator(Text name, Text file)
     Text last = colon ? text_between(colon + 1, text_end(name)) : name;
     const bool is_entry = text_take_prefix(&last, "__rust_") || text_take_prefix(&last, "__rg_") ||
                           text_take_prefix(&last, "__rdl_");
-    const bool is_inlined = !colon && is_one_of(path_tail(file, 1), "alloc.rs boxed.rs unix.rs");
+    const bool is_inlined =
+        !colon && text_is_one_of(path_tail(file, 1), "alloc.rs boxed.rs unix.rs");
     return (is_entry || is_inlined) &&
-           is_one_of(last, "alloc alloc_zeroed realloc realloc_nonnull dealloc alloc_impl "
-                           "alloc_impl_runtime allocate allocate_zeroed grow grow_impl "
-                           "grow_impl_runtime shrink exchange_malloc box_new_uninit");
+           text_is_one_of(last, "alloc alloc_zeroed realloc realloc_nonnull dealloc alloc_impl "
+                                "alloc_impl_runtime allocate allocate_zeroed grow grow_impl "
+                                "grow_impl_runtime shrink exchange_malloc box_new_uninit");
 }
 
 bool frame_is_allocator(Text name, Text file)
 {
-    return is_one_of(name, "malloc calloc realloc reallocarray free memalign posix_memalign "
-                           "aligned_alloc valloc pvalloc") ||
+    return text_is_one_of(name, "malloc calloc realloc reallocarray free memalign posix_memalign "
+                                "aligned_alloc valloc pvalloc") ||
            text_starts_with(name, "operator new") || text_starts_with(name, "operator delete") ||
            text_ends_with(file, "vg_replace_malloc.c") || is_rust_allocator(name, file);
-}
-
-bool frame_may_be_away(const Names *names, const Function *function)
-{
-    const Text file = path_tail(names_text(names, function->file), 1);
-    const char *dot = text_find_last(file, '.');
-    if (!dot)
-        return function->file > NAME_UNKNOWN; // as in <vector>
-    const Text extension = text_between(dot + 1, text_end(file));
-    if (text_is(extension, "rs"))
-        return text_find(names_text(names, function->name), "::");
-    return is_one_of(extension, "h hh hpp hxx H tcc inc inl ipp tpp def");
 }

@@ -16,9 +16,4 @@ HeapFrame frame_parse(Names *names, Text text);
 // of a heap profile ends in, and whose cost belongs to its caller.
 bool frame_is_allocator(Text name, Text file);
 
-// Where inlined functions have no frames, their host appears under each of their files. So a name
-// in a header, or a path of Rust in any file, may be a function of another file. In two source
-// files, though, one name is two static functions.
-bool frame_may_be_away(const Names *names, const Function *function);
-
 #endif

@@ -21,13 +21,14 @@ typedef struct {
 
 typedef VECTOR(HeapStack) HeapStackList;
 
-typedef struct FrameFacts FrameFacts;
-
 // All in the loader's arena.
 typedef struct {
     VECTOR(HeapFrame) frames;
     VECTOR(Link) links;
-    FrameFacts *facts; // by frame, once settled
+
+    // By frame, once settled
+    Function *functions; // each in its home file
+    bool *is_allocator;
 } HeapStacks;
 
 // Both return the new link. The first takes a frame that may be added later.

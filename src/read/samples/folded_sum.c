@@ -2,19 +2,18 @@
 
 enum { WHOLE, FINE }; // the columns
 
-#define FINE_EVENT "MicroSamples"
-
 bool folded_sum_begin(FoldedSum *sum, Loader *loader)
 {
     *sum = (FoldedSum){loader, MILLION / 2};
     Profile *profile = loader->profile;
     Names *names = &profile->names;
     // The formula lets a profile without fractions be compared with one that has them.
-    event_define(profile, names_add(names, text_of(FINE_EVENT)),
+    event_define(profile, names_add(names, text_of(EVENT_MICRO_SAMPLES)),
                  (EventDefinition){names_add(names, text_of("1000000 Samples")),
                                    names_add(names, text_of("millionths of a sample"))});
-    const bool has_fractions = event_find(profile, text_of(FINE_EVENT)) != ID_NONE;
-    return loader_set_columns(loader, text_of(has_fractions ? "Samples " FINE_EVENT : "Samples")) &&
+    const bool has_fractions = event_find(profile, text_of(EVENT_MICRO_SAMPLES)) != ID_NONE;
+    return loader_set_columns(loader, text_of(has_fractions ? EVENT_SAMPLES " " EVENT_MICRO_SAMPLES
+                                                            : EVENT_SAMPLES)) &&
            loader_begin_part(loader, FILE_FOLDED, part_numbered(1));
 }
 
@@ -40,17 +39,17 @@ static bool add_fine_column(Loader *loader)
         return loader_overflow(loader);
     if (profile->events.count == MAX_EVENTS)
         return loader_fail(loader, "more than %d events", MAX_EVENTS);
-    const EventId id = event_add(profile, names_add(&profile->names, text_of(FINE_EVENT)));
+    const EventId id = event_add(profile, names_add(&profile->names, text_of(EVENT_MICRO_SAMPLES)));
     Event *event = &profile->events.items[id];
     *event =
         (Event){event->name, whole.gains * MILLION, whole.losses * MILLION, whole.stated * MILLION,
                 whole.parts, whole.partial};
     profile->definitions.items[KEY_TABLE_FIND(&profile->defined_events, &event->name)].formula =
         NAME_EMPTY;
-    profile->default_event = id;
     profile_widen(profile);
-    const CostTable *const tables[] = {&profile->self, &profile->call_costs, &profile->place_costs,
-                                       &profile->part_costs, &profile->stacks.self};
+    const CostTable *const tables[] = {
+        &profile->self,       &profile->call_costs,       &profile->place_costs,
+        &profile->part_costs, &profile->part_share_costs, &profile->stacks.self};
     for (size_t i = 0; i < COUNT_OF(tables); i++)
         if (!scale_column(tables[i], loader->events[WHOLE], id))
             return loader_overflow(loader);

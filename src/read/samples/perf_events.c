@@ -2,6 +2,8 @@
 // "cpu/event=0x3c/" or "sched:sched_switch".
 #include "perf_events.h"
 
+#include "callsift/model/events.h"
+
 #include <inttypes.h>
 
 typedef struct {
@@ -129,9 +131,9 @@ Text perf_events_assign_columns(PerfEvents *events)
 {
     Names taken;
     names_init(&taken, events->arena);
-    names_add(&taken, text_of("Samples"));
+    names_add(&taken, text_of(EVENT_SAMPLES));
     Buffer columns = {.arena = events->arena};
-    buffer_add_string(&columns, "Samples");
+    buffer_add_string(&columns, EVENT_SAMPLES);
     uint32_t width = 1;
     for (Id i = 0; i < events->list.count; i++) {
         PerfEvent *event = &events->list.items[i];

@@ -43,6 +43,8 @@ bool perf_tally_begin(PerfTally *tally, const PerfHead *head, PerfSample *sample
         event->has_periods = true;
     else
         event->lacks_periods = true;
+    loader_note_period(tally->loader,
+                       head->fields & PERF_PERIOD ? (Cost)head->period : PERIODS_VARY);
     *sample = (PerfSample){add_thread(tally, head), id, (Cost)head->period};
     return true;
 }

@@ -24,6 +24,22 @@ static bool set_threshold(const Classic *classic, SortKey *key, Text typed)
     return true;
 }
 
+// All events, in their order. But samples that differ in weight lead with that weight, and those
+// that do not are only counted.
+static IdList usual_events(Classic *classic)
+{
+    const Profile *profile = classic->profile;
+    Arena *arena = classic->report->arena;
+    const EventId weighted = event_weighing_samples(profile);
+    const EventId first = weighted != ID_NONE ? profile->default_event : 0;
+    IdList ids = {0};
+    VECTOR_PUSH(arena, &ids, metrics_add_event(arena, &classic->metrics, first));
+    for (EventId event = 0; event < profile->events.count; event++)
+        if (event != first && event != weighted)
+            VECTOR_PUSH(arena, &ids, metrics_add_event(arena, &classic->metrics, event));
+    return ids;
+}
+
 // "A[:PERCENT],B[:PERCENT]". With no percentage at all, --threshold goes to the first event.
 static bool choose_sort(Classic *classic)
 {
@@ -44,9 +60,9 @@ static bool choose_sort(Classic *classic)
             return false;
         VECTOR_PUSH(report->arena, &classic->sort, key);
     }
-    for (EventId event = 0; event < classic->profile->events.count && !typed; event++)
-        VECTOR_PUSH(report->arena, &classic->sort,
-                    (SortKey){metrics_add_event(report->arena, &classic->metrics, event), "0", 0});
+    const IdList usual = typed ? (IdList){0} : usual_events(classic);
+    for (Id i = 0; i < usual.count; i++)
+        VECTOR_PUSH(report->arena, &classic->sort, (SortKey){usual.items[i], "0", 0});
     ASSUME(classic->sort.items);
     if (classic->sort.count > MAX_EVENTS)
         return FAIL(report->error, "--sort: more than %d events", MAX_EVENTS);
@@ -62,12 +78,11 @@ static bool choose_events(Classic *classic)
 {
     const Report *report = classic->report;
     const char *typed = report->common->show;
-    for (EventId event = 0; event < classic->profile->events.count && !typed; event++)
-        VECTOR_PUSH(report->arena, &classic->shown,
-                    metrics_add_event(report->arena, &classic->metrics, event));
+    if (!typed)
+        classic->shown = usual_events(classic);
     return (!typed || metrics_add_list(report->arena, &classic->metrics, typed, &classic->shown,
                                        report->error)) &&
-           choose_sort(classic);
+           choose_sort(classic) && metrics_check_units(&classic->metrics, report->error);
 }
 
 static void write_item(const Classic *classic, const char *before, const char *text)

@@ -13,12 +13,15 @@ static void write_totals(Document *document, const Diff *diff)
         change_add_columns(&table, "total", diff_shown(diff, i)->name, "change", true);
     table_add_column(&table, (Column){COLUMN_TEXT, title, {NULL}});
     table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"exact"}, .sparse = true});
+    bool exact = true;
     for (Id i = 0; i < diff->order.shown.count; i++) {
+        const Bound bound = total_bound(diff->totals, diff->order.shown.items[i]);
+        exact &= bound == EXACT;
         const Change total = total_change(diff->totals, diff->order.shown.items[i]);
-        change_add_cells(&table, &total, !diff_is_exact(diff));
+        change_add_cells(&table, &total, bound);
         if (for_people || i + 1 == diff->order.shown.count) {
             table_add(&table, cell_text(metric_describe(report->arena, diff_shown(diff, i))));
-            table_add(&table, cell_number_if(!diff_is_exact(diff), false));
+            table_add(&table, cell_number_if(!exact, false));
         }
     }
     document_fields(document, &table);

@@ -17,16 +17,6 @@ typedef struct {
     Total totals[SIDES];
 } Diff;
 
-static inline bool diff_has_limits(const DiffOptions *options)
-{
-    return options->fail_total.count + options->fail_function.count > 0;
-}
-
-static inline bool diff_is_exact(const Diff *diff)
-{
-    return diff->totals[OLD].exact && diff->totals[NEW].exact;
-}
-
 // The metric that is shown `index`th.
 static inline const Metric *diff_shown(const Diff *diff, uint32_t index)
 {
@@ -44,7 +34,7 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *fai
 // Columns for a change: delta, percent, old and new. People get the last two only if `in_full`.
 void change_add_columns(Table *table, const char *key, const char *event, const char *title,
                         bool in_full);
-void change_add_cells(Table *table, const Change *change, bool is_bound);
+void change_add_cells(Table *table, const Change *change, Bound bound);
 
 // The changed rows, largest change first. With a benchmark's name, only the first that grew.
 void diff_add_row_columns(Table *table, const Diff *diff);

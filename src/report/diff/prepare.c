@@ -7,6 +7,7 @@ static bool choose_metrics(Diff *diff, Metrics *const metrics[SIDES])
 {
     const Report *report = diff->report;
     const View *old = &diff->views[OLD];
+    diff->order.telling = old->telling;
     diff->order.measure = diff->options->inclusive ? MEASURE_INCLUSIVE : MEASURE_SELF;
     for (Id i = 0; i < old->shown.count; i++) {
         MetricPair pair;
@@ -24,12 +25,11 @@ static bool add_limits(Diff *diff, Metrics *const metrics[SIDES], const StringLi
                        LimitKind kind)
 {
     const Report *report = diff->report;
-    const Profile *old = diff->views[OLD].profile;
     for (Id i = 0; i < typed->count; i++) {
         const char *colon = strrchr(typed->items[i], ':');
         Limit limit = {kind,
                        colon ? text_copy(report->arena, text_between(typed->items[i], colon))
-                             : event_name(old, old->default_event),
+                             : diff->views[OLD].default_event,
                        .typed = colon ? colon + 1 : typed->items[i]};
         if (!allowance_parse(text_of(limit.typed), &limit.allowance))
             return FAIL(report->error,
@@ -109,8 +109,10 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *fai
     Metrics *const metrics[SIDES] = {&views[OLD].metrics, &views[NEW].metrics};
     Comparison *comparison = &diff->comparison;
     views[NEW] = view_start(report, new);
-    if (!view_open(&views[OLD], report, old) || !choose_metrics(diff, metrics) ||
-        !build_gate(diff, metrics) || !view_select(&views[NEW], GRAPH_SELF_ONLY) ||
+    if (!view_open_with(&views[OLD], report, old,
+                        comparison_default_event(old, new, report->warnings)) ||
+        !choose_metrics(diff, metrics) || !build_gate(diff, metrics) ||
+        !view_select(&views[NEW], GRAPH_SELF_ONLY) ||
         !view_compare(&views[OLD], &views[NEW], comparison) || !check_filter(diff) ||
         !comparison_totals(arena, comparison, diff->totals, report->error))
         return false;

@@ -33,12 +33,12 @@ static Cell percent_cell(Change change)
     return cell_number((int64_t)(hundredths + (hundredths < 0 ? -0.5 : 0.5)));
 }
 
-void change_add_cells(Table *table, const Change *change, bool is_bound)
+void change_add_cells(Table *table, const Change *change, Bound bound)
 {
     const Change values = change ? *change : (Change){0, 0};
     const Cost numbers[] = {change_delta(values), values.old, values.new, change_delta(values)};
     for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        table_add(table, (Cell){.number = numbers[i], change != NULL, is_bound});
+        table_add(table, (Cell){.number = numbers[i], change != NULL, (uint8_t)bound});
         if (i == 0)
             table_add(table, percent_cell(values));
     }
@@ -78,15 +78,21 @@ static const StringList *former_callers(Arena *arena, const Diff *diff, Pair pai
     return names;
 }
 
-static void add_costs(Table *table, const Diff *diff, Pair pair, bool exact)
+// Returns whether all are exact.
+static bool add_costs(Table *table, const Diff *diff, Pair pair)
 {
+    bool exact = true;
     for (Measure measure = MEASURE_SELF; measure <= MEASURE_INCLUSIVE; measure++) {
         for (Id i = 0; i < diff->order.shown.count; i++) {
-            const Change change =
-                pair_change(&diff->rows, pair, measure, diff->order.shown.items[i]);
-            change_add_cells(table, &change, measure == MEASURE_INCLUSIVE && !exact);
+            const MetricPair metric = diff->order.shown.items[i];
+            const Change change = pair_change(&diff->rows, pair, measure, metric);
+            const Bound bound =
+                measure == MEASURE_SELF ? EXACT : pair_bound(&diff->rows, pair, metric);
+            change_add_cells(table, &change, bound);
+            exact &= bound == EXACT;
         }
     }
+    return exact;
 }
 
 static void add_row(Table *table, const Diff *diff, Pair pair)
@@ -95,14 +101,13 @@ static void add_row(Table *table, const Diff *diff, Pair pair)
     const CallGraph *graph = &rows->sides[pair_side(pair)].graph;
     const Change calls = pair_change(rows, pair, MEASURE_CALLS, diff->order.sort);
     const char *note = pair.node[OLD] == ID_NONE ? "new" : NULL;
-    const bool exact = pair_is_exact(rows, pair);
     if (pair.node[NEW] == ID_NONE)
         note = "gone";
 
     identity_add_cells(table, diff->options->by, graph, pair.node[pair_side(pair)], cell_blank());
     table_add(table, cell_text(note ? note : "changed"));
-    change_add_cells(table, profile_counts_calls(graph->profile) ? &calls : NULL, false);
-    add_costs(table, diff, pair, exact);
+    change_add_cells(table, profile_counts_calls(graph->profile) ? &calls : NULL, EXACT);
+    const bool exact = add_costs(table, diff, pair);
     table_add(table, cell_number_if(change_delta(calls) != 0, change_delta(calls)));
     table_add(table, cell_text(note));
     table_add(table, cell_number_if(!exact || table->style->format == FORMAT_CSV, exact));
@@ -123,9 +128,9 @@ void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *b
         return;
     identity_add_cells(table, diff->options->by, NULL, ID_NONE, cell_text(label));
     table_add(table, cell_blank());
-    change_add_cells(table, NULL, false);
+    change_add_cells(table, NULL, EXACT);
     for (Id i = 0; i < diff->order.shown.count; i++)
-        change_add_cells(table, &rows.rest[i], false);
+        change_add_cells(table, &rows.rest[i], EXACT);
     table_end_row(table);
 }
 
@@ -150,7 +155,7 @@ void failures_add_row(Table *table, const Failure *failure)
     table_add(table, cell_text(failure->limit));
     table_add(table, cell_text(failure->function ? failure->function : "(total)"));
     table_add(table, cell_text(failure->file));
-    change_add_cells(table, &failure->change, false);
+    change_add_cells(table, &failure->change, EXACT);
 }
 
 void document_verdict(Document *document, Arena *arena, bool passed)

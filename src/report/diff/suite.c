@@ -7,7 +7,8 @@ enum { DEFAULT_CULPRITS = 5 };
 typedef struct {
     const char *name, *status;
     Change *totals; // by shown event; NULL unless both sides have the benchmark
-    bool passed, exact;
+    Bound bound;
+    bool passed;
     Failures failures;
     Table culprits;
 } Benchmark;
@@ -17,6 +18,7 @@ struct Suite {
     const DiffOptions *options;
     CommonOptions common; // the report's, with --show set by the first benchmark
     StringList events;    // those shown
+    uint32_t telling;     // as in ChangeOrder
     VECTOR(Benchmark) benchmarks;
 };
 
@@ -38,6 +40,7 @@ static void settle_events(Suite *suite, const Diff *diff)
         VECTOR_PUSH(arena, &suite->events, text_copy(arena, text_of(name)));
         buffer_add_item(&show, ",", name);
     }
+    suite->telling = diff->order.telling;
     suite->common.show = buffer_text(&show).bytes;
 }
 
@@ -50,11 +53,12 @@ static void keep_results(Suite *suite, Benchmark *benchmark, const Diff *diff)
     benchmark->status = "unchanged";
     for (Id i = 0; i < MIN(suite->events.count, diff->order.shown.count); i++) {
         benchmark->totals[i] = total_change(diff->totals, diff->order.shown.items[i]);
-        if (change_delta(benchmark->totals[i]) != 0)
+        benchmark->bound =
+            bound_join(benchmark->bound, total_bound(diff->totals, diff->order.shown.items[i]));
+        if (i < suite->telling && change_delta(benchmark->totals[i]) != 0)
             benchmark->status = "changed";
     }
     benchmark->passed = benchmark->failures.count == 0;
-    benchmark->exact = diff_is_exact(diff);
     Table *culprits = &benchmark->culprits;
     table_add_column(culprits, (Column){COLUMN_TEXT, NULL, {"benchmark"}});
     diff_add_row_columns(culprits, diff);
@@ -107,7 +111,7 @@ static void write_overview(Document *document, const Suite *suite)
         table_add(&table, cell_text(note || benchmark->passed ? note : "FAILED"));
         for (Id i = 0; i < suite->events.count; i++)
             change_add_cells(&table, benchmark->totals ? &benchmark->totals[i] : NULL,
-                             !benchmark->exact);
+                             benchmark->bound);
     }
     document_table(document, "rows", &table);
 }

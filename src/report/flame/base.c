@@ -10,7 +10,8 @@ static FrameChange compare(const Pairs *pairs, Pair pair, MetricPair metric)
 {
     return (FrameChange){change_delta(pair_change(pairs, pair, MEASURE_SELF, metric)),
                          change_delta(pair_change(pairs, pair, MEASURE_INCLUSIVE, metric)),
-                         .is_new = pair.node[OLD] == ID_NONE, pair_is_exact(pairs, pair)};
+                         .is_new = pair.node[OLD] == ID_NONE,
+                         pair_bound(pairs, pair, metric) == EXACT};
 }
 
 bool changes_find(Changes *changes, View *view, const Profile *base)

@@ -16,7 +16,7 @@ bool flame_report(Report *report, const FlameOptions *options, const Profile *ba
     View view;
     Changes changes;
     if (!check_options(report, options, base != NULL) ||
-        !picture_choose_event(&view, report, profile) || !view_select(&view, GRAPH_WHOLE))
+        !picture_choose_event(&view, report, base, profile) || !view_select(&view, GRAPH_WHOLE))
         return false;
     Flame flame = {report, options, &view.selection.graph, view.sort,
                    .changes = base ? &changes : NULL};

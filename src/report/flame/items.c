@@ -68,7 +68,8 @@ static const char *list_facts(const Flame *flame, NodeId id, Buffer *facts)
     add_cost(facts,
              flame->stacks.root == ID_NONE ? "Function: self " : "In the whole profile: self ",
              cost_row(&graph->self, id)[flame->metric], total);
-    add_cost(facts, node->exact ? ", inclusive " : ", inclusive at most ",
+    buffer_add_string(facts, ", inclusive ");
+    add_cost(facts, bound_words(call_graph_bound(graph, id, flame->metric)),
              cost_row(&graph->inclusive, id)[flame->metric], total);
     if (node->calls > 0) {
         buffer_add_item(facts, ", ", number_grouped(node->calls).text);

@@ -68,7 +68,7 @@ static void add_row(Lister *lister, const PositionRow *entry, const Row *row)
     table_add(table, row->count);
     table_add(table, row->taken);
     table_add(table, cell_number(entry->kind == AT_RECURSIVE_CALL));
-    costs_add_cells(table, view, row->costs, false);
+    costs_add_cells(table, view, row->costs);
     if (assembly && line.given && file)
         table_add(table, cell_text(arena_printf(table->arena, "%s:%s", path_base(file),
                                                 number_unsigned(entry->position.line).text)));
@@ -156,13 +156,12 @@ static void write_heading(Lister *lister, NodeId node)
     const Cost self = cost_row(&graph->self, node)[view->sort],
                inclusive = cost_row(&graph->inclusive, node)[view->sort];
     const Cost total = metric_total(view_metric(view, view->sort));
-    const char *bound = view->profile->origin.traits.lacks_calls ? "at least " : "at most ";
     document_heading(&lister->document, identity_describe(view, node));
     document_remark(&lister->document,
                     arena_printf(view->report->arena, "%s: self %s (%s%%), inclusive %s%s (%s%%)",
                                  view_metric(view, view->sort)->name, number_grouped(self).text,
                                  number_fixed(percent_of(self, total), 1).text,
-                                 graph->nodes[node].exact ? "" : bound,
+                                 bound_words(call_graph_bound(graph, node, view->sort)),
                                  number_grouped(inclusive).text,
                                  number_fixed(percent_of(inclusive, total), 1).text));
 }

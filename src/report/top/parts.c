@@ -34,12 +34,32 @@ static void add_snapshots(Table *table, const View *view)
     }
 }
 
-static void add_part(Table *table, const View *view, Cell number, const char *label,
-                     const Cost *costs)
+static Cell name_cell(const View *view, NameId name)
 {
-    table_add(table, number);
-    table_add(table, cell_text(label));
-    costs_add_cells(table, view, costs, false);
+    return cell_text(name != NAME_EMPTY ? profile_string(view->profile, name) : NULL);
+}
+
+// People need no command beside each dump or thread of one program.
+static bool commands_differ(const PartRows *parts)
+{
+    for (Id i = 1; i < parts->rows.count; i++)
+        if (parts->rows.items[i].command != parts->rows.items[0].command)
+            return true;
+    return false;
+}
+
+static void add_part_columns(Table *table, const View *view, GroupBy by, const PartRows *parts)
+{
+    static const char *const WORDS[] = {"part", "thread", "process"};
+    static const char *const NAMES[] = {"label", "name", NULL};
+    const char *word = WORDS[by - BY_PART], *name = NAMES[by - BY_PART];
+    const bool shows_command = by == BY_PROCESS || commands_differ(parts);
+    table_add_column(table, (Column){COLUMN_LABEL, NULL, {word}});
+    table_add_column(table, (Column){COLUMN_TEXT, word, {NULL}});
+    costs_add_columns(table, view, "self", "self", true);
+    table_add_column(table, (Column){COLUMN_TEXT, name, {name}});
+    table_add_column(table, (Column){COLUMN_TEXT, shows_command ? "command" : NULL, {"command"}});
+    table_add_column(table, (Column){COLUMN_NAME, "costliest function", {"function"}});
 }
 
 void top_add_parts(Table *table, const View *view, GroupBy by)
@@ -48,20 +68,33 @@ void top_add_parts(Table *table, const View *view, GroupBy by)
         add_snapshots(table, view);
         return;
     }
-    const PartRows parts = query_parts(table->arena, &view->metrics, by, rows_order(view));
-    const char *word = by == BY_THREAD ? "thread" : "part";
-    table_add_column(table, (Column){COLUMN_LABEL, NULL, {word}});
-    table_add_column(table, (Column){COLUMN_TEXT, word, {NULL}});
-    costs_add_columns(table, view, "self", "self", true);
+    const Grouping functions = grouping_by_function(table->arena, view->profile);
+    const PartRows parts =
+        query_parts(table->arena, &view->metrics, &functions, by, rows_order(view),
+                    by == BY_PART && !view->report->common->sort);
+    add_part_columns(table, view, by, &parts);
+    const char *unnumbered = parts.rows.count == 1 ? "all" : "unknown";
     for (Id i = 0; i < parts.top.ids.count; i++) {
         const Id id = parts.top.ids.items[i];
-        const uint64_t number = parts.numbers.items[id];
-        const bool known = number != NOT_RECORDED;
-        add_part(table, view, cell_number_if(known, (int64_t)number),
-                 known ? arena_printf(table->arena, "%s", number_unsigned(number).text) : "all",
-                 cost_row(&parts.self, id));
+        const PartRow *row = &parts.rows.items[id];
+        const bool known = row->number != NOT_RECORDED;
+        table_add(table, cell_number_if(known, (int64_t)row->number));
+        table_add(table, cell_text(known ? arena_printf(table->arena, "%s",
+                                                        number_unsigned(row->number).text)
+                                         : unnumbered));
+        costs_add_cells(table, view, cost_row(&parts.self, id));
+        table_add(table, name_cell(view, row->name));
+        table_add(table, name_cell(view, row->command));
+        table_add(table, cell_text(row->function == ID_NONE
+                                       ? NULL
+                                       : names_string(functions.names,
+                                                      functions.groups.items[row->function].name)));
     }
     const char *label = rows_rest_label(table, parts.top.rest_count);
-    if (label)
-        add_part(table, view, cell_blank(), label, parts.top.rest);
+    if (label) {
+        table_add(table, cell_blank());
+        table_add(table, cell_text(label));
+        costs_add_cells(table, view, parts.top.rest);
+        table_end_row(table);
+    }
 }

@@ -20,9 +20,9 @@ static void add_function_columns(Table *table, const View *view, const TopOption
     table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
 }
 
-// Returns whether any row shows a bound.
-static bool add_functions(Table *table, const View *view, const TopOptions *options,
-                          const Groups *groups)
+// Returns the bounds that the rows show.
+static Bound add_functions(Table *table, const View *view, const TopOptions *options,
+                           const Groups *groups)
 {
     const CallGraph *graph = &groups->graph;
     const bool for_people = style_is_for_people(table->style);
@@ -32,28 +32,28 @@ static bool add_functions(Table *table, const View *view, const TopOptions *opti
     const TopRows rows =
         query_functions(table->arena, groups, rows_order(view), options->inclusive, busy_in);
     add_function_columns(table, view, options);
-    bool exact = true;
+    Bound seen = EXACT;
     for (Id i = 0; i < rows.ids.count; i++) {
         const NodeId id = rows.ids.items[i];
         const Node *node = &graph->nodes[id];
         const Cell calls = cell_number_if(profile_counts_calls(view->profile), node->calls);
         identity_add_cells(table, options->by, graph, id, cell_blank());
         table_add(table, calls);
-        costs_add_cells(table, view, cost_row(&graph->self, id), false);
-        costs_add_cells(table, view, shows_inclusive ? cost_row(&graph->inclusive, id) : NULL,
-                        !node->exact);
+        costs_add_cells(table, view, cost_row(&graph->self, id));
+        const Bound bound = costs_add_inclusive(
+            table, view, shows_inclusive ? cost_row(&graph->inclusive, id) : NULL, node->bound);
         table_add(table, calls);
-        table_add(table, cell_number(node->exact));
-        exact &= node->exact;
+        table_add(table, cell_number(bound == EXACT));
+        seen = bound_join(seen, bound);
     }
     const char *label = rows_rest_label(table, rows.rest_count);
     if (label) {
         identity_add_cells(table, options->by, graph, ID_NONE, cell_text(label));
         table_add(table, cell_blank());
-        costs_add_cells(table, view, rows.rest, false);
+        costs_add_cells(table, view, rows.rest);
         table_end_row(table);
     }
-    return !exact && shows_inclusive;
+    return shows_inclusive ? seen : EXACT;
 }
 
 static void add_lines(Table *table, const View *view)
@@ -72,7 +72,7 @@ static void add_lines(Table *table, const View *view)
         table_add(table, cell_text(arena_printf(table->arena, "%s:%s", file,
                                                 number_unsigned(row->line).text)));
         table_add(table, cell_text(call_graph_name(&view->selection.graph, row->function)));
-        costs_add_cells(table, view, cost_row(&lines.self, lines.top.ids.items[i]), false);
+        costs_add_cells(table, view, cost_row(&lines.self, lines.top.ids.items[i]));
     }
     const char *label = rows_rest_label(table, lines.top.rest_count);
     if (label) {
@@ -80,7 +80,7 @@ static void add_lines(Table *table, const View *view)
         table_add(table, cell_blank());
         table_add(table, cell_text(label));
         table_add(table, cell_blank());
-        costs_add_cells(table, view, lines.top.rest, false);
+        costs_add_cells(table, view, lines.top.rest);
     }
 }
 
@@ -92,7 +92,7 @@ static bool check_options(const Report *report, const TopOptions *options)
                     "%s needs rows that call each other: use --by=function, file or object",
                     options->inclusive ? "--inclusive=yes" : "--hide");
     return options->by < BY_PART || !filter_drops(filter) ||
-           FAIL(report->error, "--match and --ignore cannot go with --by=part or thread; "
+           FAIL(report->error, "--match and --ignore cannot go with --by=part, thread or process; "
                                "choose one with --part=N or --thread=N");
 }
 
@@ -111,20 +111,19 @@ bool top_report(Report *report, const TopOptions *options, const Profile *profil
         view_warn_of_inclusive(&view);
 
     Table table = table_new(report->arena, &report->style);
-    bool shows_bounds = false;
+    Bound seen = EXACT;
     if (by >= BY_PART)
         top_add_parts(&table, &view, by);
     else if (by == BY_LINE)
         add_lines(&table, &view);
     else if (selection_group(report->arena, &view.selection, by, &groups, report->error))
-        shows_bounds = add_functions(&table, &view, options, &groups);
+        seen = add_functions(&table, &view, options, &groups);
     else
         return false;
 
     Document document = document_open(&view);
     document_table(&document, "rows", &table);
-    if (shows_bounds)
-        document_explain_bounds(&document);
+    document_explain_bounds(&document, seen);
     document_end(&document);
     return true;
 }

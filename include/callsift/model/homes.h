@@ -1,0 +1,13 @@
+// Valgrind's heap tools name a function under the file of each line that they saw it in. So one
+// into which a header was inlined looks like several. Its home is the file that defines it.
+#ifndef CALLSIFT_MODEL_HOMES_H
+#define CALLSIFT_MODEL_HOMES_H
+
+#include "callsift/model/profile.h"
+
+// Gives each function the file that is its home. One that `is_settled` marks keeps its file, and
+// says nothing about the others; that may be NULL.
+void functions_find_homes(const Names *names, Function *functions, uint32_t count,
+                          const bool *is_settled);
+
+#endif

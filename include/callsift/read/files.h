@@ -1,0 +1,53 @@
+// Which files are profiles, and which of them belong to one run.
+#ifndef CALLSIFT_READ_FILES_H
+#define CALLSIFT_READ_FILES_H
+
+#include "callsift/base/error.h"
+
+// Valgrind writes a run as several files: NAME.1 and NAME.2 for dumps, NAME-01 and NAME.1-01 for
+// threads, and NAME itself for the last dump alone. With a file for each thread, NAME is empty.
+typedef struct {
+    const char *base; // NAME, without an ending such as .gz
+    bool has_base;    // that file is there, and the first of `paths`
+    StringList paths;
+    uint32_t final_count; // the first so many paths hold the last dump, and the others earlier ones
+    StringList surplus;   // named like its files, but left from an earlier run, or a second copy
+} Run;
+
+typedef VECTOR(Run) Runs;
+
+// Sorts files into runs, in the order of their bases. Names alone do not decide: sort.out.10 is a
+// dump of sort.out only if its header says so.
+Runs runs_group(Arena *arena, const StringList *paths);
+
+// The whole runs that some files belong to, as they lie on disk.
+Runs runs_containing(Arena *arena, const StringList *paths);
+
+// The run of the newest callgrind.out*, or else cachegrind.out*, in the working directory that is
+// not empty.
+bool run_find_newest(Arena *arena, Run *run, Error *error);
+
+// In the order of how likely the file is meant as a profile.
+typedef enum {
+    FILE_IS_OTHER,
+    FILE_IS_DOUBTFUL, // named like a profile, but some other text
+    FILE_IS_LOG,      // of Memcheck: a profile of leaks, or only a by-product of another
+    FILE_IS_PROFILE,  // or it was one before it was damaged, which profile_load will report
+} FileRole;
+
+// What a file that was found in a folder is.
+FileRole file_role(const char *path);
+FileRole run_role(const Run *run);
+
+// Warns of the files that are passed over although their names suggest a profile.
+void run_warn_of_omissions(const Run *run, FileRole role, Warnings *warnings);
+
+// Appends the profiles that lie directly in a folder, run by run.
+bool folder_list_profiles(Arena *arena, const char *folder, StringList *paths, Warnings *warnings,
+                          Error *error);
+
+// Whether a file that the user named is source or a program, and so no profile. Any other file is
+// left to profile_load, which says what is wrong with it. No pipe is consumed.
+bool file_is_code(const char *path, bool *is_code, Error *error);
+
+#endif

@@ -1,0 +1,191 @@
+#include "callsift/base/number.h"
+#include "callsift/base/order.h"
+#include "callsift/base/path.h"
+#include "callsift/read/files.h"
+#include "loader.h"
+
+enum { MOST_NAMED_FILES = 4 };
+
+Process *processes_current(Loader *loader, NameId pid)
+{
+    Processes *processes = &loader->processes;
+    const NameId key =
+        pid != ID_NONE ? pid : names_add(&loader->profile->names, text_of(loader->path));
+    const Id id = KEY_TABLE_ADD(&loader->arena, &processes->keys, &key);
+    return VECTOR_REACH(&loader->arena, &processes->list, id, (Process){loader->part.command});
+}
+
+void processes_add_dump(Loader *loader, Process *process, bool is_final)
+{
+    Processes *processes = &loader->processes;
+    const PartKey *part = &loader->part.key;
+    const DumpKey key = {(uint64_t)(process - processes->list.items), part->number};
+    const uint32_t known = processes->dumps.count;
+    if (KEY_TABLE_ADD(&loader->arena, &processes->dumps, &key) == known) {
+        process->first_dump =
+            process->dump_count++ == 0 ? part->number : MIN(process->first_dump, part->number);
+        process->last_dump = MAX(process->last_dump, part->number);
+    }
+    KEY_TABLE_ADD(&loader->arena, &processes->all_dumps, &part->number);
+    process->has_ended |= is_final;
+    const char *label = profile_string(loader->profile, loader->part.label);
+    processes->dumps_before_fork |=
+        text_starts_with(text_of(label), "--dump-before=") && strstr(label, "ork");
+
+    const Optional thread = loader->options->thread;
+    if (thread.given && thread.number != part->thread) {
+        processes->skipped_threads = true;
+    } else if (!loader->selected) {
+        processes->skipped_dumps = true;
+    } else {
+        KEY_TABLE_ADD(&loader->arena, &processes->summed_dumps, &part->number);
+        if (part->thread != NOT_RECORDED)
+            KEY_TABLE_ADD(&loader->arena, &processes->summed_threads, &part->thread);
+    }
+}
+
+// ---- What is missing
+
+typedef struct {
+    bool dumps, threads;
+    bool by_accident; // a last dump was read without all that came before it
+} Gaps;
+
+static void find_gaps_in_numbers(const Processes *processes, Gaps *gaps)
+{
+    for (Id i = 0; i < processes->list.count; i++) {
+        const Process *process = &processes->list.items[i];
+        if (process->dump_count == 0)
+            continue;
+        // A forked child goes on counting where its parent was.
+        const uint64_t before = process->first_dump - 1;
+        const bool has_gap =
+            process->last_dump - process->first_dump >= process->dump_count ||
+            (process->first_dump > 1 && KEY_TABLE_FIND(&processes->all_dumps, &before) == ID_NONE);
+        gaps->dumps |= has_gap || !process->has_ended;
+        gaps->by_accident |= has_gap && process->has_ended;
+    }
+}
+
+static const char *spell_files(Arena *arena, const Run *run)
+{
+    Buffer files = {.arena = arena};
+    for (Id i = 0; i < run->paths.count; i++)
+        buffer_add_item(&files, " ", run->paths.items[i]);
+    return run->paths.count <= MOST_NAMED_FILES
+               ? buffer_text(&files).bytes
+               : arena_printf(arena, "%s %s[.-][0-9]*", run->paths.items[0], run->base);
+}
+
+static void compare_with_disk(Loader *loader, const Run *run, const Names *read, Gaps *gaps)
+{
+    const char *last_read = NULL;
+    bool lacks_dump = false;
+    for (Id i = 0; i < run->paths.count; i++) {
+        const char *path = run->paths.items[i];
+        const bool is_dump = i >= run->final_count;
+        if (names_find(read, text_of(path_tidy(&loader->arena, path))) == ID_NONE) {
+            lacks_dump |= is_dump;
+            gaps->threads |= i >= run->has_base && loader->saw_threads;
+        } else if (!is_dump) {
+            last_read = path;
+        }
+    }
+    gaps->dumps |= lacks_dump;
+    if (!lacks_dump || !last_read || load_chooses_part(loader->options))
+        return;
+    gaps->by_accident = true;
+    warnings_add(loader->warnings,
+                 "%s holds only the last dump of its run; to read all %u files, name them: %s",
+                 last_read, run->paths.count, spell_files(&loader->arena, run));
+}
+
+// Only a run with several dumps or with threads has other files to look for.
+static void find_gaps_on_disk(Loader *loader, const StringList *paths, Gaps *gaps)
+{
+    const Processes *processes = &loader->processes;
+    bool may_have_siblings = processes->summed_threads.count > 0;
+    for (Id i = 0; i < processes->list.count; i++)
+        may_have_siblings |= processes->list.items[i].first_dump > 1;
+    if (!may_have_siblings)
+        return;
+    Names read;
+    names_init(&read, &loader->arena);
+    for (Id i = 0; i < paths->count; i++)
+        names_add(&read, text_of(path_tidy(&loader->arena, paths->items[i])));
+    const Runs runs = runs_containing(&loader->arena, paths);
+    for (Id i = 0; i < runs.count; i++)
+        compare_with_disk(loader, &runs.items[i], &read, gaps);
+}
+
+static int by_number(const void *context, Id a, Id b)
+{
+    const uint64_t *numbers = context;
+    return COMPARE(numbers[a], numbers[b]);
+}
+
+// "dump 2", or "dumps 1-3, 7".
+static const char *spell_numbers(Arena *arena, const char *word, const NumberSet *set)
+{
+    const Id *order = ids_sorted(arena, set->count, by_number, set->items);
+    Buffer list = {.arena = arena};
+    for (Id start = 0, end = 1; start < set->count; start = end++) {
+        while (end < set->count && set->items[order[end]] == set->items[order[end - 1]] + 1)
+            end++;
+        buffer_add_item(&list, ", ", number_unsigned(set->items[order[start]]).text);
+        if (end - start > 1)
+            buffer_add_item(&list, "-", number_unsigned(set->items[order[end - 1]]).text);
+    }
+    return arena_printf(arena, "%s%s %s", word, set->count > 1 ? "s" : "",
+                        buffer_text(&list).bytes);
+}
+
+static void find_portion(Loader *loader, const StringList *paths)
+{
+    const Processes *processes = &loader->processes;
+    Gaps gaps = {processes->skipped_dumps, processes->skipped_threads};
+    find_gaps_in_numbers(processes, &gaps);
+    find_gaps_on_disk(loader, paths, &gaps);
+    Arena *arena = &loader->arena;
+    Buffer what = {.arena = &loader->profile->arena};
+    if (gaps.dumps && processes->summed_dumps.count > 0)
+        buffer_add_string(&what, spell_numbers(arena, "dump", &processes->summed_dumps));
+    if (gaps.threads && processes->summed_threads.count > 0)
+        buffer_add_item(&what, " of ", spell_numbers(arena, "thread", &processes->summed_threads));
+    if (what.length > 0)
+        portion_add(&loader->profile->origin.portion,
+                    (Portion){buffer_text(&what).bytes,
+                              !gaps.by_accident || load_chooses_part(loader->options)});
+}
+
+// Nothing in a profile says which process forked which.
+static void warn_of_forks(Loader *loader)
+{
+    const Processes *processes = &loader->processes;
+    KEY_TABLE(NameId) commands = {0};
+    for (Id i = 0; i < processes->list.count && !processes->dumps_before_fork; i++) {
+        const Process *process = &processes->list.items[i];
+        const uint32_t known = commands.count;
+        if (process->forks && KEY_TABLE_ADD(&loader->arena, &commands, &process->command) < known) {
+            warnings_add(
+                loader->warnings,
+                "a forked child's profile repeats what its parent cost before the fork, so "
+                "this sum counts that again; record with valgrind --dump-before=fork");
+            return;
+        }
+    }
+}
+
+void processes_conclude(Loader *loader, const StringList *paths)
+{
+    const Processes *processes = &loader->processes;
+    Origin *origin = &loader->profile->origin;
+    for (Id i = 0, summed = 0; i < processes->list.count; i++) {
+        const Process *process = &processes->list.items[i];
+        if (process->is_summed)
+            origin->levels_marked =
+                (summed++ == 0 || origin->levels_marked) && process->marks_levels;
+    }
+    find_portion(loader, paths);
+    warn_of_forks(loader);
+}

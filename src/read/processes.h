@@ -1,0 +1,46 @@
+// What the headers of Callgrind's parts say, taken together, about the processes that were read.
+#ifndef CALLSIFT_READ_PROCESSES_H
+#define CALLSIFT_READ_PROCESSES_H
+
+#include "callsift/model/profile.h"
+
+typedef struct Loader Loader;
+
+typedef struct {
+    NameId command;
+    bool is_summed;    // some part of it is; the next two speak of those
+    bool marks_levels; // nested activations are named f'2
+    bool forks;
+
+    // Of the dumps that Valgrind itself wrote, whether they were summed or not
+    uint64_t first_dump, last_dump;
+    uint32_t dump_count;
+    bool has_ended; // one was made at the program's end
+} Process;
+
+typedef struct {
+    uint64_t process, number;
+} DumpKey;
+
+typedef KEY_TABLE(uint64_t) NumberSet;
+
+// All in the loader's arena.
+typedef struct {
+    KEY_TABLE(NameId) keys;
+    VECTOR(Process) list;
+    KEY_TABLE(DumpKey) dumps;
+    NumberSet all_dumps, summed_dumps, summed_threads;
+    bool skipped_dumps, skipped_threads; // for --part and --thread
+    bool dumps_before_fork;
+} Processes;
+
+// The process of the part that is being read. `pid` may be ID_NONE.
+Process *processes_current(Loader *loader, NameId pid);
+
+// Notes the part that is being read as a dump of that process.
+void processes_add_dump(Loader *loader, Process *process, bool is_final);
+
+// Sets the origin's levels_marked and portion, and warns of what makes the sum not a run's.
+void processes_conclude(Loader *loader, const StringList *paths);
+
+#endif

@@ -1,0 +1,116 @@
+// Which files are profiles.
+#include "callsift/base/path.h"
+#include "callsift/read/files.h"
+#include "detect.h"
+#include "input.h"
+#include "run_names.h"
+
+#include <sys/stat.h>
+
+// Such as callgrind.out.1234.2-01 or sort.out.gz, but not callgrind.out.log.
+static bool is_named_like_profile(const char *path)
+{
+    static const char *const ENDINGS[] = {".out",    ".folded",   ".collapsed", ".kcg",
+                                          ".massif", "callgrind", "cachegrind"};
+    Text stem = run_name_split(path_base(path)).plain;
+    while (stem.length > 0 && strchr("0123456789.-", stem.bytes[stem.length - 1]))
+        stem.length--;
+    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
+        if (text_ends_with(stem, ENDINGS[i]))
+            return true;
+    return false;
+}
+
+typedef struct {
+    Detection detection;
+    bool is_compressed, is_broken;
+    bool is_text; // and not empty
+} Contents;
+
+static bool sample_contents(const char *path, Contents *contents, Error *error)
+{
+    Input input;
+    const bool ok = input_open(&input, path, error);
+    if (ok) {
+        const Text sample = input_sample(&input);
+        *contents = (Contents){detect_format(sample), input.source.codec != NULL,
+                               input.source.state > BYTES_END,
+                               sample.length > 0 && !memchr(sample.bytes, '\0', sample.length)};
+    }
+    input_close(&input);
+    return ok;
+}
+
+FileRole file_role(const char *path)
+{
+    struct stat status;
+    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+        return FILE_IS_OTHER;
+    Contents contents;
+    Error ignored; // profile_load will meet it again
+    // What cannot be read may be anything, and a sum must not lack it in silence.
+    if (!sample_contents(path, &contents, &ignored) || (contents.is_broken && !contents.is_text))
+        return FILE_IS_PROFILE;
+    const Detection *detection = &contents.detection;
+    const bool is_named = is_named_like_profile(path);
+    if (detection->format == &FORMATS[FILE_MEMCHECK])
+        return FILE_IS_LOG;
+    if (detection->format && (detection->certain || is_named))
+        return FILE_IS_PROFILE;
+    if (!is_named || detection->is_program)
+        return FILE_IS_OTHER;
+    return contents.is_text && !contents.is_broken ? FILE_IS_DOUBTFUL : FILE_IS_PROFILE;
+}
+
+FileRole run_role(const Run *run)
+{
+    return run->paths.count > 1 ? FILE_IS_PROFILE : file_role(run->paths.items[0]);
+}
+
+void run_warn_of_omissions(const Run *run, FileRole role, Warnings *warnings)
+{
+    if (role == FILE_IS_DOUBTFUL)
+        warnings_add(warnings, "passed over %s, which is not a profile", run->paths.items[0]);
+    for (Id i = 0; i < run->surplus.count && role == FILE_IS_PROFILE; i++)
+        warnings_add(warnings,
+                     "passed over %s: it is a second copy, or is left from an earlier run than %s",
+                     run->surplus.items[i], run->paths.items[0]);
+}
+
+bool folder_list_profiles(Arena *arena, const char *folder, StringList *paths, Warnings *warnings,
+                          Error *error)
+{
+    StringList files = {0}, profiles = {0}, logs = {0};
+    if (!path_list_directory(arena, folder, &files, error))
+        return false;
+    for (Id i = 0; i < files.count; i++)
+        files.items[i] = path_join(arena, folder, files.items[i]);
+    const Runs runs = runs_group(arena, &files);
+    for (Id i = 0; i < runs.count; i++) {
+        const Run *run = &runs.items[i];
+        const FileRole role = run_role(run);
+        for (Id k = 0; k < run->paths.count && role >= FILE_IS_LOG; k++)
+            VECTOR_PUSH(arena, role == FILE_IS_LOG ? &logs : &profiles, run->paths.items[k]);
+        run_warn_of_omissions(run, role, warnings);
+    }
+    const StringList *found = profiles.count > 0 ? &profiles : &logs;
+    for (Id i = 0; i < found->count; i++)
+        VECTOR_PUSH(arena, paths, found->items[i]);
+    return found->count > 0 || FAIL(error, "%s: there is no profile in this folder", folder);
+}
+
+bool file_is_code(const char *path, bool *is_code, Error *error)
+{
+    struct stat status;
+    const bool is_named = is_named_like_profile(path);
+    const bool exists = stat(path, &status) == 0;
+    *is_code = !exists && !is_named && !string_equal(path, "-");
+    if (!exists || !S_ISREG(status.st_mode) || string_equal(path, "-"))
+        return true;
+    Contents contents;
+    if (!sample_contents(path, &contents, error))
+        return false;
+    *is_code = contents.detection.is_program ||
+               !(is_named || contents.is_compressed || contents.detection.certain);
+    return true;
+}

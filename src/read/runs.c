@@ -1,0 +1,227 @@
+// Which files belong to one run. A name says what a file might be, and its header what it is.
+#include "callsift/base/names.h"
+#include "callsift/base/order.h"
+#include "callsift/base/path.h"
+#include "callsift/read/files.h"
+#include "input.h"
+#include "run_names.h"
+
+#include <sys/stat.h>
+
+typedef struct {
+    const char *path;
+    RunName name;
+    Text base;
+    Optional dump, thread; // the name's numbers, if they are such
+
+    // From the header
+    bool is_sampled, is_empty;
+    bool is_early; // it was dumped before the program ended
+    Optional pid, part, own_thread;
+} RunFile;
+
+static bool is_regular(const char *path, struct stat *status)
+{
+    return !string_equal(path, "-") && stat(path, status) == 0 && S_ISREG(status->st_mode);
+}
+
+static void take_number(Text line, const char *key, Optional *field)
+{
+    if (!field->given && text_take_prefix(&line, key))
+        field->given = text_to_decimal(text_trim(line), &field->number);
+}
+
+static void sample_header(RunFile *file)
+{
+    struct stat status;
+    if (file->is_sampled || !is_regular(file->path, &status))
+        return;
+    file->is_sampled = true;
+    Input input;
+    Error ignored; // whoever reads the file will meet it again
+    const bool is_open = input_open(&input, file->path, &ignored);
+    Text rest = is_open ? input_sample(&input) : text_of("");
+    file->is_empty = rest.length == 0;
+    while (rest.length > 0 && !text_starts_with(rest, "events:")) {
+        Text line = text_take_until(&rest, '\n');
+        take_number(line, "pid:", &file->pid);
+        take_number(line, "part:", &file->part);
+        take_number(line, "thread:", &file->own_thread);
+        if (text_take_prefix(&line, "desc: Trigger: "))
+            file->is_early = !text_starts_with(line, "Program termination");
+    }
+    input_close(&input);
+}
+
+static bool same_number(Optional a, Optional b)
+{
+    return a.given && b.given && a.number == b.number;
+}
+
+static RunFile describe(const char *path)
+{
+    RunFile file = {path, run_name_split(path)};
+    const RunName *name = &file.name;
+    file.base = name->plain;
+    if (name->thread.given || name->dump.given)
+        sample_header(&file);
+    if (same_number(name->thread, file.own_thread)) {
+        file.thread = name->thread;
+        file.base = name->without_thread;
+    }
+    if (file.is_early && same_number(name->dump, file.part) &&
+        file.thread.given == name->thread.given) {
+        file.dump = name->dump;
+        file.base = name->without_dump;
+    }
+    return file;
+}
+
+static bool is_base(const RunFile *file)
+{
+    return !file->dump.given && !file->thread.given;
+}
+
+// The base, then the threads' last dumps, then the earlier dumps in their order.
+static int run_order(const void *context, Id a, Id b)
+{
+    const RunFile *files = context, *left = &files[a], *right = &files[b];
+    int order = text_compare(left->base, right->base);
+    if (order == 0)
+        order = COMPARE(left->dump.number, right->dump.number);
+    if (order == 0)
+        order = COMPARE(left->thread.number, right->thread.number);
+    return order != 0 ? order : strcmp(left->path, right->path);
+}
+
+// A run overwrites the files of an earlier one under its name, but only as many as it has itself.
+// `last` holds the run's last dump, or else its first.
+static bool is_left_over(const RunFile *file, const RunFile *last)
+{
+    if (!file->pid.given || !last->pid.given)
+        return false;
+    return file->pid.number != last->pid.number || file->thread.given != last->thread.given ||
+           (!last->is_early && last->part.given &&
+            (file->is_early ? file->part.number >= last->part.number
+                            : file->part.number != last->part.number));
+}
+
+static Run gather_run(Arena *arena, RunFile *files, const Id *order, uint32_t count)
+{
+    RunFile *first = &files[order[0]];
+    Run run = {text_copy(arena, first->base), is_base(first)};
+    if (count > 1)
+        sample_header(first);
+    const RunFile *last = &files[order[count > 1 && first->is_empty]];
+    for (Id i = 0; i < count; i++) {
+        const RunFile *file = &files[order[i]];
+        const bool is_copy = i > 0 && text_equal(file->name.plain, files[order[i - 1]].name.plain);
+        const bool is_surplus = is_copy || (file != last && is_left_over(file, last));
+        VECTOR_PUSH(arena, is_surplus ? &run.surplus : &run.paths, file->path);
+        run.final_count += !is_surplus && !file->dump.given;
+    }
+    return run;
+}
+
+Runs runs_group(Arena *arena, const StringList *paths)
+{
+    RunFile *files = ARENA_NEW(arena, RunFile, paths->count);
+    for (Id i = 0; i < paths->count; i++)
+        files[i] = describe(paths->items[i]);
+    const Id *order = ids_sorted(arena, paths->count, run_order, files);
+    Runs runs = {0};
+    for (Id start = 0, end = 0; start < paths->count; start = end) {
+        while (end < paths->count && text_equal(files[order[end]].base, files[order[start]].base))
+            end++;
+        VECTOR_PUSH(arena, &runs, gather_run(arena, files, order + start, end - start));
+    }
+    return runs;
+}
+
+static bool has_name(const Names *names, Text name)
+{
+    return name.length > 0 && names_find(names, name) != ID_NONE;
+}
+
+// `folder` is empty, or ends in a slash.
+static void add_candidates(Arena *arena, const char *folder, const Names *bases, StringList *paths)
+{
+    StringList names = {0};
+    Error ignored; // a folder may be searchable and yet not readable
+    if (!path_list_directory(arena, folder[0] ? folder : ".", &names, &ignored))
+        return;
+    for (Id i = 0; i < names.count; i++) {
+        const char *path = arena_printf(arena, "%s%s", folder, names.items[i]);
+        const RunName name = run_name_split(path);
+        if (has_name(bases, name.plain) || has_name(bases, name.without_thread) ||
+            has_name(bases, name.without_dump))
+            VECTOR_PUSH(arena, paths, path);
+    }
+}
+
+Runs runs_containing(Arena *arena, const StringList *paths)
+{
+    Names bases, folders;
+    names_init(&bases, arena);
+    names_init(&folders, arena);
+    for (Id i = 0; i < paths->count; i++)
+        names_add(&bases, describe(paths->items[i]).base);
+    StringList candidates = {0};
+    for (Id i = 0; i < paths->count; i++) {
+        const Text folder = text_between(paths->items[i], path_base(paths->items[i]));
+        const uint32_t known = names_count(&folders);
+        if (names_add(&folders, folder.length > 0 ? folder : text_of(".")) == known)
+            add_candidates(arena, text_copy(arena, folder), &bases, &candidates);
+    }
+    Runs runs = runs_group(arena, &candidates);
+    uint32_t kept = 0;
+    for (Id i = 0; i < runs.count; i++)
+        if (has_name(&bases, text_of(runs.items[i].base)))
+            runs.items[kept++] = runs.items[i];
+    runs.count = kept;
+    return runs;
+}
+
+static bool is_newer(const struct stat *a, const struct stat *b)
+{
+    if (a->st_mtime != b->st_mtime)
+        return a->st_mtime > b->st_mtime;
+#ifdef __APPLE__
+    return false;
+#else
+    return a->st_mtim.tv_nsec > b->st_mtim.tv_nsec;
+#endif
+}
+
+// NULL if no file that is not empty has the prefix.
+static const char *find_newest(const StringList *names, const char *prefix)
+{
+    const char *path = NULL;
+    struct stat newest = {0}, status;
+    for (Id i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        if (text_starts_with(text_of(name), prefix) && is_regular(name, &status) &&
+            status.st_size > 0 && (!path || is_newer(&status, &newest)) &&
+            file_role(name) >= FILE_IS_DOUBTFUL) {
+            path = name;
+            newest = status;
+        }
+    }
+    return path;
+}
+
+bool run_find_newest(Arena *arena, Run *run, Error *error)
+{
+    StringList names = {0};
+    if (!path_list_directory(arena, ".", &names, error))
+        return false;
+    const char *path = find_newest(&names, "callgrind.out");
+    if (!path)
+        path = find_newest(&names, "cachegrind.out");
+    const Runs runs = path ? runs_containing(arena, &(StringList){&path, 1, 1}) : (Runs){0};
+    if (runs.count == 0)
+        return FAIL(error, "no profile named, and no callgrind.out* here that is not empty; "
+                           "record one with valgrind --tool=callgrind PROGRAM");
+    *run = runs.items[0];
+    return true;
+}
