@@ -53,6 +53,19 @@ static bool stays_inside(const CallGraph *graph, Arc call, Arc arc)
                                   call_graph_identity(graph, arc.to)->name == ID_NONE);
 }
 
+// No share of a call is more than its caller spent in all.
+static void mark_estimate(Arena *arena, CallGraph *graph, Id edge)
+{
+    while (graph->edge_estimates.count <= edge)
+        VECTOR_PUSH(arena, &graph->edge_estimates, false);
+    graph->edge_estimates.items[edge] = true;
+    const Cost *most = cost_row(&graph->inclusive, graph->edges.items[edge].caller);
+    Cost *costs = cost_row(&graph->edge_costs, edge);
+    for (MetricId id = 0; id < graph->edge_costs.width; id++)
+        if (call_graph_metric(graph, id)->losses == 0)
+            costs[id] = MIN(costs[id], most[id]);
+}
+
 static bool add_edges(Arena *arena, CallGraph *graph, const Id *cycle_of)
 {
     const FunctionCosts *costs = graph->costs;
@@ -70,9 +83,11 @@ static bool add_edges(Arena *arena, CallGraph *graph, const Id *cycle_of)
         const bool recursive =
             arc.from == arc.to || (cycle_of[direct_caller] == cycle_of[arc.to] &&
                                    (grouping->nested[call.to] || !graph->nodes[arc.to].by_levels));
-        if (!add_edge(arena, graph, (Edge){arc.from, arc.to, recursive}, costs->call_counts[i],
-                      cost_row(&costs->call_costs, i)))
+        const Edge edge = {arc.from, arc.to, recursive};
+        if (!add_edge(arena, graph, edge, costs->call_counts[i], cost_row(&costs->call_costs, i)))
             return false;
+        if (costs->estimated_calls && costs->estimated_calls[i])
+            mark_estimate(arena, graph, KEY_TABLE_FIND(&graph->edges, &edge));
     }
     index_edges(arena, graph);
     return true;

@@ -10,6 +10,8 @@
 // - What a whole cycle costs is an upper bound for each of its members: 5 + 2.
 #include "inclusive.h"
 
+#include "callsift/model/symbol.h"
+
 // Cache simulation charges the calls that are open at exit a few instructions too many.
 enum { EXIT_SLACK = 16 };
 
@@ -49,22 +51,17 @@ static void find_unexplained(Analysis *analysis)
 // Finds the functions at which a program or a thread starts.
 static bool *find_starts(Analysis *analysis, const ArcList *calls)
 {
-    static const char *const STARTS[] = {
-        "main",     "(below main)", "clone",        "clone3",         "__clone",
-        "__clone3", "start_thread", "thread_start", "_pthread_start", "__start_context"};
     const CallGraph *graph = analysis->graph;
     const Profile *profile = graph->profile;
-    NameId names[COUNT_OF(STARTS)];
-    for (size_t i = 0; i < COUNT_OF(STARTS); i++)
-        names[i] = names_find(graph->grouping.names, text_of(STARTS[i]));
-
     bool *starts = ARENA_NEW(&analysis->arena, bool, profile->functions.count);
     FunctionId costliest = 0;
     bool found = false;
     for (FunctionId id = 0; id < profile->functions.count; id++) {
         const NodeId node = graph->grouping.group_of[id];
-        for (size_t i = 0; i < COUNT_OF(STARTS) && node != ID_NONE; i++)
-            starts[id] |= names[i] != ID_NONE && call_graph_identity(graph, node)->name == names[i];
+        const NameId own = node == ID_NONE ? ID_NONE : call_graph_identity(graph, node)->name;
+        const Text name = names_text(graph->grouping.names, own == ID_NONE ? NAME_EMPTY : own);
+        starts[id] =
+            text_is(name, "main") || text_is(name, "(below main)") || symbol_starts_thread(name);
         found |= starts[id];
         if (analysis->unexplained[id] > analysis->unexplained[costliest])
             costliest = id;

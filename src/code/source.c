@@ -50,13 +50,18 @@ bool source_find(Arena *arena, const SourceSearch *search, const char *name, Sou
     return file_find(arena, search, name, file) && file->status.st_size <= LARGEST_SOURCE;
 }
 
-bool source_read(const SourceSearch *search, const SourceFile *file, Buffer *text, Error *error)
+bool file_check_kept(const SourceSearch *search, const SourceFile *file, Error *error)
 {
     struct stat output;
-    if (search->output && stat(search->output, &output) == 0 &&
-        output.st_dev == file->status.st_dev && output.st_ino == file->status.st_ino)
-        return FAIL(error, "the report would overwrite the input %s; name another file",
-                    file->path);
+    return !search->output || stat(search->output, &output) != 0 ||
+           output.st_dev != file->status.st_dev || output.st_ino != file->status.st_ino ||
+           FAIL(error, "the report would overwrite the input %s; name another file", file->path);
+}
+
+bool source_read(const SourceSearch *search, const SourceFile *file, Buffer *text, Error *error)
+{
+    if (!file_check_kept(search, file, error))
+        return false;
     // No more than the size that stat gave: some regular files never end.
     const size_t size = (size_t)file->status.st_size;
     text->length = 0;

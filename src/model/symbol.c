@@ -61,3 +61,14 @@ bool symbol_is_address(Text name)
     return text_starts_with(name, "0x") && text_take_number(&name, &address) &&
            (name.length == 0 || name.bytes[0] == ' ');
 }
+
+bool symbol_starts_thread(Text name)
+{
+    static const char *const NAMES[] = {"clone",          "clone3",         "__clone",
+                                        "__clone3",       "start_thread",   "thread_start",
+                                        "_pthread_start", "__start_context"};
+    for (size_t i = 0; i < COUNT_OF(NAMES) && name.length <= sizeof "__start_context"; i++)
+        if (text_is(name, NAMES[i]))
+            return true;
+    return false;
+}

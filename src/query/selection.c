@@ -1,6 +1,7 @@
 #include "callsift/query/selection.h"
 
 #include "callsift/analysis/hide.h"
+#include "callsift/model/symbol.h"
 #include "callsift/query/find.h"
 
 // A name that also fits a visible function means that one.
@@ -76,8 +77,10 @@ bool selection_keeps_called_cost(const Selection *selection)
     const FunctionCosts *costs = selection->graph.costs;
     for (Id i = 0; i < costs->unhidden->calls.count && selection->hide; i++) {
         const Arc call = costs->unhidden->calls.items[i];
-        if (call.from != call.to && selection->hide[selection->graph.grouping.group_of[call.to]] &&
-            *cost_row(&costs->self, call.to) != 0)
+        const NodeId node = selection->graph.grouping.group_of[call.to];
+        if (call.from != call.to && selection->hide[node] &&
+            *cost_row(&costs->self, call.to) != 0 &&
+            !symbol_starts_thread(text_of(call_graph_name(&selection->graph, node))))
             return true;
     }
     return false;

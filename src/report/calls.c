@@ -9,7 +9,7 @@ typedef struct {
     uint64_t depth;
     Buckets by_edge;
     Table table; // of one function
-    Bound seen;
+    BoundSet seen;
 } Calls;
 
 static void start_table(Calls *calls, Arena *arena)
@@ -56,17 +56,17 @@ static void add_row(Calls *calls, const Row *row)
     table_add(table, cell_text(row->relation));
     table_add(table, cell_number(row->depth));
     identity_add_cells(table, BY_FUNCTION, graph, row->node, row->name);
-    Bound bound = EXACT;
+    BoundSet bounds = 0;
     if (row->name.mark == '=')
         costs_add_cells(table, view, row->costs);
     else
-        bound = costs_add_inclusive(table, view, row->costs, row->bound);
+        bounds = costs_add_inclusive(table, view, row->costs, row->bound);
     table_add(table, profile_counts_calls(view->profile) ? row->count : cell_blank());
     table_add(table, cell_list(row->sites));
     costs_add_cells(table, view, has_node ? cost_row(&graph->self, row->node) : NULL);
-    table_add(table, cell_number(bound == EXACT));
+    table_add(table, cell_number(bounds == 0));
     table_add(table, cell_number(row->recursive));
-    calls->seen = bound_join(calls->seen, bound);
+    calls->seen |= bounds;
 }
 
 static const StringList *describe_sites(const Calls *calls, Id edge)

@@ -89,14 +89,14 @@ void costs_add_cells(Table *table, const View *view, const Cost *costs)
         table_add(table, costs ? cell_number(costs[view->shown.items[i]]) : cell_blank());
 }
 
-Bound costs_add_inclusive(Table *table, const View *view, const Cost *costs, Bound bound)
+BoundSet costs_add_inclusive(Table *table, const View *view, const Cost *costs, Bound bound)
 {
-    Bound all = bound;
+    BoundSet all = 0;
     for (Id i = 0; i < view->shown.count; i++) {
         const MetricId id = view->shown.items[i];
         const Bound own = bound_join(bound, metric_call_bound(view_metric(view, id)));
         table_add(table, (Cell){.number = costs ? costs[id] : 0, costs != NULL, (uint8_t)own});
-        all = bound_join(all, own);
+        all |= own != EXACT ? 1U << own : 0;
     }
     return all;
 }
@@ -148,13 +148,15 @@ void document_explain_more(Document *document, const Report *report, uint32_t fu
                                                 functions_left_out));
 }
 
-void document_explain_bounds(Document *document, Bound seen)
+void document_explain_bounds(Document *document, BoundSet seen)
 {
-    if (seen & UPPER_BOUND)
+    if (seen & 1U << UPPER_BOUND)
         document_remark(
             document,
             "<= marks an upper bound: the profile does not show how calls on that cycle nest.");
-    if (seen & LOWER_BOUND)
+    if (seen & 1U << ESTIMATE)
+        document_remark(document, "~ marks an estimate.");
+    if (seen & 1U << LOWER_BOUND)
         document_remark(document,
                         ">= marks a lower bound: the profile's calls lack some of the cost.");
 }

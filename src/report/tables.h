@@ -32,9 +32,12 @@ void costs_add_columns(Table *table, const View *view, const char *key, const ch
 // NULL gives blanks.
 void costs_add_cells(Table *table, const View *view, const Cost *costs);
 
+// A bit for each Bound but EXACT.
+typedef unsigned BoundSet;
+
 // The same for costs that come from calls, for which `bound` holds, and what their metric adds to
-// it. Returns all that holds for any of the cells.
-Bound costs_add_inclusive(Table *table, const View *view, const Cost *costs, Bound bound);
+// it. Returns the bounds that the cells show.
+BoundSet costs_add_inclusive(Table *table, const View *view, const Cost *costs, Bound bound);
 
 // "DB (definitely lost bytes)"
 const char *metric_describe(Arena *arena, const Metric *metric);
@@ -42,8 +45,7 @@ const char *metric_describe(Arena *arena, const Metric *metric);
 // Begins with the profile's totals: the field "total" in JSON, or a heading for people.
 Document document_open(const View *view);
 
-// `seen` joins the bounds that were shown.
-void document_explain_bounds(Document *document, Bound seen);
+void document_explain_bounds(Document *document, BoundSet seen);
 void document_explain_more(Document *document, const Report *report, uint32_t functions_left_out);
 
 #endif

@@ -194,3 +194,32 @@ test_the_shares_do_not_depend_on_the_order_of_records() {
     calls_profile 'h2 20' 'h1 80' 'b h2 8' 'b h1 8' 'a h2 100' 'a h1 100' >q.out
     expect_equal "$(selves --hide=h p.out)" "$(selves --hide=h q.out)"
 }
+
+# wrap is entered once from other, and from walk, which it calls.
+test_a_caller_outside_a_recursion_inherits_no_nested_call() {
+    lines 'volatile long sink;' 'void walk(int);' \
+        'void wrap(int n) { for (int i = 0; i < 100; i++) sink++; walk(n); }' \
+        'void walk(int n) { if (n) { wrap(n - 1); wrap(n - 1); } }' \
+        'void other(void) { wrap(3); }' 'int main(void) { walk(7); other(); }' >w.c
+    compile w.c -O0
+    record stacks.out --separate-callers=100 ./w
+    run callsift calls --hide='^wrap$' --format=json other stacks.out
+    truth=$(query 'row("walk") | .calls, .cost.Ir' | paste -sd ' ' -)
+    record p.out ./w
+    run callsift calls --hide='^wrap$' --format=json other p.out
+    expect_json "$truth" 'row("walk") | .calls, .cost.Ir'
+}
+
+test_the_one_call_of_a_thread_goes_to_where_it_starts() {
+    recorded p.out workers.c
+    run callsift calls --hide='libc\.so' --format=json start_first p.out
+    expect_json 'true 1' '.rows[1] | (.function | test("clone|thread")), .calls'
+    expect_no_text 'no call accounts' "$ERR"
+}
+
+test_a_share_of_a_call_is_an_estimate_within_its_caller() {
+    calls_profile 'main a 30' 'main b 10' 'a h 30' 'b h 10' 'h 4' 'h leaf 400' 'leaf 400' >p.out
+    warns estimate callsift calls --hide='^h$' --format=json a p.out
+    expect_json '30 false' 'row("leaf") | .cost.Ir, .exact'
+    expect_json true 'row("main").exact'
+}

@@ -3,10 +3,10 @@ use json
 use calls
 
 write_shop() {
-    shop >p.out
     mkdir -p "$1"
     awk 'BEGIN { for (i = 1; i <= 30; i++) print "main line " i }' >"$1/main.c"
     lines 'vec line 1' 'vec line 2' >"$1/vec.h"
+    shop >p.out # last, since newer source gets a warning
 }
 
 test_lines_calls_and_inlined_code_of_that_function_alone() {

@@ -86,3 +86,11 @@ test_the_name_of_the_output_may_be_as_long_as_any() {
     succeeds callsift total p.out -o "$name"
     expect_line 3 "$name"
 }
+
+test_the_program_that_is_disassembled_is_not_overwritten() {
+    compile calls.c
+    record p.out --dump-instr=yes --collect-jumps=yes ./calls
+    cp calls before
+    refuses 'overwrite the input' callsift list --asm main p.out -o calls
+    expect_same before calls
+}

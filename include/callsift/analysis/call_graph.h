@@ -31,7 +31,8 @@ typedef struct {
     KEY_TABLE(Edge) edges;
     CostTable edge_costs;
     VECTOR(Cost) edge_counts;
-    Buckets outgoing, incoming; // edges by node
+    VECTOR(bool) edge_estimates; // empty unless hiding had to share calls out
+    Buckets outgoing, incoming;  // edges by node
 
     StackTree stacks; // of nodes, in a whole graph of a profile that has stacks
 } CallGraph;
@@ -83,6 +84,8 @@ static inline Bound call_graph_bound(const CallGraph *graph, NodeId node, Metric
 // What holds for the cost of a node's calls to another.
 static inline Bound call_graph_edge_bound(const CallGraph *graph, Id edge)
 {
+    if (edge < graph->edge_estimates.count && graph->edge_estimates.items[edge])
+        return ESTIMATE;
     return (Bound)(graph->nodes[graph->edges.items[edge].caller].bound & LOWER_BOUND);
 }
 

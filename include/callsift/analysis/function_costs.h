@@ -20,6 +20,7 @@ typedef struct FunctionCosts {
 
     const struct FunctionCosts *unhidden; // these costs before any hiding; else they themselves
     const FunctionId *direct_callers;     // by call, after hiding: the function that really made it
+    const bool *estimated_calls;          // by call, after hiding: it is a share of one
     const bool *in_sight; // by function, after hiding: it is not hidden, or keeps cost or calls
     bool estimated;       // hiding had to share costs out in proportion
 } FunctionCosts;

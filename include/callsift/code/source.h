@@ -11,8 +11,7 @@
 typedef struct {
     StringList directories;
     StringList path_maps; // "OLD=NEW"
-    const char
-        *output; // the file that the report will replace, which must not be a source; or NULL
+    const char *output;   // the file that the report will replace, or NULL
 } SourceSearch;
 
 typedef struct {
@@ -27,6 +26,9 @@ bool file_find(Arena *arena, const SourceSearch *search, const char *name, Sourc
 
 // The same, but not for a file too large to be source.
 bool source_find(Arena *arena, const SourceSearch *search, const char *name, SourceFile *file);
+
+// Fails if the report would replace the file.
+bool file_check_kept(const SourceSearch *search, const SourceFile *file, Error *error);
 
 // Replaces the buffer's contents.
 bool source_read(const SourceSearch *search, const SourceFile *file, Buffer *text, Error *error);

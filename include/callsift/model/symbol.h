@@ -19,4 +19,7 @@ Text symbol_unversioned(Text name);
 // Whether the profiler knew no name and gave an address.
 bool symbol_is_address(Text name);
 
+// Whether a thread or a coroutine begins in a function of this name.
+bool symbol_starts_thread(Text name);
+
 #endif

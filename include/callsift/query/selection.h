@@ -43,7 +43,8 @@ bool *filter_matches(Arena *arena, const Filter *filter, const Grouping *groupin
 // may be asked of a profile that was read without its calls.
 bool selection_keeps_any(const Selection *selection, bool with_code);
 
-// Whether a hidden function keeps cost although it has callers. Start-up code has none.
+// Whether a hidden function keeps cost although it has callers. Start-up code has none, and the
+// start of a thread does not count.
 bool selection_keeps_called_cost(const Selection *selection);
 
 // The same functions in the larger groups of `grouping`, which merges nodes as `image` says.

@@ -1,7 +1,7 @@
 // Gives the calls that hidden functions make to their visible callers. Going down from the callers,
 // each unit learns its heirs: the visible functions that it runs for, and how much for each. A unit
-// that runs uncalled is its own heir for that part. Each
-// call then goes straight to those, however long the chain of hidden functions above it.
+// that runs uncalled is its own heir for that part. Each call then goes straight to those, however
+// long the chain of hidden functions above it.
 #include "units.h"
 
 // Each call out of a unit goes to all its heirs. Where that would make more copies than this, only
@@ -19,6 +19,7 @@ typedef struct {
     uint32_t width;  // of the metrics
     bool *leads_out; // by unit: it calls something visible, directly or not
     uint32_t most_heirs;
+    const Id *cycle_of; // by node
 
     IdList heirs; // ID_NONE stands for those that were left out
     CostTable heir_weights;
@@ -27,7 +28,20 @@ typedef struct {
     FunctionCosts *result;
     VECTOR(Cost) counts;
     IdList direct_callers;
+    VECTOR(bool) estimates;
 } Rerouting;
+
+static const Id *find_node_cycles(Units *units)
+{
+    const CallGraph *graph = units->graph;
+    const NodeId *node_of = graph->grouping.group_of;
+    ArcList arcs = {0};
+    for (Id i = 0; i < graph->costs->calls.count; i++) {
+        const Arc call = graph->costs->calls.items[i];
+        VECTOR_PUSH(&units->arena, &arcs, (Arc){node_of[call.from], node_of[call.to]});
+    }
+    return cycles_find(&units->arena, graph->count, &arcs).component;
+}
 
 static void find_ways_out(Rerouting *state)
 {
@@ -52,17 +66,40 @@ static void find_ways_out(Rerouting *state)
     state->most_heirs = MAX(MOST_COPIES / copied_calls, 1);
 }
 
+// Where levels are marked, f makes no call to the outermost f, and only what lies on a cycle with f
+// calls f'2.
+static bool may_inherit(const Rerouting *state, FunctionId heir, FunctionId callee)
+{
+    const CallGraph *graph = state->units->graph;
+    const NodeId *node_of = graph->grouping.group_of;
+    if (heir == ID_NONE || !graph->nodes[node_of[callee]].by_levels)
+        return true;
+    return graph->grouping.nested[callee]
+               ? state->cycle_of[node_of[heir]] == state->cycle_of[node_of[callee]]
+               : node_of[heir] != node_of[callee];
+}
+
 // Splits a call that a unit makes among its heirs. The count goes as the first metric does.
 static CostTable share_call(Arena *arena, const Rerouting *state, Span span, Id call)
 {
     const CostTable shares = cost_table_new(arena, span.count, state->width + 1, 0);
-    Cost *weights = ARENA_NEW(arena, Cost, span.count);
+    // Lightest first, since the last one gets what rounding leaves, such as a single call.
+    Id *heirs = arena_ids(arena, span.count);
+    uint32_t count = 0;
+    for (uint32_t i = span.count; i-- > 0;)
+        if (may_inherit(state, state->heirs.items[span.first + i],
+                        state->units->calls.items[call].to))
+            heirs[count++] = i;
+    for (uint32_t i = count == 0 ? span.count : 0; i-- > 0;)
+        heirs[count++] = i;
+    Cost *weights = ARENA_NEW(arena, Cost, count);
     for (uint32_t column = 0; column < shares.width; column++) {
-        for (uint32_t i = 0; i < span.count; i++)
-            weights[i] = cost_row(&state->heir_weights, span.first + i)[column % state->width];
-        cost_apportion(cost_row(&state->units->call_costs, call)[column], weights, span.count);
-        for (uint32_t i = 0; i < span.count; i++)
-            cost_row(&shares, i)[column] = weights[i];
+        for (uint32_t i = 0; i < count; i++)
+            weights[i] =
+                cost_row(&state->heir_weights, span.first + heirs[i])[column % state->width];
+        cost_apportion(cost_row(&state->units->call_costs, call)[column], weights, count);
+        for (uint32_t i = 0; i < count; i++)
+            cost_row(&shares, heirs[i])[column] = weights[i];
     }
     return shares;
 }
@@ -133,7 +170,7 @@ static Span find_heirs(Rerouting *state, Id unit)
 }
 
 static void add_call(Rerouting *state, Arc call, FunctionId direct_caller, const Cost *costs,
-                     Cost count)
+                     Cost count, bool is_estimate)
 {
     FunctionCosts *result = state->result;
     memcpy(cost_table_reach(state->arena, &result->call_costs, result->calls.count), costs,
@@ -141,6 +178,7 @@ static void add_call(Rerouting *state, Arc call, FunctionId direct_caller, const
     VECTOR_PUSH(state->arena, &result->calls, call);
     VECTOR_PUSH(state->arena, &state->counts, count);
     VECTOR_PUSH(state->arena, &state->direct_callers, direct_caller);
+    VECTOR_PUSH(state->arena, &state->estimates, is_estimate);
 }
 
 static bool has_several_heirs(const Rerouting *state, Span span)
@@ -159,11 +197,13 @@ static void reroute_call(Rerouting *state, Id id)
     const Span span = state->spans[state->units->cycles.component[call.from]];
     Arena scratch = {0};
     const CostTable shares = share_call(&scratch, state, span, id);
+    const bool is_estimate = has_several_heirs(state, span);
     for (uint32_t i = 0; i < span.count; i++) {
         const FunctionId heir = state->heirs.items[span.first + i];
         const Cost *costs = cost_row(&shares, i);
         if (heir != ID_NONE && !costs_are_zero(costs, shares.width))
-            add_call(state, (Arc){heir, call.to}, call.from, costs, costs[state->width]);
+            add_call(state, (Arc){heir, call.to}, call.from, costs, costs[state->width],
+                     is_estimate);
     }
     arena_free(&scratch);
 }
@@ -179,6 +219,7 @@ void units_reroute_calls(Arena *arena, Units *units, bool with_calls, FunctionCo
                        .heir_weights = cost_table_new(&units->arena, 0, width, 0),
                        ARENA_NEW(&units->arena, Span, units->cycles.count),
                        result};
+    state.cycle_of = find_node_cycles(units);
     find_ways_out(&state);
     for (Id unit = units->cycles.count; unit-- > 0 && (with_calls || !result->estimated);) {
         if (state.leads_out[unit]) {
@@ -194,11 +235,12 @@ void units_reroute_calls(Arena *arena, Units *units, bool with_calls, FunctionCo
         const Arc call = costs->calls.items[i];
         if (!units->hidden[call.from] && !units->hidden[call.to])
             add_call(&state, call, call.from, cost_row(&costs->call_costs, i),
-                     costs->call_counts[i]);
+                     costs->call_counts[i], false);
     }
     for (Id i = 0; i < units->calls.count; i++)
         if (!units->hidden[units->calls.items[i].to])
             reroute_call(&state, i);
     result->call_counts = state.counts.items;
     result->direct_callers = state.direct_callers.items;
+    result->estimated_calls = state.estimates.items;
 }

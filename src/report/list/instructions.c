@@ -24,41 +24,49 @@ static bool lines_up(const Lister *lister, const Instructions *code)
 }
 
 // Empty, after a warning, if the code cannot be had.
-static Instructions fetch_code(Lister *lister)
+static Instructions fetch_code(Lister *lister, const SourceFile *object)
 {
     const uint32_t count = lister->positions.rows.count;
     const Report *report = lister->view.report;
-    const char *object =
-        profile_string(lister->view.profile,
-                       call_graph_identity(&lister->view.selection.graph, lister->node)->object);
     Instructions code = {0};
-    SourceFile file;
-    if (!file_find(&lister->arena, &report->common->search, object, &file)) {
-        warnings_add(report->warnings,
-                     "object '%s' was not found, so its addresses stand bare; try --path-map",
-                     object);
-        return code;
-    }
     for (uint32_t first = 0, end = 1, ranges = 0; first < count && ranges < MOST_RANGES;
          first = end++, ranges++) {
         while (end < count && address_of(lister, end) - address_of(lister, end - 1) < FAR_BYTES)
             end++;
-        if (!disassemble(&lister->arena, file.path, address_of(lister, first),
+        if (!disassemble(&lister->arena, object->path, address_of(lister, first),
                          address_of(lister, end - 1), &code)) {
             warnings_add(report->warnings,
                          "objdump is missing or cannot read %s, so its addresses stand bare",
-                         file.path);
+                         object->path);
             return (Instructions){0};
         }
     }
     if (!lines_up(lister, &code)) {
         warnings_add(report->warnings,
                      "%s is not the build that was profiled, so its addresses stand bare",
-                     file.path);
+                     object->path);
         return (Instructions){0};
     }
-    source_warn_if_newer(&file, lister->view.profile->origin.path, report->warnings);
+    source_warn_if_newer(object, lister->view.profile->origin.path, report->warnings);
     return code;
+}
+
+static bool find_code(Lister *lister, Instructions *code)
+{
+    const Report *report = lister->view.report;
+    const char *name =
+        profile_string(lister->view.profile,
+                       call_graph_identity(&lister->view.selection.graph, lister->node)->object);
+    SourceFile object;
+    if (!file_find(&lister->arena, &report->common->search, name, &object))
+        warnings_add(report->warnings,
+                     "object '%s' was not found, so its addresses stand bare; try --path-map",
+                     name);
+    else if (file_check_kept(&report->common->search, &object, report->error))
+        *code = fetch_code(lister, &object);
+    else
+        return false;
+    return true;
 }
 
 // Adds instructions that never ran, or a gap for a long stretch of them.
@@ -73,10 +81,12 @@ static void add_idle(Lister *lister, const Instruction *idle, uint32_t count)
         list_add_idle(lister, ID_NONE, (Position){0, idle[i].address}, idle[i].text);
 }
 
-void list_instructions(Lister *lister)
+bool list_instructions(Lister *lister)
 {
     const uint32_t count = lister->positions.rows.count;
-    const Instructions code = count > 0 ? fetch_code(lister) : (Instructions){0};
+    Instructions code = {0};
+    if (count > 0 && !find_code(lister, &code))
+        return false;
     for (uint32_t i = 0, next = 0; i < count; i++) {
         const uint64_t address = address_of(lister, i);
         const bool is_self = list_row(lister, i)->kind == AT_SELF;
@@ -95,4 +105,5 @@ void list_instructions(Lister *lister)
         if (!is_self)
             list_add_transfer(lister, i);
     }
+    return true;
 }

@@ -189,9 +189,7 @@ static bool write_function(Lister *lister, const PositionIndex *index, NodeId no
         &lister->arena, index, node, assembly ? GRAIN_INSTRUCTION : GRAIN_LINE, lister->view.sort);
     write_heading(lister, node);
     start_table(lister);
-    if (assembly)
-        list_instructions(lister);
-    const bool ok = assembly || list_source(lister);
+    const bool ok = assembly ? list_instructions(lister) : list_source(lister);
     list_end_table(lister);
     arena_free(&lister->arena);
     return ok;

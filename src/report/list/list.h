@@ -25,7 +25,7 @@ static inline const PositionRow *list_row(const Lister *lister, uint32_t index)
 }
 
 bool list_source(Lister *lister);
-void list_instructions(Lister *lister);
+bool list_instructions(Lister *lister);
 
 // A line or instruction that has no cost. `text` may be NULL, and `file` ID_NONE.
 void list_add_idle(Lister *lister, NameId file, Position position, const char *text);

@@ -21,8 +21,8 @@ static void add_function_columns(Table *table, const View *view, const TopOption
 }
 
 // Returns the bounds that the rows show.
-static Bound add_functions(Table *table, const View *view, const TopOptions *options,
-                           const Groups *groups)
+static BoundSet add_functions(Table *table, const View *view, const TopOptions *options,
+                              const Groups *groups)
 {
     const CallGraph *graph = &groups->graph;
     const bool for_people = style_is_for_people(table->style);
@@ -32,7 +32,7 @@ static Bound add_functions(Table *table, const View *view, const TopOptions *opt
     const TopRows rows =
         query_functions(table->arena, groups, rows_order(view), options->inclusive, busy_in);
     add_function_columns(table, view, options);
-    Bound seen = EXACT;
+    BoundSet seen = 0;
     for (Id i = 0; i < rows.ids.count; i++) {
         const NodeId id = rows.ids.items[i];
         const Node *node = &graph->nodes[id];
@@ -40,11 +40,11 @@ static Bound add_functions(Table *table, const View *view, const TopOptions *opt
         identity_add_cells(table, options->by, graph, id, cell_blank());
         table_add(table, calls);
         costs_add_cells(table, view, cost_row(&graph->self, id));
-        const Bound bound = costs_add_inclusive(
+        const BoundSet bounds = costs_add_inclusive(
             table, view, shows_inclusive ? cost_row(&graph->inclusive, id) : NULL, node->bound);
         table_add(table, calls);
-        table_add(table, cell_number(bound == EXACT));
-        seen = bound_join(seen, bound);
+        table_add(table, cell_number(bounds == 0));
+        seen |= bounds;
     }
     const char *label = rows_rest_label(table, rows.rest_count);
     if (label) {
@@ -53,7 +53,7 @@ static Bound add_functions(Table *table, const View *view, const TopOptions *opt
         costs_add_cells(table, view, rows.rest);
         table_end_row(table);
     }
-    return shows_inclusive ? seen : EXACT;
+    return shows_inclusive ? seen : 0;
 }
 
 static void add_lines(Table *table, const View *view)
@@ -111,7 +111,7 @@ bool top_report(Report *report, const TopOptions *options, const Profile *profil
         view_warn_of_inclusive(&view);
 
     Table table = table_new(report->arena, &report->style);
-    Bound seen = EXACT;
+    BoundSet seen = 0;
     if (by >= BY_PART)
         top_add_parts(&table, &view, by);
     else if (by == BY_LINE)
