@@ -16,9 +16,10 @@ static void write_option(Writer *out, const Option *option)
 
 static void write_commands(Writer *out)
 {
-    write_string(out,
-                 "usage: callsift [COMMAND] [OPTIONS] [PROFILE...]\n\n"
-                 "Reads the profiles of Callgrind, Cachegrind, Massif and perf.\n\nCommands:\n");
+    write_string(
+        out, "usage: callsift [COMMAND] [OPTIONS] [PROFILE...]\n\n"
+             "Reads the profiles of Callgrind, Cachegrind, Massif, DHAT, Memcheck and perf.\n"
+             "A PROFILE may be a folder. With none, it reads the newest run here.\n\nCommands:\n");
     for (const Command *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++)
         write_format(out, "  %-*s%s\n", COMMAND_COLUMN - 2, command->name, command->summary);
     write_string(out, "\n'callsift COMMAND --help' describes a command. With none:\n\n");

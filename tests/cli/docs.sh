@@ -109,7 +109,7 @@ test_the_leak_recipe_of_the_manual_works_with_and_without_a_leak() {
     lines 'int main(void) { return 0; }' >app.c
     compile app.c
     sed 1q recipe | sh
-    mv after.kcg before.kcg
+    mv after.log before.log
     run sh recipe
     expect_status 0
     write_app
