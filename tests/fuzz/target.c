@@ -42,7 +42,7 @@ static const char *const COMMANDS[] = {
     "flame --base=a.out --root=main b.out",
     "graph --node-threshold=0 --edge-threshold=0 a.out",
     "graph --root=main --leaf=g --depth=3 a.out",
-    "top --by=process --part=one .",
+    "top --by=process .",
     "top --by=part a.out b.out",
 };
 
