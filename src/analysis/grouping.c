@@ -20,7 +20,13 @@ static const Function *find_identities(Arena *arena, const Profile *profile)
     Function *functions = ARENA_NEW(arena, Function, profile->functions.count);
     for (FunctionId id = 0; id < profile->functions.count; id++)
         functions[id] = profile->functions.items[id];
-    functions_find_homes(&profile->names, functions, profile->functions.count, NULL);
+    const Frame *frames = profile->stacks.frames.items;
+    FrameCalls calls = {0};
+    for (FrameId id = 0; id < profile->stacks.frames.count; id++)
+        if (frames[id].parent != ID_NONE)
+            VECTOR_PUSH(arena, &calls,
+                        (FrameCall){frames[frames[id].parent].item, frames[id].item});
+    functions_find_homes(&profile->names, functions, profile->functions.count, &calls, NULL);
     return functions;
 }
 

@@ -49,10 +49,16 @@ static Id choice_index(const char *choices, const char *word)
     return ID_NONE;
 }
 
+static const char *describe_value(const Option *option)
+{
+    if (option->type == TAKES_NUMBER)
+        return "a whole number";
+    return option->type == TAKES_PERCENT ? "a percentage from 0 to 100" : option->value;
+}
+
 static bool store(Session *session, const Option *option, const char *value)
 {
     void *field = (char *)&session->settings + option->offset;
-    const char *wanted = option->value;
     const Id choice = choice_index(option->value, value);
     uint64_t number;
     double percent;
@@ -73,9 +79,8 @@ static bool store(Session *session, const Option *option, const char *value)
                (option->type == TAKES_MAPPINGS && value[0] != '=' && strchr(value, '='))) {
         VECTOR_PUSH(&session->arena, (StringList *)field, value);
     } else {
-        if (option->type == TAKES_NUMBER || option->type == TAKES_PERCENT)
-            wanted = option->type == TAKES_NUMBER ? "a whole number" : "a percentage from 0 to 100";
-        return FAIL(&session->error, "--%s takes %s, not '%s'", option->name, wanted, value);
+        return FAIL(&session->error, "--%s takes %s, not '%s'", option->name,
+                    describe_value(option), value);
     }
     return true;
 }

@@ -59,7 +59,8 @@ bool session_check_output(Session *session, const StringList *inputs);
 bool session_load(Session *session, unsigned keep);
 
 // Reads each side that has files or folders, in place of what the session held.
-bool session_load_sides(Session *session, unsigned keep, const StringList operands[SIDES]);
+bool session_load_sides(Session *session, const unsigned keep[SIDES],
+                        const StringList operands[SIDES]);
 
 // The same, with the operands as the new side.
 bool session_load_against(Session *session, unsigned keep, const StringList *old_paths);

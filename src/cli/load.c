@@ -39,18 +39,23 @@ static void load_side_showing_progress(SideLoad *side)
     progress_end(&progress);
 }
 
-// Small inputs start no thread, and two readers must not share a pipe.
-static bool paths_are_large(const StringList *paths)
+static bool paths_are_files(const StringList *paths, uint64_t *size)
 {
-    uint64_t size = 0;
     for (Id i = 0; i < paths->count; i++) {
         struct stat status;
         if (string_equal(paths->items[i], "-") || stat(paths->items[i], &status) != 0 ||
             !S_ISREG(status.st_mode))
             return false;
-        size += (uint64_t)status.st_size;
+        *size += (uint64_t)status.st_size;
     }
-    return size >= THREADED_BYTES / 2;
+    return true;
+}
+
+// Small inputs start no thread, and two readers must not share a pipe.
+static bool paths_are_large(const StringList *paths)
+{
+    uint64_t size = 0;
+    return paths_are_files(paths, &size) && size >= THREADED_BYTES / 2;
 }
 
 static bool is_output(const Session *session, const char *name)
@@ -74,8 +79,10 @@ bool session_check_output(Session *session, const StringList *inputs)
 }
 
 // A folder stands for the profiles in it, but not for the sum that merge left there last time.
-static bool expand_folders(Session *session, const StringList *operands, StringList *paths)
+static bool expand_folders(Session *session, const StringList *operands, StringList *paths,
+                           bool *only_folders)
 {
+    *only_folders = true;
     for (Id i = 0; i < operands->count; i++) {
         const char *operand = operands->items[i];
         StringList found = {0};
@@ -84,6 +91,7 @@ static bool expand_folders(Session *session, const StringList *operands, StringL
         else if (!folder_list_profiles(&session->arena, operand, &found, &session->warnings,
                                        &session->error))
             return false;
+        *only_folders &= found.count > 0;
         for (Id k = 0; k < found.count; k++)
             if (session->command->bit != FOR_MERGE || found.count == 1 ||
                 !is_output(session, found.items[k]))
@@ -92,17 +100,15 @@ static bool expand_folders(Session *session, const StringList *operands, StringL
     return true;
 }
 
-bool session_load_sides(Session *session, unsigned keep, const StringList operands[SIDES])
+static bool load_sides(Session *session, const unsigned keep[SIDES], const StringList paths[SIDES],
+                       const bool whole_runs[SIDES])
 {
-    StringList paths[SIDES] = {{0}};
     SideLoad sides[SIDES];
     for (int s = 0; s < SIDES; s++) {
-        if (!expand_folders(session, &operands[s], &paths[s]) ||
-            !session_check_output(session, &paths[s]))
-            return false;
         sides[s] = (SideLoad){&session->profiles[s], &paths[s], .options = session->settings.load};
+        sides[s].options.has_whole_runs |= whole_runs[s];
         profile_free(sides[s].profile);
-        profile_init(sides[s].profile, keep | session->least_keep);
+        profile_init(sides[s].profile, keep[s] | session->least_keep);
     }
     const unsigned jobs = session->settings.load.jobs;
     sides[NEW].options.jobs = jobs / 2;
@@ -126,14 +132,57 @@ bool session_load_sides(Session *session, unsigned keep, const StringList operan
     return sides[OLD].ok && sides[NEW].ok;
 }
 
+// A label may look like a number. Only regular files can be read a second time.
+static bool retry_as_label(Session *session, const unsigned keep[SIDES],
+                           const StringList paths[SIDES], const bool whole_runs[SIDES])
+{
+    LoadOptions *options = &session->settings.load;
+    if (!options->part.given || !paths_are_files(&paths[OLD], &(uint64_t){0}) ||
+        !paths_are_files(&paths[NEW], &(uint64_t){0}))
+        return false;
+    const LoadOptions by_number = *options;
+    const Error error = session->error;
+    options->part.given = false;
+    options->label = session->settings.part;
+    const bool ok = load_sides(session, keep, paths, whole_runs);
+    *options = by_number;
+    session->error = error;
+    return ok;
+}
+
+bool session_load_sides(Session *session, const unsigned keep[SIDES],
+                        const StringList operands[SIDES])
+{
+    StringList paths[SIDES] = {{0}};
+    bool only_folders[SIDES];
+    for (int s = 0; s < SIDES; s++)
+        if (!expand_folders(session, &operands[s], &paths[s], &only_folders[s]) ||
+            !session_check_output(session, &paths[s]))
+            return false;
+    if (!load_sides(session, keep, paths, only_folders) &&
+        !retry_as_label(session, keep, paths, only_folders))
+        return false;
+    for (int s = 0; s < SIDES; s++) {
+        const Origin *origin = &session->profiles[s].origin;
+        if (only_folders[s] && origin->merged_parts > 0 &&
+            origin->merged_parts < origin->part_count)
+            warnings_add(&session->warnings,
+                         "%s holds merged profiles beside others; if they were made from those, "
+                         "the sum counts them twice",
+                         operands[s].items[0]);
+    }
+    return true;
+}
+
 bool session_load_against(Session *session, unsigned keep, const StringList *old_paths)
 {
     StringList *operands = &session->settings.operands;
     if (operands->count == 0) {
         Run run;
-        if (!run_find_newest(&session->arena, &run, &session->error))
+        if (!run_find_newest(&session->arena, &run, &session->warnings, &session->error))
             return false;
         *operands = run.paths;
+        session->settings.load.has_whole_runs = old_paths->count == 0;
         const char *others =
             run.paths.count > 1
                 ? arena_printf(&session->arena, ", with the %u other files of its run",
@@ -145,7 +194,8 @@ bool session_load_against(Session *session, unsigned keep, const StringList *old
                          run.paths.items[0],
                          run.paths.count == 2 ? ", with the other file of its run" : others);
     }
-    return session_load_sides(session, keep, (const StringList[SIDES]){*old_paths, *operands});
+    return session_load_sides(session, (const unsigned[SIDES]){keep, keep},
+                              (const StringList[SIDES]){*old_paths, *operands});
 }
 
 bool session_load(Session *session, unsigned keep)

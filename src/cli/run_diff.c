@@ -76,7 +76,7 @@ typedef VECTOR(Entry) Entries;
 
 static Entries list_benchmarks(Session *session, Folder folders[SIDES])
 {
-    Entries profiles = {0}, logs = {0};
+    Entries profiles = {0};
     for (Entry entry; take_runs(folders, entry.runs);) {
         entry.role = FILE_IS_OTHER;
         for (int s = 0; s < SIDES; s++) {
@@ -89,9 +89,9 @@ static Entries list_benchmarks(Session *session, Folder folders[SIDES])
         const int side = entry.runs[NEW] ? NEW : OLD;
         entry.name = entry.runs[side]->paths.items[0] + folders[side].prefix_length;
         if (entry.role >= FILE_IS_LOG)
-            VECTOR_PUSH(&session->arena, entry.role == FILE_IS_LOG ? &logs : &profiles, entry);
+            VECTOR_PUSH(&session->arena, &profiles, entry);
     }
-    return profiles.count > 0 ? profiles : logs;
+    return profiles;
 }
 
 static bool add_benchmark(Session *session, Suite *suite, const Entry *entry)
@@ -101,7 +101,7 @@ static bool add_benchmark(Session *session, Suite *suite, const Entry *entry)
         if (entry->runs[s])
             paths[s] = entry->runs[s]->paths;
     // One that a side lacks is only listed, but a damaged file must not go unnoticed.
-    return session_load_sides(session, DIFF_NEEDS, paths) &&
+    return session_load_sides(session, (const unsigned[SIDES]){DIFF_NEEDS, DIFF_NEEDS}, paths) &&
            suite_add(suite, entry->name, entry->runs[OLD] ? &session->profiles[OLD] : NULL,
                      entry->runs[NEW] ? &session->profiles[NEW] : NULL);
 }
@@ -114,6 +114,7 @@ static bool diff_folders(Session *session, const char *old, const char *new)
     const Entries entries = list_benchmarks(session, folders);
     if (entries.count == 0)
         return FAIL(&session->error, "no profiles in %s or %s", old, new);
+    session->settings.load.has_whole_runs = true;
     Suite *suite = suite_begin(&session->report, &session->settings.diff);
     for (Id i = 0; i < entries.count; i++)
         if (!add_benchmark(session, suite, &entries.items[i]))
@@ -124,16 +125,18 @@ static bool diff_folders(Session *session, const char *old, const char *new)
 // A suite's sum against one of its benchmarks would pass any limit.
 static bool check_lone_folder(Session *session, const char *const paths[SIDES])
 {
-    for (int s = 0; s < SIDES && diff_has_limits(&session->settings.diff); s++) {
-        const Origin *own = &session->profiles[s].origin, *other = &session->profiles[!s].origin;
-        if (path_is_directory(paths[s]) && own->process_count > other->process_count &&
-            !other->is_merged)
-            return FAIL(&session->error,
-                        "%s holds several runs and %s only one; name two folders, or put --vs "
-                        "between the two to compare the sum",
-                        paths[s], paths[!s]);
-    }
-    return true;
+    StringList files = {0};
+    Warnings repeated = {0};
+    const bool is_sum =
+        diff_has_limits(&session->settings.diff) && path_is_directory(paths[OLD]) &&
+        folder_list_profiles(&session->arena, paths[OLD], &files, &repeated, &session->error) &&
+        runs_group(&session->arena, &files).count > 1;
+    arena_free(&repeated.arena);
+    return !is_sum ||
+           FAIL(&session->error,
+                "%s holds several runs and %s is one file; name two folders, or put --vs "
+                "between the two to compare the sum",
+                paths[OLD], paths[NEW]);
 }
 
 bool run_diff(Session *session)
@@ -149,7 +152,7 @@ bool run_diff(Session *session)
         return diff_folders(session, paths[OLD], paths[NEW]);
     const StringList sides[SIDES] = {{paths, split, 0},
                                      {paths + split, operands->count - split, 0}};
-    return session_load_sides(session, DIFF_NEEDS, sides) &&
+    return session_load_sides(session, (const unsigned[SIDES]){DIFF_NEEDS, DIFF_NEEDS}, sides) &&
            (settings->versus.given || check_lone_folder(session, paths)) &&
            diff_report(&session->report, &settings->diff, &session->profiles[OLD],
                        &session->profiles[NEW]);

@@ -3,7 +3,7 @@
 #include "callsift/base/path.h"
 
 // A name in a header, or a path of Rust in any file, may be a function of another file. In two
-// source files, though, one name is two static functions, unless it is main.
+// source files, though, one name is two static functions, unless there is a sign of the opposite.
 static bool may_be_away(const Names *names, const Function *function)
 {
     const Text file = path_tail(names_text(names, function->file), 1);
@@ -20,6 +20,7 @@ static bool may_be_away(const Names *names, const Function *function)
 typedef struct {
     NameId source, header;
     bool several_sources;
+    bool is_one; // whatever its files
 } Sightings;
 
 static void note_sighting(const Names *names, Sightings *seen, const Function *function)
@@ -35,30 +36,77 @@ static void note_sighting(const Names *names, Sightings *seen, const Function *f
 
 static NameId home_of(const Names *names, const Function *function, const Sightings *seen)
 {
-    if (seen->source != ID_NONE && text_is(names_text(names, function->name), "main"))
+    if (seen->source != ID_NONE &&
+        (seen->is_one || text_is(names_text(names, function->name), "main")))
         return seen->source;
     if (function->name == NAME_UNKNOWN || !may_be_away(names, function))
         return function->file;
     return seen->source != ID_NONE && !seen->several_sources ? seen->source : seen->header;
 }
 
-void functions_find_homes(const Names *names, Function *functions, uint32_t count,
-                          const bool *is_settled)
+typedef struct {
+    Arena arena;
+    KEY_TABLE(NameId) names;
+    VECTOR(Sightings) sightings;
+} Survey;
+
+static Sightings *sightings_of(Survey *survey, NameId name)
 {
-    Arena scratch = {0};
-    KEY_TABLE(NameId) keys = {0};
-    VECTOR(Sightings) sightings = {0};
-    for (Id i = 0; i < count; i++) {
-        const Id id = KEY_TABLE_ADD(&scratch, &keys, &functions[i].name);
-        Sightings *seen = VECTOR_REACH(&scratch, &sightings, id, (Sightings){ID_NONE, ID_NONE});
-        if (!is_settled || !is_settled[i])
-            note_sighting(names, seen, &functions[i]);
+    const Id id = KEY_TABLE_ADD(&survey->arena, &survey->names, &name);
+    return VECTOR_REACH(&survey->arena, &survey->sightings, id, (Sightings){ID_NONE, ID_NONE});
+}
+
+// One caller can hardly reach two static functions of one name.
+static void join_by_callers(Survey *survey, const Function *functions, const FrameCalls *calls)
+{
+    KEY_TABLE(Function) keys = {0};
+    IdList files = {0};
+    for (Id i = 0; i < calls->count; i++) {
+        const Function *caller = &functions[calls->items[i].caller],
+                       *callee = &functions[calls->items[i].callee];
+        const Function key = {caller->name, caller->file, callee->name};
+        const Id id = KEY_TABLE_ADD(&survey->arena, &keys, &key);
+        if (*VECTOR_REACH(&survey->arena, &files, id, callee->file) != callee->file &&
+            callee->name != NAME_UNKNOWN)
+            sightings_of(survey, callee->name)->is_one = true;
     }
-    for (Id i = 0; i < count; i++) {
-        ASSUME(sightings.items);
-        if (!is_settled || !is_settled[i])
-            functions[i].file = home_of(
-                names, &functions[i], &sightings.items[KEY_TABLE_FIND(&keys, &functions[i].name)]);
+}
+
+// Valgrind gives the file of an inlined frame now with its folder, and now without.
+static void complete_paths(Arena *arena, const Names *names, Function *functions, uint32_t count,
+                           const bool *is_inlined)
+{
+    KEY_TABLE(Function) keys = {0};
+    IdList paths = {0};
+    for (Id i = 0; i < 2 * (uint64_t)count; i++) {
+        Function *function = &functions[i % count];
+        const NameId base = names_find(names, path_tail(names_text(names, function->file), 1));
+        if (!is_inlined[i % count] || base == ID_NONE)
+            continue;
+        const Function key = {function->name, base, function->object};
+        const Id id = KEY_TABLE_ADD(arena, &keys, &key);
+        NameId *path = VECTOR_REACH(arena, &paths, id, base);
+        if (function->file == base && i >= count)
+            function->file = *path;
+        else if (function->file != base &&
+                 (*path == base || names_compare(names, function->file, *path) < 0))
+            *path = function->file;
     }
-    arena_free(&scratch);
+}
+
+void functions_find_homes(const Names *names, Function *functions, uint32_t count,
+                          const FrameCalls *calls, const bool *is_inlined)
+{
+    Survey survey = {0};
+    if (is_inlined)
+        complete_paths(&survey.arena, names, functions, count, is_inlined);
+    join_by_callers(&survey, functions, calls);
+    for (Id i = 0; i < count; i++)
+        if (!is_inlined || !is_inlined[i])
+            note_sighting(names, sightings_of(&survey, functions[i].name), &functions[i]);
+    for (Id i = 0; i < count; i++)
+        if (!is_inlined || !is_inlined[i])
+            functions[i].file =
+                home_of(names, &functions[i], sightings_of(&survey, functions[i].name));
+    arena_free(&survey.arena);
 }

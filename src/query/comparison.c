@@ -9,29 +9,48 @@ static bool knows_event(const Profile *profile, const char *name)
                NAME_EMPTY;
 }
 
+static bool is_counted(const Profile *profile)
+{
+    return string_equal(event_name(profile, profile->default_event), EVENT_SAMPLES);
+}
+
+// The first of its weighted events that the other profile has too, or NULL.
+static const char *shared_weight(const Profile *profile, const Profile *other)
+{
+    for (EventId id = event_weighing_samples(profile); id < profile->events.count; id++)
+        if (!profile->events.items[id].partial &&
+            !string_equal(event_name(profile, id), EVENT_SAMPLES) &&
+            knows_event(other, event_name(profile, id)))
+            return event_name(profile, id);
+    return NULL;
+}
+
 const char *comparison_default_event(const Profile *old, const Profile *new, Warnings *warnings)
 {
-    const Profile *const sides[SIDES] = {old, new};
-    const char *name = event_name(old, old->default_event);
-    const EventId weights[SIDES] = {event_weighing_samples(old), event_weighing_samples(new)};
-    const int side = weights[OLD] != ID_NONE ? OLD : NEW;
-    if (weights[side] == ID_NONE)
-        return name;
-    const char *weighted = event_name(sides[side], weights[side]);
-    const bool is_uniform = sides[side]->default_event != weights[side];
-    if (weights[!side] != ID_NONE || knows_event(sides[!side], weighted))
-        return is_uniform &&
-                       old->origin.sample_period ==
-                           new->origin.sample_period &&knows_event(sides[!side], weighted) &&
-                       new->default_event != weights[NEW]
-                   ? name
-                   : weighted;
-    if (!is_uniform)
+    const EventId old_weight = event_weighing_samples(old),
+                  new_weight = event_weighing_samples(new);
+    if (old_weight == ID_NONE && new_weight == ID_NONE)
+        return event_name(old, old->default_event);
+    const char *shared = old_weight != ID_NONE ? shared_weight(old, new) : shared_weight(new, old);
+    const bool both_counted = is_counted(old) && is_counted(new);
+    if (old_weight != ID_NONE && new_weight != ID_NONE) {
+        if (!both_counted || old->origin.sample_period != new->origin.sample_period)
+            return shared ? shared : event_name(old, old_weight);
+        if (!shared)
+            warnings_add(warnings, "the runs sampled different events (%s, then %s)",
+                         event_name(old, old_weight), event_name(new, new_weight));
+        return EVENT_SAMPLES;
+    }
+    if (shared)
+        return shared;
+    if (!knows_event(old, EVENT_SAMPLES))
+        return event_name(old, old->default_event);
+    if (!both_counted)
         warnings_add(warnings,
-                     "%s has only Samples, so they are compared, although those of %s differ in "
-                     "weight; record or merge it anew",
-                     sides[!side]->origin.path, sides[side]->origin.path);
-    return knows_event(old, EVENT_SAMPLES) ? EVENT_SAMPLES : name;
+                     "%s has only Samples, so they are compared, although those of the other side "
+                     "differ in weight; record or merge it anew",
+                     (old_weight == ID_NONE ? old : new)->origin.path);
+    return EVENT_SAMPLES;
 }
 
 static bool check_units(Metrics *const metrics[SIDES], const MetricPair *pair, Error *error)

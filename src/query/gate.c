@@ -100,7 +100,7 @@ static bool check_attributed(const Comparison *comparison, const Limit *limit, E
     for (NodeId node = 0; node < graph->count && name != ID_NONE; node++) {
         const Cost cost = cost_row(&graph->self, node)[limit->metric.id[NEW]];
         if (call_graph_identity(graph, node)->name == name && cost != 0 &&
-            (side->filter->root || (side->filter->match.count > 0 && !side->kept[node])))
+            side->filter->match.count > 0 && !side->kept[node])
             return FAIL(
                 error,
                 "%s: %s %s have no stack and may be any function's, so only the whole can "

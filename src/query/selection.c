@@ -1,6 +1,7 @@
 #include "callsift/query/selection.h"
 
 #include "callsift/analysis/hide.h"
+#include "callsift/model/notes.h"
 #include "callsift/model/symbol.h"
 #include "callsift/query/find.h"
 
@@ -127,11 +128,55 @@ bool selection_group(Arena *arena, const Selection *selection, GroupBy by, Group
                              error);
 }
 
+static bool is_base_of_stack(const CallGraph *graph, NodeId node)
+{
+    const Text name = text_of(call_graph_name(graph, node));
+    return text_is_one_of(name, "main _start _dl_init call_init") ||
+           text_is(name, "(below main)") || symbol_starts_thread(name);
+}
+
+// Valgrind keeps only the innermost frames, 12 by default. What lies on a deep stack that has no
+// start, or on none at all, may belong to any function.
+static void mark_cut_stacks(Arena *arena, const CallGraph *graph, NodeId root, Bound *bounds)
+{
+    enum { DEEP = 8 };
+    const StackTree *tree = &graph->stacks;
+    uint32_t *depths = ARENA_NEW(arena, uint32_t, tree->frames.count); // 0 once a stack is known
+    for (FrameId id = 0; id < tree->frames.count; id++) {
+        const Frame *frame = &tree->frames.items[id];
+        const bool is_first = frame->parent == ID_NONE;
+        if (frame->item == root || is_base_of_stack(graph, frame->item) ||
+            (!is_first && depths[frame->parent] == 0))
+            continue;
+        depths[id] = is_first ? 1 : depths[frame->parent] + 1;
+        if (depths[id] < DEEP &&
+            !string_equal(call_graph_name(graph, frame->item), NO_STACK_FUNCTION))
+            continue;
+        for (MetricId metric = 0; metric < tree->self.width; metric++)
+            if (cost_row(&tree->self, id)[metric] != 0)
+                bounds[metric] = LOWER_BOUND;
+    }
+}
+
+Total query_inclusive(Arena *arena, const CallGraph *graph, NodeId node)
+{
+    Bound *bounds = ARENA_NEW(arena, Bound, graph->self.width);
+    for (MetricId metric = 0; metric < graph->self.width; metric++)
+        bounds[metric] = call_graph_bound(graph, node, metric);
+    if (graph->profile->origin.traits.is_heap)
+        mark_cut_stacks(arena, graph, node, bounds);
+    return (Total){cost_row(&graph->inclusive, node), bounds};
+}
+
 const char *bound_reason(const Profile *profile, const Metric *metric, Bound bound)
 {
     if (bound == UPPER_BOUND)
         return "only an upper bound: it lies on a cycle of calls, and the profile does not show "
                "how they nest";
+    if (profile->origin.traits.is_heap)
+        return "only a lower bound: some memory has no stack, or one that is cut short; record "
+               "with "
+               "--leak-check=full and a larger --num-callers (for Massif, a larger depth)";
     if (metric->self_only)
         return "only a lower bound: Callgrind records the events of --cacheuse as self costs alone";
     return profile->lossy_callers.count > 0
@@ -143,19 +188,16 @@ bool query_total(Arena *arena, const CallGraph *graph, const bool *kept, const c
                  Total *total, Error *error)
 {
     NodeId node;
-    Bound *bounds = ARENA_NEW(arena, Bound, graph->self.width);
     if (root) {
         if (!node_find_one(arena, graph, root, &node, error))
             return false;
-        for (MetricId metric = 0; metric < graph->self.width; metric++)
-            bounds[metric] = call_graph_bound(graph, node, metric);
-        *total = (Total){cost_row(&graph->inclusive, node), bounds};
+        *total = query_inclusive(arena, graph, node);
         return true;
     }
     Cost *sums = ARENA_NEW(arena, Cost, graph->self.width);
     for (node = 0; node < graph->count; node++)
         if (kept[node])
             costs_add(sums, cost_row(&graph->self, node), graph->self.width);
-    *total = (Total){sums, bounds};
+    *total = (Total){sums, ARENA_NEW(arena, Bound, graph->self.width)};
     return true;
 }

@@ -88,6 +88,7 @@ static void name_costliest(Arena *arena, const CallGraph *graph, const Shares *s
     for (Id i = 0; i < shares->keys.count; i++) {
         const Share share = shares->keys.items[i];
         const Cost cost = cost_row(&shares->costs, i)[metric];
+        ASSUME(lines->rows.items);
         NodeId *best = &lines->rows.items[share.line].function;
         if (*best == ID_NONE || cost > highest[share.line] ||
             (cost == highest[share.line] &&

@@ -20,7 +20,7 @@ struct Loader {
     Warnings *warnings;
     Error *error;
     Arena arena;
-    bool saw_threads;
+    bool saw_threads, saw_stale_object;
     IdList line_verdicts;   // by a file's NameId: what options->wants_lines said
     char *time_range;       // the description that spans all parts, rewritten as they come
     uint64_t earlier_bytes; // of the files before this one

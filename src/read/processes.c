@@ -12,7 +12,8 @@ Process *processes_current(Loader *loader, NameId pid)
     const NameId key =
         pid != ID_NONE ? pid : names_add(&loader->profile->names, text_of(loader->path));
     const Id id = KEY_TABLE_ADD(&loader->arena, &processes->keys, &key);
-    return VECTOR_REACH(&loader->arena, &processes->list, id, (Process){loader->part.command});
+    return VECTOR_REACH(&loader->arena, &processes->list, id,
+                        (Process){loader->part.command, ID_NONE});
 }
 
 void processes_add_dump(Loader *loader, Process *process, bool is_final)
@@ -29,8 +30,8 @@ void processes_add_dump(Loader *loader, Process *process, bool is_final)
     KEY_TABLE_ADD(&loader->arena, &processes->all_dumps, &part->number);
     process->has_ended |= is_final;
     const char *label = profile_string(loader->profile, loader->part.label);
-    processes->dumps_before_fork |=
-        text_starts_with(text_of(label), "--dump-before=") && strstr(label, "ork");
+    processes->dumps_before_fork |= text_starts_with(text_of(label), "--dump-before=") &&
+                                    (strstr(label, "fork") || strstr(label, "Fork"));
 
     const Optional thread = loader->options->thread;
     if (thread.given && thread.number != part->thread) {
@@ -48,7 +49,9 @@ void processes_add_dump(Loader *loader, Process *process, bool is_final)
 
 typedef struct {
     bool dumps, threads;
-    bool by_accident; // a last dump was read without all that came before it
+    bool by_accident;   // a last dump was read without all that came before it
+    bool among_several; // and with some other
+    bool was_explained;
 } Gaps;
 
 static void find_gaps_in_numbers(const Processes *processes, Gaps *gaps)
@@ -64,6 +67,7 @@ static void find_gaps_in_numbers(const Processes *processes, Gaps *gaps)
             (process->first_dump > 1 && KEY_TABLE_FIND(&processes->all_dumps, &before) == ID_NONE);
         gaps->dumps |= has_gap || !process->has_ended;
         gaps->by_accident |= has_gap && process->has_ended;
+        gaps->among_several |= has_gap && process->has_ended && process->dump_count > 1;
     }
 }
 
@@ -77,6 +81,11 @@ static const char *spell_files(Arena *arena, const Run *run)
                : arena_printf(arena, "%s %s[.-][0-9]*", run->paths.items[0], run->base);
 }
 
+static bool was_read(Loader *loader, const Names *read, const char *path)
+{
+    return names_find(read, text_of(path_tidy(&loader->arena, path))) != ID_NONE;
+}
+
 static void compare_with_disk(Loader *loader, const Run *run, const Names *read, Gaps *gaps)
 {
     const char *last_read = NULL;
@@ -84,7 +93,7 @@ static void compare_with_disk(Loader *loader, const Run *run, const Names *read,
     for (Id i = 0; i < run->paths.count; i++) {
         const char *path = run->paths.items[i];
         const bool is_dump = i >= run->final_count;
-        if (names_find(read, text_of(path_tidy(&loader->arena, path))) == ID_NONE) {
+        if (!was_read(loader, read, path)) {
             lacks_dump |= is_dump;
             gaps->threads |= i >= run->has_base && loader->saw_threads;
         } else if (!is_dump) {
@@ -92,9 +101,15 @@ static void compare_with_disk(Loader *loader, const Run *run, const Names *read,
         }
     }
     gaps->dumps |= lacks_dump;
+    for (Id i = 0; i < run->surplus.count && last_read; i++)
+        if (was_read(loader, read, run->surplus.items[i]))
+            warnings_add(loader->warnings,
+                         "the sum includes %s, which is a second copy, or is left from an earlier "
+                         "run than %s",
+                         run->surplus.items[i], last_read);
     if (!lacks_dump || !last_read || load_chooses_part(loader->options))
         return;
-    gaps->by_accident = true;
+    gaps->by_accident = gaps->was_explained = true;
     warnings_add(loader->warnings,
                  "%s holds only the last dump of its run; to read all %u files, name them: %s",
                  last_read, run->paths.count, spell_files(&loader->arena, run));
@@ -106,8 +121,10 @@ static void find_gaps_on_disk(Loader *loader, const StringList *paths, Gaps *gap
     const Processes *processes = &loader->processes;
     bool may_have_siblings = processes->summed_threads.count > 0;
     for (Id i = 0; i < processes->list.count; i++)
-        may_have_siblings |= processes->list.items[i].first_dump > 1;
-    if (!may_have_siblings)
+        may_have_siblings |=
+            processes->list.items[i].last_dump > 1 ||
+            (processes->list.items[i].dump_count > 0 && !processes->list.items[i].has_ended);
+    if (!may_have_siblings || loader->options->has_whole_runs)
         return;
     Names read;
     names_init(&read, &loader->arena);
@@ -152,28 +169,36 @@ static void find_portion(Loader *loader, const StringList *paths)
         buffer_add_string(&what, spell_numbers(arena, "dump", &processes->summed_dumps));
     if (gaps.threads && processes->summed_threads.count > 0)
         buffer_add_item(&what, " of ", spell_numbers(arena, "thread", &processes->summed_threads));
-    if (what.length > 0)
-        portion_add(&loader->profile->origin.portion,
-                    (Portion){buffer_text(&what).bytes,
-                              !gaps.by_accident || load_chooses_part(loader->options)});
+    if (what.length == 0)
+        return;
+    // Whoever names a folder, or nothing, has chosen no dump.
+    const bool by_option = load_chooses_part(loader->options);
+    const bool is_lacking =
+        !by_option && (gaps.among_several || (gaps.dumps && loader->options->has_whole_runs));
+    if (is_lacking && !gaps.was_explained && !loader->profile->origin.unsound)
+        warnings_add(loader->warnings, "%s: some dumps of the run are missing, and this is only %s",
+                     loader->profile->origin.path, buffer_text(&what).bytes);
+    portion_add(
+        &loader->profile->origin.portion,
+        (Portion){buffer_text(&what).bytes, by_option || !(gaps.by_accident || is_lacking)});
 }
 
-// Nothing in a profile says which process forked which.
-static void warn_of_forks(Loader *loader)
+// Only Memcheck says which process forked which.
+static bool may_hold_a_fork(Loader *loader)
 {
     const Processes *processes = &loader->processes;
+    // With a file for each thread, only the one that forks is dumped.
+    const bool is_cured = processes->dumps_before_fork && processes->summed_threads.count < 2;
     KEY_TABLE(NameId) commands = {0};
-    for (Id i = 0; i < processes->list.count && !processes->dumps_before_fork; i++) {
+    for (Id i = 0; i < processes->list.count && !is_cured; i++) {
         const Process *process = &processes->list.items[i];
+        const Id parent = KEY_TABLE_FIND(&processes->keys, &process->parent);
         const uint32_t known = commands.count;
-        if (process->forks && KEY_TABLE_ADD(&loader->arena, &commands, &process->command) < known) {
-            warnings_add(
-                loader->warnings,
-                "a forked child's profile repeats what its parent cost before the fork, so "
-                "this sum counts that again; record with valgrind --dump-before=fork");
-            return;
-        }
+        if ((parent != ID_NONE && processes->list.items[parent].command == process->command) ||
+            (process->forks && KEY_TABLE_ADD(&loader->arena, &commands, &process->command) < known))
+            return true;
     }
+    return false;
 }
 
 void processes_conclude(Loader *loader, const StringList *paths)
@@ -187,5 +212,13 @@ void processes_conclude(Loader *loader, const StringList *paths)
                 (summed++ == 0 || origin->levels_marked) && process->marks_levels;
     }
     find_portion(loader, paths);
-    warn_of_forks(loader);
+    origin->may_hold_fork |= may_hold_a_fork(loader);
+    if (origin->may_hold_fork)
+        warnings_add(
+            loader->warnings,
+            "if one of these processes is a forked child of another, the sum counts their "
+            "cost before the fork twice%s",
+            origin->traits.is_heap
+                ? ""
+                : "; record with valgrind --dump-before=fork, and without --separate-threads");
 }

@@ -1,4 +1,4 @@
-// What the headers of Callgrind's parts say, taken together, about the processes that were read.
+// What the headers of the parts say, taken together, about the processes that were read.
 #ifndef CALLSIFT_READ_PROCESSES_H
 #define CALLSIFT_READ_PROCESSES_H
 
@@ -8,6 +8,7 @@ typedef struct Loader Loader;
 
 typedef struct {
     NameId command;
+    NameId parent;     // its process id, or ID_NONE
     bool is_summed;    // some part of it is; the next two speak of those
     bool marks_levels; // nested activations are named f'2
     bool forks;

@@ -6,6 +6,7 @@
 #include "run_names.h"
 
 #include <sys/stat.h>
+#include <unistd.h>
 
 // Such as callgrind.out.1234.2-01 or sort.out.gz, but not callgrind.out.log.
 static bool is_named_like_profile(const char *path)
@@ -44,7 +45,11 @@ static bool sample_contents(const char *path, Contents *contents, Error *error)
 FileRole file_role(const char *path)
 {
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode))
+    struct stat output; // the shell has made that file empty just now
+    if (stat(path, &status) == 0 &&
+        (!S_ISREG(status.st_mode) ||
+         (fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == status.st_dev &&
+          output.st_ino == status.st_ino)))
         return FILE_IS_OTHER;
     Contents contents;
     Error ignored; // profile_load will meet it again
@@ -57,6 +62,8 @@ FileRole file_role(const char *path)
         return FILE_IS_LOG;
     if (detection->format && (detection->certain || is_named))
         return FILE_IS_PROFILE;
+    if (detection->format == &FORMATS[FILE_FOLDED])
+        return FILE_IS_DOUBTFUL;
     if (!is_named || detection->is_program)
         return FILE_IS_OTHER;
     return contents.is_text && !contents.is_broken ? FILE_IS_DOUBTFUL : FILE_IS_PROFILE;
@@ -70,7 +77,8 @@ FileRole run_role(const Run *run)
 void run_warn_of_omissions(const Run *run, FileRole role, Warnings *warnings)
 {
     if (role == FILE_IS_DOUBTFUL)
-        warnings_add(warnings, "passed over %s, which is not a profile", run->paths.items[0]);
+        warnings_add(warnings, "passed over %s, which does not look like a profile",
+                     run->paths.items[0]);
     for (Id i = 0; i < run->surplus.count && role == FILE_IS_PROFILE; i++)
         warnings_add(warnings,
                      "passed over %s: it is a second copy, or is left from an earlier run than %s",

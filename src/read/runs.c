@@ -82,6 +82,25 @@ static bool is_base(const RunFile *file)
     return !file->dump.given && !file->thread.given;
 }
 
+static bool is_newer(const struct stat *a, const struct stat *b)
+{
+    if (a->st_mtime != b->st_mtime)
+        return a->st_mtime > b->st_mtime;
+#ifdef __APPLE__
+    return false;
+#else
+    return a->st_mtim.tv_nsec > b->st_mtim.tv_nsec;
+#endif
+}
+
+static int newer_first(const char *a, const char *b)
+{
+    struct stat left, right;
+    return stat(a, &left) == 0 && stat(b, &right) == 0
+               ? COMPARE(is_newer(&right, &left), is_newer(&left, &right))
+               : 0;
+}
+
 // The base, then the threads' last dumps, then the earlier dumps in their order.
 static int run_order(const void *context, Id a, Id b)
 {
@@ -91,6 +110,8 @@ static int run_order(const void *context, Id a, Id b)
         order = COMPARE(left->dump.number, right->dump.number);
     if (order == 0)
         order = COMPARE(left->thread.number, right->thread.number);
+    if (order == 0)
+        order = newer_first(left->path, right->path);
     return order != 0 ? order : strcmp(left->path, right->path);
 }
 
@@ -182,26 +203,15 @@ Runs runs_containing(Arena *arena, const StringList *paths)
     return runs;
 }
 
-static bool is_newer(const struct stat *a, const struct stat *b)
-{
-    if (a->st_mtime != b->st_mtime)
-        return a->st_mtime > b->st_mtime;
-#ifdef __APPLE__
-    return false;
-#else
-    return a->st_mtim.tv_nsec > b->st_mtim.tv_nsec;
-#endif
-}
-
-// NULL if no file that is not empty has the prefix.
-static const char *find_newest(const StringList *names, const char *prefix)
+// Among the files with that prefix that are empty, or among the others. NULL if there is none.
+static const char *find_newest(const StringList *names, const char *prefix, bool empty)
 {
     const char *path = NULL;
     struct stat newest = {0}, status;
     for (Id i = 0; i < names->count; i++) {
         const char *name = names->items[i];
         if (text_starts_with(text_of(name), prefix) && is_regular(name, &status) &&
-            status.st_size > 0 && (!path || is_newer(&status, &newest)) &&
+            (status.st_size == 0) == empty && (!path || is_newer(&status, &newest)) &&
             file_role(name) >= FILE_IS_DOUBTFUL) {
             path = name;
             newest = status;
@@ -210,18 +220,24 @@ static const char *find_newest(const StringList *names, const char *prefix)
     return path;
 }
 
-bool run_find_newest(Arena *arena, Run *run, Error *error)
+bool run_find_newest(Arena *arena, Run *run, Warnings *warnings, Error *error)
 {
     StringList names = {0};
     if (!path_list_directory(arena, ".", &names, error))
         return false;
-    const char *path = find_newest(&names, "callgrind.out");
+    const char *path = find_newest(&names, "callgrind.out", false);
     if (!path)
-        path = find_newest(&names, "cachegrind.out");
+        path = find_newest(&names, "cachegrind.out", false);
     const Runs runs = path ? runs_containing(arena, &(StringList){&path, 1, 1}) : (Runs){0};
     if (runs.count == 0)
         return FAIL(error, "no profile named, and no callgrind.out* here that is not empty; "
                            "record one with valgrind --tool=callgrind PROGRAM");
     *run = runs.items[0];
+    const char *empty = find_newest(&names, "callgrind.out", true);
+    if (empty && newer_first(empty, path) < 0 && !string_equal(empty, run->base))
+        warnings_add(
+            warnings,
+            "passed over %s, which is newer but empty: its run was killed or is still going",
+            empty);
     return true;
 }

@@ -258,6 +258,7 @@ static void write_notes(const Merger *merger)
     write_note(out, origin->traits.plain_names, NOTE_PLAIN_NAMES, "");
     write_note(out, profile_has_stacks(profile), NOTE_STACKS, "");
     write_note(out, origin->traits.lacks_calls, NOTE_NO_CALLS, "");
+    write_note(out, origin->may_hold_fork, NOTE_FORK, "");
     write_note(out, origin->unsound, NOTE_UNSOUND, origin->unsound);
     write_note(out, origin->portion.what, origin->portion.is_chosen ? NOTE_CHOICE : NOTE_PORTION,
                origin->portion.what);

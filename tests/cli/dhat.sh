@@ -203,3 +203,12 @@ test_partial_reads_the_points_of_a_file_that_lost_its_frames() {
     warns 'cut off' callsift total --partial p.json
     expect_line 70048
 }
+
+test_an_inlined_frame_is_one_function_with_or_without_its_folder() {
+    lines '{"dhatFileVersion":2,"mode":"heap","bklt":false,"bkacc":false,"pps":[' \
+        '{"tb":1,"tbk":1,"fs":[1,2]},{"tb":2,"tbk":1,"fs":[3,4]}],"ftbl":["[root]",' \
+        '"0x10: grow (mod.rs:4)","0x10: main (a.rs:1)",' \
+        '"0x20: grow (vec/mod.rs:4)","0x20: main (a.rs:2)"]}' >p.json
+    json top p.json
+    expect_json 'vec/mod.rs 3' 'row("grow") | .file, .self.totB'
+}

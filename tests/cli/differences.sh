@@ -110,7 +110,7 @@ test_with_no_profile_named_the_newest_is_taken() {
     for cost in 1 2 3; do valgrind_profile $cost fl=a.c fn=f "1 $cost" >callgrind.out.$cost; done
     lines 'events: Ir' fl=a.c fn=f '1 5' >cachegrind.out.5
     : >callgrind.out.0
-    touch -t 202001010000 callgrind.out.1 callgrind.out.3
+    touch -t 202001010000 callgrind.out.0 callgrind.out.1 callgrind.out.3
     touch -t 202101010000 callgrind.out.2
     report
     expect_line "Profile data file 'callgrind.out.2' (creator: callgrind-3.19.0)"

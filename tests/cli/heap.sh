@@ -335,3 +335,14 @@ test_main_is_one_function_but_two_static_ones_stay_two() {
     json top p.kcg
     expect_json 'helper 8 helper 4 main 3' '.rows[] | .function, .self.DB'
 }
+
+test_one_caller_shows_that_code_of_another_source_file_was_inlined() {
+    for file in a.c b.c; do
+        lines fl=a.c fn=main "cfi=$file" cfn=load 'calls=0 0' '1 4' "fl=$file" fn=load \
+            cfi=libc cfn=posix_memalign 'calls=0 0' '2 4' fl=libc fn=posix_memalign \
+            cfn=memalign 'calls=0 0' '0 4' fn=memalign '0 4'
+    done >stacks
+    lines 'creator: xtree-1' 'events: DB' | cat - stacks >p.kcg
+    json top p.kcg
+    expect_json 'load 8 main 0' '.rows[] | .function, .self.DB'
+}

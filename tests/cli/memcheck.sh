@@ -231,3 +231,25 @@ test_a_limit_on_one_function_needs_the_stacks() {
     refuses 'no stack.*--leak-check=full' callsift diff --match=leaks.cc --fail-total=0 old.log new.log
     succeeds callsift diff --fail-total=0 old.log new.log
 }
+
+test_stacks_that_are_cut_short_pass_no_gate_on_main() {
+    need valgrind
+    lines '#include <stdlib.h>' 'void *volatile kept;' \
+        'void dive(int n) { if (n) dive(n - 1); else kept = malloc(90); kept = 0; }' \
+        'int main(void) { kept = malloc(10); dive(20); }' >deep.c
+    compile deep.c -O0
+    valgrind --leak-check=full --log-file=cut.log ./deep
+    valgrind --leak-check=full --num-callers=50 --log-file=whole.log ./deep
+    refuses 'lower bound.*--num-callers' callsift diff --root=main --fail-total=0 whole.log cut.log
+    succeeds callsift total --root=main whole.log
+    expect_line 100
+}
+
+test_the_logs_of_a_parent_and_its_forked_child_warn_when_summed() {
+    need valgrind
+    lines '#include <unistd.h>' '#include <sys/wait.h>' 'int main(void) { fork(); wait(0); }' >f.c
+    compile f.c
+    mkdir logs
+    valgrind --log-file=logs/%p.log ./f
+    warns 'before the fork twice' callsift total logs
+}

@@ -59,9 +59,10 @@ test_the_output_may_not_be_an_input() {
 }
 
 test_a_file_that_is_open_already_is_added_to() {
-    [ -e /dev/stderr ] && [ -d /dev/fd ] || skip 'needs /dev/stderr and /dev/fd'
+    { [ -e /dev/stderr ] && [ -d /dev/fd ]; } || skip 'needs /dev/stderr and /dev/fd'
     chain 3 >p.out
     echo earlier >log
+    # shellcheck disable=SC2129 # each has another descriptor
     callsift total p.out -o /dev/stderr 2>>log
     callsift total p.out -o /dev/stdout >>log
     callsift total p.out -o /dev/fd/3 3>>log
@@ -74,7 +75,7 @@ test_a_link_is_followed_even_where_it_leads_to_no_file_yet() {
     ln -s ../reports/total links/second
     ln -s links/second first
     succeeds callsift total p.out -o first
-    [ -L first ] && [ -L links/second ] || fail 'a link was replaced'
+    { [ -L first ] && [ -L links/second ]; } || fail 'a link was replaced'
     expect_line 3 reports/total
     ln -s loop loop
     refuses 'cannot write loop' callsift total p.out -o loop

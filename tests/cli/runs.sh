@@ -87,7 +87,7 @@ test_a_folder_means_its_profiles() {
     cp phases.c "$DATA/heap/memcheck.log" run/
     cp run/p.out run/deeper/
     lines 'version: 1' 'name: bench' >run/settings.yaml
-    lines 'passed 12' >run/notes.txt
+    lines 'all passed' >run/notes.txt
     : >run/stderr.txt
     for folder in run run/; do
         succeeds callsift total $folder
@@ -125,6 +125,7 @@ test_compressed_files_are_one_run_and_count_once() {
     succeeds callsift total run
     expect_line 7
     gzip -c run/p.out.2 >run/p.out.2.gz
+    touch -t 200001010000 run/p.out.2.gz
     warns 'p.out.2.gz: .*second copy' callsift total run
     expect_line 7
 }
@@ -242,7 +243,7 @@ test_threads_and_processes_have_their_names() {
 test_a_sum_over_forked_processes_warns() {
     mkdir run
     phases 'run/p.out.%p' -- 5000 fork
-    warns 'before the fork.*--dump-before=fork' callsift top --by=process --format=json run
+    warns 'before the fork twice.*--dump-before=fork' callsift top --by=process --format=json run
     expect_json './phases 5000 fork ./phases 5000 fork' '.rows[].command'
     expect_json "$(awk '$1 == "pid:" { print $2 }' run/* | sort -nu | paste -sd ' ' -)" \
         '[.rows[].process] | sort[]'
@@ -275,4 +276,90 @@ test_the_classic_report_takes_a_program_for_source() {
         sed -n '/User-annotated/,$p' "$OUT" >actual
         expect_same expected actual
     done
+}
+
+test_a_dump_before_another_function_does_not_cure_a_fork() {
+    mkdir run
+    phases 'run/p.out.%p' --dump-before=work '--dump-before=sm*' -- 5000 fork
+    sed 's/before=sm.*/before=work/' run/* >all.out
+    warns 'before the fork' callsift merge all.out -o merged.out
+    warns 'before the fork' callsift total merged.out
+}
+
+test_every_spelling_of_fork_counts() {
+    for name in fork vfork __libc_fork "fork'main" fork@@GLIBC_2.2.5 forklift; do
+        for pid in 1 2; do
+            valgrind_profile 1 "fn=$name" '1 1' | sed "s/^pid: .*/pid: $pid/" >$pid.out
+        done
+        if [ "$name" = forklift ]; then
+            succeeds callsift total 1.out 2.out
+        else
+            warns fork callsift total 1.out 2.out
+        fi
+    done
+}
+
+test_a_label_may_be_a_number_or_come_from_callgrind_control() {
+    dump p.out.1 1 'Client Request: 1024' 1
+    dump p.out.2 2 'Dump Command: idle' 2
+    dump p.out 3 'Program termination' 4
+    succeeds callsift total --part=1024 .
+    expect_line 1
+    succeeds callsift total --part=idle .
+    expect_line 2
+    refuses 'no part 9' callsift total --part=9 .
+}
+
+test_of_a_file_and_its_compressed_namesake_the_newer_counts() {
+    need gzip
+    dump callgrind.out 1 'Program termination' 2 8
+    gzip callgrind.out
+    dump callgrind.out 1 'Program termination' 1
+    touch -t 200001010000 callgrind.out
+    warns newest callsift total
+    expect_line 2
+}
+
+test_a_newer_run_that_was_killed_is_mentioned() {
+    dump callgrind.out.7 1 'Program termination' 1
+    touch -t 200001010000 callgrind.out.7
+    : >callgrind.out.8
+    warns 'callgrind.out.8, which is newer but empty' callsift total
+}
+
+test_a_pattern_that_catches_an_earlier_run_gets_a_warning() {
+    write_run p.out
+    dump p.out.3 3 'Client Request' 8 6
+    warns 'includes p.out.3, .*earlier run' callsift total p.out*
+}
+
+test_a_dump_that_is_missing_from_a_folder_gets_a_warning() {
+    write_run p.out
+    rm p.out.2
+    warns 'missing.* only dumps 1, 3' callsift total .
+    warns 'missing.* only dumps 1, 3' callsift total p.out*
+    write_run p.out
+    rm p.out
+    warns 'missing.* only dumps 1-2' callsift total .
+}
+
+test_the_sum_that_lies_in_its_own_folder() {
+    write_run p.out
+    callsift merge . >sum.out
+    succeeds callsift total sum.out
+    expect_line 7
+    warns 'merged profiles beside others' callsift total .
+}
+
+test_shallow_stacks_need_a_telling_name_in_a_folder() {
+    lines 'main 5' 'idle 2' | tee a.collapsed >b.txt
+    warns 'passed over ./b.txt' callsift total .
+    expect_line 7
+}
+
+test_a_program_for_macos_is_source_too() {
+    valgrind_profile 1 fn=f '1 1' >p.out
+    printf '\317\372\355\376\0\0' >app
+    succeeds callsift p.out app
+    expect_total 1
 }

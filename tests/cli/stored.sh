@@ -62,3 +62,11 @@ test_format_1_that_is_cut_off_is_damaged() {
         refuses 'cut off' callsift total short
     done
 }
+
+test_format_1_frames_with_places_pair_with_their_recording() {
+    lines 'main (shop.py:3);grind (shop.py:12) 100' 'main (shop.py:3);Foo.bar_[j] 50' >p.folded
+    json diff --fail-function=0 "$FORMAT_1/frames.out" p.folded
+    expect_json '[] 150' '.rows, .total.Samples.old'
+    sed 's/^fl=(1) ???/ob=inlined\n&/' "$FORMAT_1/frames.out" >perf.out
+    warns 'merge the recording anew' callsift total perf.out
+}

@@ -70,3 +70,11 @@ test_fractions_are_compared_exactly() {
         succeeds callsift diff --fail-total=25% whole.folded $new
     done
 }
+
+test_a_diff_takes_an_event_that_both_sides_have() {
+    grep -A1 -e cache-misses "$SAMPLES/two-events.perf" | grep -v '^--' >one.perf
+    json diff "$SAMPLES/two-events.perf" one.perf
+    expect_json cache-misses '.total | keys_unsorted[0]'
+    sed 's/cpu-clock/task-clock/' "$SAMPLES/rate-old.perf" >task.perf
+    warns 'different events' callsift diff --fail-total=0 "$SAMPLES/rate-old.perf" task.perf
+}

@@ -5,9 +5,16 @@
 
 #include "callsift/model/profile.h"
 
-// Gives each function the file that is its home. One that `is_settled` marks keeps its file, and
-// says nothing about the others; that may be NULL.
+// Indexes into an array of functions.
+typedef struct {
+    Id caller, callee;
+} FrameCall;
+
+typedef VECTOR(FrameCall) FrameCalls;
+
+// Gives each function the file that is its home. One that `is_inlined` marks has a frame of its
+// own, and so is named under its own file; that may be NULL.
 void functions_find_homes(const Names *names, Function *functions, uint32_t count,
-                          const bool *is_settled);
+                          const FrameCalls *calls, const bool *is_inlined);
 
 #endif

@@ -32,7 +32,7 @@ typedef struct {
 Metrics metrics_start(Arena *arena, const Profile *profile);
 
 // These give the column of a metric, which is added if it is new. Add all before any is read.
-MetricId metrics_add_event(Arena *arena, Metrics *metrics, EventId event);
+MetricId metrics_add_event(Arena *arena, Metrics *metrics, EventId id);
 bool metrics_add(Arena *arena, Metrics *metrics, Text name, MetricId *id, Error *error);
 
 // The same for each name in a list separated by commas.

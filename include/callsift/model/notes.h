@@ -15,6 +15,7 @@ enum { MERGE_FORMAT = 1 };
 #define NOTE_PARTIAL_EVENT "Partial event: "    // Event.partial
 #define NOTE_PORTION "Only part of a run: "     // Origin.portion, if it was not chosen
 #define NOTE_CHOICE "Chosen from a run: "       // and if it was
+#define NOTE_FORK "Forks: may be counted twice" // Origin.may_hold_fork
 #define NOTE_PERIOD "Sample period: "           // Origin.sample_period
 #define NOTE_LOSSY_CALLER "Call cost lost in: " // Profile.lossy_callers
 

@@ -147,11 +147,12 @@ enum { PERIODS_VARY = -1 };
 typedef struct {
     FormatTraits traits;
     const char *path, *creator, *command, *time_unit;
-    const char *recorder;               // the creator before any merge
-    const char *snapshot;               // which moment of a heap this is
-    StringList descriptions;            // "Type: value"
-    uint32_t file_count, process_count; // the second only for Callgrind's format
-    bool is_merged;
+    const char *recorder;    // the creator before any merge
+    const char *snapshot;    // which moment of a heap this is
+    StringList descriptions; // "Type: value"
+    uint32_t file_count;
+    uint64_t merged_parts; // how many of the parts merge wrote
+    bool may_hold_fork;    // a process and its forked child, which repeats its cost
     uint64_t part_count;
     const char *pid, *part, *thread; // NULL also where parts differ
     bool calculated;                 // a part stated no total

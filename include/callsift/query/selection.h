@@ -62,6 +62,9 @@ typedef struct {
     const Bound *bounds; // by metric, as the costs are
 } Total;
 
+// The inclusive cost of a node, for a question that rests on it alone.
+Total query_inclusive(Arena *arena, const CallGraph *graph, NodeId node);
+
 // Why an inclusive cost is not exact, as the end of a sentence that begins "the cost of f is".
 const char *bound_reason(const Profile *profile, const Metric *metric, Bound bound);
 

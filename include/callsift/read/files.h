@@ -25,12 +25,12 @@ Runs runs_containing(Arena *arena, const StringList *paths);
 
 // The run of the newest callgrind.out*, or else cachegrind.out*, in the working directory that is
 // not empty.
-bool run_find_newest(Arena *arena, Run *run, Error *error);
+bool run_find_newest(Arena *arena, Run *run, Warnings *warnings, Error *error);
 
 // In the order of how likely the file is meant as a profile.
 typedef enum {
     FILE_IS_OTHER,
-    FILE_IS_DOUBTFUL, // named like a profile, but some other text
+    FILE_IS_DOUBTFUL, // only its name suggests a profile, or only its text, and faintly
     FILE_IS_LOG,      // of Memcheck: a profile of leaks, or only a by-product of another
     FILE_IS_PROFILE,  // or it was one before it was damaged, which profile_load will report
 } FileRole;

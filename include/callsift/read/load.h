@@ -12,6 +12,7 @@ typedef struct {
     Optional part, thread;
     const char *label;     // in place of a part's number
     bool partial;          // go past damage with a warning
+    bool has_whole_runs;   // the paths are all the files of their runs that there are
     bool shows_allocators; // malloc's own frame stays on top of an xtree's stacks
     unsigned jobs;         // threads to use; the result is the same for any number
     size_t chunk_size;     // bytes to read at a time; the result is the same for any size

@@ -82,6 +82,7 @@ static bool may_inherit(const Rerouting *state, FunctionId heir, FunctionId call
 // Splits a call that a unit makes among its heirs. The count goes as the first metric does.
 static CostTable share_call(Arena *arena, const Rerouting *state, Span span, Id call)
 {
+    ASSUME(state->heirs.items);
     const CostTable shares = cost_table_new(arena, span.count, state->width + 1, 0);
     // Lightest first, since the last one gets what rounding leaves, such as a single call.
     Id *heirs = arena_ids(arena, span.count);
@@ -184,6 +185,7 @@ static void add_call(Rerouting *state, Arc call, FunctionId direct_caller, const
 static bool has_several_heirs(const Rerouting *state, Span span)
 {
     const NodeId *node_of = state->units->graph->grouping.group_of;
+    ASSUME(state->heirs.items);
     const FunctionId *heirs = state->heirs.items + span.first;
     for (uint32_t i = 1; i < span.count; i++)
         if (heirs[i] == ID_NONE || node_of[heirs[i]] != node_of[heirs[0]])

@@ -4,6 +4,7 @@
 #include "callsift/model/symbol.h"
 #include "origin.h"
 #include "pipeline.h"
+#include "stored.h"
 
 #include <inttypes.h>
 
@@ -83,6 +84,9 @@ static NameId name_expanded(Reader *reader)
 
 static bool is_fork(Text name)
 {
+    if (name.length < strlen("fork") ||
+        (name.bytes[0] != 'f' && name.bytes[0] != 'v' && name.bytes[1] != '_'))
+        return false;
     if (!text_take_prefix(&name, "__libc_"))
         text_take_prefix(&name, "__");
     return (text_take_prefix(&name, "fork") || text_take_prefix(&name, "vfork")) &&
@@ -93,11 +97,11 @@ static NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
 {
     Names *names = &reader->profile->names;
     const Text text = token_text(reader->chunk, token);
+    reader->parts.forks |= aliases == &reader->functions && is_fork(text);
     // Callgrind spells its names again in each part, under the same ids.
     const NameId known = token->flags & HAS_ID ? aliases_find(aliases, token->text.id) : ID_NONE;
     if (known != ID_NONE && text_equal(names_text(names, known), text))
         return known;
-    reader->parts.forks |= aliases == &reader->functions && is_fork(text);
     const bool compound = aliases == &reader->functions && token->flags & HAS_ID &&
                           text.bytes[0] == '(' && reader->parts.producer != CREATOR_CALLSIFT &&
                           aliases_expand(aliases, names, text, &reader->expansion, MAX_LINE_BYTES);
@@ -213,13 +217,17 @@ static bool add_to_stack(Reader *reader, Position position, const Cost *counts, 
     if (reader->awaited != reader->function_id)
         loader->stack.count = 0;
     reader->awaited = is_call ? take_callee(reader) : ID_NONE;
-    const bool charges_caller =
-        !is_call && loader->stack.count > 0 && reader->parts.producer == CREATOR_XTREE &&
-        !loader->options->shows_allocators && is_allocator(reader->profile, reader->function_id);
-    if (!charges_caller)
-        VECTOR_PUSH(&loader->arena, &loader->stack,
-                    (StackEntry){reader->function_id, reader->inlined_file, position.line});
-    return is_call || loader_add_stack(loader, counts, width);
+    VECTOR_PUSH(&loader->arena, &loader->stack,
+                (StackEntry){reader->function_id, reader->inlined_file, position.line});
+    if (is_call)
+        return true;
+    if (reader->parts.producer == CREATOR_XTREE && !loader->options->shows_allocators)
+        while (loader->stack.count > 1 &&
+               is_allocator(reader->profile, VECTOR_LAST(&loader->stack).function))
+            loader->stack.count--;
+    if (reader->parts.producer == CREATOR_CALLSIFT && !reader->profile->origin.traits.is_heap)
+        stored_stack_migrate(loader);
+    return loader_add_stack(loader, counts, width);
 }
 
 static ALWAYS_INLINE bool add_self(Reader *reader, Position position, const Cost *counts,

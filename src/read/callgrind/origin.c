@@ -41,6 +41,8 @@ static bool read_note(Loader *loader, Text note, PartNotes *notes)
         notes->marks_levels = true;
     } else if (text_is(note, NOTE_PLAIN_NAMES)) {
         origin->traits.plain_names = true;
+    } else if (text_is(note, NOTE_FORK)) {
+        origin->may_hold_fork = true;
     } else if (text_is(note, NOTE_NO_CALLS)) {
         origin->traits.lacks_calls = true;
     } else if (text_take_prefix(&note, NOTE_UNSOUND)) {
@@ -143,8 +145,7 @@ void origin_add_part(const Parts *parts)
     }
     // One dump may lack what another of the same process shows.
     Process *process = processes_current(parts->loader, parts->pid);
-    origin->process_count += !process->is_summed;
-    origin->is_merged |= merged;
+    origin->merged_parts += merged;
     process->is_summed = true;
     process->marks_levels |= notes.marks_levels;
     process->forks |= parts->forks;

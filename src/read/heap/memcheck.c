@@ -1,5 +1,6 @@
 // Memcheck's text log, in which the lines of several processes may be mixed. Only the leak check at
 // the end of each counts: its loss records give stacks, and its summary gives the totals.
+#include "callsift/base/number.h"
 #include "events.h"
 #include "memcheck_line.h"
 #include "stacks.h"
@@ -30,6 +31,7 @@ typedef struct {
 
 typedef struct {
     Part part;
+    NameId parent; // its process id, or NAME_EMPTY
     Stage stage;
     bool has_banner; // a child that was only forked has none
     bool checked;    // it has loss records or totals, if only from the middle of its run
@@ -146,6 +148,8 @@ static bool read_line(MemcheckReader *reader, const LogLine *line)
         run->has_banner = true;
     } else if (line->kind == LOG_COMMAND) {
         run->part.command = names_add(&loader->profile->names, line->text);
+    } else if (line->kind == LOG_PARENT) {
+        run->parent = names_add(&loader->profile->names, line->text);
     } else if (line->kind == LOG_FATAL_SIGNAL) {
         run->fatal_signal = arena_printf(&loader->arena, "%.*s", TEXT_QUOTED(line->text));
     } else if (line->kind == LOG_HEAP_SUMMARY) {
@@ -211,8 +215,11 @@ static bool add_run(const MemcheckReader *reader, const Run *run)
         loader_unfinished(loader, loader->path,
                           arena_printf(&loader->arena, "process %" PRIu64 " died of %s",
                                        run->part.key.process, run->fatal_signal));
-    return loader_begin_part(loader, FILE_MEMCHECK, run->part) &&
-           stacks_charge(loader, &reader->stacks, &run->records) && loader_end_part(loader, NULL);
+    if (!loader_begin_part(loader, FILE_MEMCHECK, run->part))
+        return false;
+    const Number pid = number_unsigned(run->part.key.process);
+    processes_current(loader, names_add(&profile->names, number_text(&pid)))->parent = run->parent;
+    return stacks_charge(loader, &reader->stacks, &run->records) && loader_end_part(loader, NULL);
 }
 
 bool memcheck_read(Loader *loader)

@@ -11,6 +11,7 @@ static const struct {
 } STARTS[] = {
     {"Memcheck, a memory error detector", LOG_BANNER},
     {"Command: ", LOG_COMMAND},
+    {"Parent PID: ", LOG_PARENT},
     {"Process terminating with default action of ", LOG_FATAL_SIGNAL},
     {"HEAP SUMMARY:", LOG_HEAP_SUMMARY},
     {"at ", LOG_FRAME},

@@ -20,6 +20,7 @@ typedef enum {
     LOG_OTHER,
     LOG_BANNER,
     LOG_COMMAND,
+    LOG_PARENT,
     LOG_FATAL_SIGNAL,
     LOG_HEAP_SUMMARY, // the process has ended
     LOG_RECORD,

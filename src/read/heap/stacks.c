@@ -1,5 +1,6 @@
 #include "stacks.h"
 
+#include "callsift/base/path.h"
 #include "callsift/model/homes.h"
 #include "callsift/model/notes.h"
 
@@ -52,7 +53,14 @@ void stacks_settle(Loader *loader, HeapStacks *stacks, bool has_allocators)
         stacks->is_allocator[i] = has_allocators && !loader->options->shows_allocators &&
                                   is_allocator(names, &stacks->functions[i]);
     }
-    functions_find_homes(names, stacks->functions, count, find_inlined(&loader->arena, stacks));
+    const Link *links = stacks->links.items;
+    FrameCalls calls = {0};
+    for (Id i = 0; i < stacks->links.count; i++)
+        if (links[i].callee != ID_NONE)
+            VECTOR_PUSH(&loader->arena, &calls,
+                        (FrameCall){links[i].frame, links[links[i].callee].frame});
+    functions_find_homes(names, stacks->functions, count, &calls,
+                         find_inlined(&loader->arena, stacks));
 }
 
 // How many frames are left without the allocator's; one, if it has no caller.
@@ -72,8 +80,10 @@ static void push_frames(Loader *loader, const HeapStacks *stacks, Id link)
         const HeapFrame *frame = &stacks->frames.items[id];
         const Function function = stacks->functions[id];
         // In a stack, a line is one of its function's own file.
-        loader_push_frame(loader, function,
-                          function.file == frame->function.file ? frame->line : 0);
+        const Names *names = &loader->profile->names;
+        const bool is_own = path_has_tail(names_text(names, function.file),
+                                          names_text(names, frame->function.file));
+        loader_push_frame(loader, function, is_own ? frame->line : 0);
         link = stacks->links.items[link].callee;
     }
 }

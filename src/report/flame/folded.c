@@ -45,6 +45,7 @@ static bool measure(const Flame *flame, const Text *names, uint64_t *lengths)
 static void write_stack(const Flame *flame, const Buffer *stack, FrameId leaf)
 {
     Writer *out = flame->report->out;
+    ASSUME(stack->bytes);
     write_text(out, (Text){stack->bytes, stack->length - 1});
     write_char(out, ' ');
     write_number(out, number_plain(*cost_row(&flame->stacks.tree.self, leaf)));
