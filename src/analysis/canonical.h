@@ -9,7 +9,7 @@ typedef struct {
     bool is_family; // it has a lambda's or closure's number in it
 } NameTraits;
 
-// The result is `name` itself or lies in `buffer`.
+// The result is `name` itself or its start, or lies in `buffer`.
 Text canonical_name(Text name, Buffer *buffer, NameTraits *traits);
 
 #endif

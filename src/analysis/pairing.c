@@ -4,28 +4,33 @@
 // Say both builds have a static helper in net/util.c and another in db/util.c. The key "helper in
 // util.c" fits two on each side, so it pairs neither. The next has one more folder, and pairs both.
 // Only the last rounds leave the file or the parameters out, for a function that moved or changed.
+#include "callsift/analysis/ownership.h"
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
 #include "folding.h"
+#include "renames.h"
 
 enum { WHOLE_PATH = 64 };
 
-// How much a key says: the components of each path's end, and whether parameters count.
+typedef enum { NAME, STEM, ROUTINE } NameKey;
+
+// How much a key says: the components of each path's end, and how much of the name.
 typedef struct {
     unsigned file, object;
-    bool stem;
+    NameKey name;
 } Round;
 
 // clang-format off
 static const Round FUNCTION_ROUNDS[] = {
     // Ever more of the file's path. The first pairs nearly all, and so spares the others the work.
-    {1, 0, false}, {2, 0, false}, {3, 0, false}, {4, 0, false}, {5, 0, false}, {6, 0, false},
-    {WHOLE_PATH, WHOLE_PATH, false},
-    {1, 2, false}, {1, 3, false}, // libraries of one name in different folders
-    {1, 0, false},                // its namesakes have been paired by now
-    {1, 0, true},                 // its signature changed
-    {0, 0, false},                // it moved
-    {0, 0, true},                 // both
+    {1, 0, NAME}, {2, 0, NAME}, {3, 0, NAME}, {4, 0, NAME}, {5, 0, NAME}, {6, 0, NAME},
+    {WHOLE_PATH, WHOLE_PATH, NAME},
+    {1, 2, NAME}, {1, 3, NAME}, // libraries of one name in different folders
+    {1, 0, NAME},               // its namesakes have been paired by now
+    {1, 0, STEM},               // its signature changed
+    {0, 0, NAME},               // it moved
+    {0, 0, STEM},               // both
+    {0, 0, ROUTINE},            // the C library chose the variant for another CPU
 };
 // clang-format on
 
@@ -34,6 +39,7 @@ typedef struct {
     const Function *items;
     uint32_t count;
     NodeId *partner;
+    uint8_t *how;
     NameId program;    // the object that is the program itself, or ID_NONE
     NameId *path_keys; // by the profile's NameId, for the round
     NameId *object_keys;
@@ -116,12 +122,23 @@ static NameId object_key(Matcher *matcher, const Side *side, NameId object, unsi
 
 static Function key_of(Matcher *matcher, const Side *side, const Function *item, Round round)
 {
-    const Text name = item->name == ID_NONE ? text_of("") : names_text(side->names, item->name);
-    return (Function){item->name == ID_NONE
-                          ? ID_NONE
-                          : names_add(&matcher->keys, round.stem ? brackets_stem(name) : name),
+    Text name = item->name == ID_NONE ? text_of("") : names_text(side->names, item->name);
+    if (round.name != NAME)
+        name = round.name == STEM ? brackets_stem(name) : function_cpu_routine(side->names, item);
+    return (Function){item->name == ID_NONE ? ID_NONE : names_add(&matcher->keys, name),
                       file_key(matcher, side, item->file, round.file),
                       object_key(matcher, side, item->object, round.object)};
+}
+
+static bool takes_part(const Side *side, NodeId id, Round round)
+{
+    const Function *item = &side->items[id];
+    if (side->partner[id] != ID_NONE)
+        return false;
+    if (round.name == ROUTINE)
+        return item->name != ID_NONE && function_cpu_routine(side->names, item).length > 0;
+    // A file is nothing but its path.
+    return item->name != ID_NONE || item->file == ID_NONE || round.file > 0;
 }
 
 typedef struct {
@@ -138,16 +155,13 @@ static void run_round(Matcher *matcher, Round round)
         Side *side = &matcher->sides[s];
         side->path_keys = side->object_keys = NULL;
         for (NodeId id = 0; id < side->count; id++) {
-            const Function *item = &side->items[id];
-            // A file is nothing but its path.
-            if (side->partner[id] != ID_NONE ||
-                (item->name == ID_NONE && item->file != ID_NONE && round.file == 0))
+            if (!takes_part(side, id, round))
                 continue;
             if (!side->path_keys) {
                 side->path_keys = arena_ids(&scratch, names_count(side->names));
                 side->object_keys = arena_ids(&scratch, names_count(side->names));
             }
-            const Function key = key_of(matcher, side, item, round);
+            const Function key = key_of(matcher, side, &side->items[id], round);
             const Id key_id = KEY_TABLE_ADD(&scratch, &keys, &key);
             Claim *claim = VECTOR_REACH(&scratch, &claims, key_id, (Claim){{0, 0}, {0, 0}});
             claim->count[s]++;
@@ -156,9 +170,10 @@ static void run_round(Matcher *matcher, Round round)
     }
     for (Id i = 0; i < claims.count; i++) {
         const Claim claim = claims.items[i];
-        if (claim.count[OLD] == 1 && claim.count[NEW] == 1) {
-            matcher->sides[OLD].partner[claim.item[OLD]] = claim.item[NEW];
-            matcher->sides[NEW].partner[claim.item[NEW]] = claim.item[OLD];
+        for (int s = 0; s < SIDES && claim.count[OLD] == 1 && claim.count[NEW] == 1; s++) {
+            matcher->sides[s].partner[claim.item[s]] = claim.item[!s];
+            matcher->sides[s].how[claim.item[s]] =
+                round.name == ROUTINE ? PAIRED_AS_VARIANTS : PAIRED_BY_NAME;
         }
     }
     arena_free(&scratch);
@@ -195,8 +210,10 @@ void pairing_match(Arena *arena, const Profile *const profiles[SIDES], const Str
     for (int s = 0; s < SIDES; s++) {
         const Grouping *grouping = &sides[s].grouping;
         sides[s].partner = arena_ids(arena, grouping->groups.count);
-        matcher.sides[s] = (Side){grouping->names, grouping->groups.items, grouping->groups.count,
-                                  sides[s].partner, .program = find_program(profiles[s])};
+        sides[s].how = ARENA_NEW(arena, uint8_t, grouping->groups.count);
+        matcher.sides[s] =
+            (Side){grouping->names,  grouping->groups.items, grouping->groups.count,
+                   sides[s].partner, sides[s].how,           .program = find_program(profiles[s])};
     }
     if (matcher.sides[OLD].program == ID_NONE || matcher.sides[NEW].program == ID_NONE)
         matcher.sides[OLD].program = matcher.sides[NEW].program = ID_NONE;
@@ -215,4 +232,5 @@ void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const Pai
         folding_apply(arena, graphs[s], rules->renames, &sides[s]);
     pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},
                   rules->path_maps, sides);
+    renames_find(graphs, sides);
 }

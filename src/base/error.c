@@ -1,5 +1,6 @@
 #include "callsift/base/error.h"
 
+#include <inttypes.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -14,36 +15,48 @@ void error_set(Error *error, const char *format, ...)
     va_end(arguments);
 }
 
-static bool admit(Warnings *warnings, const char *kind)
+// The benchmarks of a suite often give the very same warning.
+static void admit(Warnings *warnings, Warning warning)
 {
     unsigned earlier = 0;
-    for (Id i = 0; i < warnings->list.count; i++)
-        earlier += warnings->list.items[i].kind == kind;
+    for (Id i = 0; i < warnings->list.count; i++) {
+        if (strcmp(warnings->list.items[i].message, warning.message) == 0)
+            return;
+        earlier += warnings->list.items[i].kind == warning.kind;
+    }
     warnings->left_out += earlier >= WARNINGS_PER_KIND;
-    return earlier < WARNINGS_PER_KIND;
+    if (earlier >= WARNINGS_PER_KIND)
+        return;
+    warning.message = arena_string(&warnings->arena, warning.message, strlen(warning.message));
+    VECTOR_PUSH(&warnings->arena, &warnings->list, warning);
 }
 
 void warnings_add(Warnings *warnings, const char *format, ...)
 {
-    if (!admit(warnings, format))
-        return;
+    Error text;
     va_list arguments;
     va_start(arguments, format);
-    const char *message = arena_vprintf(&warnings->arena, format, arguments);
+    if (vsnprintf(text.message, sizeof text.message, format, arguments) >= 0)
+        admit(warnings, (Warning){format, text.message});
     va_end(arguments);
-    VECTOR_PUSH(&warnings->arena, &warnings->list, (Warning){format, message});
 }
 
 void warnings_append(Warnings *warnings, const Warnings *more)
 {
-    for (Id i = 0; i < more->list.count; i++) {
-        Warning warning = more->list.items[i];
-        if (!admit(warnings, warning.kind))
-            continue;
-        warning.message = arena_string(&warnings->arena, warning.message, strlen(warning.message));
-        VECTOR_PUSH(&warnings->arena, &warnings->list, warning);
-    }
+    for (Id i = 0; i < more->list.count; i++)
+        admit(warnings, more->list.items[i]);
     warnings->left_out += more->left_out;
+}
+
+StringList warnings_spell(Arena *arena, const Warnings *warnings)
+{
+    StringList messages = {0};
+    for (Id i = 0; i < warnings->list.count; i++)
+        VECTOR_PUSH(arena, &messages, warnings->list.items[i].message);
+    if (warnings->left_out > 0)
+        VECTOR_PUSH(arena, &messages,
+                    arena_printf(arena, "and %" PRIu64 " more like those", warnings->left_out));
+    return messages;
 }
 
 Reason error_reason(int number)

@@ -6,7 +6,6 @@
 #include "terminal.h"
 
 #include <errno.h>
-#include <inttypes.h>
 #include <unistd.h>
 
 enum { MOST_JOBS = 64 };
@@ -26,12 +25,13 @@ static Style choose_style(const Session *session)
     style.colour =
         settings->colour == COLOUR_ALWAYS ||
         (settings->colour == COLOUR_AUTO && style.columns > 0 && terminal_wants_colour());
+    const bool is_comment = session->command->bit == FOR_DIFF && style.format == FORMAT_MARKDOWN;
     const bool is_picture =
         session->command->bit & (FOR_FLAME | FOR_GRAPH) && settings->flame.format != FLAME_FOLDED;
-    style.short_names =
-        settings->names == NAMES_SHORT ||
-        (settings->names == NAMES_AUTO &&
-         (is_picture || (style.columns > 0 && settings->flame.format != FLAME_FOLDED)));
+    style.short_names = settings->names == NAMES_SHORT ||
+                        (settings->names == NAMES_AUTO &&
+                         (is_picture || is_comment ||
+                          (style.columns > 0 && settings->flame.format != FLAME_FOLDED)));
     return style;
 }
 
@@ -54,7 +54,9 @@ static bool run_command(Session *session)
     Optional *number = &settings->load.part;
     number->given = settings->part && text_to_decimal(text_of(settings->part), &number->number);
     settings->load.label = number->given ? NULL : settings->part;
-    settings->diff.accepts_unsound = settings->load.partial || settings->part;
+    settings->diff.accepts_unsound = settings->load.partial;
+    settings->diff.chose_portion =
+        settings->part || settings->load.thread.given || settings->diff.by == BY_PART;
     return session->command->run(session);
 }
 
@@ -67,15 +69,13 @@ static bool deliver(Session *session, Writer *out)
            FAIL(&session->error, "cannot write the output: %s", error_reason(out->problem).text);
 }
 
-static void print_warnings(Session *session)
+static void print_diagnostics(Session *session)
 {
-    const Warnings *warnings = &session->warnings;
-    for (Id i = 0; i < warnings->list.count; i++)
-        diagnostic_print("warning: ", warnings->list.items[i].message);
-    if (warnings->left_out > 0)
-        diagnostic_print(
-            "warning: ",
-            arena_printf(&session->arena, "and %" PRIu64 " more like those", warnings->left_out));
+    const StringList warnings = warnings_spell(&session->arena, &session->warnings);
+    for (Id i = 0; i < warnings.count; i++)
+        diagnostic_print("warning: ", warnings.items[i]);
+    for (Id i = 0; i < session->report.problems.count; i++)
+        diagnostic_print("", session->report.problems.items[i]);
 }
 
 static bool run_session(Session *session)
@@ -87,7 +87,7 @@ static bool run_session(Session *session)
                                &session->warnings, &session->error,   false};
     bool ok = run_command(session);
     if (ok && deliver(session, &out))
-        print_warnings(session);
+        print_diagnostics(session);
     else if (ok)
         ok = out.problem == EPIPE; // the reader has seen enough
     session->report.out = NULL;
@@ -106,7 +106,7 @@ int cli_run(int argc, char **argv, unsigned least_keep)
     settings_free(&session.settings);
     arena_free(&session.warnings.arena);
     arena_free(&session.arena);
-    if (!ok)
+    if (!ok || session.report.problems.count > 0)
         return EXIT_TROUBLE;
     return session.report.over_limit ? EXIT_OVER_LIMIT : 0;
 }

@@ -16,12 +16,14 @@ const Command COMMANDS[] = {
     {"calls", FOR_CALLS, "PATTERN [PROFILE...]",
      "a function's callers and callees",
      "callsift calls malloc callgrind.out.1234\n"
-     "callsift calls --depth=2 '^operator new' callgrind.out.1234\n",
+     "callsift calls --depth=2 '^operator new' callgrind.out.1234\n"
+     "callsift calls --base=before.out parse after.out\n",
      run_calls},
     {"list", FOR_LIST, "PATTERN [PROFILE...]",
      "a function's source or instructions, with costs",
      "callsift list main callgrind.out.1234\n"
-     "callsift list --asm parser.c:next callgrind.out.1234\n",
+     "callsift list --asm parser.c:next callgrind.out.1234\n"
+     "callsift list --base=before.out parse after.out\n",
      run_list},
     {"total", FOR_TOTAL, "[PROFILE...]",
      "the total cost as a bare number",
@@ -31,8 +33,8 @@ const Command COMMANDS[] = {
     {"diff", FOR_DIFF, "OLD NEW | OLD... --vs NEW...",
      "what changed between two profiles or folders",
      "callsift diff before.out after.out\n"
-     "callsift diff --root=main --fail-total=2% --format=markdown base.out new.out\n"
-     "callsift diff --match='^malloc$' --fail-function=calls:0 old/ new/\n",
+     "callsift diff --root=main --fail-total=2% --fail-drop=30% base.out new.out\n"
+     "callsift diff --fail-calls=malloc=0 --format=markdown old/ new/\n",
      run_diff},
     {"merge", FOR_MERGE, "[PROFILE...]",
      "the sum of profiles as one Callgrind file",

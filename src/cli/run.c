@@ -46,6 +46,11 @@ static bool take_pattern(Session *session, const char **pattern)
     return true;
 }
 
+static const Profile *base_of(const Session *session)
+{
+    return session->settings.base.count > 0 ? &session->profiles[OLD] : NULL;
+}
+
 bool run_top(Session *session)
 {
     const TopOptions *options = &session->settings.top;
@@ -56,15 +61,17 @@ bool run_top(Session *session)
 bool run_calls(Session *session)
 {
     CallsOptions *options = &session->settings.calls;
-    return take_pattern(session, &options->pattern) && session_load(session, CALLS_NEEDS) &&
-           calls_report(&session->report, options, &session->profiles[NEW]);
+    return take_pattern(session, &options->pattern) &&
+           session_load_against(session, CALLS_NEEDS, &session->settings.base) &&
+           calls_report(&session->report, options, base_of(session), &session->profiles[NEW]);
 }
 
 bool run_list(Session *session)
 {
     ListOptions *options = &session->settings.list;
-    return take_pattern(session, &options->pattern) && session_load(session, list_needs(options)) &&
-           list_report(&session->report, options, &session->profiles[NEW]);
+    return take_pattern(session, &options->pattern) &&
+           session_load_against(session, list_needs(options), &session->settings.base) &&
+           list_report(&session->report, options, base_of(session), &session->profiles[NEW]);
 }
 
 bool run_total(Session *session)
@@ -83,8 +90,7 @@ bool run_flame(Session *session)
 {
     const Settings *settings = &session->settings;
     return session_load_against(session, PICTURE_NEEDS, &settings->base) &&
-           flame_report(&session->report, &settings->flame,
-                        settings->base.count > 0 ? &session->profiles[OLD] : NULL,
+           flame_report(&session->report, &settings->flame, base_of(session),
                         &session->profiles[NEW]);
 }
 

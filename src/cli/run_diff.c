@@ -1,124 +1,128 @@
 // From the operands of `diff` to pairs of profiles.
-#include "callsift/base/order.h"
+#include "benchmarks.h"
 #include "callsift/base/path.h"
+#include "callsift/query/gate.h"
 #include "callsift/read/files.h"
-#include "commands.h"
 
-// One side of a suite.
-typedef struct {
-    size_t prefix_length; // of each path, before the benchmark's name
-    Runs runs;
-    Id *order;
-    uint32_t next;
-} Folder;
+#include <sys/stat.h>
 
-static int by_base(const void *context, Id a, Id b)
+static bool load_pair(Session *session, const StringList paths[SIDES])
 {
-    const Run *runs = context;
-    return strcmp(runs[a].base, runs[b].base);
+    const DiffOptions *options = &session->settings.diff;
+    return session_load_sides(
+        session, (const unsigned[]){diff_needs(options, OLD), diff_needs(options, NEW)}, paths);
 }
 
-// Dumps that were kept without their run's own file are benchmarks by themselves.
-static void add_run(Arena *arena, const Run *run, Runs *runs)
+static const Profile *profile_if_any(const Session *session, const StringList paths[SIDES],
+                                     int side)
 {
-    if (run->has_base)
-        VECTOR_PUSH(arena, runs, *run);
-    for (Id i = 0; i < run->paths.count && !run->has_base; i++)
-        VECTOR_PUSH(arena, runs, (Run){run->paths.items[i], .paths = {&run->paths.items[i], 1, 1}});
+    return paths[side].count > 0 ? &session->profiles[side] : NULL;
 }
 
-static bool open_folder(Session *session, const char *path, Folder *folder)
+// One that a side lacks is only listed, but a damaged file must not go unnoticed.
+static void add_benchmark(Session *session, Suite *suite, const BenchmarkFiles *files)
+{
+    if (load_pair(session, files->paths))
+        suite_add(suite, files->name, NULL, profile_if_any(session, files->paths, OLD),
+                  profile_if_any(session, files->paths, NEW));
+    else
+        suite_add_error(suite, files->name);
+}
+
+// ---- --by=part reads the runs once to learn their labels, and then the files of each label
+
+static int earlier_first(const void *context, Id a, Id b)
+{
+    const LabelFile *files = context;
+    return COMPARE(files[a].number, files[b].number);
+}
+
+static bool add_labels(Session *session, int side, Names *labels, BenchmarkList *parts)
 {
     Arena *arena = &session->arena;
-    StringList files = {0};
-    if (!path_list_tree(arena, path, &files, &session->error))
-        return false;
-    for (Id i = 0; i < files.count; i++)
-        files.items[i] = path_join(arena, path, files.items[i]);
-    *folder = (Folder){strlen(path_join(arena, path, ""))};
-    const Runs runs = runs_group(arena, &files);
-    for (Id i = 0; i < runs.count; i++)
-        add_run(arena, &runs.items[i], &folder->runs);
-    folder->order = ids_sorted(arena, folder->runs.count, by_base, folder->runs.items);
+    const Profile *profile = &session->profiles[side];
+    const Id *order =
+        ids_sorted(arena, profile->label_files.count, earlier_first, profile->label_files.items);
+    KEY_TABLE(LabelFile) seen = {0};
+    for (Id i = 0; i < profile->label_files.count; i++) {
+        const LabelFile *file = &profile->label_files.items[order[i]];
+        const uint32_t known = seen.count;
+        if (KEY_TABLE_ADD(arena, &seen, (&(LabelFile){0, file->label, file->path})) < known)
+            continue;
+        const char *path = text_copy(arena, names_text(&profile->names, file->path));
+        struct stat status;
+        if (file->label <= NAME_UNKNOWN)
+            return FAIL(&session->error,
+                        "%s has no labelled dumps, which --by=part compares; merge keeps none",
+                        path);
+        if (string_equal(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+            return FAIL(&session->error,
+                        "%s: --by=part reads its input more than once, so that must be a file",
+                        path);
+        const NameId label = names_add(labels, names_text(&profile->names, file->label));
+        BenchmarkFiles *part = VECTOR_REACH(arena, parts, label - NAME_UNKNOWN - 1,
+                                            (BenchmarkFiles){names_string(labels, label)});
+        VECTOR_PUSH(arena, &part->paths[side], path);
+    }
     return true;
 }
 
-static const Run *next_run(const Folder *folder)
+static bool find_labels(Session *session, const StringList paths[SIDES], BenchmarkList *parts)
 {
-    return folder->next < folder->runs.count ? &folder->runs.items[folder->order[folder->next]]
-                                             : NULL;
+    DiffOptions options = session->settings.diff;
+    options.chose_portion = session->settings.part || session->settings.load.thread.given;
+    Names labels;
+    names_init(&labels, &session->arena);
+    return session_load_sides(session, (const unsigned[]){KEEP_LABELS, KEEP_LABELS}, paths) &&
+           diff_admit(&session->report, &options, &session->profiles[OLD],
+                      &session->profiles[NEW]) &&
+           add_labels(session, OLD, &labels, parts) && add_labels(session, NEW, &labels, parts);
 }
 
-// Takes the runs that have the first name, of which one may be NULL. False after the last.
-static bool take_runs(Folder folders[SIDES], const Run *runs[SIDES])
+// `run` is its name in a suite, or NULL.
+static bool add_parts(Session *session, Suite *suite, const char *run,
+                      const StringList paths[SIDES])
 {
-    for (int s = 0; s < SIDES; s++)
-        runs[s] = next_run(&folders[s]);
-    if (runs[OLD] && runs[NEW]) {
-        const int order = strcmp(runs[OLD]->base + folders[OLD].prefix_length,
-                                 runs[NEW]->base + folders[NEW].prefix_length);
-        if (order != 0)
-            runs[order < 0 ? NEW : OLD] = NULL;
-    }
-    for (int s = 0; s < SIDES; s++)
-        folders[s].next += runs[s] != NULL;
-    return runs[OLD] || runs[NEW];
-}
-
-// A folder may also hold logs and notes. A name counts if it is a profile on either side.
-typedef struct {
-    const char *name;
-    const Run *runs[SIDES];
-    FileRole role;
-} Entry;
-
-typedef VECTOR(Entry) Entries;
-
-static Entries list_benchmarks(Session *session, Folder folders[SIDES])
-{
-    Entries profiles = {0};
-    for (Entry entry; take_runs(folders, entry.runs);) {
-        entry.role = FILE_IS_OTHER;
-        for (int s = 0; s < SIDES; s++) {
-            const FileRole role = entry.runs[s] ? run_role(entry.runs[s]) : FILE_IS_OTHER;
-            entry.role = MAX(entry.role, role);
-        }
-        for (int s = 0; s < SIDES; s++)
-            if (entry.runs[s])
-                run_warn_of_omissions(entry.runs[s], entry.role, &session->warnings);
-        const int side = entry.runs[NEW] ? NEW : OLD;
-        entry.name = entry.runs[side]->paths.items[0] + folders[side].prefix_length;
-        if (entry.role >= FILE_IS_LOG)
-            VECTOR_PUSH(&session->arena, &profiles, entry);
-    }
-    return profiles;
-}
-
-static bool add_benchmark(Session *session, Suite *suite, const Entry *entry)
-{
-    StringList paths[SIDES] = {{0}};
-    for (int s = 0; s < SIDES; s++)
-        if (entry->runs[s])
-            paths[s] = entry->runs[s]->paths;
-    // One that a side lacks is only listed, but a damaged file must not go unnoticed.
-    return session_load_sides(session, (const unsigned[SIDES]){DIFF_NEEDS, DIFF_NEEDS}, paths) &&
-           suite_add(suite, entry->name, entry->runs[OLD] ? &session->profiles[OLD] : NULL,
-                     entry->runs[NEW] ? &session->profiles[NEW] : NULL);
-}
-
-static bool diff_folders(Session *session, const char *old, const char *new)
-{
-    Folder folders[SIDES];
-    if (!open_folder(session, old, &folders[OLD]) || !open_folder(session, new, &folders[NEW]))
+    BenchmarkList parts = {0};
+    if (!find_labels(session, paths, &parts))
         return false;
-    const Entries entries = list_benchmarks(session, folders);
-    if (entries.count == 0)
-        return FAIL(&session->error, "no profiles in %s or %s", old, new);
+    LoadOptions *load = &session->settings.load;
+    const LoadOptions whole = *load;
+    for (Id i = 0; i < parts.count; i++) {
+        const BenchmarkFiles *part = &parts.items[i];
+        const char *name =
+            run ? arena_printf(&session->arena, "%s: %s", run, part->name) : part->name;
+        load->label = part->name;
+        load->label_is_whole = load->has_whole_runs = true;
+        const Profile *old = profile_if_any(session, part->paths, OLD),
+                      *new = profile_if_any(session, part->paths, NEW);
+        if (!load_pair(session, part->paths))
+            suite_add_error(suite, name);
+        // Under --toggle-collect, the dump at the program's end is empty.
+        else if ((old && profile_has_cost(old)) || (new &&profile_has_cost(new)))
+            suite_add(suite, name, part->name, old, new);
+    }
+    *load = whole;
+    return true;
+}
+
+// ---- The operands
+
+static bool diff_folders(Session *session, const char *const folders[SIDES])
+{
+    BenchmarkList list = {0};
+    if (!benchmarks_find(session, folders, &list))
+        return false;
     session->settings.load.has_whole_runs = true;
     Suite *suite = suite_begin(&session->report, &session->settings.diff);
-    for (Id i = 0; i < entries.count; i++)
-        if (!add_benchmark(session, suite, &entries.items[i]))
-            return false;
+    for (Id i = 0; i < list.count; i++) {
+        const BenchmarkFiles *files = &list.items[i];
+        if (session->settings.diff.by != BY_PART || files->paths[OLD].count == 0 ||
+            files->paths[NEW].count == 0)
+            add_benchmark(session, suite, files);
+        else if (!add_parts(session, suite, files->name, files->paths))
+            suite_add_error(suite, files->name);
+    }
     return suite_finish(suite);
 }
 
@@ -139,6 +143,20 @@ static bool check_lone_folder(Session *session, const char *const paths[SIDES])
                 paths[OLD], paths[NEW]);
 }
 
+static bool check_options(Session *session, bool has_folders)
+{
+    const Settings *settings = &session->settings;
+    if (settings->diff.by != BY_LINE)
+        return true;
+    if (settings->diff.inclusive || settings->common.filter.hide.count > 0)
+        return FAIL(&session->error,
+                    "%s needs rows that call each other: use --by=function, file or object",
+                    settings->diff.inclusive ? "--inclusive=yes" : "--hide");
+    return !has_folders ||
+           FAIL(&session->error,
+                "--by=line compares two profiles, not two suites; name one benchmark");
+}
+
 bool run_diff(Session *session)
 {
     const Settings *settings = &session->settings;
@@ -148,12 +166,21 @@ bool run_diff(Session *session)
         return FAIL(&session->error,
                     "diff takes OLD NEW, or OLD... --vs NEW... for several files on a side");
     const char **paths = operands->items;
-    if (operands->count == 2 && path_is_directory(paths[OLD]) && path_is_directory(paths[NEW]))
-        return diff_folders(session, paths[OLD], paths[NEW]);
+    const bool has_folders =
+        operands->count == 2 && path_is_directory(paths[OLD]) && path_is_directory(paths[NEW]);
+    if (!check_options(session, has_folders))
+        return false;
+    if (has_folders)
+        return diff_folders(session, paths);
     const StringList sides[SIDES] = {{paths, split, 0},
                                      {paths + split, operands->count - split, 0}};
-    return session_load_sides(session, (const unsigned[SIDES]){DIFF_NEEDS, DIFF_NEEDS}, sides) &&
-           (settings->versus.given || check_lone_folder(session, paths)) &&
+    if (!settings->versus.given && !check_lone_folder(session, paths))
+        return false;
+    if (settings->diff.by == BY_PART) {
+        Suite *suite = suite_begin(&session->report, &settings->diff);
+        return add_parts(session, suite, NULL, sides) && suite_finish(suite);
+    }
+    return load_pair(session, sides) &&
            diff_report(&session->report, &settings->diff, &session->profiles[OLD],
                        &session->profiles[NEW]);
 }

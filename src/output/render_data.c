@@ -17,6 +17,8 @@ static bool write_scalar(Writer *out, const Column *column, const Cell *cell)
         write_string(out, cell->number ? "true" : "false");
     else if (column->type == COLUMN_LABEL)
         write_number(out, number_unsigned((uint64_t)cell->number));
+    else if (column->type == COLUMN_PERCENT)
+        write_number(out, number_fixed((double)cell->number / 100, 2));
     else if (column->type <= COLUMN_BAR)
         write_number(out, number_plain(cell->number));
     return column->type == COLUMN_FLAG || column->type <= COLUMN_BAR;
@@ -42,11 +44,14 @@ static void write_json_value(Writer *out, const Column *column, const Cell *cell
 void render_json_fields(Writer *out, const Table *table, uint32_t row)
 {
     unsigned open = 0;
+    const char *null_key = NULL;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const Column *column = &table->columns.items[i];
-        const unsigned depth = key_depth(column);
-        if (column->sparse && !table_cell(table, row, i)->given)
+        const bool is_empty = !table_cell(table, row, i)->given;
+        if ((column->sparse && is_empty) || (null_key && string_equal(column->keys[0], null_key)))
             continue;
+        null_key = column->nullable && is_empty ? column->keys[0] : NULL;
+        const unsigned depth = null_key ? 1 : key_depth(column);
         unsigned shared = 0;
         while (shared < MIN(open, depth - 1) &&
                string_equal(column->keys[shared], column[-1].keys[shared]))

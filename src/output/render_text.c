@@ -4,6 +4,7 @@
 
 enum {
     GAP = 2,
+    ASIDE_INDENT = 4,
     SHARE_COLUMNS = 6, // "100.0%"
     SHARE_BAR_COLUMNS = 5,
     BAR_COLUMNS = 20,
@@ -80,7 +81,7 @@ static size_t suffix_width(const Sheet *sheet, const Field *field)
 static void measure_field(const Sheet *sheet, Field *field)
 {
     const size_t content = measure(sheet, field);
-    const size_t title = text_columns(text_of(field->column->title));
+    const size_t title = sheet->table->is_aside ? 0 : text_columns(text_of(field->column->title));
     const size_t overhang =
         field->column->type == COLUMN_COST && sheet->shares ? 1 + SHARE_COLUMNS : 0;
     field->dropped |= content == 0;
@@ -90,7 +91,7 @@ static void measure_field(const Sheet *sheet, Field *field)
 // The columns that all but the main field take.
 static size_t fixed_width(const Sheet *sheet)
 {
-    size_t width = 0;
+    size_t width = sheet->table->is_aside ? ASIDE_INDENT : 0;
     for (const Field *field = sheet->fields; field < sheet->fields + sheet->count; field++)
         if (!field->dropped && field != sheet->main)
             width += field->width + suffix_width(sheet, field) + GAP;
@@ -241,7 +242,7 @@ static void write_title(Sheet *sheet, const Field *field)
 // ID_NONE stands for the titles.
 static void write_row(Sheet *sheet, uint32_t row)
 {
-    sheet->pending_spaces = 0;
+    sheet->pending_spaces = sheet->table->is_aside ? ASIDE_INDENT : 0;
     for (const Field *field = sheet->fields; field < sheet->fields + sheet->count; field++) {
         if (field->dropped)
             continue;
@@ -276,7 +277,8 @@ void render_text(Writer *out, Table *table)
         fit(&sheet);
         cut_fields(&sheet);
     }
-    write_row(&sheet, ID_NONE);
+    if (!table->is_aside)
+        write_row(&sheet, ID_NONE);
     for (uint32_t row = 0; row < table_rows(table) && !writer_stopped(out); row++)
         write_row(&sheet, row);
 }

@@ -4,6 +4,9 @@
 
 #include "callsift/output/table.h"
 
+#define FOLD_START "<details>"
+#define FOLD_END "</details>"
+
 void render_text(Writer *out, Table *table);
 void render_markdown(Writer *out, Table *table);
 void render_csv(Writer *out, const Table *table, bool with_heading);

@@ -37,6 +37,14 @@ void table_end_row(Table *table)
         table_add(table, cell_blank());
 }
 
+Cell cell_percent(int64_t part, int64_t whole)
+{
+    const double hundredths = 100 * percent_of(part, whole);
+    if (whole == 0 || hundredths > 1e15 || hundredths < -1e15)
+        return cell_blank();
+    return cell_number((int64_t)(hundredths + (hundredths < 0 ? -0.5 : 0.5)));
+}
+
 Document document_begin(Writer *out, const Style *style)
 {
     if (style->format == FORMAT_JSON)
@@ -96,7 +104,8 @@ void document_table(Document *document, const char *key, Table *table)
     if (!style_is_for_people(style) && key) {
         write_for_programs(document, key, table);
     } else if (style_is_for_people(style) && table_rows(table) > 0) {
-        start_paragraph(document);
+        if (!table->is_aside || style->format != FORMAT_TEXT)
+            start_paragraph(document);
         (style->format == FORMAT_TEXT ? render_text : render_markdown)(document->out, table);
     }
 }
@@ -146,9 +155,58 @@ void document_remark(Document *document, const char *text)
     write_line(document, text, false);
 }
 
+void document_heading_about(Document *document, const char *before, const char *name,
+                            const char *after)
+{
+    Writer *out = document->out;
+    if (document->style->format != FORMAT_MARKDOWN) {
+        document_heading(document, arena_printf(out->buffer.arena, "%s%s%s", before, name, after));
+        return;
+    }
+    start_paragraph(document);
+    write_string(out, "**");
+    write_markdown_text(out, text_of(before));
+    write_markdown_code(out, text_of(name));
+    write_markdown_text(out, text_of(after));
+    write_string(out, "**\n");
+}
+
+void document_list(Document *document, Arena *arena, const char *key, const char *label,
+                   const StringList *items)
+{
+    Table table = table_new(arena, document->style);
+    table_add_column(&table, (Column){COLUMN_LIST, NULL, {key}});
+    table_add(&table, cell_list(items));
+    document_fields(document, &table);
+    for (Id i = 0; i < items->count && document->style->format == FORMAT_MARKDOWN; i++) {
+        if (i == 0)
+            start_paragraph(document);
+        write_format(document->out, "- %s", label);
+        write_markdown_text(document->out, text_of(items->items[i]));
+        write_char(document->out, '\n');
+    }
+}
+
+void document_fold(Document *document, const char *title)
+{
+    if (document->style->format != FORMAT_MARKDOWN)
+        return;
+    start_paragraph(document);
+    write_format(document->out, FOLD_START "<summary>%s</summary>\n", title);
+}
+
+void document_unfold(Document *document)
+{
+    if (document->style->format == FORMAT_MARKDOWN)
+        write_string(document->out, "\n" FOLD_END "\n");
+}
+
 void document_end(Document *document)
 {
     close_table(document);
     if (document->style->format == FORMAT_JSON)
         write_string(document->out, "}\n");
+    // Otherwise a report that is appended to this one would continue its last table.
+    if (document->style->format == FORMAT_MARKDOWN)
+        write_char(document->out, '\n');
 }

@@ -26,6 +26,8 @@ static int costlier_edge_first(const void *context, Id a, Id b)
     const CallGraph *graph = &walk->selection->graph;
     const bool recursive = graph->edges.items[a].recursive;
     int order = COMPARE(recursive, (bool)graph->edges.items[b].recursive);
+    if (order == 0 && walk->order.keys)
+        order = COMPARE(walk->order.keys[b], walk->order.keys[a]);
     if (order == 0)
         order = recursive ? COMPARE(graph->edge_counts.items[b], graph->edge_counts.items[a])
                           : COMPARE(cost_row(&graph->edge_costs, b)[walk->order.metric],
@@ -141,12 +143,14 @@ Sites query_call_sites(Arena *arena, const CallGraph *graph, const Buckets *by_e
 {
     const Profile *profile = graph->profile;
     Arena scratch = {0};
+    VECTOR(Cost) counts = {0};
     LineCalls lines = {.costs = cost_table_new(&scratch, 0, graph->self.width, 0), metric};
     for (uint32_t i = 0; i < buckets_size(by_edge, edge); i++) {
         const Id id = buckets_at(by_edge, edge)[i];
         Call call = profile->calls.items[id];
         call.position.address = 0;
         const Id row = KEY_TABLE_ADD(&scratch, &lines.calls, &call);
+        *VECTOR_REACH(&scratch, &counts, row, 0) += profile->call_counts.items[id];
         metrics_sum(graph->costs->metrics, cost_table_reach(&scratch, &lines.costs, row),
                     cost_row(&profile->call_costs, id));
     }
@@ -156,8 +160,12 @@ Sites query_call_sites(Arena *arena, const CallGraph *graph, const Buckets *by_e
     for (Id i = 0; i < lines.calls.count; i++) {
         const Call *call = &lines.calls.items[order[i]];
         const Place place = {0, profile->fragments.items[call->caller].file, call->position};
-        if (place.position.line > 0 && KEY_TABLE_ADD(&scratch, &seen, &place) == sites.count)
-            VECTOR_PUSH(arena, &sites, (Site){place.file, place.position.line});
+        if (place.position.line == 0)
+            continue;
+        const Id site = KEY_TABLE_ADD(&scratch, &seen, &place);
+        ASSUME(counts.items);
+        VECTOR_REACH(arena, &sites, site, (Site){place.file, place.position.line})->calls +=
+            counts.items[order[i]];
     }
     arena_free(&scratch);
     return sites;

@@ -30,6 +30,16 @@ Bound pair_bound(const Pairs *pairs, Pair pair, MetricPair metric)
     return bound;
 }
 
+const char *pair_old_name(const Pairs *pairs, Pair pair)
+{
+    if (pair.node[OLD] == ID_NONE || pair.node[NEW] == ID_NONE ||
+        pairs->how[pair.node[NEW]] == PAIRED_BY_NAME)
+        return NULL;
+    const char *name = call_graph_name(&pairs->sides[OLD].graph, pair.node[OLD]);
+    return string_equal(name, call_graph_name(&pairs->sides[NEW].graph, pair.node[NEW])) ? NULL
+                                                                                         : name;
+}
+
 typedef struct {
     const Pairs *pairs;
     const ChangeOrder *order;
@@ -44,7 +54,8 @@ static Cost delta_of(const Sorting *sorting, Id pair, Measure measure, MetricPai
 static bool has_changed(const Sorting *sorting, Id pair)
 {
     const ChangeOrder *order = sorting->order;
-    bool changed = delta_of(sorting, pair, MEASURE_CALLS, order->sort) != 0;
+    bool changed = delta_of(sorting, pair, MEASURE_CALLS, order->sort) != 0 ||
+                   pair_old_name(sorting->pairs, sorting->pairs->pairs.items[pair]);
     for (Id i = 0; i < order->telling; i++)
         changed |= delta_of(sorting, pair, MEASURE_SELF, order->shown.items[i]) != 0 ||
                    delta_of(sorting, pair, order->measure, order->shown.items[i]) != 0;

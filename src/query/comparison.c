@@ -1,95 +1,11 @@
 #include "callsift/query/comparison.h"
 
+#include "callsift/analysis/ownership.h"
 #include "callsift/query/find.h"
-
-static bool knows_event(const Profile *profile, const char *name)
-{
-    return event_find(profile, text_of(name)) != ID_NONE ||
-           event_definition(profile, names_find(&profile->names, text_of(name))).formula !=
-               NAME_EMPTY;
-}
-
-static bool is_counted(const Profile *profile)
-{
-    return string_equal(event_name(profile, profile->default_event), EVENT_SAMPLES);
-}
-
-// The first of its weighted events that the other profile has too, or NULL.
-static const char *shared_weight(const Profile *profile, const Profile *other)
-{
-    for (EventId id = event_weighing_samples(profile); id < profile->events.count; id++)
-        if (!profile->events.items[id].partial &&
-            !string_equal(event_name(profile, id), EVENT_SAMPLES) &&
-            knows_event(other, event_name(profile, id)))
-            return event_name(profile, id);
-    return NULL;
-}
-
-const char *comparison_default_event(const Profile *old, const Profile *new, Warnings *warnings)
-{
-    const EventId old_weight = event_weighing_samples(old),
-                  new_weight = event_weighing_samples(new);
-    if (old_weight == ID_NONE && new_weight == ID_NONE)
-        return event_name(old, old->default_event);
-    const char *shared = old_weight != ID_NONE ? shared_weight(old, new) : shared_weight(new, old);
-    const bool both_counted = is_counted(old) && is_counted(new);
-    if (old_weight != ID_NONE && new_weight != ID_NONE) {
-        if (!both_counted || old->origin.sample_period != new->origin.sample_period)
-            return shared ? shared : event_name(old, old_weight);
-        if (!shared)
-            warnings_add(warnings, "the runs sampled different events (%s, then %s)",
-                         event_name(old, old_weight), event_name(new, new_weight));
-        return EVENT_SAMPLES;
-    }
-    if (shared)
-        return shared;
-    if (!knows_event(old, EVENT_SAMPLES))
-        return event_name(old, old->default_event);
-    if (!both_counted)
-        warnings_add(warnings,
-                     "%s has only Samples, so they are compared, although those of the other side "
-                     "differ in weight; record or merge it anew",
-                     (old_weight == ID_NONE ? old : new)->origin.path);
-    return EVENT_SAMPLES;
-}
-
-static bool check_units(Metrics *const metrics[SIDES], const MetricPair *pair, Error *error)
-{
-    const Metric *old = &metrics[OLD]->items[pair->id[OLD]];
-    const Text from = event_unit(old->long_name),
-               to = event_unit(metrics[NEW]->items[pair->id[NEW]].long_name);
-    if (from.length > 0 && to.length > 0 && !text_equal(from, to))
-        return FAIL(
-            error,
-            "%s is counted in %.*s on the old side and in %.*s on the new; record both with "
-            "the same --collect-systime",
-            old->name, TEXT_QUOTED(from), TEXT_QUOTED(to));
-    return metrics_check_units(metrics[OLD], error) && metrics_check_units(metrics[NEW], error);
-}
-
-bool metric_pair_add(Arena *arena, Metrics *const metrics[SIDES], const char *name,
-                     MetricPair *pair, Error *error)
-{
-    for (int s = 0; s < SIDES; s++)
-        if (!metrics_add(arena, metrics[s], text_of(name), &pair->id[s], error))
-            return false;
-    if (!check_units(metrics, pair, error))
-        return false;
-    const Metric *old = &metrics[OLD]->items[pair->id[OLD]],
-                 *new = &metrics[NEW]->items[pair->id[NEW]];
-    if (old->terms.count != new->terms.count && old->event == ID_NONE &&new->event == ID_NONE)
-        return FAIL(
-            error,
-            "%s is made of different events on the two sides; record both with the same options",
-            name);
-    // With negative costs a difference can be twice as large as any sum.
-    return (cost_add(&(Cost){old->gains}, -new->losses) &&
-            cost_add(&(Cost){new->gains}, -old->losses)) ||
-           FAIL(error, "the differences may not fit in signed 64 bits");
-}
 
 static void collect_pairs(Arena *arena, Pairs *pairs, const PairedSide paired[SIDES])
 {
+    pairs->how = paired[NEW].how;
     for (int s = 0; s < SIDES; s++) {
         for (NodeId id = 0; id < pairs->sides[s].graph.count; id++) {
             const NodeId partner = paired[s].partner[id];
@@ -140,14 +56,9 @@ bool query_compare(Arena *arena, const Selection *const sides[SIDES], PairingRul
                   paired);
     if (filter_drops(filter))
         filter_pairs(arena, comparison);
-    // Edges serve only to name the former callers of what is gone.
-    GraphDetail details[SIDES] = {GRAPH_WITHOUT_EDGES, GRAPH_WITHOUT_EDGES};
-    for (NodeId id = 0; id < paired[OLD].grouping.groups.count; id++)
-        if (paired[OLD].partner[id] == ID_NONE || filter->hide.count > 0)
-            details[OLD] = GRAPH_WHOLE;
     for (int s = 0; s < SIDES; s++)
         if (!selection_regroup(arena, &comparison->sides[s], &paired[s].grouping,
-                               paired[s].of_whole, details[s], &comparison->functions.sides[s],
+                               paired[s].of_whole, GRAPH_WHOLE, &comparison->functions.sides[s],
                                error))
             return false;
     collect_pairs(arena, &comparison->functions, paired);
@@ -173,15 +84,74 @@ bool comparison_group(Arena *arena, const Comparison *comparison, GroupBy by, Pa
     return true;
 }
 
-bool comparison_totals(Arena *arena, const Comparison *comparison, Total totals[SIDES],
-                       Error *error)
+Selection comparison_selection(Arena *arena, const Comparison *comparison, int side)
 {
-    for (int s = 0; s < SIDES; s++) {
-        const Groups *side = &comparison->functions.sides[s];
-        if (!query_total(arena, &side->graph, side->kept, comparison->sides[s].filter->root,
-                         &totals[s], error))
-            return false;
+    const Groups *groups = &comparison->functions.sides[side];
+    const Selection *whole = &comparison->sides[side];
+    Selection selection = {whole->filter, groups->graph, groups->kept};
+    Node *nodes = selection.graph.nodes = ARENA_NEW(arena, Node, groups->graph.count);
+    for (NodeId node = 0; node < groups->graph.count; node++) {
+        nodes[node] = groups->graph.nodes[node];
+        nodes[node].hidden = true;
     }
+    for (NodeId node = 0; node < whole->graph.count; node++)
+        nodes[comparison->paired[side].of_whole[node]].hidden &= whole->graph.nodes[node].hidden;
+    return selection;
+}
+
+Joint comparison_joint(Arena *arena, const Comparison *comparison, MetricPair metric)
+{
+    const Groups *sides = comparison->functions.sides;
+    return joint_build(arena, (const CallGraph *const[]){&sides[OLD].graph, &sides[NEW].graph},
+                       comparison->paired, metric.id);
+}
+
+// A clone answers to its own name too, and a CPU variant to that of its routine.
+static IdList find_on_side(Arena *arena, const Comparison *comparison, int side, const char *name)
+{
+    const CallGraph *graph = &comparison->functions.sides[side].graph;
+    IdList found = nodes_named(arena, graph, name);
+    if (found.count > 0)
+        return found;
+    found = nodes_named(arena, &comparison->sides[side].graph, name);
+    for (Id i = 0; i < found.count; i++)
+        found.items[i] = comparison->paired[side].of_whole[found.items[i]];
+    const char *routine = string_equal(name, "memmove") ? "memcpy" : name;
+    for (NodeId node = 0; node < graph->count; node++)
+        if (text_is(function_cpu_routine(graph->grouping.names, call_graph_identity(graph, node)),
+                    routine))
+            VECTOR_PUSH(arena, &found, node);
+    return found;
+}
+
+PairList comparison_find(Arena *arena, const Comparison *comparison, const char *name)
+{
+    KEY_TABLE(Pair) pairs = {0};
+    for (int s = 0; s < SIDES; s++) {
+        const IdList found = find_on_side(arena, comparison, s, name);
+        for (Id i = 0; i < found.count; i++) {
+            Pair pair;
+            pair.node[s] = found.items[i];
+            pair.node[!s] = comparison->paired[s].partner[found.items[i]];
+            KEY_TABLE_ADD(arena, &pairs, &pair);
+        }
+    }
+    return (PairList){pairs.items, pairs.count, pairs.capacity};
+}
+
+bool comparison_find_one(Arena *arena, const Comparison *comparison, const char *name, Pair *pair,
+                         Error *error)
+{
+    const PairList found = comparison_find(arena, comparison, name);
+    if (found.count == 1) {
+        *pair = found.items[0];
+        return true;
+    }
+    // Either this says what is wrong, or each side has one that could not be paired.
+    for (int s = 0; s < SIDES; s++)
+        if (!node_find_one(arena, &comparison->functions.sides[s].graph, name, &pair->node[s],
+                           error))
+            return false;
     return true;
 }
 

@@ -1,6 +1,8 @@
 // Counts also move when the runs' conditions differ. These are the ones that a profile shows.
 #include "callsift/query/comparison.h"
 
+enum { QUOTED_BEFORE = 30 };
+
 // The sizes of the simulated caches, without the blanks in which the tools differ.
 static const char *cache_settings(Arena *arena, const Profile *profile)
 {
@@ -17,49 +19,44 @@ static const char *cache_settings(Arena *arena, const Profile *profile)
     return buffer_text(&settings).bytes;
 }
 
-// "__memcpy" of "__memcpy_avx_unaligned"; empty if the name is no CPU variant.
-static Text routine_of(const char *name)
+static void compare_variants(const Comparison *comparison, Warnings *warnings)
 {
-    static const char *const VARIANTS[] = {"_sse",     "_ssse",  "_avx",   "_evex",  "_erms",
-                                           "_fma",     "_simd",  "_asimd", "_sve",   "_neon",
-                                           "_generic", "_power", "_xsave", "_fxsave"};
-    for (const char *at = name[0] == '_' ? name + strspn(name, "_") : ""; (at = strchr(at, '_'));
-         at++)
-        for (size_t i = 0; i < COUNT_OF(VARIANTS); i++)
-            if (strncmp(at, VARIANTS[i], strlen(VARIANTS[i])) == 0)
-                return text_between(name, at);
-    return text_of("");
-}
-
-static bool has_name(const Selection *side, const char *name)
-{
-    return names_find(side->graph.grouping.names, text_of(name)) != ID_NONE;
-}
-
-static void compare_variants(Arena *arena, const Comparison *comparison, Warnings *warnings)
-{
-    Names routines;
-    names_init(&routines, arena);
-    IdList old_variant = {0};
-    for (int s = 0; s < SIDES; s++) {
-        const CallGraph *graph = &comparison->sides[s].graph;
-        for (NodeId node = 0; node < graph->count; node++) {
-            const char *name = call_graph_name(graph, node);
-            const Text routine = routine_of(name);
-            if (routine.length == 0 || has_name(&comparison->sides[!s], name))
-                continue;
-            NodeId *old = id_list_slot(arena, &old_variant, names_add(&routines, routine));
-            if (s == OLD) {
-                *old = node;
-            } else if (*old != ID_NONE) {
-                warnings_add(warnings,
-                             "the runs chose different CPU variants of libc's routines (%s, then "
-                             "%s), so their counts differ",
-                             call_graph_name(&comparison->sides[OLD].graph, *old), name);
-                return;
-            }
+    const Groups *sides = comparison->functions.sides;
+    const PairedSide *new = &comparison->paired[NEW];
+    for (NodeId node = 0; node < sides[NEW].graph.count; node++) {
+        if (new->how[node] == PAIRED_AS_VARIANTS) {
+            warnings_add(warnings,
+                         "the runs chose different CPU variants of libc's routines (%s, then "
+                         "%s), so their counts differ",
+                         call_graph_name(&sides[OLD].graph, new->partner[node]),
+                         call_graph_name(&sides[NEW].graph, node));
+            return;
         }
     }
+}
+
+// The program's own path may differ from build to build.
+static Text arguments_of(const Profile *profile)
+{
+    Text command = text_of(profile->origin.command);
+    text_take_word(&command);
+    return text_trim(command);
+}
+
+static void compare_arguments(const Profile *old, const Profile *new, Warnings *warnings)
+{
+    if (!old->origin.command || !new->origin.command)
+        return;
+    const Text before = arguments_of(old), after = arguments_of(new);
+    // Long ones are quoted from just before where they part.
+    const size_t common =
+        MIN(string_common_prefix(before.bytes, after.bytes), MIN(before.length, after.length));
+    const size_t skipped = common > QUOTED_BEFORE ? common - QUOTED_BEFORE : 0;
+    const char *dots = skipped > 0 ? "..." : "";
+    if (!text_equal(before, after))
+        warnings_add(warnings, "%s: the runs had different arguments ('%s%.*s', then '%s%.*s')",
+                     new->origin.path, dots, TEXT_QUOTED(text_from(before, skipped)), dots,
+                     TEXT_QUOTED(text_from(after, skipped)));
 }
 
 void comparison_check_conditions(Arena *arena, const Comparison *comparison, Warnings *warnings)
@@ -76,5 +73,6 @@ void comparison_check_conditions(Arena *arena, const Comparison *comparison, War
     if (!string_equal(old_caches, new_caches))
         warnings_add(warnings, "the runs had different cache settings (%s, then %s)",
                      old_caches[0] ? old_caches : "none", new_caches[0] ? new_caches : "none");
-    compare_variants(arena, comparison, warnings);
+    compare_variants(comparison, warnings);
+    compare_arguments(old, new, warnings);
 }

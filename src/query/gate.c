@@ -1,15 +1,20 @@
 #include "callsift/query/gate.h"
 
 #include "callsift/model/notes.h"
+#include "excuses.h"
+
+bool profile_has_cost(const Profile *profile)
+{
+    for (EventId event = 0; event < profile->events.count; event++)
+        if (profile->events.items[event].gains != 0 || profile->events.items[event].losses != 0)
+            return true;
+    return false;
+}
 
 bool gate_admits(const Profile *profile, Error *error)
 {
     // No leak and no heap are good news; no instruction and no sample are not.
-    bool has_cost = profile->origin.traits.is_heap;
-    for (EventId event = 0; event < profile->events.count; event++)
-        has_cost |=
-            profile->events.items[event].gains != 0 || profile->events.items[event].losses != 0;
-    return has_cost ||
+    return profile->origin.traits.is_heap || profile_has_cost(profile) ||
            FAIL(error,
                 "%s: the profile has no cost at all, as when --toggle-collect names no function",
                 profile->origin.path);
@@ -27,7 +32,7 @@ static bool has_call_counts(const Profile *profile)
 bool gate_add_limit(Arena *arena, Gate *gate, Limit limit, Metrics *const metrics[SIDES],
                     Error *error)
 {
-    const bool on_calls = limit.kind == LIMIT_FUNCTION_CALLS;
+    const bool on_calls = limit_is_on_calls(&limit);
     if (!on_calls && !metric_pair_add(arena, metrics, limit.event, &limit.metric, error))
         return false;
     for (int s = 0; s < SIDES; s++) {
@@ -43,6 +48,83 @@ bool gate_add_limit(Arena *arena, Gate *gate, Limit limit, Metrics *const metric
     return true;
 }
 
+// One limit while it is applied.
+typedef struct {
+    Arena *arena;
+    const Gate *gate;
+    const Comparison *comparison;
+    const Totals *totals;
+    const Limit *limit;
+    Verdict *verdict;
+    Error *error;
+} Trial;
+
+static Failure failure_of(const Trial *trial, Change change)
+{
+    const Limit *limit = trial->limit;
+    return (Failure){
+        .event = text_copy(trial->arena, text_of(limit->event)), limit->typed, change, limit->kind};
+}
+
+static Failure failure_of_pair(const Trial *trial, Pair pair, Change change)
+{
+    const CallGraph *graph = &trial->comparison->functions.sides[pair_side(pair)].graph;
+    const Function *function = call_graph_identity(graph, pair.node[pair_side(pair)]);
+    Failure failure = failure_of(trial, change);
+    failure.function = text_copy(trial->arena, names_text(graph->grouping.names, function->name));
+    failure.file = text_copy(trial->arena, names_text(graph->grouping.names, function->file));
+    return failure;
+}
+
+static bool check_exact(const Trial *trial, const Total totals[SIDES], const char *function)
+{
+    for (int s = 0; s < SIDES; s++) {
+        const CallGraph *graph = &trial->comparison->sides[s].graph;
+        const MetricId metric = trial->limit->metric.id[s];
+        if (totals[s].costs && totals[s].bounds[metric] != EXACT)
+            return FAIL(trial->error, "the cost of %s cannot be held to a limit, since it is %s",
+                        function,
+                        bound_reason(graph->profile, call_graph_metric(graph, metric),
+                                     totals[s].bounds[metric]));
+    }
+    return true;
+}
+
+// ---- Totals
+
+// By how much the figure that the limit is about has risen.
+static Cost excess_of(const Limit *limit, Change change)
+{
+    if (limit->kind == LIMIT_ABOVE)
+        return change.new;
+    return limit->kind == LIMIT_DROP ? -change_delta(change) : change_delta(change);
+}
+
+static bool judge_totals(const Trial *trial)
+{
+    const Limit *limit = trial->limit;
+    const Totals *totals = trial->totals;
+    if (!check_exact(trial, totals->inside, trial->comparison->sides[NEW].filter->root))
+        return false;
+    const Change inside = total_change(totals->inside, limit->metric);
+    if (allowance_exceeded(limit->allowance, excess_of(limit, inside), inside.old))
+        VECTOR_PUSH(trial->arena, &trial->verdict->failures, failure_of(trial, inside));
+    if (!totals->threads[NEW].costs)
+        return true;
+    // A thread that mostly waits does not cost the same twice.
+    Failure failure = failure_of(trial, total_change(totals->threads, limit->metric));
+    const Cost excess = excess_of(limit, failure.change);
+    failure.of_threads = true;
+    if (allowance_exceeded(limit->allowance, excess, failure.change.old) &&
+        (limit->allowance.per == 0 ||
+         allowance_exceeded(trial->gate->noise, excess,
+                            cost_saturated_sum(inside.old, failure.change.old))))
+        VECTOR_PUSH(trial->arena, &trial->verdict->failures, failure);
+    return true;
+}
+
+// ---- Each function
+
 static int larger_growth_first(const void *context, Id a, Id b)
 {
     const Failure *failures = context;
@@ -50,83 +132,115 @@ static int larger_growth_first(const void *context, Id a, Id b)
     return order != 0 ? order : strcmp(failures[a].function, failures[b].function);
 }
 
-// `failure` comes with the event, the limit and the change of the total filled in.
-static void judge_functions(Arena *arena, const Gate *gate, const Limit *limit,
-                            const Pairs *functions, Failure failure, Failures *failures)
+static void judge_functions(const Trial *trial)
 {
-    const bool on_calls = limit->kind == LIMIT_FUNCTION_CALLS;
-    const Cost old_total = failure.change.old;
+    const Limit *limit = trial->limit;
+    const Pairs *functions = &trial->comparison->functions;
+    const bool on_calls = limit_is_on_calls(limit);
+    const Cost old_total = total_change(trial->totals->inside, limit->metric).old;
+    Arena scratch = {0};
+    const Joint joint = comparison_joint(&scratch, trial->comparison, limit->metric);
+    const Cost *excuses = excuses_find(&scratch, &joint, trial->totals, on_calls);
     Failures found = {0};
     for (Id i = 0; i < functions->pairs.count; i++) {
         const Pair pair = functions->pairs.items[i];
-        failure.change =
+        const Change change =
             pair_change(functions, pair, on_calls ? MEASURE_CALLS : MEASURE_SELF, limit->metric);
-        const Cost growth = change_delta(failure.change);
-        if (!allowance_exceeded(limit->allowance, growth, failure.change.old) ||
-            !(on_calls || allowance_exceeded(gate->noise, growth, old_total)))
-            continue;
-        const CallGraph *graph = &functions->sides[pair_side(pair)].graph;
-        const Function *function = call_graph_identity(graph, pair.node[pair_side(pair)]);
-        failure.function = text_copy(arena, names_text(graph->grouping.names, function->name));
-        failure.file = text_copy(arena, names_text(graph->grouping.names, function->file));
-        VECTOR_PUSH(arena, &found, failure);
+        const Cost excuse = excuses[joint.vertex_of[pair_side(pair)][pair.node[pair_side(pair)]]];
+        const Change fair = {cost_saturated_sum(change.old, excuse), change.new};
+        if (allowance_exceeded(limit->allowance, change_delta(fair), fair.old) &&
+            (on_calls || allowance_exceeded(trial->gate->noise, change_delta(fair), old_total)))
+            VECTOR_PUSH(&scratch, &found, failure_of_pair(trial, pair, change));
     }
-    const Id *order = ids_sorted(arena, found.count, larger_growth_first, found.items);
+    const Id *order = ids_sorted(&scratch, found.count, larger_growth_first, found.items);
     for (Id i = 0; i < found.count; i++)
-        VECTOR_PUSH(arena, failures, found.items[order[i]]);
+        VECTOR_PUSH(trial->arena, &trial->verdict->failures, found.items[order[i]]);
+    arena_free(&scratch);
 }
 
-static bool check_exact(const Comparison *comparison, const Total totals[SIDES], const Limit *limit,
-                        Error *error)
+// ---- One function
+
+static bool measure_inclusive(const Trial *trial, Pair pair, Change *change)
 {
+    Total totals[SIDES] = {{NULL, NULL}, {NULL, NULL}};
+    Cost costs[SIDES] = {0, 0};
     for (int s = 0; s < SIDES; s++) {
-        const Selection *side = &comparison->sides[s];
-        const Bound bound = totals[s].bounds[limit->metric.id[s]];
-        if (bound != EXACT)
-            return FAIL(error, "the cost of %s cannot be held to a limit, since it is %s",
-                        side->filter->root,
-                        bound_reason(side->graph.profile,
-                                     call_graph_metric(&side->graph, limit->metric.id[s]), bound));
+        if (pair.node[s] != ID_NONE) {
+            totals[s] = query_inclusive(trial->arena, &trial->comparison->functions.sides[s].graph,
+                                        pair.node[s]);
+            costs[s] = totals[s].costs[trial->limit->metric.id[s]];
+        }
     }
+    *change = (Change){costs[OLD], costs[NEW]};
+    return check_exact(trial, totals, trial->limit->function);
+}
+
+// The calls of all functions of the name count, as of the several overloads of operator new.
+static bool judge_named(const Trial *trial)
+{
+    const Limit *limit = trial->limit;
+    const Id index = (Id)(limit - trial->gate->limits.items);
+    const PairList found = comparison_find(trial->arena, trial->comparison, limit->function);
+    if (found.count == 0) {
+        VECTOR_PUSH(trial->arena, &trial->verdict->idle, index);
+        return true;
+    }
+    Pair pair = found.items[0];
+    Change change = {0, 0};
+    bool is_gone = true;
+    for (Id i = 0; i < found.count; i++) {
+        const Change calls = pair_change(&trial->comparison->functions, found.items[i],
+                                         MEASURE_CALLS, limit->metric);
+        change = (Change){change.old + calls.old, change.new + calls.new};
+        is_gone &= found.items[i].node[NEW] == ID_NONE;
+    }
+    if (limit->kind == LIMIT_NAMED_COST &&
+        !(comparison_find_one(trial->arena, trial->comparison, limit->function, &pair,
+                              trial->error) &&
+          measure_inclusive(trial, pair, &change)))
+        return false;
+    if (is_gone)
+        VECTOR_PUSH(trial->arena, &trial->verdict->orphaned, index);
+    Failure failure = failure_of_pair(trial, pair, change);
+    if (found.count > 1)
+        failure.function = text_copy(trial->arena, text_of(limit->function));
+    if (allowance_exceeded(limit->allowance, change_delta(change), change.old))
+        VECTOR_PUSH(trial->arena, &trial->verdict->failures, failure);
     return true;
 }
 
 // Memory without a stack may be any function's, so a limit on some functions would miss it.
-static bool check_attributed(const Comparison *comparison, const Limit *limit, Error *error)
+static bool check_attributed(const Trial *trial)
 {
-    const Selection *side = &comparison->sides[NEW];
+    const Selection *side = &trial->comparison->sides[NEW];
     const CallGraph *graph = &side->graph;
     const NameId name = names_find(graph->grouping.names, text_of(NO_STACK_FUNCTION));
     for (NodeId node = 0; node < graph->count && name != ID_NONE; node++) {
-        const Cost cost = cost_row(&graph->self, node)[limit->metric.id[NEW]];
+        const Cost cost = cost_row(&graph->self, node)[trial->limit->metric.id[NEW]];
         if (call_graph_identity(graph, node)->name == name && cost != 0 &&
             side->filter->match.count > 0 && !side->kept[node])
             return FAIL(
-                error,
+                trial->error,
                 "%s: %s %s have no stack and may be any function's, so only the whole can "
                 "be held to a limit; record all stacks, as Memcheck does with --leak-check=full",
-                graph->profile->origin.path, number_grouped(cost).text, limit->event);
+                graph->profile->origin.path, number_grouped(cost).text, trial->limit->event);
     }
     return true;
 }
 
-bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison,
-                const Total totals[SIDES], Failures *failures, Error *error)
+bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison, const Totals *totals,
+                Verdict *verdict, Error *error)
 {
     for (Id i = 0; i < gate->limits.count; i++) {
-        const Limit *limit = &gate->limits.items[i];
-        const Failure failure = {.event = text_copy(arena, text_of(limit->event)),
-                                 limit->typed,
-                                 total_change(totals, limit->metric)};
-        if (!check_attributed(comparison, limit, error))
+        const Trial trial = {arena,   gate, comparison, totals, &gate->limits.items[i],
+                             verdict, error};
+        const LimitKind kind = trial.limit->kind;
+        if (!check_attributed(&trial))
             return false;
-        if (limit->kind != LIMIT_TOTAL)
-            judge_functions(arena, gate, limit, &comparison->functions, failure, failures);
-        else if (!check_exact(comparison, totals, limit, error))
+        if (kind == LIMIT_FUNCTION_COST || kind == LIMIT_FUNCTION_CALLS)
+            judge_functions(&trial);
+        else if (!(trial.limit->function ? judge_named(&trial) : judge_totals(&trial)))
             return false;
-        else if (allowance_exceeded(limit->allowance, change_delta(failure.change),
-                                    failure.change.old))
-            VECTOR_PUSH(arena, failures, failure);
     }
     return true;
 }

@@ -57,7 +57,10 @@ static void add_call(Gathering *gathering, Id id)
     const CallGraph *graph = gathering->graph;
     const Profile *profile = graph->profile;
     const Call *call = &profile->calls.items[id];
-    const Edge edge = graph->edges.items[call_graph_edge_of(graph, call)];
+    const Id edge_id = call_graph_edge_of(graph, call);
+    if (edge_id == ID_NONE) // it leads into a clone that counts as part of the function
+        return;
+    const Edge edge = graph->edges.items[edge_id];
     // Stacks show which occurrence of a call is recursive, but the sums by line do not.
     const Edge twin = {edge.caller, edge.callee, true};
     const bool recursive = profile_has_stacks(profile)

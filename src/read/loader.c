@@ -157,7 +157,10 @@ static bool is_chosen(Optional choice, uint64_t number)
 static bool has_label(const Loader *loader, const char *wanted)
 {
     const char *label = profile_string(loader->profile, loader->part.label);
-    const char *equals = text_starts_with(text_of(label), "--dump-") ? strchr(label, '=') : NULL;
+    const char *equals =
+        text_starts_with(text_of(label), "--dump-") && !loader->options->label_is_whole
+            ? strchr(label, '=')
+            : NULL;
     return !wanted || string_equal(label, wanted) || (equals && string_equal(equals + 1, wanted));
 }
 
@@ -183,6 +186,13 @@ void loader_adopt_format(Loader *loader, FileFormat format)
 static void keep_part(Loader *loader)
 {
     Profile *profile = loader->profile;
+    if (profile->keep & KEEP_LABELS) {
+        const LabelFile file = {loader->part.key.number, loader->part.label,
+                                names_add(&profile->names, text_of(loader->path))};
+        KEY_TABLE_ADD(&profile->arena, &profile->label_files, &file);
+    }
+    if (!(profile->keep & KEEP_PARTS))
+        return;
     loader->part_id = KEY_TABLE_ADD(&profile->arena, &profile->part_keys, &loader->part.key);
     if (loader->part_id == profile->parts.count)
         VECTOR_PUSH(&profile->arena, &profile->parts, loader->part);
@@ -206,8 +216,7 @@ bool loader_begin_part(Loader *loader, FileFormat format, Part part)
                         "%s: a different kind of profile from %s, so they cannot be summed",
                         loader->path, origin->path);
         loader_adopt_format(loader, format);
-        if (loader->profile->keep & KEEP_PARTS)
-            keep_part(loader);
+        keep_part(loader);
     }
     for (uint32_t i = 0; i < loader->width; i++) {
         if (!loader->selected)

@@ -160,3 +160,16 @@ void document_explain_bounds(Document *document, BoundSet seen)
         document_remark(document,
                         ">= marks a lower bound: the profile's calls lack some of the cost.");
 }
+
+void document_warnings(Document *document, const Report *report)
+{
+    const StringList messages = warnings_spell(report->arena, report->warnings);
+    document_list(document, report->arena, "warnings", "**Warning:** ", &messages);
+}
+
+void document_close(Document *document, const Report *report)
+{
+    if (report->warnings->list.count > 0)
+        document_warnings(document, report);
+    document_end(document);
+}

@@ -46,6 +46,12 @@ const char *metric_describe(Arena *arena, const Metric *metric);
 Document document_open(const View *view);
 
 void document_explain_bounds(Document *document, BoundSet seen);
+// Markdown and JSON carry the warnings, since nobody reads a CI job's standard error.
+void document_warnings(Document *document, const Report *report);
+
+// Ends the document, after any warnings.
+void document_close(Document *document, const Report *report);
+
 void document_explain_more(Document *document, const Report *report, uint32_t functions_left_out);
 
 #endif

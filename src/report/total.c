@@ -62,6 +62,6 @@ bool total_report(Report *report, const Profile *profile)
         document_fields(&document, &table);
     else
         document_table(&document, "rows", &table);
-    document_end(&document);
+    document_close(&document, report);
     return true;
 }

@@ -92,13 +92,18 @@ bool view_select(View *view, GraphDetail detail)
     return true;
 }
 
+bool view_select_to_compare(View *view)
+{
+    // Hiding works out the calls only for a whole graph.
+    return view_select(view,
+                       view->report->common->filter.hide.count > 0 ? GRAPH_WHOLE : GRAPH_SELF_ONLY);
+}
+
 bool view_compare(View *old, const View *new, Comparison *comparison)
 {
     const Report *report = new->report;
     const PairingRules rules = {&report->common->renames, &report->common->search.path_maps};
-    // The former callers of a function that is gone must be visible ones.
-    return view_select(old,
-                       report->common->filter.hide.count > 0 ? GRAPH_WHOLE : GRAPH_SELF_ONLY) &&
+    return view_select_to_compare(old) &&
            query_compare(report->arena,
                          (const Selection *const[]){&old->selection, &new->selection}, rules,
                          comparison, report->error);

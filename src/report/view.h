@@ -29,6 +29,9 @@ bool view_open_with(View *view, Report *report, const Profile *profile, const ch
 
 bool view_select(View *view, GraphDetail detail);
 
+// Selects no more than a comparison needs.
+bool view_select_to_compare(View *view);
+
 // Selects from the old view, and pairs its functions with those that the new one has selected.
 bool view_compare(View *old, const View *new, Comparison *comparison);
 

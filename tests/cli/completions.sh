@@ -17,7 +17,7 @@ END
     succeeds bash completion
     expect_output <<'END'
 top total
---fail-total= --fail-function=
+--fail-total= --fail-drop= --fail-above= --fail-inclusive= --fail-calls= --fail-function=
 svg folded
 caller calling
 END
@@ -30,7 +30,11 @@ test_fish_completes_options_and_choices() {
         complete -C "callsift diff --fail-"
         complete -C "callsift flame --format="' | cut -f 1 | sort >offers
     expect_output offers <<'END'
+--fail-above
+--fail-calls
+--fail-drop
 --fail-function
+--fail-inclusive
 --fail-total
 --format=folded
 --format=svg

@@ -9,12 +9,13 @@ write_shops() {
          s/^4 400/4 490/; s/^11 300/11 270/; s/^5 580/5 550/' old >new
 }
 
-test_totals_come_first_and_then_functions_by_size_of_change() {
+test_all_totals_come_and_then_functions_by_size_of_change() {
     write_shops
     succeeds callsift diff old new
-    squeeze | sed -n '2p;5,$p' >rows
+    squeeze | sed '1,/ total$/d;/^self/d;/^$/d' >rows
     expect_output rows <<'END'
 +60 +6.00% 1,000 1,060 Ir
+0 0.00% 100 100 Dr
 +90 +20.00% 450 540 +1 malloc malloc.c libc.so.6
 -30 -7.89% 380 350 render main.c app
 END

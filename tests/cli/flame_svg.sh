@@ -86,14 +86,28 @@ test_base_colours_growth_red_and_savings_blue() {
     expect_at_most "$(warmth_of up)" 100 up
     expect_at_most -100 "$(warmth_of down)" down
     expect_equal 0 "$(warmth_of same)" same
-    expect_at_most "$(warmth_of main)" 10 main
-    expect_at_most 40 "$(warmth_of main)" main
-    expect_text 'Change: self +300, inclusive +300'
-    expect_text 'Change: self -200, inclusive -200'
-    expect_text 'Change: self 0, inclusive +143'
-    expect_text 'New: self +50'
+    expect_at_most "$(warmth_of main)" "$(warmth_of fresh)" 'a larger change'
+    expect_at_most "$(warmth_of up)" "$(warmth_of main)" 'the largest change'
+    expect_text 'Change on this stack: self +300, inclusive +300'
+    expect_text 'Change on this stack: self -200, inclusive -200'
+    expect_text 'Change on this stack: self 0, inclusive +143'
+    expect_text 'New on this stack: self +50'
     expect_text 'not drawn, had 7.'
     refuses 'no colours' callsift flame --base=old.folded --format=folded new.folded
+}
+
+test_base_colours_a_frame_by_its_own_stack() {
+    lines 'main;idle;copy 500' 'main;busy;copy 100' 'main;mended;slow 900' 'main;mended 50' >old.folded
+    lines 'main;idle;copy 500' 'main;busy;copy 400' 'main;mended 50' >new.folded
+    succeeds callsift flame --base=old.folded new.folded
+    expect_equal 1 "$(grep -c 'fill="#ececec".*>copy<' "$OUT")" 'unchanged frames of copy'
+    expect_equal 2 "$(grep -c '>copy</text>' "$OUT")" 'frames of copy'
+    expect_equal 0 "$(warmth_of idle)" idle
+    expect_at_most -140 "$(warmth_of mended)" 'the largest change'
+    expect_text 'Largest changes: slow -900, copy +300.'
+    succeeds callsift flame --reverse --base=old.folded new.folded
+    expect_equal 0 "$(warmth_of idle)" idle
+    expect_text 'Change on this stack: +300'
 }
 
 test_base_pairs_as_diff_does() {

@@ -102,7 +102,7 @@ test_a_growing_leak_fails_a_gate_and_is_named() {
     run callsift diff --fail-function=DB:0 --format=json old new
     expect_status 1
     expect_json 'lose() 2000' '.rows[0] | .function, .self.DB.delta'
-    succeeds callsift diff --fail-total=DB:0 new old
+    warns arguments callsift diff --fail-total=DB:0 new old
 }
 
 test_all_blocks_freed_is_a_valid_zero() {

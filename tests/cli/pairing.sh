@@ -143,7 +143,7 @@ test_addresses_make_one_row_for_each_object() {
 
 test_a_function_that_is_gone_names_its_former_callers() {
     shop >old
-    sed s/=alloc/=reserve/ old >new
+    sed 's/=alloc/=reserve/;s/^20 50 /20 90 /' old >new
     json diff old new
     expect_json 'gone parse render' 'row("alloc") | .status, (.former_callers | sort[])'
     succeeds callsift diff old new

@@ -109,9 +109,10 @@ test_merge_of_each_form_reads_back_the_same() {
         for view in --by=function --by=line; do
             run callsift top $view --show="$events" --format=json "$file"
             expect_status 0
-            mv "$OUT" direct
+            query 'del(.warnings)' >direct
             json top $view --show="$events" merged
-            expect_same direct
+            query . >again
+            expect_same direct again
         done
     done
 }

@@ -11,13 +11,24 @@ write_folders() {
     flat sort=5000 >new/sort.out
 }
 
+# expect_error_in BENCHMARK OPTION...: exit 2, and parse.out is reported all the same.
+expect_error_in() {
+    name=$1
+    shift
+    run callsift diff --format=json "$@" old new
+    expect_status 2
+    expect_match "^callsift: old/$name" "$ERR"
+    expect_json "false error true changed" ".passed, (.rows[] | select(.benchmark == \"$name\") |
+        .status, (.error | test(\"$name\"))), (.rows[] | select(.benchmark == \"parse.out\").status)"
+}
+
 test_each_benchmark_has_a_row() {
     write_folders
     json diff old new
     expect_json 'parse.out 105 125 sort.out 10000 5000' \
         '.rows[] | .benchmark, .total.Ir["old", "new"]'
     succeeds callsift diff old/ new/
-    expect_line '-5,000 -50.00% 10,000 5,000 sort.out'
+    expect_line '-5,000 -50.00% 10,000 5,000 sort.out sort'
 }
 
 test_a_gain_in_one_benchmark_does_not_pay_for_another() {
@@ -76,9 +87,9 @@ test_a_benchmark_that_is_empty_or_damaged_on_both_sides_is_an_error() {
     write_folders
     : >old/killed.out
     : >new/killed.out
-    refuses killed.out callsift diff --fail-total=50% old new
+    expect_error_in killed.out --fail-total=50%
     valgrind_profile 100 fl=a.c fn=f '1 60' | sed '$d' | tee old/killed.out >new/killed.out
-    refuses killed.out callsift diff --fail-total=50% old new
+    expect_error_in killed.out --fail-total=50%
 }
 
 test_the_dumps_and_threads_of_a_run_are_one_benchmark() {
@@ -116,5 +127,51 @@ test_benchmarks_in_folders_below_are_not_passed_over() {
 
 test_root_applies_to_each_benchmark() {
     write_folders
-    refuses sort.out callsift diff --root=parse --fail-total=50% old new
+    expect_error_in sort.out --root=parse --fail-total=50%
+}
+
+test_a_compressed_baseline_pairs_with_a_plain_profile() {
+    need gzip
+    write_folders
+    gzip old/parse.out
+    json diff --fail-total=50% old new
+    expect_json 'parse.out 105 sort.out 10000' '.rows[] | .benchmark, .total.Ir.old'
+}
+
+test_causes_are_named_without_limits() {
+    write_folders
+    json diff old new
+    expect_json 'parse.out parse 20 sort.out sort -5000' '.causes[] | .benchmark, .function, .delta'
+    succeeds callsift diff old new
+    expect_line 'Cause: parse (a.c) +20 Ir'
+    expect_line '2 of 2 benchmarks changed'
+}
+
+test_each_benchmark_has_its_own_default_event() {
+    mkdir old new
+    lines 'main 5' | tee old/a.folded >new/a.folded
+    cp "$DATA/samples/rate-old.perf" old/b.perf
+    sed 's/ 10000000 / 20000000 /' old/b.perf >new/b.perf
+    run callsift diff --fail-total=1% --format=json old new
+    expect_status 1
+    expect_json 'true 0 false 40000000' \
+        '.rows[] | .passed, (.total["cpu-clock"].delta // .total.Samples.delta)'
+}
+
+test_a_guarded_function_need_not_run_in_every_benchmark() {
+    write_folders
+    run callsift diff --fail-inclusive=sort=1% old new
+    expect_status 0
+    run callsift diff --fail-inclusive=parse=1% old new
+    expect_status 1
+    refuses "no function is named 'prase'" callsift diff --fail-inclusive=prase=1% old new
+}
+
+test_the_log_of_memcheck_is_a_benchmark_beside_others() {
+    write_folders
+    cp "$DATA/heap/all-freed.log" old/leaks.log
+    cp "$DATA/heap/memcheck.log" new/leaks.log
+    run callsift diff --fail-total=50% old new
+    expect_status 1
+    expect_text 'leaks.log is over the limit'
 }

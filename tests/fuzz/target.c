@@ -44,6 +44,12 @@ static const char *const COMMANDS[] = {
     "graph --root=main --leaf=g --depth=3 a.out",
     "top --by=process .",
     "top --by=part a.out b.out",
+    "diff --by=line a.out b.out",
+    "diff --by=part --fail-drop=5% --format=markdown a.out b.out",
+    "diff --root=main --fail-inclusive=main=1% --fail-calls=f=0 --fail-function=1% a.out b.out",
+    "calls . --base=a.out --depth=2 --hide=g b.out",
+    "list . --base=a.out b.out",
+    "flame --base=a.out --reverse b.out",
 };
 
 static const char *const FILES[] = {"a.out", "b.out", "a.c", "merged.out"};

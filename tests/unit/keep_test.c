@@ -25,6 +25,9 @@ static const char *const COMMANDS[] = {
     "total --root=main --hide=[1a] p.out",
     "diff --inclusive=yes --fail-function=1% --format=json before.out p.out",
     "diff --by=file --hide=[1a] p.out --vs p.out p.out",
+    "diff --by=line --format=json before.out p.out",
+    "calls . --base=before.out --rows=40 --format=json p.out",
+    "list . --base=before.out --rows=40 --format=json p.out",
     "flame p.out",
     "flame --hide=[1a] --format=folded --reverse p.out",
     "flame --base=before.out p.out",
@@ -77,6 +80,8 @@ static void invented_runs(void)
         const Run run = invent_run(&arena, seed, 600);
         const Spelling spelling = {true, true, .by_callgrind = seed % 2, .addresses = seed % 4 < 3,
                                    seed};
+        if (seed == 0)
+            file_write("before.out", spell_run(&arena, &run, spelling));
         CHECK(check_profile("invented", spell_run(&arena, &run, spelling)) >=
               COUNT_OF(COMMANDS) - 6);
     }

@@ -28,6 +28,9 @@ typedef struct {
 PRINTF_LIKE(2, 3) void warnings_add(Warnings *warnings, const char *format, ...);
 void warnings_append(Warnings *warnings, const Warnings *more);
 
+// Their messages, and a last one that counts those that were left out.
+StringList warnings_spell(Arena *arena, const Warnings *warnings);
+
 // Room for what strerror says, which is not safe to call from two threads.
 typedef struct {
     char text[128];

@@ -24,9 +24,10 @@ typedef enum {
     KEEP_LINES = 1 << 3,        // self costs by line
     KEEP_INSTRUCTIONS = 1 << 4, // addresses beside the lines, jumps, and where calls go
     KEEP_PARTS = 1 << 5,
+    KEEP_LABELS = 1 << 6, // which files have dumps of which label
 
     KEEP_SOURCE = KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES | KEEP_LINES,
-    KEEP_EVERYTHING = KEEP_SOURCE | KEEP_INSTRUCTIONS | KEEP_PARTS,
+    KEEP_EVERYTHING = KEEP_SOURCE | KEEP_INSTRUCTIONS | KEEP_PARTS | KEEP_LABELS,
 } Keep;
 
 typedef struct {
@@ -105,6 +106,11 @@ static inline Part part_numbered(uint64_t number)
 {
     return (Part){{number, NOT_RECORDED, NOT_RECORDED}, NAME_EMPTY, NAME_EMPTY, NAME_EMPTY};
 }
+
+typedef struct {
+    uint64_t number;
+    NameId label, path;
+} LabelFile;
 
 // What one function spends in one part.
 typedef struct {
@@ -200,6 +206,7 @@ typedef struct {
     CostTable part_costs;
     KEY_TABLE(PartShare) part_shares;
     CostTable part_share_costs;
+    KEY_TABLE(LabelFile) label_files;
     VECTOR(Snapshot) snapshots;
 
     StackTree stacks; // empty unless the format has stacks

@@ -25,7 +25,7 @@ typedef enum {
     COLUMN_LABEL,   // an unsigned number that is no amount: a line, a part
     COLUMN_COST,    // with its share of Column.whole
     COLUMN_CHANGE,  // with its sign
-    COLUMN_PERCENT, // a change, in hundredths of a percent
+    COLUMN_PERCENT, // a change, in hundredths of a percent; programs get two decimals
     // Then these, aligned left.
     COLUMN_BAR, // a share of Column.whole, drawn in any text
     COLUMN_TEXT,
@@ -45,6 +45,7 @@ typedef struct {
     int64_t whole;
     bool has_bar;
     bool sparse;         // JSON leaves it out where it is blank; only for a column with one key
+    bool nullable;       // if it is blank, JSON has null for all columns under its first key
     unsigned expendable; // on a narrow terminal the highest goes first; 0 stays
 } Column;
 
@@ -67,6 +68,7 @@ typedef struct {
     VECTOR(bool) kept;      // for every column that was declared
     VECTOR(Cell) cells;
     uint32_t next; // the declared column that the next cell belongs to
+    bool is_aside; // as text, it is indented under the line before it, and has no titles
 } Table;
 
 Table table_new(Arena *arena, const Style *style);
@@ -114,6 +116,9 @@ static inline Cell cell_number_if(bool given, int64_t number)
     return (Cell){.number = number, .given = given};
 }
 
+// For COLUMN_PERCENT. Blank where the whole is 0, or the part beyond all measure.
+Cell cell_percent(int64_t part, int64_t whole);
+
 static inline uint32_t table_rows(const Table *table)
 {
     return table->columns.count > 0 ? table->cells.count / table->columns.count : 0;
@@ -145,6 +150,18 @@ void document_table(Document *document, const char *key, Table *table);
 // A line for people. A heading starts a paragraph.
 void document_heading(Document *document, const char *text);
 void document_remark(Document *document, const char *text);
+
+// A heading about a function. Markdown has its name as code, so that it mentions and links nothing.
+void document_heading_about(Document *document, const char *before, const char *name,
+                            const char *after);
+
+// Strings as an array under `key` in JSON, or as a list in Markdown, each after `label`.
+void document_list(Document *document, Arena *arena, const char *key, const char *label,
+                   const StringList *items);
+
+// In Markdown, what lies between these is folded away under the title, which is not escaped.
+void document_fold(Document *document, const char *title);
+void document_unfold(Document *document);
 
 void document_end(Document *document);
 

@@ -27,6 +27,7 @@ CallRows query_calls(Arena *arena, const Selection *selection, NodeId start, Dir
 typedef struct {
     NameId file;
     uint64_t line;
+    Cost calls;
 } Site;
 
 typedef VECTOR(Site) Sites;

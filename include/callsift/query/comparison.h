@@ -2,7 +2,7 @@
 #ifndef CALLSIFT_QUERY_COMPARISON_H
 #define CALLSIFT_QUERY_COMPARISON_H
 
-#include "callsift/analysis/pairing.h"
+#include "callsift/analysis/joint.h"
 #include "callsift/query/selection.h"
 
 // A metric has its own column on each side.
@@ -14,23 +14,17 @@ typedef struct {
 bool metric_pair_add(Arena *arena, Metrics *const metrics[SIDES], const char *name,
                      MetricPair *pair, Error *error);
 
+// Whether neither side mixes units in the event, and both have the same.
+bool events_have_one_unit(const Profile *old, EventId old_event, const Profile *new,
+                          EventId new_event);
+
 // The event to compare when the user names none. Counts of samples compare only at one period.
 const char *comparison_default_event(const Profile *old, const Profile *new, Warnings *warnings);
-
-// A function, file or object on both sides. One of the nodes may be ID_NONE.
-typedef struct {
-    NodeId node[SIDES];
-} Pair;
-
-// The side that names a pair: the new one, if it is there.
-static inline int pair_side(Pair pair)
-{
-    return pair.node[NEW] != ID_NONE ? NEW : OLD;
-}
 
 typedef struct {
     Groups sides[SIDES];
     VECTOR(Pair) pairs; // those that the filter keeps
+    const uint8_t *how; // by new node: a PairedBy
 } Pairs;
 
 typedef struct {
@@ -48,9 +42,18 @@ bool query_compare(Arena *arena, const Selection *const sides[SIDES], PairingRul
 bool comparison_group(Arena *arena, const Comparison *comparison, GroupBy by, Pairs *pairs,
                       Error *error);
 
-// As query_total on each side, under the filter's root.
-bool comparison_totals(Arena *arena, const Comparison *comparison, Total totals[SIDES],
-                       Error *error);
+// One side's functions as they are paired, for the questions that take a selection.
+Selection comparison_selection(Arena *arena, const Comparison *comparison, int side);
+
+Joint comparison_joint(Arena *arena, const Comparison *comparison, MetricPair metric);
+
+// The pairs in which either function has that name, as in nodes_named, even if it is hidden.
+typedef VECTOR(Pair) PairList;
+PairList comparison_find(Arena *arena, const Comparison *comparison, const char *name);
+
+// The same, where it is an error to find none or several.
+bool comparison_find_one(Arena *arena, const Comparison *comparison, const char *name, Pair *pair,
+                         Error *error);
 
 // Whether the pattern matches a function on either side, as it is named there or as it is paired.
 bool comparison_matches(Arena *arena, const Comparison *comparison, Pattern pattern);
@@ -69,6 +72,14 @@ static inline Cost change_delta(Change change)
     return cost_saturated_sum(change.new, -change.old);
 }
 
+typedef struct {
+    Pair root;            // the filter's; or ID_NONE on both sides
+    Total inside[SIDES];  // as query_total gives it
+    Total threads[SIDES]; // under a root that is main, those of other threads; else no costs
+} Totals;
+
+bool comparison_totals(Arena *arena, const Comparison *comparison, Totals *totals, Error *error);
+
 static inline Change total_change(const Total totals[SIDES], MetricPair metric)
 {
     return (Change){totals[OLD].costs[metric.id[OLD]], totals[NEW].costs[metric.id[NEW]]};
@@ -85,8 +96,13 @@ typedef enum { MEASURE_SELF, MEASURE_INCLUSIVE, MEASURE_CALLS } Measure;
 Change pair_change(const Pairs *pairs, Pair pair, Measure measure, MetricPair metric);
 Bound pair_bound(const Pairs *pairs, Pair pair, MetricPair metric); // of its inclusive cost
 
+// The old name of a function that was paired with one of another name, or NULL.
+const char *pair_old_name(const Pairs *pairs, Pair pair);
+
+typedef VECTOR(MetricPair) MetricPairs;
+
 typedef struct {
-    VECTOR(MetricPair) shown;
+    MetricPairs shown;
     uint32_t telling; // a pair has changed if its calls have, or one of the first so many metrics
     MetricPair sort;
     Measure measure;

@@ -5,20 +5,37 @@
 #include "callsift/analysis/allowance.h"
 #include "callsift/query/comparison.h"
 
-typedef enum { LIMIT_TOTAL, LIMIT_FUNCTION_COST, LIMIT_FUNCTION_CALLS } LimitKind;
+typedef enum {
+    LIMIT_TOTAL,         // on the total's growth
+    LIMIT_DROP,          // on its fall
+    LIMIT_ABOVE,         // on its value
+    LIMIT_FUNCTION_COST, // on the growth of each function's self cost
+    LIMIT_FUNCTION_CALLS,
+    LIMIT_NAMED_COST, // on the growth of one function's inclusive cost
+    LIMIT_NAMED_CALLS,
+} LimitKind;
 
 typedef struct {
     LimitKind kind;
-    const char *event; // its name, or "calls"
-    const char *typed; // the allowance as it was written
+    const char *function; // of a named limit
+    const char *event;    // its name, or "calls"
+    const char *typed;    // the allowance as it was written
     Allowance allowance;
     MetricPair metric; // set by gate_add_limit
 } Limit;
+
+static inline bool limit_is_on_calls(const Limit *limit)
+{
+    return limit->kind == LIMIT_FUNCTION_CALLS || limit->kind == LIMIT_NAMED_CALLS;
+}
 
 typedef struct {
     VECTOR(Limit) limits;
     Allowance noise; // of the old total: growth that no function's cost fails for
 } Gate;
+
+// Whether any event has any cost.
+bool profile_has_cost(const Profile *profile);
 
 // Fails for a profile that has no cost, except a heap's.
 bool gate_admits(const Profile *profile, Error *error);
@@ -29,15 +46,22 @@ bool gate_add_limit(Arena *arena, Gate *gate, Limit limit, Metrics *const metric
 
 // Its strings do not point into a profile.
 typedef struct {
-    const char *function, *file; // NULL for the total
+    const char *function, *file; // NULL for a total
     const char *event, *limit;
     Change change;
+    LimitKind kind;
+    bool of_threads; // the total is that of the threads beside main's
 } Failure;
 
 typedef VECTOR(Failure) Failures;
 
-// Appends what failed, the largest growth first under each limit.
-bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison,
-                const Total totals[SIDES], Failures *failures, Error *error);
+typedef struct {
+    Failures failures; // the largest growth first under each limit
+    IdList idle;       // the named limits whose function is on neither side
+    IdList orphaned;   // and those whose function is only on the old side
+} Verdict;
+
+bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison, const Totals *totals,
+                Verdict *verdict, Error *error);
 
 #endif

@@ -6,7 +6,8 @@
 
 typedef struct {
     MetricId metric;
-    uint32_t limit; // how many rows are wanted
+    uint32_t limit;   // how many rows are wanted
+    const Cost *keys; // for calls: by edge, what comes before their cost; or NULL
 } Order;
 
 // The first rows in an order, and the sum of the self costs of all others.

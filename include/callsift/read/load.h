@@ -11,6 +11,7 @@ enum { THREADED_BYTES = 512 << 10 };
 typedef struct {
     Optional part, thread;
     const char *label;     // in place of a part's number
+    bool label_is_whole;   // "parse" is not short for "--dump-before=parse"
     bool partial;          // go past damage with a warning
     bool has_whole_runs;   // the paths are all the files of their runs that there are
     bool shows_allocators; // malloc's own frame stays on top of an xtree's stacks

@@ -24,7 +24,8 @@ typedef struct {
     Style style;
     Warnings *warnings;
     Error *error;
-    bool over_limit; // set by diff
+    bool over_limit;     // set by diff
+    StringList problems; // errors that did not keep it from reporting the rest
 } Report;
 
 // ---- The classic report
@@ -57,8 +58,10 @@ typedef struct {
     Optional depth;
 } CallsOptions;
 
+// Here and below, a `base` that is not NULL is an older profile to show the changes from.
 enum { CALLS_NEEDS = KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES };
-bool calls_report(Report *report, const CallsOptions *options, const Profile *profile);
+bool calls_report(Report *report, const CallsOptions *options, const Profile *base,
+                  const Profile *profile);
 
 typedef struct {
     const char *pattern;
@@ -67,7 +70,8 @@ typedef struct {
 } ListOptions;
 
 unsigned list_needs(const ListOptions *options);
-bool list_report(Report *report, const ListOptions *options, const Profile *profile);
+bool list_report(Report *report, const ListOptions *options, const Profile *base,
+                 const Profile *profile);
 
 unsigned total_needs(const Filter *filter);
 bool total_report(Report *report, const Profile *profile);
@@ -82,24 +86,39 @@ bool merge_report(Report *report, const Profile *profile);
 typedef struct {
     unsigned by; // GroupBy
     bool inclusive;
-    StringList fail_total, fail_function;
+    StringList fail_total, fail_drop, fail_above, fail_function, fail_inclusive, fail_calls;
     const char *noise;
-    bool accepts_unsound; // --partial or --part
+    bool accepts_unsound; // --partial
+    bool chose_portion;   // --part or --thread
 } DiffOptions;
 
 static inline bool diff_has_limits(const DiffOptions *options)
 {
-    return options->fail_total.count + options->fail_function.count > 0;
+    return options->fail_total.count + options->fail_drop.count + options->fail_above.count +
+               options->fail_function.count + options->fail_inclusive.count +
+               options->fail_calls.count >
+           0;
 }
 
-enum { DIFF_NEEDS = KEEP_CALLS };
+unsigned diff_needs(const DiffOptions *options, int side);
 bool diff_report(Report *report, const DiffOptions *options, const Profile *old,
                  const Profile *new);
 
-// A diff of two folders, fed one benchmark at a time. Either profile may be NULL.
+// Fails if there are limits, and the profiles are not fit for them.
+bool diff_admit(const Report *report, const DiffOptions *options, const Profile *old,
+                const Profile *new);
+
+// A diff of two folders or of the dumps of two runs, fed one benchmark at a time.
 typedef struct Suite Suite;
 Suite *suite_begin(Report *report, const DiffOptions *options);
-bool suite_add(Suite *suite, const char *name, const Profile *old, const Profile *new);
+
+// `part` is the label of the dumps that the profiles hold, or NULL. Either profile may be NULL. If
+// they cannot be compared, that is reported with the others.
+void suite_add(Suite *suite, const char *name, const char *part, const Profile *old,
+               const Profile *new);
+
+// For a benchmark that could not be read. Takes report->error.
+void suite_add_error(Suite *suite, const char *name);
 bool suite_finish(Suite *suite);
 
 // ---- Pictures
@@ -113,7 +132,6 @@ typedef struct {
     bool reverse;
 } FlameOptions;
 
-// Unless `base` is NULL, frames are coloured by how their functions have changed since.
 bool flame_report(Report *report, const FlameOptions *options, const Profile *base,
                   const Profile *profile);
 

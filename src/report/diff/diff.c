@@ -1,55 +1,169 @@
-// Two profiles: the totals, the rows that changed, and the verdict.
+// Two profiles: the causes, the totals, the rows that changed, and the verdict.
 #include "diff.h"
 
-static void write_totals(Document *document, const Diff *diff)
+enum { CAUSES_SHOWN = 3 };
+
+static const Metric *old_metric(const Diff *diff, MetricPair metric)
 {
-    const Report *report = diff->report;
-    const char *root = report->common->filter.root;
-    const bool for_people = style_is_for_people(document->style);
-    Table table = table_new(report->arena, document->style);
-    // People get a row for each event; programs one row of them all.
-    const char *title = root ? arena_printf(report->arena, "total under %s", root) : "total";
-    for (Id i = 0; i < (for_people ? 1 : diff->order.shown.count); i++)
-        change_add_columns(&table, "total", diff_shown(diff, i)->name, "change", true);
-    table_add_column(&table, (Column){COLUMN_TEXT, title, {NULL}});
+    return view_metric(&diff->views[OLD], metric.id[OLD]);
+}
+
+static Change outside_change(const Diff *diff, MetricPair metric)
+{
+    const Change inside = total_change(diff->totals.inside, metric);
+    return (Change){cost_saturated_sum(metric_total(old_metric(diff, metric)), -inside.old),
+                    cost_saturated_sum(metric_total(view_metric(&diff->views[NEW], metric.id[NEW])),
+                                       -inside.new)};
+}
+
+// One row, with a column for each event of each total.
+static void write_total_fields(Document *document, const Diff *diff)
+{
+    const MetricPairs *shown = &diff->order.shown;
+    const Totals *totals = &diff->totals;
+    const char *const keys[] = {"total", diff->report->common->filter.root ? "outside" : NULL,
+                                totals->threads[NEW].costs ? "other_threads" : NULL};
+    Table table = table_new(diff->report->arena, document->style);
+    for (size_t k = 0; k < COUNT_OF(keys) && keys[k]; k++)
+        for (Id i = 0; i < shown->count; i++)
+            change_add_columns(&table, keys[k], diff_shown(diff, i)->name, NULL, true);
     table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"exact"}, .sparse = true});
     bool exact = true;
-    for (Id i = 0; i < diff->order.shown.count; i++) {
-        const Bound bound = total_bound(diff->totals, diff->order.shown.items[i]);
-        exact &= bound == EXACT;
-        const Change total = total_change(diff->totals, diff->order.shown.items[i]);
-        change_add_cells(&table, &total, bound);
-        if (for_people || i + 1 == diff->order.shown.count) {
-            table_add(&table, cell_text(metric_describe(report->arena, diff_shown(diff, i))));
-            table_add(&table, cell_number_if(!exact, false));
+    for (size_t k = 0; k < COUNT_OF(keys) && keys[k]; k++) {
+        for (Id i = 0; i < shown->count; i++) {
+            const Change change =
+                k == 1 ? outside_change(diff, shown->items[i])
+                       : total_change(k == 0 ? totals->inside : totals->threads, shown->items[i]);
+            change_add_cells(&table, &change, EXACT);
+            exact &= total_bound(totals->inside, shown->items[i]) == EXACT;
         }
     }
+    table_add(&table, cell_number_if(!exact, false));
     document_fields(document, &table);
+}
+
+static void add_total(Table *table, const Diff *diff, const Total totals[SIDES], MetricPair metric,
+                      const char *suffix)
+{
+    const Change change = total_change(totals, metric);
+    change_add_cells(table, &change, total_bound(totals, metric));
+    table_add(table, cell_text(arena_printf(table->arena, "%s%s",
+                                            metric_describe(table->arena, old_metric(diff, metric)),
+                                            suffix)));
+}
+
+static void write_total_rows(Document *document, const Diff *diff)
+{
+    Arena *arena = diff->report->arena;
+    const char *root = diff->report->common->filter.root;
+    const MetricPairs *shown = &diff->order.shown;
+    Table table = table_new(arena, document->style);
+    change_add_columns(&table, NULL, "", "change", true);
+    table_add_column(&table, (Column){COLUMN_TEXT,
+                                      root ? arena_printf(arena, "total under %s", root) : "total",
+                                      {NULL}});
+    for (Id i = 0; i < shown->count + diff->others.count; i++)
+        add_total(&table, diff, diff->totals.inside,
+                  i < shown->count ? shown->items[i] : diff->others.items[i - shown->count], "");
+    for (Id i = 0; i < shown->count && diff->totals.threads[NEW].costs; i++)
+        add_total(&table, diff, diff->totals.threads, shown->items[i], " in other threads");
     document_table(document, NULL, &table);
+    if (!root)
+        return;
+    const MetricPair metric = diff->order.sort;
+    const Change outside = outside_change(diff, metric);
+    const double old = percent_of(outside.old, metric_total(old_metric(diff, metric))),
+                 new = percent_of(outside.new,
+                                  metric_total(view_metric(&diff->views[NEW], metric.id[NEW])));
+    document_remark(
+        document,
+        arena_printf(arena, "Outside %s: %s%s%% of the old run's %s, and %s%% of the new one's.",
+                     root, total_bound(diff->totals.inside, metric) == EXACT ? "" : "about ",
+                     number_fixed(old, 1).text, old_metric(diff, metric)->name,
+                     number_fixed(new, 1).text));
+}
+
+static const char *spell_verdict(const Diff *diff)
+{
+    if (!diff_has_limits(diff->options))
+        return NULL;
+    return diff->report->over_limit ? "FAILED: over the limit" : "Passed: within the limits";
+}
+
+// "Passed: within the limits. Ir changed by +0.31%."
+static const char *headline(const Diff *diff)
+{
+    const Change total = total_change(diff->totals.inside, diff->order.sort);
+    const Cost delta = change_delta(total);
+    const char *verdict = spell_verdict(diff), *event = old_metric(diff, diff->order.sort)->name;
+    Arena *arena = diff->report->arena;
+    const char *amount =
+        total.old != 0
+            ? arena_printf(
+                  arena, "%s%%",
+                  number_fixed(percent_of(cost_magnitude(delta), cost_magnitude(total.old)), 2)
+                      .text)
+            : arena_printf(arena, "%s", number_grouped(cost_magnitude(delta)).text);
+    const char *change = delta == 0
+                             ? "did not change"
+                             : arena_printf(arena, "%s by %s", delta > 0 ? "grew" : "fell", amount);
+    const char *root = diff->report->common->filter.root;
+    return arena_printf(arena, "%s%s%s%s%s %s.", verdict ? verdict : "", verdict ? ". " : "", event,
+                        root ? " under " : "", root ? root : "", change);
+}
+
+static void write_rows(Document *document, const Diff *diff)
+{
+    const Report *report = diff->report;
+    Table rows = table_new(report->arena, &report->style);
+    if (diff->options->by == BY_LINE) {
+        diff_add_lines(&rows, diff, rows_limit(report));
+    } else {
+        diff_add_row_columns(&rows, diff);
+        diff_add_rows(&rows, diff, rows_limit(report), NULL);
+    }
+    if (table_rows(&rows) > 0)
+        document_fold(document, "What changed");
+    document_table(document, "rows", &rows);
+    if (table_rows(&rows) > 0)
+        document_unfold(document);
+    else
+        document_heading(document, "No change.");
 }
 
 bool diff_report(Report *report, const DiffOptions *options, const Profile *old, const Profile *new)
 {
     Diff diff = {report, .options = options};
-    Failures failures = {0};
-    if (!diff_prepare(&diff, old, new, report->arena, &failures))
+    StringList notes = {0};
+    if (!diff_prepare(&diff, old, new, report->arena))
         return false;
-    report->over_limit = failures.count > 0;
+    for (Id i = 0; i < diff.verdict.idle.count; i++)
+        if (!diff_excuse_idle(report, &diff.gate.limits.items[diff.verdict.idle.items[i]], &notes))
+            return false;
+    report->over_limit = diff.verdict.failures.count > 0;
+    Explanation explanation = explanation_build(report, &diff, NULL);
 
-    Table rows = table_new(report->arena, &report->style);
-    diff_add_row_columns(&rows, &diff);
-    diff_add_rows(&rows, &diff, rows_limit(report), NULL);
-
-    Document document = document_begin(report->out, &report->style);
-    document_verdict(&document, report->arena, !report->over_limit);
-    write_totals(&document, &diff);
-    document_table(&document, "rows", &rows);
-    if (table_rows(&rows) == 0)
-        document_heading(&document, "No change.");
-    if (diff_has_limits(options))
-        document_heading(&document, report->over_limit ? "FAILED: over the limit"
-                                                       : "Passed: within the limits");
-    document_failures(&document, report->arena, failures.items, failures.count);
-    document_end(&document);
+    Review review;
+    Document *document = &review.document;
+    review_begin(&review, report, !report->over_limit, headline(&diff));
+    if (style_is_for_people(&report->style)) {
+        document_explanation(document, &explanation, CAUSES_SHOWN);
+        write_total_rows(document, &diff);
+    } else {
+        write_total_fields(document, &diff);
+    }
+    // A comment has the long table last, where it can be cut.
+    const bool is_comment = report->style.format == FORMAT_MARKDOWN;
+    if (!is_comment)
+        write_rows(document, &diff);
+    if (!is_comment && spell_verdict(&diff))
+        document_heading(document, spell_verdict(&diff));
+    document_failures(document, report->arena, &diff.verdict.failures);
+    review_notes(&review, report, &notes);
+    if (is_comment)
+        write_rows(document, &diff);
+    if (report->style.format == FORMAT_JSON)
+        document_explanation(document, &explanation, 0);
+    review_end(&review, report);
     return true;
 }

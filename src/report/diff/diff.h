@@ -2,19 +2,23 @@
 #ifndef CALLSIFT_REPORT_DIFF_DIFF_H
 #define CALLSIFT_REPORT_DIFF_DIFF_H
 
-#include "../tables.h"
+#include "../baseline.h"
+#include "callsift/query/causes.h"
 #include "callsift/query/gate.h"
 
 // It must not be copied.
 typedef struct {
     Report *report;
     const DiffOptions *options;
+    GroupBy by; // of `rows`: function, file or object
     View views[SIDES];
     ChangeOrder order;
+    MetricPairs others; // the recorded events that are not shown, for the totals
     Gate gate;
     Comparison comparison;
-    Pairs rows; // by what --by says
-    Total totals[SIDES];
+    Pairs rows;
+    Totals totals;
+    Verdict verdict;
 } Diff;
 
 // The metric that is shown `index`th.
@@ -25,24 +29,59 @@ static inline const Metric *diff_shown(const Diff *diff, uint32_t index)
 
 // ---- prepare.c
 
-// Compares the profiles and judges them. The failures are appended, in `failure_arena`.
-bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *failure_arena,
-                  Failures *failures);
+// Compares the profiles and judges them. The verdict lies in `verdict_arena`.
+bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *verdict_arena);
+
+// ---- limits.c
+
+bool diff_build_gate(Diff *diff, Metrics *const metrics[SIDES]);
+
+// For a limit whose function is in no profile: an error, or a note.
+bool diff_excuse_idle(const Report *report, const Limit *limit, StringList *notes);
 
 // ---- rows.c
-
-// Columns for a change: delta, percent, old and new. People get the last two only if `in_full`.
-void change_add_columns(Table *table, const char *key, const char *event, const char *title,
-                        bool in_full);
-void change_add_cells(Table *table, const Change *change, Bound bound);
 
 // The changed rows, largest change first. With a benchmark's name, only the first that grew.
 void diff_add_row_columns(Table *table, const Diff *diff);
 void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *benchmark);
 
+// Columns and rows for --by=line.
+void diff_add_lines(Table *table, const Diff *diff, uint32_t limit);
+
+// ---- causes.c
+
+typedef struct {
+    const char *name, *summary;
+    Table effects;
+} CauseText;
+
+// The causes of a change, in strings of their own.
+typedef struct {
+    VECTOR(CauseText) causes; // for people
+    const char *doubt;        // if none is clear
+    const char *workload;     // if the whole run grew or shrank
+    Table data;               // for programs
+} Explanation;
+
+// `benchmark` may be NULL.
+Explanation explanation_build(const Report *report, const Diff *diff, const char *benchmark);
+void document_explanation(Document *document, Explanation *explanation, uint32_t most);
+
+// ---- verdict.c
+
 void failures_add_columns(Table *table);
 void failures_add_row(Table *table, const Failure *failure);
-void document_failures(Document *document, Arena *arena, const Failure *failures, uint32_t count);
-void document_verdict(Document *document, Arena *arena, bool passed);
+void document_failures(Document *document, Arena *arena, const Failures *failures);
+
+// A document that begins with the verdict, and in Markdown stays small enough for a comment.
+typedef struct {
+    Document document;
+    Writer draft;
+} Review;
+
+// `verdict` is a sentence for the top of Markdown. The review must not be copied afterwards.
+void review_begin(Review *review, const Report *report, bool passed, const char *verdict);
+void review_notes(Review *review, const Report *report, const StringList *notes);
+void review_end(Review *review, const Report *report);
 
 #endif

@@ -1,7 +1,14 @@
 // From the options of `diff` to a comparison and its verdict.
+#include "callsift/query/base_rows.h"
 #include "diff.h"
 
-static const char DEFAULT_NOISE[] = "0.1%";
+unsigned diff_needs(const DiffOptions *options, int side)
+{
+    if (options->by == BY_LINE)
+        return KEEP_SOURCE;
+    // A cause says where its calls are made now.
+    return side == NEW ? KEEP_CALLS | KEEP_CALL_LINES | KEEP_FRAGMENTS : KEEP_CALLS;
+}
 
 static bool choose_metrics(Diff *diff, Metrics *const metrics[SIDES])
 {
@@ -20,63 +27,27 @@ static bool choose_metrics(Diff *diff, Metrics *const metrics[SIDES])
                            &diff->order.sort, report->error);
 }
 
-// "[EVENT:]LIMIT"
-static bool add_limits(Diff *diff, Metrics *const metrics[SIDES], const StringList *typed,
-                       LimitKind kind)
+// An edit may leave the instructions alone, and halve the cache misses.
+static void choose_other_events(Diff *diff, Metrics *const metrics[SIDES])
 {
     const Report *report = diff->report;
-    for (Id i = 0; i < typed->count; i++) {
-        const char *colon = strrchr(typed->items[i], ':');
-        Limit limit = {kind,
-                       colon ? text_copy(report->arena, text_between(typed->items[i], colon))
-                             : diff->views[OLD].default_event,
-                       .typed = colon ? colon + 1 : typed->items[i]};
-        if (!allowance_parse(text_of(limit.typed), &limit.allowance))
-            return FAIL(report->error,
-                        "--fail-%s takes growth as 2%% or 5000, with EVENT: before it if you like, "
-                        "not '%s'",
-                        kind == LIMIT_TOTAL ? "total" : "function", typed->items[i]);
-        if (colon && string_equal(limit.event, "calls"))
-            limit.kind = LIMIT_FUNCTION_CALLS;
-        if (kind == LIMIT_TOTAL && limit.kind != kind)
-            return FAIL(report->error,
-                        "--fail-total cannot limit calls; use --fail-function=calls:LIMIT");
-        if (!gate_add_limit(report->arena, &diff->gate, limit, metrics, report->error))
-            return false;
+    const Profile *old = metrics[OLD]->profile, *new = metrics[NEW]->profile;
+    for (EventId id = 0;
+         id < old->events.count && !report->common->show && style_is_for_people(&report->style);
+         id++) {
+        const char *name = event_name(old, id);
+        const EventId partner = event_find(new, text_of(name));
+        bool is_wanted = partner != ID_NONE && !old->events.items[id].partial &&
+                         !new->events.items[partner].partial &&
+                         (event_total(old, id) != 0 || event_total(new, partner) != 0) &&
+                         events_have_one_unit(old, id, new, partner);
+        for (Id i = 0; i < diff->order.shown.count; i++)
+            is_wanted &= !string_equal(diff_shown(diff, i)->name, name);
+        MetricPair pair;
+        Error ignored;
+        if (is_wanted && metric_pair_add(report->arena, metrics, name, &pair, &ignored))
+            VECTOR_PUSH(report->arena, &diff->others, pair);
     }
-    return true;
-}
-
-static bool check_sound(const Diff *diff, const Profile *profile)
-{
-    const Origin *origin = &profile->origin;
-    const bool is_chosen = diff->options->accepts_unsound;
-    if (origin->unsound && !is_chosen)
-        return FAIL(diff->report->error,
-                    "%s: the profile is %s, so it cannot be held to a limit; --partial overrides",
-                    origin->path, origin->unsound);
-    if (!is_chosen && origin->part && !string_equal(origin->part, "1") &&
-        !string_equal(origin->part, "0"))
-        warnings_add(diff->report->warnings,
-                     "%s: this is only dump %s of its run; name the earlier ones too, with "
-                     "--vs between the sides",
-                     origin->path, origin->part);
-    return gate_admits(profile, diff->report->error);
-}
-
-static bool build_gate(Diff *diff, Metrics *const metrics[SIDES])
-{
-    const DiffOptions *options = diff->options;
-    if (!allowance_parse(text_of(options->noise ? options->noise : DEFAULT_NOISE),
-                         &diff->gate.noise))
-        return FAIL(diff->report->error,
-                    "--noise takes a count, or a percentage of the old total, not '%s'",
-                    options->noise);
-    return !diff_has_limits(options) ||
-           (check_sound(diff, diff->views[OLD].profile) &&
-            check_sound(diff, diff->views[NEW].profile) &&
-            add_limits(diff, metrics, &options->fail_total, LIMIT_TOTAL) &&
-            add_limits(diff, metrics, &options->fail_function, LIMIT_FUNCTION_COST));
 }
 
 static bool check_filter(const Diff *diff)
@@ -100,26 +71,45 @@ static bool check_filter(const Diff *diff)
     return true;
 }
 
-bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *failure_arena,
-                  Failures *failures)
+static void warn_of_orphans(const Diff *diff)
+{
+    for (Id i = 0; i < diff->verdict.orphaned.count; i++) {
+        const Limit *limit = &diff->gate.limits.items[diff->verdict.orphaned.items[i]];
+        if (limit->kind == LIMIT_NAMED_COST)
+            warnings_add(diff->report->warnings,
+                         "%s: %s is gone or was inlined, so its limit guards nothing",
+                         diff->views[NEW].profile->origin.path, limit->function);
+    }
+}
+
+bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *verdict_arena)
 {
     Report *report = diff->report;
     Arena *arena = report->arena;
     View *views = diff->views;
     Metrics *const metrics[SIDES] = {&views[OLD].metrics, &views[NEW].metrics};
     Comparison *comparison = &diff->comparison;
+    const GroupBy by = (GroupBy)diff->options->by;
+    diff->by = by < BY_LINE ? by : BY_FUNCTION;
     views[NEW] = view_start(report, new);
     if (!view_open_with(&views[OLD], report, old,
                         comparison_default_event(old, new, report->warnings)) ||
-        !choose_metrics(diff, metrics) || !build_gate(diff, metrics) ||
-        !view_select(&views[NEW], GRAPH_SELF_ONLY) ||
+        !choose_metrics(diff, metrics) || !diff_admit(report, diff->options, old, new) ||
+        !diff_build_gate(diff, metrics))
+        return false;
+    choose_other_events(diff, metrics);
+    if (!view_select_to_compare(&views[NEW]) ||
         !view_compare(&views[OLD], &views[NEW], comparison) || !check_filter(diff) ||
-        !comparison_totals(arena, comparison, diff->totals, report->error))
+        (by == BY_LINE && !comparison_check_lines(comparison, report->error)) ||
+        !comparison_totals(arena, comparison, &diff->totals, report->error))
         return false;
     for (int s = 0; s < SIDES && diff->options->inclusive; s++)
         view_warn_of_inclusive(&views[s]);
     comparison_check_conditions(arena, comparison, report->warnings);
-    return comparison_group(arena, comparison, diff->options->by, &diff->rows, report->error) &&
-           gate_judge(failure_arena, &diff->gate, comparison, diff->totals, failures,
-                      report->error);
+    if (!comparison_group(arena, comparison, diff->by, &diff->rows, report->error) ||
+        !gate_judge(verdict_arena, &diff->gate, comparison, &diff->totals, &diff->verdict,
+                    report->error))
+        return false;
+    warn_of_orphans(diff);
+    return true;
 }

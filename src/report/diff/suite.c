@@ -1,64 +1,72 @@
-// Two folders: a row for each benchmark, and the culprits under those that fail. Profiles come one
-// pair at a time and are gone afterwards, so every string is copied.
-#include "diff.h"
+// Compares the benchmarks of a suite, and keeps what its report needs.
+#include "suite.h"
 
 enum { DEFAULT_CULPRITS = 5 };
-
-typedef struct {
-    const char *name, *status;
-    Change *totals; // by shown event; NULL unless both sides have the benchmark
-    Bound bound;
-    bool passed;
-    Failures failures;
-    Table culprits;
-} Benchmark;
-
-struct Suite {
-    Report *report;
-    const DiffOptions *options;
-    CommonOptions common; // the report's, with --show set by the first benchmark
-    StringList events;    // those shown
-    uint32_t telling;     // as in ChangeOrder
-    VECTOR(Benchmark) benchmarks;
-};
 
 Suite *suite_begin(Report *report, const DiffOptions *options)
 {
     Suite *suite = ARENA_NEW(report->arena, Suite, 1);
     suite->report = report;
     suite->options = options;
-    suite->common = *report->common;
     return suite;
 }
 
-static void settle_events(Suite *suite, const Diff *diff)
+static const char *note_event(Suite *suite, const char *name)
 {
     Arena *arena = suite->report->arena;
-    Buffer show = {.arena = arena};
-    for (Id i = 0; i < diff->order.shown.count; i++) {
-        const char *name = diff_shown(diff, i)->name;
-        VECTOR_PUSH(arena, &suite->events, text_copy(arena, text_of(name)));
-        buffer_add_item(&show, ",", name);
+    for (Id i = 0; i < suite->events.count; i++)
+        if (string_equal(suite->events.items[i], name))
+            return suite->events.items[i];
+    VECTOR_PUSH(arena, &suite->events, text_copy(arena, text_of(name)));
+    return VECTOR_LAST(&suite->events);
+}
+
+static bool is_idle_in(const Diff *diff, const Limit *limit)
+{
+    for (Id i = 0; i < diff->verdict.idle.count; i++) {
+        const Limit *own = &diff->gate.limits.items[diff->verdict.idle.items[i]];
+        if (own->kind == limit->kind && string_equal(own->function, limit->function))
+            return true;
     }
-    suite->telling = diff->order.telling;
-    suite->common.show = buffer_text(&show).bytes;
+    return false;
+}
+
+// A function need not run in every benchmark.
+static void note_idle_limits(Suite *suite, const Diff *diff)
+{
+    Arena *arena = suite->report->arena;
+    for (Id i = 0; i < diff->verdict.idle.count && suite->compared == 0; i++) {
+        const Limit *limit = &diff->gate.limits.items[diff->verdict.idle.items[i]];
+        VECTOR_PUSH(arena, &suite->idle,
+                    (Limit){limit->kind, text_copy(arena, text_of(limit->function))});
+    }
+    uint32_t kept = 0;
+    for (Id i = 0; i < suite->idle.count; i++)
+        if (is_idle_in(diff, &suite->idle.items[i]))
+            suite->idle.items[kept++] = suite->idle.items[i];
+    suite->idle.count = kept;
 }
 
 static void keep_results(Suite *suite, Benchmark *benchmark, const Diff *diff)
 {
     const Report *report = suite->report;
-    if (suite->events.count == 0)
-        settle_events(suite, diff);
-    benchmark->totals = ARENA_NEW(report->arena, Change, suite->events.count);
-    benchmark->status = "unchanged";
-    for (Id i = 0; i < MIN(suite->events.count, diff->order.shown.count); i++) {
-        benchmark->totals[i] = total_change(diff->totals, diff->order.shown.items[i]);
-        benchmark->bound =
-            bound_join(benchmark->bound, total_bound(diff->totals, diff->order.shown.items[i]));
-        if (i < suite->telling && change_delta(benchmark->totals[i]) != 0)
-            benchmark->status = "changed";
+    const Totals *totals = &diff->totals;
+    for (Id i = 0; i < diff->order.shown.count; i++) {
+        const MetricPair metric = diff->order.shown.items[i];
+        const EventTotal total = {note_event(suite, diff_shown(diff, i)->name),
+                                  total_change(totals->inside, metric),
+                                  total_bound(totals->inside, metric)};
+        VECTOR_PUSH(report->arena, &benchmark->totals, total);
+        benchmark->changed |=
+            i < diff->order.telling && (change_delta(total.change) != 0 ||
+                                        (totals->threads[NEW].costs &&
+                                         change_delta(total_change(totals->threads, metric)) != 0));
     }
+    benchmark->status = benchmark->changed ? "changed" : "unchanged";
+    benchmark->failures = diff->verdict.failures;
     benchmark->passed = benchmark->failures.count == 0;
+    if (benchmark->changed || !benchmark->passed)
+        benchmark->explanation = explanation_build(report, diff, benchmark->name);
     Table *culprits = &benchmark->culprits;
     table_add_column(culprits, (Column){COLUMN_TEXT, NULL, {"benchmark"}});
     diff_add_row_columns(culprits, diff);
@@ -67,109 +75,67 @@ static void keep_results(Suite *suite, Benchmark *benchmark, const Diff *diff)
                       report->common->rows.given ? rows_limit(report) : DEFAULT_CULPRITS,
                       benchmark->name);
     table_copy_strings(culprits);
+    note_idle_limits(suite, diff);
+    suite->compared++;
 }
 
-bool suite_add(Suite *suite, const char *name, const Profile *old, const Profile *new)
+static Benchmark *add_benchmark(Suite *suite, const char *name, const char *status)
 {
     Report *report = suite->report;
-    Benchmark benchmark = {name, old ? "missing" : "new",
-                           .passed = !old || !diff_has_limits(suite->options),
-                           .culprits = table_new(report->arena, &report->style)};
-    bool ok = true;
+    const Table empty = table_new(report->arena, &report->style);
+    VECTOR_PUSH(report->arena, &suite->benchmarks,
+                (Benchmark){name, .status = status, .explanation.data = empty, .culprits = empty});
+    return &VECTOR_LAST(&suite->benchmarks);
+}
+
+static void mark_error(Suite *suite, Benchmark *benchmark)
+{
+    Report *report = suite->report;
+    benchmark->status = "error";
+    benchmark->error = text_copy(report->arena, text_of(report->error->message));
+    VECTOR_PUSH(report->arena, &report->problems, benchmark->error);
+}
+
+void suite_add_error(Suite *suite, const char *name)
+{
+    mark_error(suite, add_benchmark(suite, name, NULL));
+}
+
+void suite_add(Suite *suite, const char *name, const char *part, const Profile *old,
+               const Profile *new)
+{
+    Report *report = suite->report;
+    Benchmark *benchmark = add_benchmark(suite, name, old ? "missing" : "new");
+    benchmark->part = part;
+    benchmark->passed = !old || (!new && !diff_has_limits(suite->options));
     if (old && new) {
         Arena arena = {0};
         Report own = *report;
         own.arena = &arena;
-        own.common = &suite->common;
         Diff diff = {&own, .options = suite->options};
-        ok = diff_prepare(&diff, old, new, report->arena, &benchmark.failures);
-        if (ok)
-            keep_results(suite, &benchmark, &diff);
+        if (diff_prepare(&diff, old, new, report->arena))
+            keep_results(suite, benchmark, &diff);
+        else
+            mark_error(suite, benchmark);
         arena_free(&arena);
     }
-    report->over_limit |= ok && !benchmark.passed;
-    VECTOR_PUSH(report->arena, &suite->benchmarks, benchmark);
-    return ok;
-}
-
-static void write_overview(Document *document, const Suite *suite)
-{
-    Table table = table_new(suite->report->arena, document->style);
-    table_add_column(&table, (Column){COLUMN_NAME, "benchmark", {"benchmark"}});
-    table_add_column(&table, (Column){COLUMN_TEXT, NULL, {"status"}});
-    table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"passed"}});
-    table_add_column(&table, (Column){COLUMN_TEXT, "note", {NULL}});
-    for (Id i = 0; i < suite->events.count; i++)
-        change_add_columns(&table, "total", suite->events.items[i], suite->events.items[i],
-                           suite->events.count == 1);
-    for (Id b = 0; b < suite->benchmarks.count; b++) {
-        const Benchmark *benchmark = &suite->benchmarks.items[b];
-        const char *note = benchmark->totals ? NULL : benchmark->status;
-        table_add(&table, cell_text(benchmark->name));
-        table_add(&table, cell_text(benchmark->status));
-        table_add(&table, cell_number(benchmark->passed));
-        table_add(&table, cell_text(note || benchmark->passed ? note : "FAILED"));
-        for (Id i = 0; i < suite->events.count; i++)
-            change_add_cells(&table, benchmark->totals ? &benchmark->totals[i] : NULL,
-                             benchmark->bound);
-    }
-    document_table(document, "rows", &table);
-}
-
-static void write_for_people(Document *document, const Suite *suite)
-{
-    Arena *arena = suite->report->arena;
-    uint32_t failed = 0;
-    for (Id b = 0; b < suite->benchmarks.count; b++) {
-        Benchmark *benchmark = &suite->benchmarks.items[b];
-        if (benchmark->passed)
-            continue;
-        failed++;
-        document_heading(document,
-                         arena_printf(arena, "%s %s", benchmark->name,
-                                      benchmark->totals ? "is over the limit" : "is missing"));
-        document_failures(document, arena, benchmark->failures.items, benchmark->failures.count);
-        document_table(document, NULL, &benchmark->culprits);
-    }
-    if (failed > 0)
-        document_heading(document, arena_printf(arena, "FAILED: %u of %u benchmarks", failed,
-                                                suite->benchmarks.count));
-    else if (diff_has_limits(suite->options))
-        document_heading(document, "Passed: within the limits");
-}
-
-static void write_for_programs(Document *document, const Suite *suite)
-{
-    Arena *arena = suite->report->arena;
-    Table failures = table_new(arena, document->style);
-    table_add_column(&failures, (Column){COLUMN_TEXT, NULL, {"benchmark"}});
-    failures_add_columns(&failures);
-    for (Id b = 0; b < suite->benchmarks.count; b++) {
-        const Benchmark *benchmark = &suite->benchmarks.items[b];
-        if (!benchmark->passed && !benchmark->totals) {
-            table_add(&failures, cell_text(benchmark->name));
-            table_end_row(&failures);
-        }
-        for (Id i = 0; i < benchmark->failures.count; i++) {
-            table_add(&failures, cell_text(benchmark->name));
-            failures_add_row(&failures, &benchmark->failures.items[i]);
-        }
-    }
-    document_table(document, "failures", &failures);
-    for (Id b = 0; b < suite->benchmarks.count; b++)
-        document_table(document, "culprits", &suite->benchmarks.items[b].culprits);
+    suite->failed += !benchmark->passed && !benchmark->error;
 }
 
 bool suite_finish(Suite *suite)
 {
-    const Report *report = suite->report;
-    if (diff_has_limits(suite->options) && suite->events.count == 0 && !report->over_limit)
+    Report *report = suite->report;
+    StringList notes = {0};
+    // That is how a mistake in the options shows.
+    if (suite->compared == 0 && report->problems.count > 0)
+        return FAIL(report->error, "%s", report->problems.items[0]);
+    if (diff_has_limits(suite->options) && suite->compared == 0 && suite->failed == 0)
         return FAIL(report->error,
                     "the old folder has no profile, so nothing can be held to a limit");
-    Document document = document_begin(report->out, &report->style);
-    document_verdict(&document, report->arena, !report->over_limit);
-    write_overview(&document, suite);
-    (style_is_for_people(&report->style) ? write_for_people : write_for_programs)(&document, suite);
-    document_end(&document);
+    for (Id i = 0; i < suite->idle.count && report->problems.count == 0; i++)
+        if (!diff_excuse_idle(report, &suite->idle.items[i], &notes))
+            return false;
+    report->over_limit = suite->failed > 0;
+    suite_write(suite, &notes);
     return true;
 }

@@ -1,48 +1,100 @@
-// --base: how each function has changed, paired as diff pairs them.
+// --base: how each frame has changed, with functions paired as diff pairs them.
 #include "flame.h"
 
 enum { UNCHANGED = 0xececec, MORE = 0xf0564a, LESS = 0x4f93e6 };
 
 // How far a colour is from UNCHANGED, in percent.
-enum { TINT = 16, WEAKEST = 35, STRONGEST = 100 };
+enum { WEAKEST = 16, STRONGEST = 100 };
 
-static FrameChange compare(const Pairs *pairs, Pair pair, MetricPair metric)
+static bool stacks_are_exact(const Stacks *stacks)
 {
-    return (FrameChange){change_delta(pair_change(pairs, pair, MEASURE_SELF, metric)),
-                         change_delta(pair_change(pairs, pair, MEASURE_INCLUSIVE, metric)),
-                         .is_new = pair.node[OLD] == ID_NONE,
-                         pair_bound(pairs, pair, metric) == EXACT};
+    return stacks->source == STACKS_RECORDED || stacks->source == STACKS_FROM_CONTEXTS;
 }
 
-bool changes_find(Changes *changes, View *view, const Profile *base)
+// The base's stacks count only if they are exact too, and it has the root.
+static void find_old_stacks(Changes *changes, const Report *report)
+{
+    Baseline *baseline = &changes->baseline;
+    const Selection *whole = &baseline->comparison.sides[OLD];
+    Selection old;
+    Stacks stacks;
+    Error ignored;
+    changes->by_stack =
+        selection_build(report->arena, &whole->graph.grouping, &baseline->old.metrics,
+                        whole->filter, GRAPH_WHOLE, &old, &ignored) &&
+        query_stacks(report->arena, &old, baseline->sort.id[OLD], &stacks, &ignored) &&
+        stacks_are_exact(&stacks);
+    if (changes->by_stack)
+        changes->old_stacks = stacks.tree;
+}
+
+bool changes_find(Changes *changes, View *view, const Profile *base, const Stacks *stacks)
 {
     Report *report = view->report;
-    View old = view_start(report, base);
-    MetricPair metric;
-    Comparison comparison;
+    *changes = (Changes){{view_start(report, base)}};
+    Baseline *baseline = &changes->baseline;
+    Comparison *comparison = &baseline->comparison;
     // The base must show the same event, whichever would be its own default.
-    if (!metric_pair_add(report->arena, (Metrics *const[]){&old.metrics, &view->metrics},
-                         view_metric(view, view->sort)->name, &metric, report->error))
+    if (!metric_pair_add(report->arena, (Metrics *const[]){&baseline->old.metrics, &view->metrics},
+                         view_metric(view, view->sort)->name, &baseline->sort, report->error))
         return false;
-    old.sort = metric.id[OLD];
-    if (!picture_check_costs(&old) || !view_compare(&old, view, &comparison))
+    baseline->old.sort = baseline->sort.id[OLD];
+    if (!picture_check_costs(&baseline->old) || !view_compare(&baseline->old, view, comparison))
         return false;
-
-    const Pairs *pairs = &comparison.functions;
-    const PairedSide *new = &comparison.paired[NEW];
-    *changes = (Changes){base, ARENA_NEW(report->arena, FrameChange, view->selection.graph.count),
-                         .base_total = metric_total(view_metric(&old, old.sort))};
-    // A profile in which next to nothing has changed must not look as if much had.
-    changes->large = changes->base_total / 100;
-    for (NodeId node = 0; node < view->selection.graph.count; node++) {
-        const NodeId group = new->of_whole[node];
-        changes->of_node[node] = compare(pairs, (Pair){{new->partner[group], group}}, metric);
-        changes->large = MAX(changes->large, cost_magnitude(changes->of_node[node].self));
-    }
-    for (NodeId group = 0; group < pairs->sides[OLD].graph.count; group++)
-        if (comparison.paired[OLD].partner[group] == ID_NONE)
-            changes->gone += cost_row(&pairs->sides[OLD].graph.self, group)[old.sort];
+    if (stacks_are_exact(stacks))
+        find_old_stacks(changes, report);
+    const CallGraph *old = &comparison->functions.sides[OLD].graph;
+    for (NodeId group = 0; group < old->count; group++)
+        if (comparison->paired[OLD].partner[group] == ID_NONE)
+            changes->gone += cost_row(&old->self, group)[baseline->old.sort];
+    Totals totals;
+    Error ignored;
+    if (comparison_totals(report->arena, comparison, &totals, &ignored))
+        changes->causes = query_causes(report->arena, comparison, &totals, baseline->sort);
     return true;
+}
+
+static FrameChange compare_function(const Baseline *baseline, NodeId node)
+{
+    const Pairs *pairs = &baseline->comparison.functions;
+    const PairedSide *new = &baseline->comparison.paired[NEW];
+    const Pair pair = {{new->partner[new->of_whole[node]], new->of_whole[node]}};
+    return (FrameChange){change_delta(pair_change(pairs, pair, MEASURE_SELF, baseline->sort)),
+                         change_delta(pair_change(pairs, pair, MEASURE_INCLUSIVE, baseline->sort)),
+                         pair.node[OLD] == ID_NONE,
+                         pair_bound(pairs, pair, baseline->sort) == EXACT};
+}
+
+const FrameChange *changes_by_frame(const Flame *flame, const StackTree *tree)
+{
+    Arena *arena = flame->report->arena;
+    const Changes *changes = flame->changes;
+    FrameChange *result = ARENA_NEW(arena, FrameChange, tree->frames.count);
+    if (!changes->by_stack) {
+        for (FrameId id = 0; id < tree->frames.count; id++)
+            result[id] = compare_function(&changes->baseline, tree->frames.items[id].item);
+        return result;
+    }
+    StackTree old = changes->old_stacks;
+    if (flame->options->reverse)
+        flame_reverse(arena, &old, flame->stacks.total / THINNEST_REVERSED, MOST_ROWS + 1);
+    const StackChange *stacks =
+        query_stack_changes(arena, &changes->baseline.comparison, &old, tree);
+    for (FrameId id = 0; id < tree->frames.count; id++)
+        // Turned over, a stack ends where it began or was cut, and that is no self cost.
+        result[id] = (FrameChange){flame->options->reverse ? 0 : change_delta(stacks[id].self),
+                                   change_delta(stacks[id].width), stacks[id].width.old == 0, true};
+    return result;
+}
+
+// The change in its width; but where that is not known, or is offset above it, that in its own
+// cost.
+static Cost loudest(const FrameChange *change)
+{
+    return change->inclusive_known &&
+                   cost_magnitude(change->inclusive) >= cost_magnitude(change->self)
+               ? change->inclusive
+               : change->self;
 }
 
 static Colour shade(Cost change, double strength)
@@ -50,23 +102,24 @@ static Colour shade(Cost change, double strength)
     return colour_between(UNCHANGED, change > 0 ? MORE : LESS, strength, STRONGEST);
 }
 
-Colour change_colour(const Changes *changes, NodeId node)
+void changes_paint(const Flame *flame, const FlameItems *items, FlameChart *chart)
 {
-    const FrameChange *change = &changes->of_node[node];
-    const Cost slight = changes->large / 100;
-    if (cost_magnitude(change->self) > slight) {
-        const double part = (double)cost_magnitude(change->self) / (double)changes->large;
-        return shade(change->self, (double)WEAKEST + (double)(STRONGEST - WEAKEST) * part);
+    // A profile in which next to nothing has changed must not look as if much had.
+    Cost large = flame->stacks.total / 100;
+    for (Id i = 0; i < items->count; i++)
+        large = MAX(large, cost_magnitude(loudest(&items->items[i].change)));
+    for (Id i = 0; i < items->count; i++) {
+        const Cost change = loudest(&items->items[i].change);
+        const double part = percent_of(cost_magnitude(change), large) / 100;
+        chart->items.items[i + 1].colour =
+            cost_magnitude(change) > large / 100
+                ? shade(change, (double)WEAKEST + (double)(STRONGEST - WEAKEST) * part)
+                : UNCHANGED;
     }
-    if (change->inclusive_known && cost_magnitude(change->inclusive) > slight)
-        return shade(change->inclusive, TINT);
-    return UNCHANGED;
-}
-
-void changes_add_legend(Arena *arena, FlameChart *chart)
-{
-    VECTOR_PUSH(arena, &chart->legend, (ChartKey){"more", shade(1, STRONGEST)});
-    VECTOR_PUSH(arena, &chart->legend, (ChartKey){"more in callees", shade(1, TINT)});
-    VECTOR_PUSH(arena, &chart->legend, (ChartKey){"less in callees", shade(-1, TINT)});
-    VECTOR_PUSH(arena, &chart->legend, (ChartKey){"less", shade(-1, STRONGEST)});
+    const ChartKey keys[] = {{"much more", shade(1, STRONGEST)},
+                             {"more", shade(1, 2 * WEAKEST)},
+                             {"less", shade(-1, 2 * WEAKEST)},
+                             {"much less", shade(-1, STRONGEST)}};
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        VECTOR_PUSH(flame->report->arena, &chart->legend, keys[i]);
 }

@@ -1,8 +1,9 @@
 // The lines above a flame graph: what it shows, how far to trust it, and what it leaves out.
 #include "callsift/base/path.h"
+#include "callsift/output/shorten.h"
 #include "flame.h"
 
-enum { ROOT_COLUMNS = 80 };
+enum { ROOT_COLUMNS = 80, CAUSE_COLUMNS = 40, MOST_CAUSES = 3 };
 
 static const char *const SOURCE_NOTES[] = {
     [STACKS_RECORDED] = "Exact: the profile holds these stacks.",
@@ -50,10 +51,35 @@ static const char *describe_change(const Flame *flame, const char *unit)
             ? ""
             : arena_printf(arena, " Functions that are gone, and so not drawn, had %s.",
                            number_grouped(changes->gone).text);
+    const View *old = &changes->baseline.old;
     return arena_printf(
-        arena, "Colour is each function's change in the whole profile, from %s %s in %s to %s.%s",
-        number_grouped(changes->base_total).text, unit, path_base(changes->base->origin.path),
+        arena, "Colour is %s, from %s %s in %s to %s.%s",
+        changes->by_stack ? "the change on each frame's own stack"
+                          : "each function's change in the whole profile",
+        number_grouped(metric_total(view_metric(old, old->sort))).text, unit,
+        path_base(old->profile->origin.path),
         number_grouped(metric_total(call_graph_metric(flame->graph, flame->metric))).text, gone);
+}
+
+// A large saving may leave only a sliver to colour.
+static const char *describe_causes(const Flame *flame)
+{
+    Arena *arena = flame->report->arena;
+    const Causes *causes = &flame->changes->causes;
+    Buffer list = {.arena = arena};
+    for (Id i = 0; i < MIN(causes->list.count, (uint32_t)MOST_CAUSES); i++) {
+        const Cause *cause = &causes->list.items[i];
+        const int side = pair_side(cause->pair);
+        const char *name =
+            call_graph_name(&flame->changes->baseline.comparison.functions.sides[side].graph,
+                            cause->pair.node[side]);
+        shorten_names(arena, &name, 1);
+        buffer_add_item(&list, ", ",
+                        arena_printf(arena, "%s %s%s", picture_label(arena, name, CAUSE_COLUMNS),
+                                     cause->amount > 0 ? "+" : "",
+                                     number_grouped(cause->amount).text));
+    }
+    return arena_printf(arena, "Largest changes: %s.", buffer_text(&list).bytes);
 }
 
 void flame_caption(const Flame *flame, FlameChart *chart, Cost widest_left_out, bool cut_off)
@@ -72,6 +98,8 @@ void flame_caption(const Flame *flame, FlameChart *chart, Cost widest_left_out, 
                 flame->stacks.total > 0 ? SOURCE_NOTES[source] : "There is no cost to draw.");
     if (flame->changes)
         VECTOR_PUSH(arena, notes, describe_change(flame, chart->unit));
+    if (flame->changes && flame->changes->causes.list.count > 0)
+        VECTOR_PUSH(arena, notes, describe_causes(flame));
     if (widest_left_out > 0)
         VECTOR_PUSH(arena, notes,
                     arena_printf(arena,

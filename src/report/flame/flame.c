@@ -21,7 +21,7 @@ bool flame_report(Report *report, const FlameOptions *options, const Profile *ba
     Flame flame = {report, options, &view.selection.graph, view.sort,
                    .changes = base ? &changes : NULL};
     if (!query_stacks(report->arena, &view.selection, view.sort, &flame.stacks, report->error) ||
-        (base && !changes_find(&changes, &view, base)))
+        (base && !changes_find(&changes, &view, base, &flame.stacks)))
         return false;
     if (options->format == FLAME_FOLDED)
         return flame_write_folded(&flame);

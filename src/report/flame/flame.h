@@ -2,26 +2,40 @@
 #ifndef CALLSIFT_REPORT_FLAME_H
 #define CALLSIFT_REPORT_FLAME_H
 
+#include "../baseline.h"
 #include "../picture.h"
 #include "callsift/output/flame_chart.h"
+#include "callsift/query/causes.h"
 #include "callsift/query/stacks.h"
 
 enum { MOST_ROWS = 250 };
 
-// How a function differs from its partner in the base.
+// In a reversed picture, a stack ends once it is thinner than this part of the total.
+enum { THINNEST_REVERSED = 20000 };
+
+// How a frame differs from the base: on its own stack or, where stacks are estimated, as a
+// function.
 typedef struct {
     Cost self, inclusive;
-    bool is_new;
-    bool inclusive_known; // both sides are exact
+    uint32_t is_new;
+    uint32_t inclusive_known; // both sides are exact
 } FrameChange;
 
 typedef struct {
-    const Profile *base;
-    FrameChange *of_node;
-    Cost base_total;
-    Cost gone;  // the self cost of the functions that only the base has
-    Cost large; // the change in self cost that gets the strongest colour
+    Baseline baseline;
+    bool by_stack;
+    StackTree old_stacks; // if so
+    Cost gone;            // the self cost of the functions that only the base has
+    Causes causes;
 } Changes;
+
+// What the frames of one function have in common, if they have the same change.
+typedef struct {
+    FrameChange change;
+    uint64_t node;
+} FlameItem;
+
+typedef KEY_TABLE(FlameItem) FlameItems;
 
 typedef struct {
     Report *report;
@@ -33,9 +47,13 @@ typedef struct {
 } Flame;
 
 // base.c
-bool changes_find(Changes *changes, View *view, const Profile *base);
-Colour change_colour(const Changes *changes, NodeId node);
-void changes_add_legend(Arena *arena, FlameChart *chart);
+bool changes_find(Changes *changes, View *view, const Profile *base, const Stacks *stacks);
+
+// By frame of the tree, which is the flame's or that turned over.
+const FrameChange *changes_by_frame(const Flame *flame, const StackTree *tree);
+
+// Gives each item its colour. Item 0 is the whole.
+void changes_paint(const Flame *flame, const FlameItems *items, FlameChart *chart);
 
 // folded.c and svg.c
 bool flame_write_folded(const Flame *flame);
@@ -45,7 +63,7 @@ void flame_write_svg(const Flame *flame);
 void flame_caption(const Flame *flame, FlameChart *chart, Cost widest_left_out, bool cut_off);
 
 // items.c: fills in the items, the places and the legend. Item 0 is the whole, and item i + 1 is
-// nodes->items[i].
-void flame_describe(const Flame *flame, FlameChart *chart, const IdList *nodes);
+// items->items[i].
+void flame_describe(const Flame *flame, FlameChart *chart, const FlameItems *items);
 
 #endif

@@ -59,8 +59,9 @@ static void add_difference(Buffer *facts, const char *what, Cost difference)
     buffer_add_string(facts, number_grouped(difference).text);
 }
 
-static const char *list_facts(const Flame *flame, NodeId id, Buffer *facts)
+static const char *list_facts(const Flame *flame, const FlameItem *item, Buffer *facts)
 {
+    const NodeId id = (NodeId)item->node;
     const CallGraph *graph = flame->graph;
     const Node *node = &graph->nodes[id];
     const Cost total = metric_total(call_graph_metric(flame->graph, flame->metric));
@@ -76,8 +77,14 @@ static const char *list_facts(const Flame *flame, NodeId id, Buffer *facts)
         buffer_add_string(facts, node->calls == 1 ? " call" : " calls");
     }
     if (flame->changes) {
-        const FrameChange *change = &flame->changes->of_node[id];
-        add_difference(facts, change->is_new ? "\nNew: self " : "\nChange: self ", change->self);
+        const FrameChange *change = &item->change;
+        buffer_add_string(facts, change->is_new ? "\nNew" : "\nChange");
+        buffer_add_string(facts, flame->changes->by_stack ? " on this stack" : "");
+        if (flame->changes->by_stack && flame->options->reverse) {
+            add_difference(facts, ": ", change->inclusive);
+            return text_copy(facts->arena, buffer_text(facts));
+        }
+        add_difference(facts, ": self ", change->self);
         if (change->inclusive_known)
             add_difference(facts, ", inclusive ", change->inclusive);
     }
@@ -98,19 +105,22 @@ static const char *describe_place(Arena *arena, const Profile *profile, const Fu
     return buffer_text(&text).bytes;
 }
 
-void flame_describe(const Flame *flame, FlameChart *chart, const IdList *nodes)
+void flame_describe(const Flame *flame, FlameChart *chart, const FlameItems *items)
 {
     Arena *arena = flame->report->arena;
     const Profile *profile = flame->graph->profile;
-    const char **labels = picture_names(flame->report, flame->graph, nodes);
+    IdList nodes = {0};
+    for (Id i = 0; i < items->count; i++)
+        VECTOR_PUSH(arena, &nodes, (NodeId)items->items[i].node);
+    const char **labels = picture_names(flame->report, flame->graph, &nodes);
     VECTOR_PUSH(arena, &chart->places, "");
     VECTOR_PUSH(arena, &chart->items, (ChartItem){"all", "all", "", 0, NEUTRAL});
 
     KEY_TABLE(Function) places = {0};
     Buffer facts = {.arena = arena};
     bool has_libraries = false;
-    for (Id i = 0; i < nodes->count; i++) {
-        const NodeId node = nodes->items[i];
+    for (Id i = 0; i < nodes.count; i++) {
+        const NodeId node = nodes.items[i];
         const Function *function = call_graph_identity(flame->graph, node);
         const Function place = {ID_NONE, function->file, function->object};
         // Otherwise most narrow frames of a C++ program would read the same.
@@ -118,9 +128,9 @@ void flame_describe(const Flame *flame, FlameChart *chart, const IdList *nodes)
         if (flame->report->style.short_names)
             text_take_prefix(&label, "std::");
         const ChartItem item = {label.bytes, call_graph_name(flame->graph, node),
-                                list_facts(flame, node, &facts),
+                                list_facts(flame, &items->items[i], &facts),
                                 1 + KEY_TABLE_ADD(arena, &places, &place),
-                                flame->changes ? change_colour(flame->changes, node)
+                                flame->changes ? NEUTRAL
                                                : function_colour(flame->graph->grouping.names,
                                                                  function, &has_libraries)};
         VECTOR_PUSH(arena, &chart->items, item);
@@ -129,7 +139,7 @@ void flame_describe(const Flame *flame, FlameChart *chart, const IdList *nodes)
         VECTOR_PUSH(arena, &chart->places, describe_place(arena, profile, &places.items[i]));
 
     if (flame->changes)
-        changes_add_legend(arena, chart);
+        changes_paint(flame, items, chart);
     if (has_libraries) {
         VECTOR_PUSH(arena, &chart->legend,
                     (ChartKey){"program", colour_between(PROGRAM_FROM, PROGRAM_TO, 1, 2)});

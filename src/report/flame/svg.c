@@ -5,18 +5,16 @@
 // FILE_BYTES. The others are what each part takes beside its names, roughly.
 enum { FILE_BYTES = 1500000, FRAME_BYTES = 20, ITEM_BYTES = 130, DRAWN_BYTES = 330 };
 
-// In a reversed picture, a stack ends once it is thinner than this part of the total.
-enum { THINNEST_REVERSED = 20000 };
-
 typedef struct {
     const Flame *flame;
     StackTree tree;
-    const Cost *widths; // by frame
-    IdList walk;        // see flame_walk
-    uint32_t *rows;     // by frame; the whole is row 0
-    bool *chosen;       // by frame
-    Id *item_of;        // by node
-    IdList nodes;       // of the items
+    const Cost *widths;         // by frame
+    IdList walk;                // see flame_walk
+    uint32_t *rows;             // by frame; the whole is row 0
+    bool *chosen;               // by frame
+    const FrameChange *changes; // by frame, or NULL
+    Id *item_of;                // by frame, if it is chosen
+    FlameItems items;
     Cost widest_left_out;
     bool too_high;
 } Layout;
@@ -62,11 +60,11 @@ static void choose_frames(Layout *layout)
             names_text(graph->grouping.names, call_graph_identity(graph, node)->name).length;
         layout->chosen[id] = true;
         bytes += FRAME_BYTES + (shows ? DRAWN_BYTES + name_bytes : 0);
-        if (layout->item_of[node] == ID_NONE) {
-            VECTOR_PUSH(flame->report->arena, &layout->nodes, node);
-            layout->item_of[node] = layout->nodes.count;
+        const FlameItem item = {layout->changes ? layout->changes[id] : (FrameChange){0}, node};
+        const uint32_t known = layout->items.count;
+        layout->item_of[id] = 1 + KEY_TABLE_ADD(flame->report->arena, &layout->items, &item);
+        if (layout->items.count > known)
             bytes += ITEM_BYTES + name_bytes + name_bytes / 2;
-        }
     }
 }
 
@@ -81,8 +79,7 @@ static void place_frames(const Layout *layout, FlameChart *chart)
         const uint32_t row = layout->rows[id];
         if (row > MOST_ROWS)
             continue;
-        const ChartFrame frame = {layout->item_of[layout->tree.frames.items[id].item], row,
-                                  next_start[row], layout->widths[id]};
+        const ChartFrame frame = {layout->item_of[id], row, next_start[row], layout->widths[id]};
         next_start[row + 1] = frame.start;
         next_start[row] += frame.width;
         if (layout->chosen[id])
@@ -93,7 +90,7 @@ static void place_frames(const Layout *layout, FlameChart *chart)
 void flame_write_svg(const Flame *flame)
 {
     Arena *arena = flame->report->arena;
-    Layout layout = {flame, flame->stacks.tree, .item_of = arena_ids(arena, flame->graph->count)};
+    Layout layout = {flame, flame->stacks.tree};
     // One row more than is drawn lets the picture see that it is cut.
     if (flame->options->reverse)
         layout.too_high = !flame_reverse(arena, &layout.tree,
@@ -102,10 +99,12 @@ void flame_write_svg(const Flame *flame)
     layout.walk = flame_walk(arena, flame->graph, &layout.tree, layout.widths);
     layout.rows = ARENA_NEW(arena, uint32_t, layout.tree.frames.count);
     layout.chosen = ARENA_NEW(arena, bool, layout.tree.frames.count);
+    layout.item_of = arena_ids(arena, layout.tree.frames.count);
+    layout.changes = flame->changes ? changes_by_frame(flame, &layout.tree) : NULL;
     FlameChart chart = {0};
     choose_frames(&layout);
     place_frames(&layout, &chart);
-    flame_describe(flame, &chart, &layout.nodes);
+    flame_describe(flame, &chart, &layout.items);
     flame_caption(flame, &chart, layout.widest_left_out, layout.too_high);
     flame_chart_write(flame->report->out, &chart);
 }

@@ -2,19 +2,21 @@
 #ifndef CALLSIFT_REPORT_LIST_LIST_H
 #define CALLSIFT_REPORT_LIST_LIST_H
 
-#include "../tables.h"
-#include "callsift/query/positions.h"
+#include "../baseline.h"
+#include "callsift/query/base_rows.h"
 
 typedef struct {
     View view;
     const ListOptions *options;
     SourceCache sources;
     Document document;
+    const Baseline *baseline; // or NULL
 
     // The function at hand
     Arena arena;
     NodeId node;
     PositionRows positions;
+    PositionChanges changes; // with a baseline; its new side is `positions`
     Table table;
 } Lister;
 

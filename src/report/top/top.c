@@ -124,6 +124,6 @@ bool top_report(Report *report, const TopOptions *options, const Profile *profil
     Document document = document_open(&view);
     document_table(&document, "rows", &table);
     document_explain_bounds(&document, seen);
-    document_end(&document);
+    document_close(&document, report);
     return true;
 }

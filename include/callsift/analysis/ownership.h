@@ -1,0 +1,16 @@
+// Whose code a function is, as far as its name and object tell.
+#ifndef CALLSIFT_ANALYSIS_OWNERSHIP_H
+#define CALLSIFT_ANALYSIS_OWNERSHIP_H
+
+#include "callsift/model/profile.h"
+
+// Whether it belongs to the system or to a language's standard library, and so not to the user.
+bool function_is_library(const Names *names, const Function *function);
+
+bool function_is_in_dynamic_linker(const Names *names, const Function *function);
+
+// The C library has a variant of some routines for each kind of CPU, and picks one at start-up.
+// This gives "memcpy" for __memcpy_avx_unaligned, and nothing for a function that is no variant.
+Text function_cpu_routine(const Names *names, const Function *function);
+
+#endif

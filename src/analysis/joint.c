@@ -1,0 +1,78 @@
+#include "callsift/analysis/joint.h"
+
+static void add_vertices(Arena *arena, Joint *joint, const PairedSide paired[SIDES])
+{
+    for (int s = 0; s < SIDES; s++) {
+        const CallGraph *graph = joint->sides[s];
+        joint->vertex_of[s] = arena_ids(arena, graph->count);
+        for (NodeId node = 0; node < graph->count; node++) {
+            const NodeId partner = paired[s].partner[node];
+            const bool is_known = s == NEW && partner != ID_NONE;
+            const Id id = joint->vertex_of[s][node] =
+                is_known ? joint->vertex_of[OLD][partner] : joint->vertices.count;
+            JointVertex *vertex =
+                VECTOR_REACH(arena, &joint->vertices, id,
+                             (JointVertex){{{ID_NONE, ID_NONE}}, (PairedBy)paired[s].how[node]});
+            vertex->pair.node[s] = node;
+            vertex->self[s] = cost_row(&graph->self, node)[joint->metric[s]];
+            vertex->inclusive[s] = cost_row(&graph->inclusive, node)[joint->metric[s]];
+        }
+    }
+}
+
+static Cost edge_cost(const CallGraph *graph, Id id, MetricId metric)
+{
+    const Edge edge = graph->edges.items[id];
+    const Cost count = graph->edge_counts.items[id], all = graph->nodes[edge.callee].calls;
+    if (!edge.recursive)
+        return cost_row(&graph->edge_costs, id)[metric];
+    if (count == 0 || all < count)
+        return 0;
+    const Cost most = cost_saturated_sum(cost_row(&graph->inclusive, edge.caller)[metric],
+                                         -cost_row(&graph->self, edge.caller)[metric]);
+    return MIN(cost_share(cost_row(&graph->inclusive, edge.callee)[metric], count, all), most);
+}
+
+Joint joint_build(Arena *arena, const CallGraph *const graphs[SIDES],
+                  const PairedSide paired[SIDES], const MetricId metric[SIDES])
+{
+    Joint joint = {{graphs[OLD], graphs[NEW]}, {metric[OLD], metric[NEW]}};
+    add_vertices(arena, &joint, paired);
+    KEY_TABLE(Arc) arcs = {0};
+    hash_index_grow(arena, &arcs.index, graphs[NEW]->edges.count);
+    for (int s = 0; s < SIDES; s++) {
+        for (Id i = 0; i < graphs[s]->edges.count; i++) {
+            const Edge edge = graphs[s]->edges.items[i];
+            const Arc arc = {joint.vertex_of[s][edge.caller], joint.vertex_of[s][edge.callee]};
+            if (arc.from == arc.to)
+                continue;
+            const Id id = KEY_TABLE_ADD(arena, &arcs, &arc);
+            JointLink *link = VECTOR_REACH(arena, &joint.links, id, (JointLink){{0, 0}});
+            link->is_estimate |= edge.recursive;
+            link->calls[s] += graphs[s]->edge_counts.items[i];
+            link->cost[s] = cost_saturated_sum(link->cost[s], edge_cost(graphs[s], i, metric[s]));
+            ASSUME(joint.vertices.items);
+            joint.vertices.items[arc.to].calls[s] += graphs[s]->edge_counts.items[i];
+        }
+    }
+    joint.arcs = (ArcList){arcs.items, arcs.count, arcs.capacity};
+    joint.incoming = BUCKETS_BY(arena, &joint.arcs, to, joint.vertices.count);
+    joint.outgoing = BUCKETS_BY(arena, &joint.arcs, from, joint.vertices.count);
+    return joint;
+}
+
+bool joint_function_is(const Joint *joint, Id vertex, bool (*test)(const Names *, const Function *))
+{
+    const Pair pair = joint->vertices.items[vertex].pair;
+    const CallGraph *graph = joint->sides[pair_side(pair)];
+    return test(graph->grouping.names, call_graph_identity(graph, pair.node[pair_side(pair)]));
+}
+
+int joint_compare(const Joint *joint, Id a, Id b)
+{
+    const Pair left = joint->vertices.items[a].pair, right = joint->vertices.items[b].pair;
+    const int side = pair_side(left);
+    return side != pair_side(right)
+               ? COMPARE(pair_side(right), side)
+               : grouping_compare(&joint->sides[side]->grouping, left.node[side], right.node[side]);
+}

@@ -1,0 +1,85 @@
+#include "callsift/analysis/ownership.h"
+
+#include "callsift/base/brackets.h"
+#include "callsift/base/path.h"
+
+static bool starts_with_one_of(Text text, const char *prefixes)
+{
+    for (Text rest = text_of(prefixes); rest.length > 0;) {
+        const Text prefix = text_take_word(&rest);
+        if (text.length >= prefix.length && memcmp(text.bytes, prefix.bytes, prefix.length) == 0)
+            return true;
+    }
+    return false;
+}
+
+static Text object_name(const Names *names, const Function *function)
+{
+    return path_tail(names_text(names, function->object), 1);
+}
+
+bool function_is_in_dynamic_linker(const Names *names, const Function *function)
+{
+    const Text object = object_name(names, function);
+    return (starts_with_one_of(object, "ld- ld.so ld64.so") && text_find(object, ".so")) ||
+           text_is(object, "dyld");
+}
+
+static bool is_in_c_library(const Names *names, const Function *function)
+{
+    return starts_with_one_of(object_name(names, function), "libc.so libc-2 libm.so libm-2") ||
+           function_is_in_dynamic_linker(names, function);
+}
+
+// Rust names a method "<TYPE as TRAIT>::NAME". It is the user's if the type or the trait is.
+static bool is_standard_name(Text name)
+{
+    static const char STANDARD[] = "std:: core:: alloc:: hashbrown:: __gnu_cxx:: __rustc::";
+    if (!text_take_prefix(&name, "<"))
+        return starts_with_one_of(brackets_stem(name), STANDARD);
+    const char *as = text_find(name, " as ");
+    Text type = as ? text_between(name.bytes, as) : name;
+    text_take_prefix(&type, "&");
+    text_take_prefix(&type, "mut ");
+    return (starts_with_one_of(type, STANDARD) || !text_find(type, "::")) &&
+           (!as || starts_with_one_of(text_between(as + strlen(" as "), text_end(name)), STANDARD));
+}
+
+// A function's file says too little: it is that of its first instruction, which may be inlined.
+bool function_is_library(const Names *names, const Function *function)
+{
+    const Text name = names_text(names, function->name),
+               object = names_text(names, function->object);
+    if (is_in_c_library(names, function) ||
+        starts_with_one_of(
+            object,
+            "/lib/ /lib32/ /lib64/ /usr/lib/ /usr/lib32/ /usr/lib64/ /usr/libexec/valgrind/ [") ||
+        starts_with_one_of(object_name(names, function), "libstdc++. libc++. libgcc_s."))
+        return true;
+    // These are in the program itself if it is linked statically.
+    return is_standard_name(name) || text_is(name, "(below main)") ||
+           starts_with_one_of(name, "__rust_ __rdl_ __libc_ __GI_ _int_ _IO_") ||
+           text_starts_with(name, "operator new") || text_starts_with(name, "operator delete") ||
+           text_is_one_of(name, "malloc calloc realloc free") ||
+           function_cpu_routine(names, function).length > 0;
+}
+
+Text function_cpu_routine(const Names *names, const Function *function)
+{
+    static const char VARIANTS[] = "_sse _ssse _avx _evex _erms _fma _simd _asimd _sve _neon "
+                                   "_generic _power _xsave _fxsave";
+    Text name = names_text(names, function->name);
+    // The user's own variants are code like any other.
+    if (!text_starts_with(name, "_") ||
+        !(is_in_c_library(names, function) ||
+          starts_with_one_of(name, "__mem __str __stp __wcs __wmem __rawmem")))
+        return text_of("");
+    while (text_take_prefix(&name, "_"))
+        continue;
+    for (size_t at = 1; at < name.length; at++)
+        if (name.bytes[at] == '_' && starts_with_one_of(text_from(name, at), VARIANTS))
+            // One piece of code serves for both, under either name.
+            return text_is((Text){name.bytes, at}, "memmove") ? text_of("memcpy")
+                                                              : (Text){name.bytes, at};
+    return text_of("");
+}

@@ -1,0 +1,190 @@
+// The causes of a change, in words and as data.
+#include "callsift/base/path.h"
+#include "callsift/output/shorten.h"
+#include "diff.h"
+
+enum { MOST_FOR_PEOPLE = 3, MINOR = 100 }; // less than this part of a cause is not worth a line
+
+typedef struct {
+    Arena *arena;
+    const Style *style;
+    const Pairs *functions;
+    const char *event;
+} Teller;
+
+static const CallGraph *graph_of(const Teller *teller, Pair pair)
+{
+    return &teller->functions->sides[pair_side(pair)].graph;
+}
+
+static const char *name_of(const Teller *teller, Pair pair)
+{
+    return text_copy(teller->arena,
+                     text_of(call_graph_name(graph_of(teller, pair), pair.node[pair_side(pair)])));
+}
+
+static const char *describe_calls(const Teller *teller, const Cause *cause)
+{
+    if (cause->pair.node[OLD] == ID_NONE || cause->pair.node[NEW] == ID_NONE)
+        return cause->pair.node[OLD] == ID_NONE ? ", new" : ", gone";
+    if (teller->functions->how[cause->pair.node[NEW]] == PAIRED_AS_VARIANTS)
+        return ", the variant for another CPU";
+    if (cause->calls.old == 0 && cause->calls.new == 0)
+        return "";
+    if (cause->calls.old == cause->calls.new)
+        return ", called as often as before";
+    return arena_printf(teller->arena, ", with %s calls to it instead of %s",
+                        number_grouped(cause->calls.new).text,
+                        number_grouped(cause->calls.old).text);
+}
+
+static const char *describe_effect(const Teller *teller, const Effect *effect)
+{
+    const Cost added = change_delta(effect->calls), count = cost_magnitude(added);
+    const char *what = effect->amount > 0 ? "costs more" : "costs less";
+    if (added != 0)
+        what = arena_printf(teller->arena, "%s %s call%s", number_grouped(count).text,
+                            added > 0 ? "more" : "fewer", count == 1 ? "" : "s");
+    else if (effect->calls.new > 0)
+        what = effect->amount > 0 ? "as many calls, but costlier" : "as many calls, but cheaper";
+    if (effect->site.line == 0)
+        return what;
+    const char *file =
+        profile_string(teller->functions->sides[NEW].graph.profile, effect->site.file);
+    return arena_printf(teller->arena, "%s, at %s:%s", what, path_base(file),
+                        number_unsigned(effect->site.line).text);
+}
+
+static void add_effect(Table *table, Cost amount, const char *name, const char *what)
+{
+    table_add(table, cell_number(amount));
+    table_add(table, cell_text(name));
+    table_add(table, cell_text(what));
+}
+
+static CauseText tell_cause(const Teller *teller, const Cause *cause)
+{
+    const CallGraph *graph = graph_of(teller, cause->pair);
+    const NameId file = call_graph_identity(graph, cause->pair.node[pair_side(cause->pair)])->file;
+    const char *place =
+        file > NAME_UNKNOWN
+            ? arena_printf(teller->arena, " (%s)", path_base(profile_string(graph->profile, file)))
+            : "";
+    CauseText text = {name_of(teller, cause->pair),
+                      arena_printf(teller->arena, "%s  %s%s %s%s", place,
+                                   cause->amount > 0 ? "+" : "", number_grouped(cause->amount).text,
+                                   teller->event, describe_calls(teller, cause)),
+                      table_new(teller->arena, teller->style)};
+    if (teller->style->short_names)
+        shorten_names(teller->arena, &text.name, 1);
+    Table *table = &text.effects;
+    table->is_aside = true;
+    table_add_column(table, (Column){COLUMN_CHANGE, teller->event, {NULL}});
+    table_add_column(table, (Column){COLUMN_NAME, "in", {NULL}});
+    table_add_column(table, (Column){COLUMN_TEXT, "why", {NULL}});
+    bool owes_own = cost_magnitude(cause->own) > cost_magnitude(cause->amount) / MINOR;
+    for (Id i = 0; i <= cause->effects.count; i++) {
+        const Effect *effect = i < cause->effects.count ? &cause->effects.items[i] : NULL;
+        if (owes_own && (!effect || cost_magnitude(cause->own) >= cost_magnitude(effect->amount))) {
+            add_effect(table, cause->own, "(self)",
+                       cause->own > 0 ? "does more itself" : "does less itself");
+            owes_own = false;
+        }
+        if (effect)
+            add_effect(table, effect->amount, name_of(teller, effect->callee),
+                       describe_effect(teller, effect));
+    }
+    return text;
+}
+
+static void add_data_columns(Table *table, const char *benchmark)
+{
+    table_add_column(table, (Column){COLUMN_TEXT, NULL, {benchmark ? "benchmark" : NULL}});
+    identity_add_columns(table, BY_FUNCTION);
+    const Column columns[] = {
+        {COLUMN_TEXT, NULL, {"event"}},    {COLUMN_CHANGE, NULL, {"delta"}},
+        {COLUMN_PERCENT, NULL, {"share"}}, {COLUMN_CHANGE, NULL, {"self"}},
+        {COLUMN_LIST, NULL, {"callees"}},  {COLUMN_FLAG, NULL, {"clear"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        table_add_column(table, columns[i]);
+}
+
+static void add_data(Table *table, const Teller *teller, const Causes *causes, const Cause *cause)
+{
+    StringList *callees = ARENA_NEW(teller->arena, StringList, 1);
+    for (Id i = 0; i < cause->effects.count; i++)
+        VECTOR_PUSH(teller->arena, callees, name_of(teller, cause->effects.items[i].callee));
+    identity_add_cells(table, BY_FUNCTION, graph_of(teller, cause->pair),
+                       cause->pair.node[pair_side(cause->pair)], cell_blank());
+    table_add(table, cell_text(teller->event));
+    table_add(table, cell_number(cause->amount));
+    table_add(table, cell_percent(cause->amount, causes->change));
+    table_add(table, cell_number(cause->own));
+    table_add(table, cell_list(callees));
+    table_add(table, cell_number(causes->is_clear));
+}
+
+// That of the first limit on a cost that failed, since that is what wants explaining.
+static MetricPair choose_metric(const Diff *diff)
+{
+    for (Id i = 0; i < diff->verdict.failures.count; i++) {
+        for (Id k = 0; k < diff->gate.limits.count; k++) {
+            const Limit *limit = &diff->gate.limits.items[k];
+            if (!limit_is_on_calls(limit) &&
+                string_equal(limit->event, diff->verdict.failures.items[i].event))
+                return limit->metric;
+        }
+    }
+    return diff->order.sort;
+}
+
+Explanation explanation_build(const Report *report, const Diff *diff, const char *benchmark)
+{
+    Explanation explanation = {.data = table_new(report->arena, &report->style)};
+    if (report->style.format == FORMAT_CSV)
+        return explanation;
+    const MetricPair metric = choose_metric(diff);
+    const Teller teller = {
+        report->arena, &report->style, &diff->comparison.functions,
+        text_copy(report->arena, text_of(view_metric(&diff->views[OLD], metric.id[OLD])->name))};
+    const Causes causes =
+        query_causes(diff->report->arena, &diff->comparison, &diff->totals, metric);
+    add_data_columns(&explanation.data, benchmark);
+    for (Id i = 0; i < causes.list.count; i++) {
+        if (i < MOST_FOR_PEOPLE)
+            VECTOR_PUSH(report->arena, &explanation.causes,
+                        tell_cause(&teller, &causes.list.items[i]));
+        table_add(&explanation.data, cell_text(benchmark));
+        add_data(&explanation.data, &teller, &causes, &causes.list.items[i]);
+    }
+    table_copy_strings(&explanation.data);
+    if (causes.list.count > 0 && !causes.is_clear)
+        explanation.doubt = arena_printf(
+            report->arena, "No clear cause: the change in %s is spread over %s functions.",
+            teller.event, number_grouped(causes.involved).text);
+    if (causes.list.count > 0 && (causes.workload > 1.02 || causes.workload < 0.98))
+        explanation.workload =
+            arena_printf(report->arena, "Most functions have %s times the calls that they had.",
+                         number_fixed(causes.workload, 2).text);
+    return explanation;
+}
+
+void document_explanation(Document *document, Explanation *explanation, uint32_t most)
+{
+    if (!style_is_for_people(document->style)) {
+        document_table(document, "causes", &explanation->data);
+        return;
+    }
+    if (explanation->doubt)
+        document_heading(document, explanation->doubt);
+    for (Id i = 0; i < MIN(explanation->causes.count, explanation->doubt ? 1 : most); i++) {
+        CauseText *cause = &explanation->causes.items[i];
+        document_heading_about(document,
+                               explanation->doubt ? "Largest part: " : "Cause: ", cause->name,
+                               cause->summary);
+        document_table(document, NULL, &cause->effects);
+    }
+    if (explanation->workload)
+        document_remark(document, explanation->workload);
+}

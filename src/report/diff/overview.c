@@ -1,0 +1,159 @@
+// The report on a suite: a row for each benchmark, and the causes and culprits of those that fail.
+#include "suite.h"
+
+enum { CAUSES_SHOWN = 2, MOST_UNFOLDED = 10 };
+
+static const char *note_of(const Benchmark *benchmark)
+{
+    if (benchmark->error)
+        return "ERROR";
+    if (benchmark->totals.count == 0)
+        return benchmark->status;
+    return benchmark->passed ? NULL : "FAILED";
+}
+
+static void add_totals(Table *table, const Suite *suite, const Benchmark *benchmark)
+{
+    for (Id i = 0; i < suite->events.count; i++) {
+        const EventTotal *total = NULL;
+        for (Id k = 0; k < benchmark->totals.count; k++)
+            if (benchmark->totals.items[k].event == suite->events.items[i])
+                total = &benchmark->totals.items[k];
+        change_add_cells(table, total ? &total->change : NULL, total ? total->bound : EXACT);
+    }
+}
+
+static void write_overview(Document *document, const Suite *suite)
+{
+    Table table = table_new(suite->report->arena, document->style);
+    table_add_column(&table, (Column){COLUMN_CODE, "benchmark", {"benchmark"}});
+    table_add_column(&table, (Column){COLUMN_TEXT, NULL, {"status"}});
+    table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"passed"}});
+    table_add_column(&table, (Column){COLUMN_TEXT, "note", {NULL}});
+    for (Id i = 0; i < suite->events.count; i++)
+        change_add_columns(&table, "total", suite->events.items[i], suite->events.items[i],
+                           suite->events.count == 1);
+    const bool is_json = document->style->format == FORMAT_JSON;
+    table_add_column(&table, (Column){COLUMN_NAME, "cause", {NULL}, .expendable = 1});
+    table_add_column(&table,
+                     (Column){COLUMN_TEXT, NULL, {suite->options->by == BY_PART ? "part" : NULL}});
+    table_add_column(&table,
+                     (Column){COLUMN_TEXT, NULL, {is_json ? "error" : NULL}, .sparse = true});
+    for (Id b = 0; b < suite->benchmarks.count; b++) {
+        const Benchmark *benchmark = &suite->benchmarks.items[b];
+        const Explanation *explanation = &benchmark->explanation;
+        table_add(&table, cell_text(benchmark->name));
+        table_add(&table, cell_text(benchmark->status));
+        table_add(&table, cell_number(benchmark->passed));
+        table_add(&table, cell_text(note_of(benchmark)));
+        add_totals(&table, suite, benchmark);
+        table_add(&table, cell_text(explanation->causes.count > 0 && !explanation->doubt
+                                        ? explanation->causes.items[0].name
+                                        : NULL));
+        table_add(&table, cell_text(benchmark->part));
+        table_add(&table, cell_text(benchmark->error));
+    }
+    const bool is_long = suite->benchmarks.count > MOST_UNFOLDED;
+    if (is_long)
+        document_fold(document, "All benchmarks");
+    document_table(document, "rows", &table);
+    if (is_long)
+        document_unfold(document);
+}
+
+static const char *fate_of(const Benchmark *benchmark)
+{
+    if (benchmark->error)
+        return " could not be compared";
+    if (benchmark->totals.count == 0)
+        return " is missing";
+    return benchmark->passed ? " changed" : " is over the limit";
+}
+
+static void write_benchmark(Document *document, const Suite *suite, Benchmark *benchmark)
+{
+    document_heading_about(document, "", benchmark->name, fate_of(benchmark));
+    if (benchmark->error)
+        document_remark(document, benchmark->error);
+    document_explanation(document, &benchmark->explanation, benchmark->passed ? 1 : CAUSES_SHOWN);
+    document_failures(document, suite->report->arena, &benchmark->failures);
+    if (table_rows(&benchmark->culprits) == 0)
+        return;
+    document_fold(document, "What changed");
+    document_table(document, NULL, &benchmark->culprits);
+    document_unfold(document);
+}
+
+// Under limits, a benchmark that passes has its cause only in the overview.
+static void write_benchmarks(Document *document, const Suite *suite)
+{
+    for (int passed = 0; passed <= !diff_has_limits(suite->options); passed++) {
+        for (Id b = 0; b < suite->benchmarks.count; b++) {
+            Benchmark *benchmark = &suite->benchmarks.items[b];
+            if (benchmark->passed == passed && (!passed || benchmark->changed))
+                write_benchmark(document, suite, benchmark);
+        }
+    }
+}
+
+static void write_for_programs(Document *document, const Suite *suite)
+{
+    Arena *arena = suite->report->arena;
+    Table failures = table_new(arena, document->style);
+    table_add_column(&failures, (Column){COLUMN_TEXT, NULL, {"benchmark"}});
+    failures_add_columns(&failures);
+    for (Id b = 0; b < suite->benchmarks.count; b++) {
+        const Benchmark *benchmark = &suite->benchmarks.items[b];
+        if (!benchmark->passed && benchmark->totals.count == 0) {
+            table_add(&failures, cell_text(benchmark->name));
+            table_end_row(&failures);
+        }
+        for (Id i = 0; i < benchmark->failures.count; i++) {
+            table_add(&failures, cell_text(benchmark->name));
+            failures_add_row(&failures, &benchmark->failures.items[i]);
+        }
+    }
+    document_table(document, "failures", &failures);
+    for (Id b = 0; b < suite->benchmarks.count; b++)
+        document_table(document, "culprits", &suite->benchmarks.items[b].culprits);
+    for (Id b = 0; b < suite->benchmarks.count; b++)
+        document_explanation(document, &suite->benchmarks.items[b].explanation, 0);
+}
+
+static const char *spell_verdict(const Suite *suite)
+{
+    Arena *arena = suite->report->arena;
+    const uint32_t count = suite->benchmarks.count, errors = suite->report->problems.count;
+    const char *noun = suite->options->by == BY_PART ? "part" : "benchmark";
+    const char *all = arena_printf(arena, "of %u %s%s", count, noun, count == 1 ? "" : "s");
+    if (errors > 0)
+        return arena_printf(
+            arena, "ERROR: %u %s could not be compared%s", errors, all,
+            suite->failed > 0 ? arena_printf(arena, ", and %u failed", suite->failed) : "");
+    if (suite->failed > 0)
+        return arena_printf(arena, "FAILED: %u %s failed", suite->failed, all);
+    uint32_t changed = 0;
+    for (Id b = 0; b < count; b++)
+        changed += suite->benchmarks.items[b].changed;
+    return diff_has_limits(suite->options) ? "Passed: within the limits"
+                                           : arena_printf(arena, "%u %s changed", changed, all);
+}
+
+void suite_write(const Suite *suite, const StringList *notes)
+{
+    const Report *report = suite->report;
+    const bool is_comment = report->style.format == FORMAT_MARKDOWN;
+    Review review;
+    Document *document = &review.document;
+    review_begin(&review, report, suite->failed + report->problems.count == 0,
+                 spell_verdict(suite));
+    if (!is_comment)
+        write_overview(document, suite);
+    (style_is_for_people(&report->style) ? write_benchmarks : write_for_programs)(document, suite);
+    if (is_comment)
+        write_overview(document, suite);
+    else
+        document_heading(document, spell_verdict(suite));
+    review_notes(&review, report, notes);
+    review_end(&review, report);
+}

@@ -1,0 +1,35 @@
+// The benchmarks of a suite. Profiles come one pair at a time and are gone afterwards, so every
+// string here is a copy.
+#ifndef CALLSIFT_REPORT_DIFF_SUITE_H
+#define CALLSIFT_REPORT_DIFF_SUITE_H
+
+#include "diff.h"
+
+typedef struct {
+    const char *event;
+    Change change;
+    Bound bound;
+} EventTotal;
+
+typedef struct {
+    const char *name, *part, *status;
+    const char *error;         // why it could not be compared, or NULL
+    VECTOR(EventTotal) totals; // none unless it was compared
+    bool passed, changed;
+    Failures failures;
+    Explanation explanation;
+    Table culprits;
+} Benchmark;
+
+struct Suite {
+    Report *report;
+    const DiffOptions *options;
+    StringList events; // those that any benchmark shows
+    VECTOR(Benchmark) benchmarks;
+    uint32_t compared, failed;
+    VECTOR(Limit) idle; // the limits whose function no benchmark has had so far
+};
+
+void suite_write(const Suite *suite, const StringList *notes);
+
+#endif

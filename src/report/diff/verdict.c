@@ -1,0 +1,94 @@
+// What a gate found, and the frame of a report on it.
+#include "callsift/output/comment.h"
+#include "diff.h"
+
+enum { MOST_FAILURES = 10 };
+
+void failures_add_columns(Table *table)
+{
+    const Column columns[] = {
+        {COLUMN_NAME, NULL, {"function"}}, {COLUMN_TEXT, "event", {"event"}},
+        {COLUMN_TEXT, NULL, {"limit"}},    {COLUMN_TEXT, "limit", {NULL}},
+        {COLUMN_NAME, "failed", {NULL}},   {COLUMN_PATH, "file", {NULL}, .expendable = 1},
+        {COLUMN_TEXT, NULL, {"kind"}},     {COLUMN_FLAG, NULL, {"other_threads"}},
+    };
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        table_add_column(table, columns[i]);
+    change_add_columns(table, "change", NULL, NULL, false);
+    change_add_columns(table, NULL, "", "growth", true);
+}
+
+void failures_add_row(Table *table, const Failure *failure)
+{
+    // The option's name after --fail-, and what people need beside the limit.
+    static const struct {
+        const char *option, *words;
+    } KINDS[] = {
+        [LIMIT_TOTAL] = {"total", ""},
+        [LIMIT_DROP] = {"drop", "drop of "},
+        [LIMIT_ABOVE] = {"above", "at most "},
+        [LIMIT_FUNCTION_COST] = {"function", ""},
+        [LIMIT_FUNCTION_CALLS] = {"function", ""},
+        [LIMIT_NAMED_COST] = {"inclusive", "inclusive "},
+        [LIMIT_NAMED_CALLS] = {"calls", ""},
+    };
+    const char *total = failure->of_threads ? "(other threads)" : "(total)";
+    table_add(table, cell_text(failure->function));
+    table_add(table, cell_text(failure->event));
+    table_add(table, cell_text(failure->limit));
+    table_add(table, cell_text(arena_printf(table->arena, "%s%s", KINDS[failure->kind].words,
+                                            failure->limit)));
+    table_add(table, cell_text(failure->function ? failure->function : total));
+    table_add(table, cell_text(failure->file));
+    table_add(table, cell_text(KINDS[failure->kind].option));
+    table_add(table, cell_number(failure->of_threads));
+    change_add_cells(table, &failure->change, EXACT);
+    change_add_cells(table, &failure->change, EXACT);
+}
+
+void document_failures(Document *document, Arena *arena, const Failures *failures)
+{
+    const uint32_t count = failures->count;
+    const uint32_t shown =
+        style_is_for_people(document->style) ? MIN(count, (uint32_t)MOST_FAILURES) : count;
+    Table table = table_new(arena, document->style);
+    failures_add_columns(&table);
+    for (Id i = 0; i < shown; i++)
+        failures_add_row(&table, &failures->items[i]);
+    document_table(document, "failures", &table);
+    if (shown < count)
+        document_remark(document, arena_printf(arena, "And %u more; --format=json lists them all.",
+                                               count - shown));
+}
+
+void review_begin(Review *review, const Report *report, bool passed, const char *verdict)
+{
+    const bool is_comment = report->style.format == FORMAT_MARKDOWN;
+    review->draft = writer_new(report->arena, WRITER_IN_MEMORY);
+    review->document = document_begin(is_comment ? &review->draft : report->out, &report->style);
+    Table table = table_new(report->arena, &report->style);
+    table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"passed"}});
+    table_add(&table, cell_number(passed));
+    document_fields(&review->document, &table);
+    if (is_comment) {
+        document_heading(&review->document, verdict);
+        document_warnings(&review->document, report);
+    }
+}
+
+void review_notes(Review *review, const Report *report, const StringList *notes)
+{
+    if (notes->count > 0)
+        document_list(&review->document, report->arena, "notes", "", notes);
+    for (Id i = 0; i < notes->count && report->style.format == FORMAT_TEXT; i++)
+        document_remark(&review->document, notes->items[i]);
+}
+
+void review_end(Review *review, const Report *report)
+{
+    if (report->style.format == FORMAT_JSON)
+        document_warnings(&review->document, report);
+    document_end(&review->document);
+    if (report->style.format == FORMAT_MARKDOWN)
+        comment_write(report->out, buffer_text(&review->draft.buffer));
+}
