@@ -43,7 +43,7 @@ test_page_faults_in_frequency_mode() {
 }
 
 test_stacks_from_dwarf() {
-    perf_record --call-graph dwarf,2048 -e cpu-clock:u -F 500
+    perf_record --call-graph dwarf,2048 -e cpu-clock:u -F 2000
     reported period >periods
     perf_script --no-inline
     expect_reported periods cpu-clock

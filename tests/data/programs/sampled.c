@@ -8,14 +8,14 @@ static volatile unsigned sink;
 
 static inline __attribute__((always_inline)) void helper(void)
 {
-    for (unsigned i = 0; i < 4000000; i++)
+    for (unsigned i = 0; i < 16000000; i++)
         sink += i;
 }
 
 __attribute__((noinline)) void spin(void)
 {
     helper();
-    for (unsigned i = 0; i < 2000000; i++)
+    for (unsigned i = 0; i < 8000000; i++)
         sink ^= i;
 }
 
