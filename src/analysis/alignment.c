@@ -9,7 +9,7 @@
 
 #include "callsift/base/order.h"
 
-enum { ANY_LINE = 1, SAME_GAP = 2, SAME_CALLEES = 3, SAME_COST = 5 };
+enum { ANY_LINE = 1, SAME_GAP = 1, SAME_CALLEES = 3, SAME_GROWTH = 4, SAME_COST = 8 };
 
 // A larger table is aligned a stretch at a time.
 enum { MOST_LINES = 2048 };
@@ -32,16 +32,34 @@ static uint64_t gap_after(const CodeLines *lines, uint32_t index)
                                     : 0;
 }
 
+static bool same_gap_after(const CodeLines *old, uint32_t i, const CodeLines *new, uint32_t j)
+{
+    return gap_after(old, i) == gap_after(new, j) && gap_after(old, i) > 0;
+}
+
+// Whether a line and the next have both grown by one factor, as the lines of a loop do.
+static bool same_growth_after(const CodeLines *old, uint32_t i, const CodeLines *new, uint32_t j)
+{
+    if (!same_gap_after(old, i, new, j))
+        return false;
+    const CodeLine *before = &old->items[i], *after = &new->items[j];
+    return before[0].cost > 0 && before[1].cost > 0 && after[0].cost > 0 && after[1].cost > 0 &&
+           cost_compare_products((uint64_t)before[0].cost, (uint64_t)after[1].cost,
+                                 (uint64_t)after[0].cost, (uint64_t)before[1].cost) == 0;
+}
+
 static int32_t score(const CodeLines *old, uint32_t i, const CodeLines *new, uint32_t j)
 {
     const CodeLine *before = &old->items[i], *after = &new->items[j];
     if ((before->number == 0) != (after->number == 0)) // 0 is code without a line
         return -1;
     const int32_t calls =
-        before->callees == after->callees ? SAME_CALLEES * (before->callees != 0) : -SAME_GAP;
-    return ANY_LINE + calls + SAME_COST * same_cost(old, i, new, j) +
-           SAME_GAP * ((gap_after(old, i) == gap_after(new, j)) +
-                       (gap_after(old, i - 1) == gap_after(new, j - 1)));
+        before->callees == after->callees ? SAME_CALLEES * (before->callees != 0) : -ANY_LINE;
+    return ANY_LINE + calls +
+           SAME_GROWTH *
+               (same_growth_after(old, i, new, j) || same_growth_after(old, i - 1, new, j - 1)) +
+           SAME_COST * same_cost(old, i, new, j) +
+           SAME_GAP * (same_gap_after(old, i, new, j) + same_gap_after(old, i - 1, new, j - 1));
 }
 
 typedef struct {
@@ -81,16 +99,21 @@ static int by_cost(const void *context, Id a, Id b)
     return order != 0 ? order : COMPARE(lines[a].callees, lines[b].callees);
 }
 
+static bool is_unchanged(const CodeLines *old, uint32_t i, const CodeLines *new, uint32_t j)
+{
+    return same_cost(old, i, new, j) && old->items[i].callees == new->items[j].callees;
+}
+
 // For each new line that seems changed, an old one that seems changed or gone and is just like it.
 static Id *find_twins(Arena *arena, const CodeLines *old, const CodeLines *new, const Id *old_of,
                       const Id *new_of)
 {
     IdList before = {0}, after = {0};
     for (Id i = 0; i < old->count; i++)
-        if (new_of[i] == ID_NONE || !same_cost(old, i, new, new_of[i]))
+        if (new_of[i] == ID_NONE || !is_unchanged(old, i, new, new_of[i]))
             VECTOR_PUSH(arena, &before, i);
     for (Id j = 0; j < new->count; j++)
-        if (old_of[j] == ID_NONE || !same_cost(old, old_of[j], new, j))
+        if (old_of[j] == ID_NONE || !is_unchanged(old, old_of[j], new, j))
             VECTOR_PUSH(arena, &after, j);
     ids_sort(arena, before.items, before.count, by_cost, old->items);
     ids_sort(arena, after.items, after.count, by_cost, new->items);

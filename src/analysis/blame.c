@@ -20,9 +20,9 @@ static const double FEW_CALLS = 0.05, OUT_OF_PROPORTION = 4;
 // change by no more than this.
 static const double WITNESS_SHARE = 0.05, WITNESS_CHANGE = 0.001;
 
-// Ratios this close count as the same. A function with fewer calls says nothing of the workload.
+// Ratios this close count as the same. A workload shows in many calls of many functions.
 static const double SAME_RATIO = 0.03;
-enum { MANY_CALLS = 10 };
+enum { MANY_CALLS = 10, MANY_FUNCTIONS = 3 };
 
 typedef enum { STAYS, CLIMBS_BY_COUNT, CLIMBS_BY_COST } Role;
 
@@ -31,6 +31,7 @@ typedef struct {
     const Joint *joint;
     Blame blame;
     bool *is_library;
+    bool *is_prelude; // library code that runs only at the start of a thread
     uint8_t *roles;
     Cycles cycles; // of the calls that explain something
     Buckets members, entrances;
@@ -80,18 +81,37 @@ static bool one_caller_explains(const Joint *joint, Id id)
            change - largest <= WITNESS_CHANGE * MIN(cost - its_cost, largest * 100);
 }
 
-static void cast_roles(Judge *judge)
+// Returns the functions that the user's code calls, directly or not. It does not call a thread.
+static const bool *find_owners(Judge *judge)
 {
     const Joint *joint = judge->joint;
     const uint32_t count = joint->vertices.count;
     bool *serves_user = ARENA_NEW(&judge->arena, bool, count);
     judge->is_library = ARENA_NEW(&judge->arena, bool, count);
-    judge->roles = ARENA_NEW(&judge->arena, uint8_t, count);
+    judge->is_prelude = ARENA_NEW(&judge->arena, bool, count);
     for (Id id = 0; id < count; id++) {
-        judge->is_library[id] = joint_function_is(joint, id, function_is_library);
+        judge->is_prelude[id] = joint_function_is(joint, id, function_starts_thread);
+        judge->is_library[id] =
+            judge->is_prelude[id] || joint_function_is(joint, id, function_is_library);
         serves_user[id] = !judge->is_library[id];
     }
-    arcs_spread(&judge->arena, count, &joint->arcs, ALONG_ARCS, serves_user);
+    ArcList calls = {0};
+    for (Id i = 0; i < joint->arcs.count; i++)
+        if (!judge->is_prelude[joint->arcs.items[i].to])
+            VECTOR_PUSH(&judge->arena, &calls, joint->arcs.items[i]);
+    arcs_spread(&judge->arena, count, &calls, ALONG_ARCS, serves_user);
+    arcs_spread(&judge->arena, count, &joint->arcs, ALONG_ARCS, judge->is_prelude);
+    for (Id id = 0; id < count; id++)
+        judge->is_prelude[id] &= !serves_user[id];
+    return serves_user;
+}
+
+static void cast_roles(Judge *judge)
+{
+    const Joint *joint = judge->joint;
+    const uint32_t count = joint->vertices.count;
+    const bool *serves_user = find_owners(judge);
+    judge->roles = ARENA_NEW(&judge->arena, uint8_t, count);
     // Samples are too coarse to show that a caller costs just the same.
     const bool counts_calls = profile_counts_calls(joint->sides[NEW]->profile);
     for (Id id = 0; id < count; id++) {
@@ -132,7 +152,7 @@ static double find_workload(Arena *arena, const Joint *joint)
             changed += sides_delta(vertices[id].calls) != 0 ? (double)vertices[id].self[OLD] : 0;
         }
     }
-    if (changed <= cost / 2)
+    if (changed <= cost / 2 || busy.count < MANY_FUNCTIONS)
         return 1;
     ids_sort(arena, busy.items, busy.count, by_ratio, vertices);
     Id i = 0;
@@ -171,6 +191,10 @@ static bool explains(const Judge *judge, Id arc)
 {
     const JointLink *link = &judge->joint->links.items[arc];
     const Role role = judge->roles[judge->joint->arcs.items[arc].to];
+    const Arc ends = judge->joint->arcs.items[arc];
+    // A thread's own function answers for it.
+    if (judge->is_prelude[ends.from] && judge->roles[ends.to] == CLIMBS_BY_COUNT)
+        return false;
     return role != STAYS && sides_delta(role == CLIMBS_BY_COUNT ? link->calls : link->cost) != 0;
 }
 

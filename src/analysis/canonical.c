@@ -113,9 +113,7 @@ static bool mask_serial(Text name, Buffer *buffer)
     return false;
 }
 
-// LLVM tells functions of one name apart by ".60", and OpenMP numbers the blocks that it outlines.
-// A name such as python3.11 has no such number.
-static Text without_serial(Text name)
+Text name_without_serial(Text name)
 {
     size_t dot = name.length;
     while (dot > 0 && is_digit(name.bytes[dot - 1]))
@@ -127,7 +125,7 @@ static Text without_serial(Text name)
     return is_plain || text_find(stem, "::") || text_find(stem, "omp_") ? stem : name;
 }
 
-static Text without_marks(Text name, Buffer *buffer, NameTraits *traits)
+Text canonical_name(Text name, Buffer *buffer, NameTraits *traits)
 {
     buffer->length = 0;
     *traits = (NameTraits){.is_family = mask_serial(name, buffer)};
@@ -159,9 +157,4 @@ static Text without_marks(Text name, Buffer *buffer, NameTraits *traits)
         return name;
     buffer_add(buffer, text_from(name, copied));
     return buffer_text(buffer);
-}
-
-Text canonical_name(Text name, Buffer *buffer, NameTraits *traits)
-{
-    return without_serial(without_marks(name, buffer, traits));
 }

@@ -9,7 +9,11 @@ typedef struct {
     bool is_family; // it has a lambda's or closure's number in it
 } NameTraits;
 
-// The result is `name` itself or its start, or lies in `buffer`.
+// The result is `name` itself or lies in `buffer`.
 Text canonical_name(Text name, Buffer *buffer, NameTraits *traits);
+
+// LLVM tells functions of one name apart by a final ".60", and so does OpenMP the blocks that it
+// outlines. A name such as python3.11 has no such number.
+Text name_without_serial(Text name);
 
 #endif

@@ -28,7 +28,7 @@ static void rename_nodes(const Folding *folding, const Patterns *renames)
             continue;
         }
         const Text canonical = canonical_name(name, &buffer, &folding->traits[node]);
-        if (canonical.bytes != original.bytes || canonical.length != original.length)
+        if (canonical.bytes != original.bytes)
             identity->name = names_add(names, canonical);
     }
 }

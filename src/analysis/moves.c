@@ -21,7 +21,8 @@ typedef struct {
 typedef struct {
     Arena arena;
     const Joint *joint;
-    int from; // the side on which the callees stand apart
+    int from;    // the side on which the callees stand apart
+    Cost *spent; // by vertex: how much of its saving has excused another already
     Account *accounts;
     Cost *vanished,
         *flows; // by arc: the cost of the calls that the other side lacks; what moved along
@@ -59,7 +60,7 @@ static Account open_account(const Mover *mover, Id id)
     const Cost calls = cost_saturated_sum(vertex->calls[NEW], mover->inlined_calls[id]);
     if (from == NEW && calls < vertex->calls[OLD])
         other = cost_share(other, calls, vertex->calls[OLD]);
-    return (Account){MAX(surplus, 0), MAX(other - own, 0)};
+    return (Account){MAX(surplus, 0), MAX(other - own - mover->spent[id], 0)};
 }
 
 // Once n is split out of g, what remains of g is small, and is inlined into some callers. So where
@@ -150,9 +151,9 @@ static Cost used_share(const Mover *mover, Id vertex, Cost offer)
     return offer > 0 ? cost_share(offer, pool->used, pool->offered) : 0;
 }
 
-static void add_moves(const Joint *joint, int from, Cost *moved)
+static void add_moves(const Joint *joint, int from, Cost *moved, Cost *spent)
 {
-    Mover mover = {.joint = joint, from};
+    Mover mover = {.joint = joint, from, spent};
     mover_open(&mover);
     for (Id pool = 0; pool < mover.cycles.count; pool++)
         move_up(&mover, pool);
@@ -164,9 +165,10 @@ static void add_moves(const Joint *joint, int from, Cost *moved)
                 used_share(&mover, joint->arcs.items[arc].from, mover.flows[arc]);
         }
     }
-    for (Id id = 0; id < joint->vertices.count; id++)
-        moved[id] += from == OLD ? mover.accounts[id].taken
-                                 : used_share(&mover, id, mover.accounts[id].surplus);
+    for (Id id = 0; id < joint->vertices.count; id++) {
+        spent[id] = used_share(&mover, id, mover.accounts[id].surplus);
+        cost_add(&moved[id], from == OLD ? mover.accounts[id].taken : spent[id]);
+    }
     arena_free(&mover.arena);
 }
 
@@ -176,7 +178,8 @@ Cost *moves_find(Arena *arena, const Joint *joint)
     // A leak that is mended in one function excuses none in another.
     if (joint->sides[NEW]->profile->origin.traits.is_heap)
         return moved;
-    add_moves(joint, OLD, moved);
-    add_moves(joint, NEW, moved);
+    Cost *spent = ARENA_NEW(arena, Cost, joint->vertices.count);
+    add_moves(joint, OLD, moved, spent);
+    add_moves(joint, NEW, moved, spent);
     return moved;
 }

@@ -2,6 +2,7 @@
 
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
+#include "callsift/model/symbol.h"
 
 static bool starts_with_one_of(Text text, const char *prefixes)
 {
@@ -16,6 +17,11 @@ static bool starts_with_one_of(Text text, const char *prefixes)
 static Text object_name(const Names *names, const Function *function)
 {
     return path_tail(names_text(names, function->object), 1);
+}
+
+bool function_starts_thread(const Names *names, const Function *function)
+{
+    return symbol_starts_thread(names_text(names, function->name));
 }
 
 bool function_is_in_dynamic_linker(const Names *names, const Function *function)
@@ -34,9 +40,11 @@ static bool is_in_c_library(const Names *names, const Function *function)
 // Rust names a method "<TYPE as TRAIT>::NAME". It is the user's if the type or the trait is.
 static bool is_standard_name(Text name)
 {
-    static const char STANDARD[] = "std:: core:: alloc:: hashbrown:: __gnu_cxx:: __rustc::";
+    static const char STANDARD[] = "std:: core:: alloc:: hashbrown:: __rustc::";
+    const Text stem = brackets_stem(name);
+    // Only C++ gives parameters, and there core:: is anyone's.
     if (!text_take_prefix(&name, "<"))
-        return starts_with_one_of(brackets_stem(name), STANDARD);
+        return starts_with_one_of(stem, stem.length < name.length ? "std:: __gnu_cxx::" : STANDARD);
     const char *as = text_find(name, " as ");
     Text type = as ? text_between(name.bytes, as) : name;
     text_take_prefix(&type, "&");

@@ -7,12 +7,13 @@
 #include "callsift/analysis/ownership.h"
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
+#include "canonical.h"
 #include "folding.h"
 #include "renames.h"
 
 enum { WHOLE_PATH = 64 };
 
-typedef enum { NAME, STEM, ROUTINE } NameKey;
+typedef enum { NAME, UNNUMBERED, STEM, ROUTINE } NameKey;
 
 // How much a key says: the components of each path's end, and how much of the name.
 typedef struct {
@@ -27,6 +28,7 @@ static const Round FUNCTION_ROUNDS[] = {
     {WHOLE_PATH, WHOLE_PATH, NAME},
     {1, 2, NAME}, {1, 3, NAME}, // libraries of one name in different folders
     {1, 0, NAME},               // its namesakes have been paired by now
+    {1, 0, UNNUMBERED},         // the compiler numbered it anew
     {1, 0, STEM},               // its signature changed
     {0, 0, NAME},               // it moved
     {0, 0, STEM},               // both
@@ -123,7 +125,9 @@ static NameId object_key(Matcher *matcher, const Side *side, NameId object, unsi
 static Function key_of(Matcher *matcher, const Side *side, const Function *item, Round round)
 {
     Text name = item->name == ID_NONE ? text_of("") : names_text(side->names, item->name);
-    if (round.name != NAME)
+    if (round.name == UNNUMBERED)
+        name = name_without_serial(name);
+    else if (round.name != NAME)
         name = round.name == STEM ? brackets_stem(name) : function_cpu_routine(side->names, item);
     return (Function){item->name == ID_NONE ? ID_NONE : names_add(&matcher->keys, name),
                       file_key(matcher, side, item->file, round.file),

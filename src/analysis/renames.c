@@ -18,6 +18,7 @@ enum {
 typedef struct {
     uint64_t neighbours; // a sum of hashes, so that the order of calls does not matter
     Cost self;
+    Cost unknown; // the cost of its calls to unpaired functions
     bool is_anchored;
 } Shape;
 
@@ -48,6 +49,8 @@ static Shape *find_shapes(Arena *arena, const CallGraph *graph, const PairedSide
             add_neighbour(&shapes[to], side, s, from, true, costs->call_counts[i]);
         if (side->partner[from] == ID_NONE)
             add_neighbour(&shapes[from], side, s, to, false, costs->call_counts[i]);
+        if (side->partner[to] == ID_NONE && from != to)
+            cost_add(&shapes[from].unknown, *cost_row(&costs->call_costs, i));
     }
     return shapes;
 }
@@ -63,9 +66,14 @@ typedef struct {
     Pair pair;
 } Claim;
 
-static bool costs_are_close(Cost old, Cost new)
+static bool is_close(Cost old, Cost new)
 {
-    return cost_magnitude(new - old) <= old / (100 / COST_TOLERANCE);
+    return cost_magnitude(cost_saturated_sum(new, -old)) <= old / (100 / COST_TOLERANCE);
+}
+
+static bool costs_are_close(const Shape *old, const Shape *new)
+{
+    return is_close(old->self, new->self) && is_close(old->unknown, new->unknown);
 }
 
 static bool pair_round(Arena *arena, Shape *const shapes[SIDES], PairedSide sides[SIDES],
@@ -99,7 +107,7 @@ static bool pair_round(Arena *arena, Shape *const shapes[SIDES], PairedSide side
         const Claim *claim = &claims.items[i];
         const NodeId *node = claim->pair.node;
         if (claim->count[OLD] != 1 || claim->count[NEW] != 1 ||
-            !costs_are_close(shapes[OLD][node[OLD]].self, shapes[NEW][node[NEW]].self))
+            !costs_are_close(&shapes[OLD][node[OLD]], &shapes[NEW][node[NEW]]))
             continue;
         for (int s = 0; s < SIDES; s++) {
             sides[s].partner[node[s]] = node[!s];

@@ -1,7 +1,7 @@
 #include "callsift/query/causes.h"
 
 #include "callsift/analysis/blame.h"
-#include "callsift/model/symbol.h"
+#include "callsift/analysis/ownership.h"
 
 enum {
     MOST_CAUSES = 10,
@@ -60,10 +60,12 @@ static Cause describe(Inquiry *inquiry, Id id)
                    inquiry->blame.amounts[id],
                    sides_delta(vertex->self),
                    {vertex->calls[OLD], vertex->calls[NEW]}};
+    cause.rest = cost_saturated_sum(cause.amount, -cause.own);
     const uint32_t count = buckets_size(&joint->outgoing, id);
     Ranked *entries = ARENA_NEW(inquiry->arena, Ranked, count);
     for (uint32_t i = 0; i < count; i++) {
         const Id arc = buckets_at(&joint->outgoing, id)[i];
+        cost_add(&cause.rest, -inquiry->blame.flows[arc]);
         entries[i] = (Ranked){cost_magnitude(inquiry->blame.flows[arc]), arc};
     }
     Ranking ranking = ranking_start(inquiry->arena, entries, count, by_callee_name, joint);
@@ -81,11 +83,6 @@ static Cause describe(Inquiry *inquiry, Id id)
     return cause;
 }
 
-static bool begins_thread(const Names *names, const Function *function)
-{
-    return symbol_starts_thread(names_text(names, function->name));
-}
-
 // NULL if all are.
 static const bool *find_relevant(Arena *arena, const Joint *joint, const Totals *totals)
 {
@@ -98,7 +95,7 @@ static const bool *find_relevant(Arena *arena, const Joint *joint, const Totals 
     leads_to_root[root] = relevant[root] = true;
     arcs_spread(arena, joint->vertices.count, &joint->arcs, AGAINST_ARCS, leads_to_root);
     for (Id id = 0; id < joint->vertices.count && totals->threads[NEW].costs; id++)
-        relevant[id] |= joint_function_is(joint, id, begins_thread) ||
+        relevant[id] |= joint_function_is(joint, id, function_starts_thread) ||
                         (buckets_size(&joint->incoming, id) == 0 && !leads_to_root[id]);
     arcs_spread(arena, joint->vertices.count, &joint->arcs, ALONG_ARCS, relevant);
     return relevant;

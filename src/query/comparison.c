@@ -1,6 +1,5 @@
 #include "callsift/query/comparison.h"
 
-#include "callsift/analysis/ownership.h"
 #include "callsift/query/find.h"
 
 static void collect_pairs(Arena *arena, Pairs *pairs, const PairedSide paired[SIDES])
@@ -104,55 +103,6 @@ Joint comparison_joint(Arena *arena, const Comparison *comparison, MetricPair me
     const Groups *sides = comparison->functions.sides;
     return joint_build(arena, (const CallGraph *const[]){&sides[OLD].graph, &sides[NEW].graph},
                        comparison->paired, metric.id);
-}
-
-// A clone answers to its own name too, and a CPU variant to that of its routine.
-static IdList find_on_side(Arena *arena, const Comparison *comparison, int side, const char *name)
-{
-    const CallGraph *graph = &comparison->functions.sides[side].graph;
-    IdList found = nodes_named(arena, graph, name);
-    if (found.count > 0)
-        return found;
-    found = nodes_named(arena, &comparison->sides[side].graph, name);
-    for (Id i = 0; i < found.count; i++)
-        found.items[i] = comparison->paired[side].of_whole[found.items[i]];
-    const char *routine = string_equal(name, "memmove") ? "memcpy" : name;
-    for (NodeId node = 0; node < graph->count; node++)
-        if (text_is(function_cpu_routine(graph->grouping.names, call_graph_identity(graph, node)),
-                    routine))
-            VECTOR_PUSH(arena, &found, node);
-    return found;
-}
-
-PairList comparison_find(Arena *arena, const Comparison *comparison, const char *name)
-{
-    KEY_TABLE(Pair) pairs = {0};
-    for (int s = 0; s < SIDES; s++) {
-        const IdList found = find_on_side(arena, comparison, s, name);
-        for (Id i = 0; i < found.count; i++) {
-            Pair pair;
-            pair.node[s] = found.items[i];
-            pair.node[!s] = comparison->paired[s].partner[found.items[i]];
-            KEY_TABLE_ADD(arena, &pairs, &pair);
-        }
-    }
-    return (PairList){pairs.items, pairs.count, pairs.capacity};
-}
-
-bool comparison_find_one(Arena *arena, const Comparison *comparison, const char *name, Pair *pair,
-                         Error *error)
-{
-    const PairList found = comparison_find(arena, comparison, name);
-    if (found.count == 1) {
-        *pair = found.items[0];
-        return true;
-    }
-    // Either this says what is wrong, or each side has one that could not be paired.
-    for (int s = 0; s < SIDES; s++)
-        if (!node_find_one(arena, &comparison->functions.sides[s].graph, name, &pair->node[s],
-                           error))
-            return false;
-    return true;
 }
 
 bool comparison_matches(Arena *arena, const Comparison *comparison, Pattern pattern)

@@ -1,4 +1,5 @@
 // Counts also move when the runs' conditions differ. These are the ones that a profile shows.
+#include "callsift/model/symbol.h"
 #include "callsift/query/comparison.h"
 
 enum { QUOTED_BEFORE = 30 };
@@ -59,6 +60,28 @@ static void compare_arguments(const Profile *old, const Profile *new, Warnings *
                      TEXT_QUOTED(text_from(after, skipped)));
 }
 
+static bool reaches_exit(const Profile *profile)
+{
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const Text name = names_text(&profile->names, profile->functions.items[id].name);
+        if (name.length > 0 && (name.bytes[0] == 'e' || name.bytes[0] == '_') &&
+            profile->bodies.items[id].own != ID_NONE &&
+            text_is_one_of(symbol_split(name).base, "exit _exit _Exit"))
+            return true;
+    }
+    return false;
+}
+
+// Callgrind writes a whole profile for a program that crashed.
+static void compare_endings(const Profile *old, const Profile *new, Warnings *warnings)
+{
+    if (profile_counts_calls(new) && !new->origin.portion.what && reaches_exit(old) &&
+        !reaches_exit(new))
+        warnings_add(warnings,
+                     "%s: the old run reached exit and this one did not; it may have crashed",
+                     new->origin.path);
+}
+
 void comparison_check_conditions(Arena *arena, const Comparison *comparison, Warnings *warnings)
 {
     const Profile *old = comparison->sides[OLD].graph.profile,
@@ -75,4 +98,5 @@ void comparison_check_conditions(Arena *arena, const Comparison *comparison, War
                      old_caches[0] ? old_caches : "none", new_caches[0] ? new_caches : "none");
     compare_variants(comparison, warnings);
     compare_arguments(old, new, warnings);
+    compare_endings(old, new, warnings);
 }

@@ -13,6 +13,11 @@ static Cost excuse_variant(const JointVertex *vertex)
     return cost_saturated_sum(fair, -vertex->self[OLD]);
 }
 
+static bool is_main(const Names *names, const Function *function)
+{
+    return text_is(names_text(names, function->name), "main");
+}
+
 // The dynamic linker also works for the program, as in dlopen. Returns by how much that grew.
 static Cost linker_growth_under(Arena *arena, const Joint *joint, Id root, const bool *is_linker)
 {
@@ -21,7 +26,8 @@ static Cost linker_growth_under(Arena *arena, const Joint *joint, Id root, const
         if (!is_linker[joint->arcs.items[i].to])
             VECTOR_PUSH(arena, &arcs, joint->arcs.items[i]);
     bool *reached = ARENA_NEW(arena, bool, joint->vertices.count);
-    reached[root] = true;
+    for (Id id = 0; id < joint->vertices.count; id++)
+        reached[id] = id == root || joint_function_is(joint, id, is_main);
     arcs_spread(arena, joint->vertices.count, &arcs, ALONG_ARCS, reached);
     Cost growth = 0;
     for (Id i = 0; i < joint->arcs.count; i++)

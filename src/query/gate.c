@@ -106,10 +106,17 @@ static bool judge_totals(const Trial *trial)
     const Totals *totals = trial->totals;
     if (!check_exact(trial, totals->inside, trial->comparison->sides[NEW].filter->root))
         return false;
-    const Change inside = total_change(totals->inside, limit->metric);
+    Change inside = total_change(totals->inside, limit->metric);
+    // One ceiling is for all threads together.
+    const bool is_shared = limit->kind == LIMIT_ABOVE && totals->threads[NEW].costs;
+    if (is_shared) {
+        const Change threads = total_change(totals->threads, limit->metric);
+        inside = (Change){cost_saturated_sum(inside.old, threads.old),
+                          cost_saturated_sum(inside.new, threads.new)};
+    }
     if (allowance_exceeded(limit->allowance, excess_of(limit, inside), inside.old))
         VECTOR_PUSH(trial->arena, &trial->verdict->failures, failure_of(trial, inside));
-    if (!totals->threads[NEW].costs)
+    if (is_shared || !totals->threads[NEW].costs)
         return true;
     // A thread that mostly waits does not cost the same twice.
     Failure failure = failure_of(trial, total_change(totals->threads, limit->metric));
@@ -149,8 +156,10 @@ static void judge_functions(const Trial *trial)
         const Cost excuse = excuses[joint.vertex_of[pair_side(pair)][pair.node[pair_side(pair)]]];
         const Change fair = {cost_saturated_sum(change.old, excuse), change.new};
         if (allowance_exceeded(limit->allowance, change_delta(fair), fair.old) &&
-            (on_calls || allowance_exceeded(trial->gate->noise, change_delta(fair), old_total)))
+            (on_calls || allowance_exceeded(trial->gate->noise, change_delta(fair), old_total))) {
             VECTOR_PUSH(&scratch, &found, failure_of_pair(trial, pair, change));
+            VECTOR_LAST(&found).excused = MAX(excuse, 0);
+        }
     }
     const Id *order = ids_sorted(&scratch, found.count, larger_growth_first, found.items);
     for (Id i = 0; i < found.count; i++)

@@ -76,20 +76,18 @@ static Sections find_sections(const Matching *matching, int side)
     return sections;
 }
 
-static void match_rows(const Matching *matching, const Id *old_span, const Id *new_span)
+// Takes the rows of a new line, and looks for each on the old line that `old` is a row of.
+static void match_rows(const Matching *matching, PositionRow old, const Id *new_span)
 {
     const PositionRows *sides = matching->result->sides;
     for (uint32_t j = new_span[0]; j < new_span[1]; j++) {
         const PositionRow *new = row_at(&sides[NEW], j);
-        for (uint32_t i = old_span[0]; i < old_span[1]; i++) {
-            const PositionRow *old = row_at(&sides[OLD], i);
-            if (old->kind == new->kind &&
-                (new->kind == AT_SELF ||
-                 old->target == callee_key(matching->comparison, NEW, new))) {
-                matching->result->old_of[sides[NEW].order[j]] = sides[OLD].order[i];
-                matching->is_matched[sides[OLD].order[i]] = true;
-            }
-        }
+        old.kind = new->kind;
+        old.target = new->kind == AT_SELF ? 0 : callee_key(matching->comparison, NEW, new);
+        const Id partner = KEY_TABLE_FIND(&sides[OLD].rows, &old);
+        matching->result->old_of[sides[NEW].order[j]] = partner;
+        if (partner != ID_NONE)
+            matching->is_matched[partner] = true;
     }
 }
 
@@ -102,7 +100,9 @@ static void match_section(const Matching *matching, Section *old, Section *new)
                     (CodeLines){new->lines.items, new->lines.count, calls.new});
     for (Id j = 0; j < new->lines.count; j++)
         if (old_of[j] != ID_NONE)
-            match_rows(matching, &old->starts.items[old_of[j]], &new->starts.items[j]);
+            match_rows(matching,
+                       *row_at(&matching->result->sides[OLD], old->starts.items[old_of[j]]),
+                       &new->starts.items[j]);
     old->is_taken = new->is_taken = true;
 }
 

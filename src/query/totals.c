@@ -1,4 +1,5 @@
 // The totals of a comparison: of all that is kept, or under a root and in other threads.
+#include "callsift/analysis/ownership.h"
 #include "callsift/model/symbol.h"
 #include "callsift/query/comparison.h"
 
@@ -103,4 +104,24 @@ bool comparison_totals(Arena *arena, const Comparison *comparison, Totals *total
         !costs_are_zero(threads[NEW].costs, sides[NEW].graph.self.width))
         memcpy(totals->threads, threads, sizeof threads);
     return true;
+}
+
+Cost comparison_growth_around_main(const Comparison *comparison, const Totals *totals,
+                                   MetricPair metric)
+{
+    const Groups *sides = comparison->functions.sides;
+    if (totals->root.node[NEW] == ID_NONE || !is_main(&sides[NEW].graph, totals->root.node[NEW]))
+        return 0;
+    Cost around[SIDES];
+    for (int s = 0; s < SIDES; s++) {
+        const CallGraph *graph = &sides[s].graph;
+        around[s] = -totals->inside[s].costs[metric.id[s]];
+        cost_add(&around[s],
+                 totals->threads[s].costs ? -totals->threads[s].costs[metric.id[s]] : 0);
+        for (NodeId node = 0; node < graph->count; node++)
+            if (!function_is_in_dynamic_linker(graph->grouping.names,
+                                               call_graph_identity(graph, node)))
+                cost_add(&around[s], cost_row(&graph->self, node)[metric.id[s]]);
+    }
+    return sides_delta(around);
 }

@@ -61,7 +61,7 @@ test_the_users_function_goes_before_a_librarys() {
         graph 'f 1' "f $helper 1 300" "$helper 300" >new
         expect_causes 'f 200'
     done
-    for helper in /build/libz.so:deflate 'std::string~shop::name()' \
+    for helper in /build/libz.so:deflate 'std::string~shop::name()' 'core::parse()' \
         '<shop::Cart~as~core::fmt::Debug>::fmt' '<u8~as~shop::Price>::get'; do
         graph 'f 1' "f $helper 1 100" "$helper 100" >old
         graph 'f 1' "f $helper 1 300" "$helper 300" >new
@@ -93,6 +93,7 @@ test_an_edit_stands_out_from_a_workload_that_grew() {
     expect_causes 'b 2090 main 610'
     succeeds callsift diff old new
     expect_text 'Most functions have 1.10 times the calls'
+    expect_line '-110 (callers) explained by the calls to it'
     graph 'main 1' 'main a 110 5500' 'main b 110 3210' 'a 5500' 'b 1100' "b $MALLOC 211 2110" \
         "$MALLOC 2110" >new
     passes
@@ -170,4 +171,78 @@ END
     expect_json "edited $(($(collected) - before))" '.causes[] | .function, .delta'
     succeeds callsift diff old new
     expect_match ' scratch +1,000 more calls, at app.c:8$'
+}
+
+test_a_function_that_did_not_grow_with_the_workload_is_a_victim() {
+    graph 'main 1' 'main a 100 9000' 'main b 100 200' 'a 9000' 'b 100' 'b h 10 100' 'h 100' >old
+    graph 'main 1' 'main a 110 9900' 'main b 110 5110' 'a 9900' 'b 110' 'b h 30 5000' 'h 5000' >new
+    passes
+    expect_json b '.causes[0].function'
+}
+
+test_a_function_that_is_called_once_says_nothing_of_the_workload() {
+    graph 'main 1' 'main loop 1 93000' 'loop 90000' >old
+    cp old new
+    for name in a b c; do
+        graph "loop $name 100 1000" "$name 1000" >>old
+        graph "loop $name 110 1100" "$name 1100" >>new
+    done
+    succeeds callsift diff old new
+    expect_text 'have 1.10 times the calls'
+}
+
+test_one_busy_function_is_no_workload() {
+    graph 'f 1' 'f h 100 1000' 'h 1000' >old
+    graph 'f 1' 'f h 110 5000' 'h 5000' >new
+    expect_causes 'f 4000'
+}
+
+test_a_new_thread_is_blamed_on_its_own_function() {
+    start=/lib/libc.so.6:start_thread
+    graph 'main 10' >old
+    graph 'main 10' "main $start 1 5" "$start 5" "$start worker 1 900" 'worker 900' >new
+    expect_causes 'worker 900'
+    for side in old:900 new:1900; do
+        graph 'main 10' "main $start 1 5" "$start 5" "$start std::thread::run() 1 ${side#*:}" \
+            "std::thread::run() ${side#*:}" >"${side%:*}"
+    done
+    expect_causes 'std::thread::run() 1000'
+}
+
+test_samples_that_happen_to_be_equal_are_no_witness() {
+    lines 'f;h 100' 'g;h 100' >old
+    lines 'f;h 200' 'g;h 100' >new
+    expect_causes 'h 100'
+}
+
+test_a_program_that_is_all_library_has_causes_too() {
+    graph '/usr/lib/a.so:start 1' '/usr/lib/a.so:start /usr/lib/a.so:work 1 100' \
+        '/usr/lib/a.so:work 100' >old
+    sed 's/^1 100/1 300/' old >new
+    expect_causes 'work 200'
+}
+
+test_a_function_with_a_few_more_calls_may_have_been_edited_to_call_more() {
+    graph 'f 1' 'f g 100 1100' 'g 1000' 'g h 10 100' 'h 100' >old
+    graph 'f 1' 'f g 102 6120' 'g 1020' 'g h 510 5100' 'h 5100' >new
+    expect_causes 'g 5020'
+}
+
+test_callers_share_no_more_than_the_library_itself_changed() {
+    sort=/lib/libc.so.6:qsort
+    graph 'f 1' 'g 1' "f $sort 1 150" "g $sort 1 950" "$sort 100" "$sort less 10 1000" 'less 1000' >old
+    graph 'f 1' 'g 1' "f $sort 1 9150" "g $sort 1 0" "$sort 150" "$sort less 10 9000" 'less 9000' >new
+    expect_causes 'less 8000'
+}
+
+# A recursive call has no cost of its own. By the average, f's ten more would cost far less.
+test_recursive_calls_may_cost_far_more_than_the_average() {
+    write() {
+        lines 'creator: callgrind-3.19.0' 'events: Ir' fn=main '1 1' cfn=h 'calls=98 1' "1 $((1001 + $2))" \
+            fn=h '1 1000' cfn=f 'calls=1 1' "1 $((1 + $2))" fn=f '1 1' "cfn=h'2" "calls=$1 1" "1 $2" \
+            "fn=h'2" "1 $2" "totals: $((1002 + $2))"
+    }
+    write 2 20 >old
+    write 12 3020 >new
+    expect_causes 'f 3000'
 }

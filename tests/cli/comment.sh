@@ -67,3 +67,22 @@ test_warnings_are_in_the_json_and_the_markdown_of_other_commands_too() {
     warns skipped callsift top --format=markdown p.folded
     expect_match '^- \*\*Warning:\*\* .*skipped a line'
 }
+
+test_every_benchmark_that_failed_is_named_however_many() {
+    mkdir old new
+    number=0
+    while [ $((number += 1)) -le 300 ]; do
+        lines 'events: Ir' fn=f '1 1' >old/b$number.out
+        lines 'events: Ir' fn=f '1 2' >new/b$number.out
+    done
+    markdown --fail-total=1% old new
+    expect_text 'lines are left out'
+    expect_equal 300 "$(grep -o 'b[0-9]*\.out' "$OUT" | sort -u | grep -c .)"
+}
+
+test_the_headline_says_what_failed() {
+    graph 'main 1000' 'start_thread 1000' >old
+    graph 'main 1000' 'start_thread 3000' >new
+    markdown --root=main --fail-total=2% old new
+    expect_equal 1 "$(line_of '^\*\*FAILED: over the limit. Ir in other threads grew by 200.00%')"
+}

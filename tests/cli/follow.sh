@@ -117,3 +117,44 @@ END
     json diff --by=line --match=app.c old new
     expect_json '8 1' '.rows[] | .line, .self.Ir.delta'
 }
+
+test_changed_lines_are_known_by_the_gaps_between_them() {
+    body 10:5 17:6 18:7 >old
+    body 1:100 10:15 17:26 18:37 >new
+    expect_lines '1:100 10:10 17:20 18:30'
+}
+
+test_lines_are_known_by_their_cost_for_each_call() {
+    { body 10:10 11:30 && lines fn=main cfn=f 'calls=1 1' '1 40'; } >old
+    { body 10:20 11:7 12:9 13:60 14:1 && lines fn=main cfn=f 'calls=2 1' '1 97'; } >new
+    expect_lines '10:10 11:7 12:9 13:30 14:1'
+}
+
+test_code_without_a_line_is_no_line() {
+    body 0:5 >old
+    lines fn=g '1 1' | tee -a old >rest
+    body 7:9 | cat - rest >new
+    expect_lines 'null:-5 7:9'
+}
+
+test_a_file_in_another_folder_or_under_another_name() {
+    lines 'events: Ir' fl=/a/x/y/f.c fn=f '1 5' fi=/a/x/y/v.h '2 7' >old
+    lines 'events: Ir' fl=/b/g.c fn=f '3 5' fi=/b/v.h '4 7' >new
+    expect_lines ''
+}
+
+test_calls_that_changed_places_show_no_change() {
+    write() {
+        body 10:2 11:2 && lines "cfn=$1" 'calls=1 1' "10 $2" "cfn=$3" 'calls=1 1' "11 $4" fn=g '1 50' fn=h '1 9'
+    }
+    write g 50 h 9 >old
+    write h 9 g 50 >new
+    json list --base=old f new
+    expect_json 0 '[.rows[].change.Ir.delta | values] | unique[]'
+}
+
+test_an_unchanged_line_outweighs_a_run_of_like_gaps() {
+    body 7:900 8:34 9:68 10:5 >old
+    body 7:950 8:340 9:341 10:34 11:99 >new
+    expect_lines 'null:-5 7:50 8:340 9:341 11:31'
+}

@@ -80,6 +80,7 @@ test_a_label_that_is_missing_fails_and_an_empty_dump_is_passed_over() {
     run callsift diff --by=part --fail-total=2% --format=json old new
     expect_status 1
     expect_json 'big missing large new' '.rows[] | .part, .status'
+    expect_text "large' is new" "$ERR"
 }
 
 test_labels_need_files_that_have_them() {
@@ -192,4 +193,56 @@ test_the_calls_of_one_function() {
     passes --fail-calls=malloc=4
     lines 'main;malloc 5' >stacks
     refuses 'does not count calls' callsift diff --fail-calls=malloc=0 stacks stacks
+}
+
+test_a_routine_of_libc_means_the_variant_that_does_the_work() {
+    lines '#include <string.h>' 'volatile size_t sink; char *volatile text = "some text";' \
+        'int main(void) { for (int i = 0; i < TIMES; i++) sink = strlen(text); }' >app.c
+    compile app.c -DTIMES=10
+    record old ./app
+    compile app.c -DTIMES=5000
+    record new ./app
+    fails --fail-calls=strlen=4989
+    passes --fail-calls=strlen=4990
+    graph 'f 1' 'f /lib/libc.so.6:strlen 1 5' '/lib/libc.so.6:strlen 5' >old
+    graph 'f /lib/libc.so.6:__strlen_avx2 1 90' '/lib/libc.so.6:__strlen_avx2 90' | cat old - >new
+    fails --fail-inclusive=strlen=0
+}
+
+test_a_guarded_function_may_be_named_without_its_class() {
+    for name in 'xml::Node::parse(int)' 'void~xml::parse<int>(int)'; do
+        graph 'main 1' "main $name 1 5" "$name 5" >old
+        graph 'main 1' "main $name 2 10" "$name 10" >new
+        fails --fail-calls=parse=0
+        fails --fail-inclusive=parse=0
+        passes --fail-calls=arse=0
+    done
+}
+
+test_a_ceiling_is_for_all_threads_and_for_new_benchmarks() {
+    graph 'main 600' 'start_thread 600' | tee old >new
+    fails --root=main --fail-above=1000
+    mkdir before after
+    graph 'main 5' | tee before/a.out >after/a.out
+    cp new after/b.out
+    run callsift diff --fail-above=1000 --format=json before after
+    expect_status 1
+    expect_json 'b.out above' '.failures[] | .benchmark, .kind'
+    succeeds callsift diff --fail-above=1200 before after
+}
+
+test_growth_before_main_and_a_crash_get_a_warning() {
+    cat >app.c <<'END'
+#include <stdlib.h>
+__attribute__((constructor)) void prepare(void) { for (volatile int i = 0; i < STEPS; i++); }
+int main(void) { return LAST; }
+END
+    compile app.c -DSTEPS=1000 -DLAST=0
+    record old ./app
+    compile app.c -DSTEPS=90000 -DLAST=0
+    record new ./app
+    warns 'before and after main' callsift diff --root=main --fail-total=2% old new
+    compile app.c -DSTEPS=1000 '-DLAST=(abort(), 0)'
+    valgrind -q --tool=callgrind --callgrind-out-file=new ./app 2>/dev/null || true
+    warns 'may have crashed' callsift diff old new
 }

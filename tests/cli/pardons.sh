@@ -67,7 +67,7 @@ test_inlining_moves_cost_to_the_callers() {
     passes $LIMIT
     graph 'f 900' 'g 200' >new
     fails $LIMIT
-    expect_json f '.failures[].function'
+    expect_json 'f 600' '.failures[] | .function, .excused'
 }
 
 test_inlining_through_two_levels_or_into_a_recursion() {
@@ -158,6 +158,8 @@ test_the_linkers_work_for_the_program_is_judged() {
     write new 5000 1000 1
     passes $LIMIT --root=main
     write new 1000 5000 5
+    graph 'w 1' | tee -a old >>new
+    fails $LIMIT --root=w
     fails $LIMIT --root=main
     fails --fail-function=calls:0 --root=main
     write new 5000 1000 1
@@ -190,8 +192,47 @@ test_numbers_that_compilers_append_do_not_matter() {
     sed 's/\.21/.22/;s/\.4$/.5/;s/\.0$/.1/;s/def\.60/fed.72/' old >new
     passes --fail-function=0
     expect_json '[]' .rows
+    graph 'step.0 100' 'step.1 900' >old
+    graph 'step.0 900' 'step.1 100' >new
+    fails --root=step.0 --fail-total=2%
     graph 'python3.11 5' 'libfoo.so.1 5' >old
     graph 'python3.12 5' 'libfoo.so.2 5' >new
     passes
     expect_json 4 '.rows | length'
+}
+
+test_inlining_in_stacks_of_samples() {
+    lines 'f 100' 'f;h 600' >old
+    lines 'f 700' >new
+    passes $LIMIT
+}
+
+test_a_saving_goes_up_only_as_far_as_calls_vanished() {
+    graph 'e 100' 'e f 100 1100' 'f 100' 'f g 100 1000' 'g 1000' >old
+    graph 'e 1000' 'e f 99 99' 'f 99' >new
+    fails $LIMIT
+}
+
+test_a_renamed_function_needs_a_neighbour_that_is_known() {
+    graph 'main 1' 'alone 500' >old
+    sed s/alone/other/ old >new
+    fails $LIMIT
+}
+
+test_one_saving_excuses_only_once() {
+    graph 'f 100' 'k 100' 'f g 100 10000' 'g 10000' >old
+    graph 'f 10000' 'k 100' 'k g 100 10000' 'g 100' 'g h 100 9900' 'h 9900' >new
+    fails $LIMIT
+}
+
+test_a_callees_own_saving_is_not_what_its_lost_calls_cost() {
+    graph 'f 100' 'k 1' 'f h 10 5000' 'k h 10 5000' 'h 1000' 'h leaf 20 9000' 'leaf 9000' >old
+    graph 'f 1050' 'k 1' 'k h 10 9010' 'h 10' 'h leaf 20 9000' 'leaf 9000' >new
+    fails $LIMIT
+}
+
+test_functions_that_call_different_strangers_are_not_one() {
+    graph 'main 1' 'main fast 9 3000' 'fast 2000' 'fast lookup 9 1000' 'lookup 1000' >old
+    graph 'main 1' 'main slow 9 92100' 'slow 2100' 'slow rebuild 9 90000' 'rebuild 90000' >new
+    fails --fail-calls=slow=0
 }

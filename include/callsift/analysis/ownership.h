@@ -7,6 +7,7 @@
 // Whether it belongs to the system or to a language's standard library, and so not to the user.
 bool function_is_library(const Names *names, const Function *function);
 
+bool function_starts_thread(const Names *names, const Function *function);
 bool function_is_in_dynamic_linker(const Names *names, const Function *function);
 
 // The C library has a variant of some routines for each kind of CPU, and picks one at start-up.

@@ -18,6 +18,9 @@ typedef struct {
     Cost amount;
     Cost own; // the part that is its own code's
     Change calls;
+    // What that and all its effects leave over: less what its callers explain, plus what its
+    // recursion spent elsewhere.
+    Cost rest;
     VECTOR(Effect) effects; // the largest few
 } Cause;
 

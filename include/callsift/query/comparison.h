@@ -48,6 +48,7 @@ Selection comparison_selection(Arena *arena, const Comparison *comparison, int s
 Joint comparison_joint(Arena *arena, const Comparison *comparison, MetricPair metric);
 
 // The pairs in which either function has that name, as in nodes_named, even if it is hidden.
+// A routine of libc means its CPU variants, and a name may lack its namespace.
 typedef VECTOR(Pair) PairList;
 PairList comparison_find(Arena *arena, const Comparison *comparison, const char *name);
 
@@ -79,6 +80,11 @@ typedef struct {
 } Totals;
 
 bool comparison_totals(Arena *arena, const Comparison *comparison, Totals *totals, Error *error);
+
+// Under a root that is main: by how much the rest of its thread grew, as in static constructors and
+// exit handlers, but without the dynamic linker. Otherwise 0.
+Cost comparison_growth_around_main(const Comparison *comparison, const Totals *totals,
+                                   MetricPair metric);
 
 static inline Change total_change(const Total totals[SIDES], MetricPair metric)
 {

@@ -51,6 +51,7 @@ typedef struct {
     Change change;
     LimitKind kind;
     bool of_threads; // the total is that of the threads beside main's
+    Cost excused;    // of a function's growth: what only moved, or is otherwise no regression
 } Failure;
 
 typedef VECTOR(Failure) Failures;

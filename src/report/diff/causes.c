@@ -94,6 +94,12 @@ static CauseText tell_cause(const Teller *teller, const Cause *cause)
             add_effect(table, effect->amount, name_of(teller, effect->callee),
                        describe_effect(teller, effect));
     }
+    if (cost_magnitude(cause->rest) > cost_magnitude(cause->amount) / MINOR) {
+        const bool is_passed_on = (cause->rest > 0) != (cause->amount > 0);
+        add_effect(table, cause->rest, is_passed_on ? "(callers)" : "(recursion)",
+                   is_passed_on ? "explained by the calls to it"
+                                : "in the functions that it recurses with");
+    }
     return text;
 }
 
@@ -163,7 +169,8 @@ Explanation explanation_build(const Report *report, const Diff *diff, const char
         explanation.doubt = arena_printf(
             report->arena, "No clear cause: the change in %s is spread over %s functions.",
             teller.event, number_grouped(causes.involved).text);
-    if (causes.list.count > 0 && (causes.workload > 1.02 || causes.workload < 0.98))
+    if (causes.list.count > 0 && causes.workload >= 0.1 &&
+        (causes.workload > 1.02 || causes.workload < 0.98))
         explanation.workload =
             arena_printf(report->arena, "Most functions have %s times the calls that they had.",
                          number_fixed(causes.workload, 2).text);

@@ -1,5 +1,6 @@
 // Two profiles: the causes, the totals, the rows that changed, and the verdict.
 #include "diff.h"
+#include "callsift/output/shorten.h"
 
 enum { CAUSES_SHOWN = 3 };
 
@@ -90,26 +91,37 @@ static const char *spell_verdict(const Diff *diff)
     return diff->report->over_limit ? "FAILED: over the limit" : "Passed: within the limits";
 }
 
-// "Passed: within the limits. Ir changed by +0.31%."
+// "Ir under main grew by 0.31%"
+static const char *spell_change(Arena *arena, const char *event, const char *scope, Change change)
+{
+    const Cost delta = change_delta(change), size = cost_magnitude(delta);
+    if (delta == 0)
+        return arena_printf(arena, "%s%s did not change", event, scope);
+    const Number amount = change.old != 0
+                              ? number_fixed(percent_of(size, cost_magnitude(change.old)), 2)
+                              : number_grouped(size);
+    return arena_printf(arena, "%s%s %s by %s%s", event, scope, delta > 0 ? "grew" : "fell",
+                        amount.text, change.old != 0 ? "%" : "");
+}
+
+// The verdict, and the first change that failed, or else that of the total.
 static const char *headline(const Diff *diff)
 {
-    const Change total = total_change(diff->totals.inside, diff->order.sort);
-    const Cost delta = change_delta(total);
-    const char *verdict = spell_verdict(diff), *event = old_metric(diff, diff->order.sort)->name;
     Arena *arena = diff->report->arena;
-    const char *amount =
-        total.old != 0
-            ? arena_printf(
-                  arena, "%s%%",
-                  number_fixed(percent_of(cost_magnitude(delta), cost_magnitude(total.old)), 2)
-                      .text)
-            : arena_printf(arena, "%s", number_grouped(cost_magnitude(delta)).text);
-    const char *change = delta == 0
-                             ? "did not change"
-                             : arena_printf(arena, "%s by %s", delta > 0 ? "grew" : "fell", amount);
-    const char *root = diff->report->common->filter.root;
-    return arena_printf(arena, "%s%s%s%s%s %s.", verdict ? verdict : "", verdict ? ". " : "", event,
-                        root ? " under " : "", root ? root : "", change);
+    const char *root = diff->report->common->filter.root, *verdict = spell_verdict(diff);
+    const char *scope = root ? arena_printf(arena, " under %s", root) : "";
+    Failure shown = {.event = old_metric(diff, diff->order.sort)->name,
+                     .change = total_change(diff->totals.inside, diff->order.sort)};
+    if (diff->verdict.failures.count > 0)
+        shown = diff->verdict.failures.items[0];
+    if (shown.of_threads)
+        scope = " in other threads";
+    if (shown.function) {
+        shorten_names(arena, &shown.function, 1);
+        scope = arena_printf(arena, " of %s", shown.function);
+    }
+    return arena_printf(arena, "%s%s%s.", verdict ? verdict : "", verdict ? ". " : "",
+                        spell_change(arena, shown.event, scope, shown.change));
 }
 
 static void write_rows(Document *document, const Diff *diff)

@@ -7,7 +7,7 @@ static const char *note_of(const Benchmark *benchmark)
 {
     if (benchmark->error)
         return "ERROR";
-    if (benchmark->totals.count == 0)
+    if (benchmark->totals.count + benchmark->failures.count == 0)
         return benchmark->status;
     return benchmark->passed ? NULL : "FAILED";
 }
@@ -23,7 +23,7 @@ static void add_totals(Table *table, const Suite *suite, const Benchmark *benchm
     }
 }
 
-static void write_overview(Document *document, const Suite *suite)
+static void write_overview(Document *document, const Suite *suite, bool only_failed)
 {
     Table table = table_new(suite->report->arena, document->style);
     table_add_column(&table, (Column){COLUMN_CODE, "benchmark", {"benchmark"}});
@@ -42,6 +42,8 @@ static void write_overview(Document *document, const Suite *suite)
     for (Id b = 0; b < suite->benchmarks.count; b++) {
         const Benchmark *benchmark = &suite->benchmarks.items[b];
         const Explanation *explanation = &benchmark->explanation;
+        if (only_failed && benchmark->passed)
+            continue;
         table_add(&table, cell_text(benchmark->name));
         table_add(&table, cell_text(benchmark->status));
         table_add(&table, cell_number(benchmark->passed));
@@ -53,9 +55,9 @@ static void write_overview(Document *document, const Suite *suite)
         table_add(&table, cell_text(benchmark->part));
         table_add(&table, cell_text(benchmark->error));
     }
-    const bool is_long = suite->benchmarks.count > MOST_UNFOLDED;
+    const bool is_long = table_rows(&table) > MOST_UNFOLDED;
     if (is_long)
-        document_fold(document, "All benchmarks");
+        document_fold(document, only_failed ? "All that failed" : "All benchmarks");
     document_table(document, "rows", &table);
     if (is_long)
         document_unfold(document);
@@ -65,7 +67,7 @@ static const char *fate_of(const Benchmark *benchmark)
 {
     if (benchmark->error)
         return " could not be compared";
-    if (benchmark->totals.count == 0)
+    if (benchmark->totals.count + benchmark->failures.count == 0)
         return " is missing";
     return benchmark->passed ? " changed" : " is over the limit";
 }
@@ -104,7 +106,7 @@ static void write_for_programs(Document *document, const Suite *suite)
     failures_add_columns(&failures);
     for (Id b = 0; b < suite->benchmarks.count; b++) {
         const Benchmark *benchmark = &suite->benchmarks.items[b];
-        if (!benchmark->passed && benchmark->totals.count == 0) {
+        if (!benchmark->passed && benchmark->failures.count == 0) {
             table_add(&failures, cell_text(benchmark->name));
             table_end_row(&failures);
         }
@@ -147,11 +149,12 @@ void suite_write(const Suite *suite, const StringList *notes)
     Document *document = &review.document;
     review_begin(&review, report, suite->failed + report->problems.count == 0,
                  spell_verdict(suite));
-    if (!is_comment)
-        write_overview(document, suite);
+    // A comment may be cut, so it names many failures before it explains them.
+    if (!is_comment || suite->failed > MOST_UNFOLDED)
+        write_overview(document, suite, is_comment);
     (style_is_for_people(&report->style) ? write_benchmarks : write_for_programs)(document, suite);
     if (is_comment)
-        write_overview(document, suite);
+        write_overview(document, suite, false);
     else
         document_heading(document, spell_verdict(suite));
     review_notes(&review, report, notes);

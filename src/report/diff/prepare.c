@@ -71,6 +71,26 @@ static bool check_filter(const Diff *diff)
     return true;
 }
 
+// Such growth would have failed the limit, had it been inside main.
+static void warn_of_growth_around_main(const Diff *diff)
+{
+    for (Id i = 0; i < diff->gate.limits.count; i++) {
+        const Limit *limit = &diff->gate.limits.items[i];
+        if (limit->kind != LIMIT_TOTAL)
+            continue;
+        const Cost growth =
+            comparison_growth_around_main(&diff->comparison, &diff->totals, limit->metric);
+        const Cost whole = metric_total(view_metric(&diff->views[OLD], limit->metric.id[OLD]));
+        if (allowance_exceeded(limit->allowance, growth, whole) &&
+            allowance_exceeded(diff->gate.noise, growth, whole))
+            warnings_add(
+                diff->report->warnings,
+                "%s: the cost before and after main, as in static constructors, grew by %s %s; "
+                "leave out --root to hold it to the limit",
+                diff->views[NEW].profile->origin.path, number_grouped(growth).text, limit->event);
+    }
+}
+
 static void warn_of_orphans(const Diff *diff)
 {
     for (Id i = 0; i < diff->verdict.orphaned.count; i++) {
@@ -111,5 +131,6 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *ver
                     report->error))
         return false;
     warn_of_orphans(diff);
+    warn_of_growth_around_main(diff);
     return true;
 }

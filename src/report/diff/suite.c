@@ -92,6 +92,7 @@ static void mark_error(Suite *suite, Benchmark *benchmark)
 {
     Report *report = suite->report;
     benchmark->status = "error";
+    benchmark->passed = false;
     benchmark->error = text_copy(report->arena, text_of(report->error->message));
     VECTOR_PUSH(report->arena, &report->problems, benchmark->error);
 }
@@ -101,24 +102,47 @@ void suite_add_error(Suite *suite, const char *name)
     mark_error(suite, add_benchmark(suite, name, NULL));
 }
 
+static void keep_new_failures(Benchmark *benchmark, Failures failures)
+{
+    for (Id i = 0; i < failures.count; i++)
+        failures.items[i].change.old = 0;
+    benchmark->failures = failures;
+    benchmark->passed = failures.count == 0;
+}
+
+// A ceiling needs no baseline, so a benchmark that is new is held against itself.
+static DiffOptions ceilings_only(const DiffOptions *options)
+{
+    return (DiffOptions){.fail_above = options->fail_above,
+                         .accepts_unsound = options->accepts_unsound,
+                         .chose_portion = options->chose_portion};
+}
+
 void suite_add(Suite *suite, const char *name, const char *part, const Profile *old,
                const Profile *new)
 {
     Report *report = suite->report;
+    const bool has_limits = diff_has_limits(suite->options);
     Benchmark *benchmark = add_benchmark(suite, name, old ? "missing" : "new");
     benchmark->part = part;
-    benchmark->passed = !old || (!new && !diff_has_limits(suite->options));
-    if (old && new) {
+    benchmark->passed = !old || !has_limits;
+    if (new && (old || suite->options->fail_above.count > 0)) {
         Arena arena = {0};
         Report own = *report;
         own.arena = &arena;
-        Diff diff = {&own, .options = suite->options};
-        if (diff_prepare(&diff, old, new, report->arena))
+        const DiffOptions options = old ? *suite->options : ceilings_only(suite->options);
+        Diff diff = {&own, .options = &options};
+        if (!diff_prepare(&diff, old ? old : new, new, report->arena))
+            mark_error(suite, benchmark);
+        else if (old)
             keep_results(suite, benchmark, &diff);
         else
-            mark_error(suite, benchmark);
+            keep_new_failures(benchmark, diff.verdict.failures);
         arena_free(&arena);
     }
+    if (part && !old && has_limits)
+        warnings_add(report->warnings, "the dump '%s' is new, so no limit on growth applies to it",
+                     name);
     suite->failed += !benchmark->passed && !benchmark->error;
 }
 
@@ -127,9 +151,10 @@ bool suite_finish(Suite *suite)
     Report *report = suite->report;
     StringList notes = {0};
     // That is how a mistake in the options shows.
-    if (suite->compared == 0 && report->problems.count > 0)
+    if (report->problems.count > 0 && report->problems.count == suite->benchmarks.count)
         return FAIL(report->error, "%s", report->problems.items[0]);
-    if (diff_has_limits(suite->options) && suite->compared == 0 && suite->failed == 0)
+    if (diff_has_limits(suite->options) &&
+        suite->compared + suite->failed + report->problems.count == 0)
         return FAIL(report->error,
                     "the old folder has no profile, so nothing can be held to a limit");
     for (Id i = 0; i < suite->idle.count && report->problems.count == 0; i++)

@@ -16,6 +16,7 @@ void failures_add_columns(Table *table)
         table_add_column(table, columns[i]);
     change_add_columns(table, "change", NULL, NULL, false);
     change_add_columns(table, NULL, "", "growth", true);
+    table_add_column(table, (Column){COLUMN_COUNT, "excused", {"excused"}, .sparse = true});
 }
 
 void failures_add_row(Table *table, const Failure *failure)
@@ -44,6 +45,7 @@ void failures_add_row(Table *table, const Failure *failure)
     table_add(table, cell_number(failure->of_threads));
     change_add_cells(table, &failure->change, EXACT);
     change_add_cells(table, &failure->change, EXACT);
+    table_add(table, cell_number_if(failure->excused > 0, failure->excused));
 }
 
 void document_failures(Document *document, Arena *arena, const Failures *failures)
