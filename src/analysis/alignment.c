@@ -54,7 +54,7 @@ static int32_t score(const CodeLines *old, uint32_t i, const CodeLines *new, uin
     if ((before->number == 0) != (after->number == 0)) // 0 is code without a line
         return -1;
     const int32_t calls =
-        before->callees == after->callees ? SAME_CALLEES * (before->callees != 0) : -ANY_LINE;
+        SAME_CALLEES * (before->callees == after->callees && before->callees != 0);
     return ANY_LINE + calls +
            SAME_GROWTH *
                (same_growth_after(old, i, new, j) || same_growth_after(old, i - 1, new, j - 1)) +

@@ -164,7 +164,7 @@ bool session_load_sides(Session *session, const unsigned keep[SIDES],
         return false;
     for (int s = 0; s < SIDES; s++) {
         const Origin *origin = &session->profiles[s].origin;
-        if (only_folders[s] && origin->merged_parts > 0 &&
+        if (operands[s].count > 0 && only_folders[s] && origin->merged_parts > 0 &&
             origin->merged_parts < origin->part_count)
             warnings_add(&session->warnings,
                          "%s holds merged profiles beside others; if they were made from those, "

@@ -78,20 +78,23 @@ static void complete_paths(Arena *arena, const Names *names, Function *functions
 {
     KEY_TABLE(Function) keys = {0};
     IdList paths = {0};
-    for (Id i = 0; i < 2 * (uint64_t)count; i++) {
-        Function *function = &functions[i % count];
+    Id *key_of = arena_ids(arena, count); // of those that have no folder
+    for (Id i = 0; i < count; i++) {
+        const Function *function = &functions[i];
         const NameId base = names_find(names, path_tail(names_text(names, function->file), 1));
-        if (!is_inlined[i % count] || base == ID_NONE)
+        if (!is_inlined[i] || base == ID_NONE)
             continue;
         const Function key = {function->name, base, function->object};
         const Id id = KEY_TABLE_ADD(arena, &keys, &key);
         NameId *path = VECTOR_REACH(arena, &paths, id, base);
-        if (function->file == base && i >= count)
-            function->file = *path;
-        else if (function->file != base &&
-                 (*path == base || names_compare(names, function->file, *path) < 0))
+        if (function->file == base)
+            key_of[i] = id;
+        else if (*path == base || names_compare(names, function->file, *path) < 0)
             *path = function->file;
     }
+    for (Id i = 0; i < count; i++)
+        if (key_of[i] < paths.count)
+            functions[i].file = paths.items[key_of[i]];
 }
 
 void functions_find_homes(const Names *names, Function *functions, uint32_t count,

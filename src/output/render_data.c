@@ -44,14 +44,15 @@ static void write_json_value(Writer *out, const Column *column, const Cell *cell
 void render_json_fields(Writer *out, const Table *table, uint32_t row)
 {
     unsigned open = 0;
-    const char *null_key = NULL;
+    const char *null_key = ""; // of the columns that one null stands for
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const Column *column = &table->columns.items[i];
         const bool is_empty = !table_cell(table, row, i)->given;
-        if ((column->sparse && is_empty) || (null_key && string_equal(column->keys[0], null_key)))
+        if ((column->sparse && is_empty) || string_equal(column->keys[0], null_key))
             continue;
-        null_key = column->nullable && is_empty ? column->keys[0] : NULL;
-        const unsigned depth = null_key ? 1 : key_depth(column);
+        const bool is_null = column->nullable && is_empty;
+        const unsigned depth = is_null ? 1 : key_depth(column);
+        null_key = is_null ? column->keys[0] : "";
         unsigned shared = 0;
         while (shared < MIN(open, depth - 1) &&
                string_equal(column->keys[shared], column[-1].keys[shared]))

@@ -246,3 +246,16 @@ test_recursive_calls_may_cost_far_more_than_the_average() {
     write 12 3020 >new
     expect_causes 'f 3000'
 }
+
+# f and k each make ten more recursive calls, but k's cost next to nothing.
+test_a_recursive_call_costs_no_more_than_its_caller_spent() {
+    write() {
+        lines 'creator: callgrind-3.19.0' 'events: Ir' fn=main '1 1' cfn=h 'calls=1 1' "1 $((90002 + $2 + $1))" \
+            fn=h '1 90000' cfn=f 'calls=1 1' "1 $((1 + $2))" cfn=k 'calls=1 1' "1 $((1 + $1))" \
+            fn=f '1 1' "cfn=h'2" "calls=$1 1" "1 $2" fn=k '1 1' "cfn=h'2" "calls=$1 1" "1 $1" \
+            "fn=h'2" "1 $(($2 + $1))" "totals: $((90003 + $2 + $1))"
+    }
+    write 2 20 >old
+    write 12 3020 >new
+    expect_causes 'f 3000'
+}

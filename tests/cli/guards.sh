@@ -87,7 +87,8 @@ test_labels_need_files_that_have_them() {
     run_phases old --combine-dumps=yes --
     succeeds callsift merge old -o merged.out
     refuses 'merged.out has no labelled dumps' callsift diff --by=part merged.out old/p.out
-    refuses 'must be a file' callsift diff --by=part old/p.out - <old/p.out
+    cp old/p.out copy.out
+    refuses 'must be a file' callsift diff --by=part old/p.out - <copy.out
 }
 
 # ---- Threads

@@ -163,7 +163,8 @@ test_the_linkers_work_for_the_program_is_judged() {
     fails $LIMIT --root=main
     fails --fail-function=calls:0 --root=main
     write new 5000 1000 1
-    sed '/^calls=1 1$/{N;s/calls=1 1\n1 5000/calls=9 1\n1 5000/;}' new >more && mv more new
+    sed '/^calls=1 1$/{N;s/calls=1 1\n1 5000/calls=9 1\n1 5000/;}' new >edited
+    mv edited new
     passes --fail-function=calls:0 --root=main
 }
 

@@ -162,6 +162,7 @@ static Span find_heirs(Rerouting *state, Id unit)
         }
         const Span span = state->spans[unit_of[caller]];
         const CostTable shares = share_call(&heirs.arena, state, span, entrances[i]);
+        ASSUME(state->heirs.items);
         for (uint32_t k = 0; k < span.count; k++)
             add_heir(&heirs, state->heirs.items[span.first + k], cost_row(&shares, k));
     }
