@@ -84,13 +84,16 @@ static NameId name_expanded(Reader *reader)
 
 static bool is_fork(Text name)
 {
-    if (name.length < strlen("fork") ||
-        (name.bytes[0] != 'f' && name.bytes[0] != 'v' && name.bytes[1] != '_'))
-        return false;
-    if (!text_take_prefix(&name, "__libc_"))
-        text_take_prefix(&name, "__");
-    return (text_take_prefix(&name, "fork") || text_take_prefix(&name, "vfork")) &&
-           (name.length == 0 || name.bytes[0] == '@' || name.bytes[0] == '\'');
+    static const Text SPELLINGS[] = {
+        {"fork", 4}, {"vfork", 5}, {"__fork", 6}, {"__vfork", 7}, {"__libc_fork", 11}};
+    for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++) {
+        const size_t length = SPELLINGS[i].length;
+        // Every name comes this way, and the last letter rules nearly all out.
+        if (name.length >= length && name.bytes[length - 1] == 'k' &&
+            memcmp(name.bytes, SPELLINGS[i].bytes, length) == 0)
+            return name.length == length || name.bytes[length] == '@' || name.bytes[length] == '\'';
+    }
+    return false;
 }
 
 static NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
