@@ -9,8 +9,11 @@
 static bool load_pair(Session *session, const StringList paths[SIDES])
 {
     const DiffOptions *options = &session->settings.diff;
+    const Style *style = &session->report.style;
     return session_load_sides(
-        session, (const unsigned[]){diff_needs(options, OLD), diff_needs(options, NEW)}, paths);
+        session,
+        (const unsigned[]){diff_needs(options, style, OLD), diff_needs(options, style, NEW)},
+        paths);
 }
 
 static const Profile *profile_if_any(const Session *session, const StringList paths[SIDES],

@@ -100,7 +100,7 @@ static inline bool diff_has_limits(const DiffOptions *options)
            0;
 }
 
-unsigned diff_needs(const DiffOptions *options, int side);
+unsigned diff_needs(const DiffOptions *options, const Style *style, int side);
 bool diff_report(Report *report, const DiffOptions *options, const Profile *old,
                  const Profile *new);
 

@@ -2,12 +2,13 @@
 #include "callsift/query/base_rows.h"
 #include "diff.h"
 
-unsigned diff_needs(const DiffOptions *options, int side)
+unsigned diff_needs(const DiffOptions *options, const Style *style, int side)
 {
     if (options->by == BY_LINE)
         return KEEP_SOURCE;
-    // A cause says where its calls are made now.
-    return side == NEW ? KEEP_CALLS | KEEP_CALL_LINES | KEEP_FRAGMENTS : KEEP_CALLS;
+    // People are told where a cause makes its calls now.
+    return side == NEW && style_is_for_people(style) ? KEEP_CALLS | KEEP_CALL_LINES | KEEP_FRAGMENTS
+                                                     : KEEP_CALLS;
 }
 
 static bool choose_metrics(Diff *diff, Metrics *const metrics[SIDES])
