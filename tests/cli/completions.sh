@@ -77,6 +77,7 @@ type_into() {
     terminal() { tmux -S "$CAPTURE/tmux" "$@"; }
     trap 'terminal kill-server' EXIT
     terminal -f /dev/null new-session -d -c "$PWD/names" env HOME="$PWD" PATH="$PWD:$PATH" \
+        HISTFILE=/dev/null fish_history= \
         sh -c "exec $1"
     terminal send-keys "$2; touch ../ready" Enter
     await ready 0
