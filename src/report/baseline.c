@@ -1,20 +1,5 @@
 #include "baseline.h"
 
-static bool pair_metrics(Baseline *baseline, View *view)
-{
-    const Report *report = view->report;
-    Metrics *const metrics[SIDES] = {&baseline->old.metrics, &view->metrics};
-    for (Id i = 0; i < view->shown.count; i++) {
-        MetricPair pair;
-        if (!metric_pair_add(report->arena, metrics, view_metric(view, view->shown.items[i])->name,
-                             &pair, report->error))
-            return false;
-        VECTOR_PUSH(report->arena, &baseline->shown, pair);
-    }
-    return metric_pair_add(report->arena, metrics, view_metric(view, view->sort)->name,
-                           &baseline->sort, report->error);
-}
-
 bool baseline_open(Baseline *baseline, View *view, Report *report, const Profile *base,
                    const Profile *profile)
 {
@@ -22,8 +7,9 @@ bool baseline_open(Baseline *baseline, View *view, Report *report, const Profile
     Comparison *comparison = &baseline->comparison;
     if (!view_open_with(view, report, profile,
                         comparison_default_event(base, profile, report->warnings)) ||
-        !pair_metrics(baseline, view) || !view_select_to_compare(view) ||
-        !view_compare(&baseline->old, view, comparison))
+        !view_pair_metrics(view, (Metrics *const[]){&baseline->old.metrics, &view->metrics},
+                           &baseline->shown, &baseline->sort) ||
+        !view_select_to_compare(view) || !view_compare(&baseline->old, view, comparison))
         return false;
     comparison_check_conditions(report->arena, comparison, report->warnings);
     view->selection = comparison_selection(report->arena, comparison, NEW);

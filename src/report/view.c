@@ -92,6 +92,21 @@ bool view_select(View *view, GraphDetail detail)
     return true;
 }
 
+bool view_pair_metrics(const View *view, Metrics *const metrics[SIDES], MetricPairs *shown,
+                       MetricPair *sort)
+{
+    const Report *report = view->report;
+    for (Id i = 0; i < view->shown.count; i++) {
+        MetricPair pair;
+        if (!metric_pair_add(report->arena, metrics, view_metric(view, view->shown.items[i])->name,
+                             &pair, report->error))
+            return false;
+        VECTOR_PUSH(report->arena, shown, pair);
+    }
+    return metric_pair_add(report->arena, metrics, view_metric(view, view->sort)->name, sort,
+                           report->error);
+}
+
 bool view_select_to_compare(View *view)
 {
     // Hiding works out the calls only for a whole graph.

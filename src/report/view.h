@@ -29,6 +29,10 @@ bool view_open_with(View *view, Report *report, const Profile *profile, const ch
 
 bool view_select(View *view, GraphDetail detail);
 
+// Finds the view's shown events and its sort event on both sides of a comparison.
+bool view_pair_metrics(const View *view, Metrics *const metrics[SIDES], MetricPairs *shown,
+                       MetricPair *sort);
+
 // Selects no more than a comparison needs.
 bool view_select_to_compare(View *view);
 

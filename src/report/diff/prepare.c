@@ -13,19 +13,10 @@ unsigned diff_needs(const DiffOptions *options, const Style *style, int side)
 
 static bool choose_metrics(Diff *diff, Metrics *const metrics[SIDES])
 {
-    const Report *report = diff->report;
     const View *old = &diff->views[OLD];
     diff->order.telling = old->telling;
     diff->order.measure = diff->options->inclusive ? MEASURE_INCLUSIVE : MEASURE_SELF;
-    for (Id i = 0; i < old->shown.count; i++) {
-        MetricPair pair;
-        if (!metric_pair_add(report->arena, metrics, view_metric(old, old->shown.items[i])->name,
-                             &pair, report->error))
-            return false;
-        VECTOR_PUSH(report->arena, &diff->order.shown, pair);
-    }
-    return metric_pair_add(report->arena, metrics, view_metric(old, old->sort)->name,
-                           &diff->order.sort, report->error);
+    return view_pair_metrics(old, metrics, &diff->order.shown, &diff->order.sort);
 }
 
 // An edit may leave the instructions alone, and halve the cache misses.
