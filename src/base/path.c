@@ -59,6 +59,11 @@ const char *path_working_directory(Arena *arena)
     return getcwd(directory, sizeof directory) ? text_copy(arena, text_of(directory)) : NULL;
 }
 
+bool path_is_regular(const char *path, struct stat *status)
+{
+    return !string_equal(path, "-") && stat(path, status) == 0 && S_ISREG(status->st_mode);
+}
+
 bool path_is_directory(const char *path)
 {
     struct stat status;

@@ -43,8 +43,7 @@ static bool paths_are_files(const StringList *paths, uint64_t *size)
 {
     for (Id i = 0; i < paths->count; i++) {
         struct stat status;
-        if (string_equal(paths->items[i], "-") || stat(paths->items[i], &status) != 0 ||
-            !S_ISREG(status.st_mode))
+        if (!path_is_regular(paths->items[i], &status))
             return false;
         *size += (uint64_t)status.st_size;
     }
@@ -62,10 +61,9 @@ static bool is_output(const Session *session, const char *name)
 {
     const char *path = session->settings.output;
     struct stat output, input;
-    return path && !string_equal(path, "-") && stat(path, &output) == 0 &&
-           S_ISREG(output.st_mode) &&
+    return path && path_is_regular(path, &output) &&
            (string_equal(name, "-") ? fstat(STDIN_FILENO, &input) : stat(name, &input)) == 0 &&
-           input.st_dev == output.st_dev && input.st_ino == output.st_ino;
+           same_file(&input, &output);
 }
 
 bool session_check_output(Session *session, const StringList *inputs)

@@ -58,7 +58,7 @@ static bool add_labels(Session *session, int side, Names *labels, BenchmarkList 
             return FAIL(&session->error,
                         "%s has no labelled dumps, which --by=part compares; merge keeps none",
                         path);
-        if (string_equal(path, "-") || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        if (!path_is_regular(path, &status))
             return FAIL(&session->error,
                         "%s: --by=part reads its input more than once, so that must be a file",
                         path);

@@ -54,7 +54,7 @@ bool file_check_kept(const SourceSearch *search, const SourceFile *file, Error *
 {
     struct stat output;
     return !search->output || stat(search->output, &output) != 0 ||
-           output.st_dev != file->status.st_dev || output.st_ino != file->status.st_ino ||
+           !same_file(&output, &file->status) ||
            FAIL(error, "the report would overwrite the input %s; name another file", file->path);
 }
 

@@ -96,8 +96,7 @@ static int find_descriptor(const char *path, const struct stat *file)
     const int candidates[] = {is_numbered ? (int)named : -1, STDOUT_FILENO, STDERR_FILENO};
     for (size_t i = 0; i < COUNT_OF(candidates); i++) {
         struct stat status;
-        if (candidates[i] >= 0 && fstat(candidates[i], &status) == 0 &&
-            status.st_dev == file->st_dev && status.st_ino == file->st_ino)
+        if (candidates[i] >= 0 && fstat(candidates[i], &status) == 0 && same_file(&status, file))
             return candidates[i];
     }
     return -1;

@@ -48,8 +48,7 @@ FileRole file_role(const char *path)
     struct stat output; // the shell has made that file empty just now
     if (stat(path, &status) == 0 &&
         (!S_ISREG(status.st_mode) ||
-         (fstat(STDOUT_FILENO, &output) == 0 && output.st_dev == status.st_dev &&
-          output.st_ino == status.st_ino)))
+         (fstat(STDOUT_FILENO, &output) == 0 && same_file(&output, &status))))
         return FILE_IS_OTHER;
     Contents contents;
     Error ignored; // profile_load will meet it again

@@ -20,11 +20,6 @@ typedef struct {
     Optional pid, part, own_thread;
 } RunFile;
 
-static bool is_regular(const char *path, struct stat *status)
-{
-    return !string_equal(path, "-") && stat(path, status) == 0 && S_ISREG(status->st_mode);
-}
-
 static void take_number(Text line, const char *key, Optional *field)
 {
     if (!field->given && text_take_prefix(&line, key))
@@ -34,7 +29,7 @@ static void take_number(Text line, const char *key, Optional *field)
 static void sample_header(RunFile *file)
 {
     struct stat status;
-    if (file->is_sampled || !is_regular(file->path, &status))
+    if (file->is_sampled || !path_is_regular(file->path, &status))
         return;
     file->is_sampled = true;
     Input input;
@@ -210,7 +205,7 @@ static const char *find_newest(const StringList *names, const char *prefix, bool
     struct stat newest = {0}, status;
     for (Id i = 0; i < names->count; i++) {
         const char *name = names->items[i];
-        if (text_starts_with(text_of(name), prefix) && is_regular(name, &status) &&
+        if (text_starts_with(text_of(name), prefix) && path_is_regular(name, &status) &&
             (status.st_size == 0) == empty && (!path || is_newer(&status, &newest)) &&
             file_role(name) >= FILE_IS_DOUBTFUL) {
             path = name;

@@ -5,6 +5,8 @@
 #include "callsift/base/error.h"
 #include "callsift/base/text.h"
 
+#include <sys/stat.h>
+
 // The last `count` components, or the whole path if it has no more. Both slashes separate.
 Text path_tail(Text path, unsigned count);
 
@@ -23,6 +25,15 @@ const char *path_tidy(Arena *arena, const char *path);
 const char *path_working_directory(Arena *arena);
 
 bool path_is_directory(const char *path);
+
+// Whether an operand is a regular file, and so can be read twice. "-" is standard input, and is
+// not.
+bool path_is_regular(const char *path, struct stat *status);
+
+static inline bool same_file(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
 
 // Adds the names in a directory that do not start with a dot, in byte order.
 bool path_list_directory(Arena *arena, const char *directory, StringList *names, Error *error);

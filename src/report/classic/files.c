@@ -25,8 +25,7 @@ static NameId identify(const Classic *classic, const IdList *files, const char *
             continue;
         if (string_equal(absolute(arena, directory, name), wanted) ||
             (classic_find_source(classic, files->items[i], &found) &&
-             found.status.st_dev == source->status.st_dev &&
-             found.status.st_ino == source->status.st_ino))
+             same_file(&found.status, &source->status)))
             alike = files->items[i];
     }
     return alike;
