@@ -21,7 +21,7 @@ static bool stop_blocking(int descriptor)
     return fcntl(descriptor, F_SETFL, O_NONBLOCK) == 0;
 }
 
-static void close_end(int *descriptor)
+void descriptor_close(int *descriptor)
 {
     if (*descriptor >= 0)
         (void)close(*descriptor);
@@ -56,13 +56,13 @@ int child_start(Child *child, const char *const *arguments)
     const bool piped = open_pipe(to) && open_pipe(from) && open_pipe(errors) &&
                        stop_blocking(to[1]) && stop_blocking(errors[0]) && stop_blocking(errors[1]);
     const int problem = piped ? spawn(&pid, arguments, to[0], from[1], errors[1]) : errno;
-    close_end(&to[0]);
-    close_end(&from[1]);
-    close_end(&errors[1]);
+    descriptor_close(&to[0]);
+    descriptor_close(&from[1]);
+    descriptor_close(&errors[1]);
     if (problem != 0) {
-        close_end(&to[1]);
-        close_end(&from[0]);
-        close_end(&errors[0]);
+        descriptor_close(&to[1]);
+        descriptor_close(&from[0]);
+        descriptor_close(&errors[0]);
         pid = 0;
     }
     *child = (Child){pid, to[1], from[0], errors[0]};
@@ -71,7 +71,7 @@ int child_start(Child *child, const char *const *arguments)
 
 void child_close_input(Child *child)
 {
-    close_end(&child->input);
+    descriptor_close(&child->input);
 }
 
 static void read_complaint(Child *child)
@@ -93,8 +93,8 @@ static void read_complaint(Child *child)
 
 int child_finish(Child *child)
 {
-    close_end(&child->input);
-    close_end(&child->output);
+    descriptor_close(&child->input);
+    descriptor_close(&child->output);
     int status = 0;
     pid_t ended;
     do
@@ -102,7 +102,7 @@ int child_finish(Child *child)
     while (ended < 0 && errno == EINTR);
     child->pid = 0;
     read_complaint(child);
-    close_end(&child->errors);
+    descriptor_close(&child->errors);
     return ended > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : -1;
 }
 

@@ -1,10 +1,16 @@
 #include "callsift/base/path.h"
 
+#include "callsift/base/child.h"
+
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+enum { READ_BYTES = 64 << 10 };
 
 static bool is_separator(char c)
 {
@@ -57,6 +63,44 @@ const char *path_working_directory(Arena *arena)
 {
     char directory[4096];
     return getcwd(directory, sizeof directory) ? text_copy(arena, text_of(directory)) : NULL;
+}
+
+const char *path_real(Arena *arena, const char *path)
+{
+    char real[PATH_MAX];
+    return realpath(path, real) ? text_copy(arena, text_of(real)) : NULL;
+}
+
+const char *path_parent(Arena *arena, const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? text_copy(arena, text_between(path, slash + (slash == path))) : ".";
+}
+
+const char *path_relative(Arena *arena, const char *folder, const char *path)
+{
+    Text from = text_of(folder), to = text_of(path);
+    for (Text a = from, b = to;
+         a.length > 0 && text_equal(text_take_until(&a, '/'), text_take_until(&b, '/'));) {
+        from = a;
+        to = b;
+    }
+    Buffer way = {.arena = arena};
+    for (; from.length > 0; text_take_until(&from, '/'))
+        buffer_add_string(&way, "../");
+    buffer_add(&way, to);
+    return buffer_text(&way).bytes;
+}
+
+bool file_is_newer(const struct stat *a, const struct stat *b)
+{
+    if (a->st_mtime != b->st_mtime)
+        return a->st_mtime > b->st_mtime;
+#ifdef __APPLE__
+    return false;
+#else
+    return a->st_mtim.tv_nsec > b->st_mtim.tv_nsec;
+#endif
 }
 
 bool path_is_regular(const char *path, struct stat *status)
@@ -143,4 +187,18 @@ const char *path_map(Arena *arena, const StringList *rules, const char *path)
         return arena_printf(arena, "%s%s", replacement.bytes, rest);
     }
     return path;
+}
+
+bool file_append(Buffer *buffer, const char *path, size_t most, Error *error)
+{
+    const int descriptor = open(path, O_RDONLY);
+    ssize_t got = descriptor < 0 ? -1 : 1;
+    for (size_t total = 0; got > 0 && total < most; total += (size_t)got) {
+        got = read_some(descriptor, buffer_reserve(buffer, READ_BYTES), READ_BYTES);
+        buffer->length += (size_t)MAX(got, 0);
+    }
+    const int problem = errno;
+    if (descriptor >= 0)
+        (void)close(descriptor);
+    return got >= 0 || FAIL(error, "%s: %s", path, error_reason(problem).text);
 }

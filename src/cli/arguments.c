@@ -7,12 +7,14 @@
 
 typedef struct {
     Session *session;
-    char **next, **end;
+    Settings *settings;
+    const Command *command;
+    const char *const *next, *const *end;
 } Parser;
 
 static bool applies(const Parser *parser, const Option *option)
 {
-    return option->commands & parser->session->command->bit;
+    return option->commands & parser->command->bit;
 }
 
 static bool fail_unknown_option(const Parser *parser, const char *argument, Text name)
@@ -28,11 +30,11 @@ static bool fail_unknown_option(const Parser *parser, const char *argument, Text
     }
     Buffer others = {.arena = &session->arena};
     for (size_t i = 0; i < COMMAND_COUNT; i++)
-        if (COMMANDS[i].bit & elsewhere & ~(unsigned)session->command->bit)
+        if (COMMANDS[i].bit & elsewhere & ~(unsigned)parser->command->bit)
             buffer_add_item(&others, ", ", COMMANDS[i].name);
     if (others.length > 0)
         return FAIL(&session->error, "--%.*s is not an option of %s, but of %s", TEXT_QUOTED(name),
-                    session->command->name, buffer_text(&others).bytes);
+                    parser->command->name, buffer_text(&others).bytes);
     if (elsewhere != 0)
         suggester_offer(&suggester, name);
     return FAIL(&session->error, "unknown option '%.*s'%s", (int)strcspn(argument, "="), argument,
@@ -56,9 +58,16 @@ static const char *describe_value(const Option *option)
     return option->type == TAKES_PERCENT ? "a percentage from 0 to 100" : option->value;
 }
 
-static bool store(Session *session, const Option *option, const char *value)
+bool settings_take(Session *session, Settings *settings, GivenOption given)
 {
-    void *field = (char *)&session->settings + option->offset;
+    const Option *option = given.option;
+    const char *value = given.value;
+    void *field = (char *)settings + option->offset;
+    VECTOR_PUSH(&session->arena, &settings->given, given);
+    if (!value) {
+        *(bool *)field = true;
+        return true;
+    }
     const Id choice = choice_index(option->value, value);
     uint64_t number;
     double percent;
@@ -89,17 +98,15 @@ static bool store(Session *session, const Option *option, const char *value)
 static bool apply(Parser *parser, const Option *option, const char *value)
 {
     Session *session = parser->session;
-    Settings *settings = &session->settings;
-    void *field = (char *)settings + option->offset;
+    Settings *settings = parser->settings;
     if (!option->value) {
         if (value)
             return FAIL(&session->error, "--%s takes no value", option->name);
         if (option->type == TAKES_NOTHING)
-            *(bool *)field = true;
-        else if (settings->versus.given)
+            return settings_take(session, settings, (GivenOption){option, NULL});
+        if (settings->versus.given)
             return FAIL(&session->error, "--%s may be given only once", option->name);
-        else
-            settings->versus = (Optional){true, settings->operands.count};
+        settings->versus = (Optional){true, settings->operands.count};
         return true;
     }
     const bool has_next = parser->next < parser->end;
@@ -108,7 +115,7 @@ static bool apply(Parser *parser, const Option *option, const char *value)
         value = "yes";
     if (!value && !has_next)
         return FAIL(&session->error, "--%s needs a value: %s", option->name, option->value);
-    return store(session, option, value ? value : *parser->next++);
+    return settings_take(session, settings, (GivenOption){option, value ? value : *parser->next++});
 }
 
 static bool parse_option(Parser *parser, const char *argument)
@@ -160,32 +167,46 @@ static bool parse_command(Parser *parser)
     const Command *command = find_command(*parser->next);
     if (!command)
         return check_first_word(session, *parser->next);
-    session->command = command;
+    session->command = parser->command = command;
     session->command_named = true;
     parser->next++;
     return true;
 }
 
+// What follows the program of `record` is that program's.
+static bool parse_words(Parser *parser)
+{
+    for (bool options_ended = false; parser->next < parser->end;) {
+        const char *argument = *parser->next++;
+        if (options_ended || argument[0] != '-' || argument[1] == '\0') {
+            VECTOR_PUSH(&parser->session->arena, &parser->settings->operands, argument);
+            options_ended |= parser->command->bit == FOR_RECORD;
+        } else if (string_equal(argument, "--")) {
+            options_ended = true;
+        } else if (!parse_option(parser, argument)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+bool settings_parse(Session *session, const char *command, const StringList *words,
+                    Settings *settings)
+{
+    return words->count == 0 || parse_words(&(Parser){session, settings, find_command(command),
+                                                      words->items, words->items + words->count});
+}
+
 bool arguments_parse(Session *session, int argc, char **argv)
 {
-    Parser parser = {session, argv + (argc > 0), argv + argc};
+    const char *const *words = (const char *const *)argv;
+    Parser parser = {session, &session->settings, &COMMANDS[0], words + (argc > 0), words + argc};
     session->command = &COMMANDS[0];
     session->settings = settings_default();
     // A script that calls it by the old name may have a profile named "top".
     session->command_named = argc > 0 && string_equal(path_base(argv[0]), "callgrind_annotate");
-    if (!session->command_named && !parse_command(&parser))
+    if ((!session->command_named && !parse_command(&parser)) || !parse_words(&parser))
         return false;
-
-    bool options_ended = false;
-    while (parser.next < parser.end) {
-        const char *argument = *parser.next++;
-        if (options_ended || argument[0] != '-' || argument[1] == '\0')
-            VECTOR_PUSH(&session->arena, &session->settings.operands, argument);
-        else if (string_equal(argument, "--"))
-            options_ended = true;
-        else if (!parse_option(&parser, argument))
-            return false;
-    }
     const StringList *operands = &session->settings.operands;
     if (!session->command_named && operands->count > 0 && find_command(operands->items[0]) &&
         access(operands->items[0], F_OK) != 0)

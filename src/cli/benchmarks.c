@@ -99,3 +99,15 @@ bool benchmarks_find(Session *session, const char *const folders[SIDES], Benchma
     return list->count > 0 ||
            FAIL(&session->error, "no profiles in %s or %s", folders[OLD], folders[NEW]);
 }
+
+bool benchmarks_list(Session *session, const char *folder, BenchmarkList *list)
+{
+    Folder side;
+    if (!open_folder(session, folder, &side))
+        return false;
+    for (const Run *run; (run = next_run(&side)); side.next++)
+        if (is_benchmark(session, (const Run *const[SIDES]){NULL, run}))
+            VECTOR_PUSH(&session->arena, list,
+                        (BenchmarkFiles){run->base + side.prefix_length, .paths[NEW] = run->paths});
+    return list->count > 0 || FAIL(&session->error, "no profiles in %s", folder);
+}

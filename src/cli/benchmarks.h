@@ -14,4 +14,7 @@ typedef VECTOR(BenchmarkFiles) BenchmarkList;
 // Searches the folders at any depth, and pairs their runs by name.
 bool benchmarks_find(Session *session, const char *const folders[SIDES], BenchmarkList *list);
 
+// The same for one folder, which is then the new side. A name has no ending such as .gz.
+bool benchmarks_list(Session *session, const char *folder, BenchmarkList *list);
+
 #endif

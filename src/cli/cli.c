@@ -8,26 +8,27 @@
 #include <errno.h>
 #include <unistd.h>
 
-enum { MOST_JOBS = 64 };
-
-static bool writes_to_file(const Settings *settings)
+// The output of `record` is the profile, which it writes itself.
+static bool writes_to_file(const Session *session)
 {
-    return settings->output && !string_equal(settings->output, "-") && !settings->help &&
-           !settings->version;
+    return settings_name_output(&session->settings) && session->command->bit != FOR_RECORD;
 }
 
 static Style choose_style(const Session *session)
 {
     const Settings *settings = &session->settings;
-    Style style = {.format = (TableFormat)settings->format};
-    style.columns =
-        writes_to_file(settings) || style.format != FORMAT_TEXT ? 0 : terminal_columns();
+    const bool is_chart = settings->format == FORMAT_CHART;
+    Style style = {.format = is_chart ? FORMAT_TEXT : (TableFormat)settings->format};
+    style.columns = writes_to_file(session) || style.format != FORMAT_TEXT
+                        ? 0
+                        : terminal_columns(STDOUT_FILENO);
     style.colour =
         settings->colour == COLOUR_ALWAYS ||
         (settings->colour == COLOUR_AUTO && style.columns > 0 && terminal_wants_colour());
-    const bool is_comment = session->command->bit == FOR_DIFF && style.format == FORMAT_MARKDOWN;
-    const bool is_picture =
-        session->command->bit & (FOR_FLAME | FOR_GRAPH) && settings->flame.format != FLAME_FOLDED;
+    const bool is_comment =
+        session->command->bit & (FOR_DIFF | FOR_CHECK) && style.format == FORMAT_MARKDOWN;
+    const bool is_picture = is_chart || (session->command->bit & (FOR_FLAME | FOR_GRAPH) &&
+                                         settings->flame.format != FLAME_FOLDED);
     style.short_names = settings->names == NAMES_SHORT ||
                         (settings->names == NAMES_AUTO &&
                          (is_picture || is_comment ||
@@ -46,23 +47,12 @@ static bool run_command(Session *session)
         write_string(session->report.out, "callsift " CALLSIFT_VERSION "\n");
         return true;
     }
-    if (settings->jobs.given && settings->jobs.number == 0)
-        return FAIL(&session->error, "--jobs takes a number from 1 up");
-    settings->load.jobs =
-        settings->jobs.given ? (unsigned)MIN(settings->jobs.number, MOST_JOBS) : processor_count();
-    settings->common.search.output = writes_to_file(settings) ? settings->output : NULL;
-    Optional *number = &settings->load.part;
-    number->given = settings->part && text_to_decimal(text_of(settings->part), &number->number);
-    settings->load.label = number->given ? NULL : settings->part;
-    settings->diff.accepts_unsound = settings->load.partial;
-    settings->diff.chose_portion =
-        settings->part || settings->load.thread.given || settings->diff.by == BY_PART;
-    return session->command->run(session);
+    return settings_complete(settings, &session->error) && session->command->run(session);
 }
 
 static bool deliver(Session *session, Writer *out)
 {
-    if (writes_to_file(&session->settings))
+    if (writes_to_file(session))
         return writer_save(out, session->settings.output, &session->error);
     writer_flush(out);
     return out->problem == 0 ||
@@ -82,7 +72,7 @@ static bool run_session(Session *session)
 {
     const Settings *settings = &session->settings;
     Writer out =
-        writer_new(&session->arena, writes_to_file(settings) ? WRITER_IN_MEMORY : STDOUT_FILENO);
+        writer_new(&session->arena, writes_to_file(session) ? WRITER_IN_MEMORY : STDOUT_FILENO);
     session->report = (Report){&session->arena,    &settings->common, &out, choose_style(session),
                                &session->warnings, &session->error,   false};
     bool ok = run_command(session);

@@ -7,6 +7,11 @@ const Command COMMANDS[] = {
      "callsift callgrind.out.1234\n"
      "callsift --inclusive=yes --tree=both --auto=no callgrind.out.*\n",
      run_annotate},
+    {"record", FOR_RECORD, "[--] PROGRAM [ARGUMENT...]",
+     "the hot spots of a program, and saves its profile",
+     "callsift record ./app input.txt\n"
+     "callsift record --cache --stable -o app.out -- ./app --fast\n",
+     run_record},
     {"top", FOR_TOP, "[PROFILE...]",
      "whole functions by self or inclusive cost",
      "callsift top callgrind.out.1234\n"
@@ -36,6 +41,18 @@ const Command COMMANDS[] = {
      "callsift diff --root=main --fail-total=2% --fail-drop=30% base.out new.out\n"
      "callsift diff --fail-calls=malloc=0 --format=markdown old/ new/\n",
      run_diff},
+    {"check", FOR_CHECK, "SUITE [NAME...]",
+     "how a suite of benchmarks compares with its baseline",
+     "callsift check --accept bench.suite\n"
+     "callsift check bench.suite\n"
+     "callsift check --keep=profiles bench.suite parse\n",
+     run_check},
+    {"trend", FOR_TREND, "RUN...",
+     "costs over many runs, or over the dumps of one",
+     "callsift trend v1.0/ v1.1/ v2.0/\n"
+     "callsift trend --by=function monday.out tuesday.out friday.out\n"
+     "callsift trend --format=svg massif.out.1234 -o heap.svg\n",
+     run_trend},
     {"merge", FOR_MERGE, "[PROFILE...]",
      "the sum of profiles as one Callgrind file",
      "callsift merge callgrind.out.1234* -o whole.out\n"

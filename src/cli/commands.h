@@ -31,14 +31,22 @@ struct Command {
 extern const Command COMMANDS[];
 extern const size_t COMMAND_COUNT;
 
-// arguments.c: sets the session's command and settings.
+// ---- arguments.c
+
+// Sets the session's command and settings.
 bool arguments_parse(Session *session, int argc, char **argv);
 
-// help.c and completions.c
+// These fill other settings than the session's: from a command's arguments, or from one option.
+bool settings_parse(Session *session, const char *command, const StringList *words,
+                    Settings *settings);
+bool settings_take(Session *session, Settings *settings, GivenOption given);
+
+// ---- help.c and completions.c
 void help_write(const Session *session);
 bool run_completions(Session *session);
 
-// run.c and run_diff.c
+// ---- run.c, and a run_NAME.c for each of the last four
+
 bool run_annotate(Session *session);
 bool run_top(Session *session);
 bool run_calls(Session *session);
@@ -48,6 +56,9 @@ bool run_merge(Session *session);
 bool run_flame(Session *session);
 bool run_graph(Session *session);
 bool run_diff(Session *session);
+bool run_record(Session *session);
+bool run_check(Session *session);
+bool run_trend(Session *session);
 
 // ---- load.c
 
@@ -64,5 +75,8 @@ bool session_load_sides(Session *session, const unsigned keep[SIDES],
 
 // The same, with the operands as the new side.
 bool session_load_against(Session *session, unsigned keep, const StringList *old_paths);
+
+// Reads one side, and leaves the other as it is.
+bool session_load_side(Session *session, int side, unsigned keep, const StringList *operands);
 
 #endif

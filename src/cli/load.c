@@ -4,9 +4,13 @@
 #include "commands.h"
 #include "terminal.h"
 
+#include <limits.h>
 #include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
+
+// In place of Keep flags, for a side that is not to be touched.
+static const unsigned KEEP_AS_IT_IS = UINT_MAX;
 
 // The reading of one side, which may run on a thread of its own.
 typedef struct {
@@ -105,6 +109,8 @@ static bool load_sides(Session *session, const unsigned keep[SIDES], const Strin
     for (int s = 0; s < SIDES; s++) {
         sides[s] = (SideLoad){&session->profiles[s], &paths[s], .options = session->settings.load};
         sides[s].options.has_whole_runs |= whole_runs[s];
+        if (keep[s] == KEEP_AS_IT_IS)
+            continue;
         profile_free(sides[s].profile);
         profile_init(sides[s].profile, keep[s] | session->least_keep);
     }
@@ -135,7 +141,8 @@ static bool retry_as_label(Session *session, const unsigned keep[SIDES],
                            const StringList paths[SIDES], const bool whole_runs[SIDES])
 {
     LoadOptions *options = &session->settings.load;
-    if (!options->part.given || !paths_are_files(&paths[OLD], &(uint64_t){0}) ||
+    if (!options->part.given || !session->settings.part ||
+        !paths_are_files(&paths[OLD], &(uint64_t){0}) ||
         !paths_are_files(&paths[NEW], &(uint64_t){0}))
         return false;
     const LoadOptions by_number = *options;
@@ -199,4 +206,13 @@ bool session_load_against(Session *session, unsigned keep, const StringList *old
 bool session_load(Session *session, unsigned keep)
 {
     return session_load_against(session, keep, &(StringList){0});
+}
+
+bool session_load_side(Session *session, int side, unsigned keep, const StringList *operands)
+{
+    unsigned keeps[SIDES] = {KEEP_AS_IT_IS, KEEP_AS_IT_IS};
+    StringList paths[SIDES] = {{0}};
+    keeps[side] = keep;
+    paths[side] = *operands;
+    return session_load_sides(session, keeps, paths);
 }

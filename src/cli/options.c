@@ -1,13 +1,19 @@
 #include "options.h"
 
+#include "terminal.h"
+
 enum {
-    FOR_TABLES = FOR_TOP | FOR_CALLS | FOR_LIST | FOR_DIFF,
-    FOR_FILTERS = FOR_TOP | FOR_CALLS | FOR_LIST | FOR_TOTAL | FOR_DIFF,
+    FOR_GATES = FOR_DIFF | FOR_CHECK,
+    FOR_RECORDERS = FOR_RECORD | FOR_CHECK,
+    FOR_TABLES = FOR_TOP | FOR_CALLS | FOR_LIST | FOR_GATES,
+    FOR_FILTERS = FOR_TABLES | FOR_TOTAL | FOR_TREND,
     FOR_PICTURES = FOR_FLAME | FOR_GRAPH,
-    FOR_COMPARING = FOR_DIFF | FOR_CALLS | FOR_LIST | FOR_FLAME,
+    FOR_COMPARING = FOR_GATES | FOR_CALLS | FOR_LIST | FOR_FLAME | FOR_TREND,
     FOR_READERS = FOR_ANNOTATE | FOR_FILTERS | FOR_MERGE | FOR_PICTURES,
-    FOR_ALL = FOR_READERS | FOR_COMPLETIONS,
+    FOR_ALL = FOR_READERS | FOR_RECORD | FOR_COMPLETIONS,
 };
+
+enum { MOST_JOBS = 64 };
 
 #define IN(field) offsetof(Settings, field)
 
@@ -25,13 +31,15 @@ const Option OPTIONS[] = {
      "go by cost with callees included (no)"},
     {"inclusive", 0, TAKES_YES_NO, "yes|no", FOR_TOP, IN(top.inclusive),
      "sort by cost with callees included (no)"},
-    {"inclusive", 0, TAKES_YES_NO, "yes|no", FOR_DIFF, IN(diff.inclusive),
+    {"inclusive", 0, TAKES_YES_NO, "yes|no", FOR_GATES, IN(diff.inclusive),
      "compare by cost with callees included (no)"},
     {"by", 0, TAKES_CHOICE, "function|file|object|line|part|thread|process", FOR_TOP, IN(top.by),
      "what a row is (function)"},
-    {"by", 0, TAKES_CHOICE, "function|file|object|line|part", FOR_DIFF, IN(diff.by),
+    {"by", 0, TAKES_CHOICE, "function|file|object|line|part", FOR_GATES, IN(diff.by),
      "what a row is (function)"},
-    {"rows", 0, TAKES_NUMBER, "N", FOR_TABLES, IN(common.rows),
+    {"by", 0, TAKES_CHOICE, "benchmark|function", FOR_TREND, IN(trend.by),
+     "what a row is (benchmark)"},
+    {"rows", 0, TAKES_NUMBER, "N", FOR_TABLES | FOR_TREND, IN(common.rows),
      "show N rows; 0 is all (25 on a terminal)"},
 
     {"threshold", 0, TAKES_PERCENT, "PCT", FOR_ANNOTATE, IN(classic.threshold),
@@ -59,7 +67,7 @@ const Option OPTIONS[] = {
      "drop functions whose name, file or object matches"},
     {"hide", 0, TAKES_PATTERNS, "RE", (FOR_FILTERS | FOR_PICTURES) & ~FOR_LIST, IN(common.filter.hide),
      "charge matching functions to their callers"},
-    {"root", 0, TAKES_STRING, "FUNCTION", FOR_TOTAL | FOR_DIFF, IN(common.filter.root),
+    {"root", 0, TAKES_STRING, "FUNCTION", FOR_TOTAL | FOR_GATES | FOR_TREND, IN(common.filter.root),
      "take this function's inclusive cost as the total"},
     {"root", 0, TAKES_STRING, "FUNCTION", FOR_PICTURES, IN(common.filter.root),
      "draw only this function and what it calls"},
@@ -72,24 +80,45 @@ const Option OPTIONS[] = {
 
     {"vs", 0, SPLITS_OPERANDS, NULL, FOR_DIFF, IN(versus),
      "stands between the old and the new profiles"},
-    {"fail-total", 0, TAKES_STRINGS, "[EVENT:]LIMIT", FOR_DIFF, IN(diff.fail_total),
+    {"fail-total", 0, TAKES_STRINGS, "[EVENT:]LIMIT", FOR_GATES, IN(diff.fail_total),
      "exit 1 if the total grows by more, as 2% or 5000"},
-    {"fail-drop", 0, TAKES_STRINGS, "[EVENT:]LIMIT", FOR_DIFF, IN(diff.fail_drop),
+    {"fail-drop", 0, TAKES_STRINGS, "[EVENT:]LIMIT", FOR_GATES, IN(diff.fail_drop),
      "exit 1 if the total falls by more"},
-    {"fail-above", 0, TAKES_STRINGS, "[EVENT:]COUNT", FOR_DIFF, IN(diff.fail_above),
+    {"fail-above", 0, TAKES_STRINGS, "[EVENT:]COUNT", FOR_GATES, IN(diff.fail_above),
      "exit 1 if the new total is above this"},
-    {"fail-inclusive", 0, TAKES_STRINGS, "FUNCTION=[EVENT:]LIMIT", FOR_DIFF, IN(diff.fail_inclusive),
+    {"fail-inclusive", 0, TAKES_STRINGS, "FUNCTION=[EVENT:]LIMIT", FOR_GATES, IN(diff.fail_inclusive),
      "exit 1 if its inclusive cost grows by more"},
-    {"fail-calls", 0, TAKES_STRINGS, "FUNCTION=LIMIT", FOR_DIFF, IN(diff.fail_calls),
+    {"fail-calls", 0, TAKES_STRINGS, "FUNCTION=LIMIT", FOR_GATES, IN(diff.fail_calls),
      "exit 1 if the calls to it grow by more"},
-    {"fail-function", 0, TAKES_STRINGS, "[EVENT:]LIMIT", FOR_DIFF, IN(diff.fail_function),
+    {"fail-function", 0, TAKES_STRINGS, "[EVENT:]LIMIT", FOR_GATES, IN(diff.fail_function),
      "exit 1 if any function's self cost grows by more"},
-    {"noise", 0, TAKES_STRING, "N", FOR_DIFF, IN(diff.noise),
+    {"noise", 0, TAKES_STRING, "N", FOR_GATES, IN(diff.noise),
      "growth that no function fails for (0.1% of the total)"},
     {"rename", 0, TAKES_RULES, "s/RE/TEXT/", FOR_COMPARING, IN(common.renames),
      "rewrite function names before pairing them"},
+    {"suite", 0, TAKES_STRING, "FILE", FOR_DIFF, IN(suite),
+     "take each benchmark's options from this suite file"},
     {"compact", 0, TAKES_NOTHING, NULL, FOR_MERGE, IN(compact),
      "keep only functions and calls, as a small baseline"},
+
+    {"accept", 0, TAKES_NOTHING, NULL, FOR_CHECK, IN(check.accept),
+     "make this run the baseline"},
+    {"baseline", 0, TAKES_STRING, "DIR", FOR_CHECK, IN(check.baseline),
+     "where the baseline is (baseline, beside SUITE)"},
+    {"keep", 0, TAKES_STRING, "DIR", FOR_CHECK, IN(check.keep),
+     "keep the new profiles in DIR"},
+    {"cache", 0, TAKES_NOTHING, NULL, FOR_RECORDERS, IN(record.cache),
+     "simulate caches and branch prediction too"},
+    {"stacks", 0, TAKES_NOTHING, NULL, FOR_RECORDERS, IN(record.stacks),
+     "record whole stacks, for exact flame graphs"},
+    {"stable", 0, TAKES_NOTHING, NULL, FOR_RECORDERS, IN(record.stable),
+     "make counts repeat anywhere (check always does)"},
+    {"env", 0, TAKES_STRINGS, "NAME[=VALUE]", FOR_RECORDERS, IN(record.environment),
+     "give the program this variable"},
+    {"expect-exit", 0, TAKES_NUMBER, "N", FOR_RECORDERS, IN(record.expected_exit),
+     "the exit status that is no failure (0)"},
+    {"valgrind", 0, TAKES_STRINGS, "OPTION", FOR_RECORDERS, IN(record.valgrind),
+     "pass this option on to Valgrind"},
 
     {"base", 0, TAKES_STRINGS, "FILE", FOR_CALLS | FOR_LIST, IN(base),
      "show each row's change from this profile"},
@@ -102,7 +131,9 @@ const Option OPTIONS[] = {
     {"edge-threshold", 0, TAKES_PERCENT, "PCT", FOR_GRAPH, IN(graph.edge_threshold),
      "leave out calls below this share (0.1)"},
 
-    {"format", 0, TAKES_CHOICE, "text|json|csv|markdown", FOR_FILTERS, IN(format),
+    {"format", 0, TAKES_CHOICE, "text|json|csv|markdown", FOR_FILTERS & ~FOR_TREND, IN(format),
+     "the form of the output (text)"},
+    {"format", 0, TAKES_CHOICE, "text|json|csv|markdown|svg", FOR_TREND, IN(format),
      "the form of the output (text)"},
     {"format", 0, TAKES_CHOICE, "svg|folded", FOR_FLAME, IN(flame.format),
      "the form of the output (svg)"},
@@ -110,8 +141,10 @@ const Option OPTIONS[] = {
      "shorten long names (auto: on a terminal, in pictures)"},
     {"color", 0, TAKES_CHOICE, "auto|always|never", FOR_ANNOTATE | FOR_FILTERS, IN(colour),
      "colour in tables (auto: on a terminal)"},
-    {"output", 'o', TAKES_STRING, "FILE", FOR_ALL, IN(output),
+    {"output", 'o', TAKES_STRING, "FILE", FOR_ALL & ~FOR_RECORD, IN(output),
      "write to FILE, whole or not at all"},
+    {"output", 'o', TAKES_STRING, "FILE", FOR_RECORD, IN(output),
+     "the profile to write (callgrind.out.PID)"},
 
     {"part", 0, TAKES_STRING, "PART", FOR_READERS, IN(part),
      "read only the dump with this number or label"},
@@ -119,8 +152,10 @@ const Option OPTIONS[] = {
      "read only this thread"},
     {"partial", 0, TAKES_NOTHING, NULL, FOR_READERS, IN(load.partial),
      "accept a damaged, unfinished or incomplete run"},
-    {"jobs", 0, TAKES_NUMBER, "N", FOR_READERS, IN(jobs),
+    {"jobs", 0, TAKES_NUMBER, "N", FOR_READERS & ~FOR_CHECK, IN(jobs),
      "use N threads (the CPUs available)"},
+    {"jobs", 0, TAKES_NUMBER, "N", FOR_CHECK, IN(jobs),
+     "record N benchmarks at a time (the CPUs available)"},
     {"help", 'h', TAKES_NOTHING, NULL, FOR_ALL, IN(help),
      "show this help"},
     {"version", 0, TAKES_NOTHING, NULL, FOR_ALL, IN(version),
@@ -133,6 +168,22 @@ const size_t OPTION_COUNT = COUNT_OF(OPTIONS);
 Settings settings_default(void)
 {
     return (Settings){.classic = {.show_percents = true, .auto_annotate = true}};
+}
+
+bool settings_complete(Settings *settings, Error *error)
+{
+    if (settings->jobs.given && settings->jobs.number == 0)
+        return FAIL(error, "--jobs takes a number from 1 up");
+    settings->load.jobs =
+        settings->jobs.given ? (unsigned)MIN(settings->jobs.number, MOST_JOBS) : processor_count();
+    settings->common.search.output = settings_name_output(settings) ? settings->output : NULL;
+    Optional *number = &settings->load.part;
+    number->given = settings->part && text_to_decimal(text_of(settings->part), &number->number);
+    settings->load.label = number->given ? NULL : settings->part;
+    settings->diff.accepts_unsound = settings->load.partial;
+    settings->diff.chose_portion =
+        settings->part || settings->load.thread.given || settings->diff.by == BY_PART;
+    return true;
 }
 
 void settings_free(Settings *settings)

@@ -3,6 +3,7 @@
 #define CALLSIFT_CLI_OPTIONS_H
 
 #include "callsift/read/load.h"
+#include "callsift/record/record.h"
 #include "callsift/report/report.h"
 
 typedef enum {
@@ -16,10 +17,26 @@ typedef enum {
     FOR_FLAME = 1 << 7,
     FOR_GRAPH = 1 << 8,
     FOR_COMPLETIONS = 1 << 9,
+    FOR_RECORD = 1 << 10,
+    FOR_CHECK = 1 << 11,
+    FOR_TREND = 1 << 12,
 } CommandBit;
 
 enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
+enum { FORMAT_CHART = FORMAT_MARKDOWN + 1 };
 enum { NAMES_AUTO, NAMES_FULL, NAMES_SHORT };
+
+typedef struct Option Option;
+
+typedef struct {
+    const Option *option;
+    const char *value; // NULL if it takes none
+} GivenOption;
+
+typedef struct {
+    const char *baseline, *keep;
+    bool accept;
+} CheckOptions;
 
 typedef struct {
     CommonOptions common;
@@ -30,6 +47,10 @@ typedef struct {
     DiffOptions diff;
     FlameOptions flame;
     GraphOptions graph;
+    TrendOptions trend;
+    RecordOptions record;
+    CheckOptions check;
+    const char *suite;
     bool compact;
 
     LoadOptions load;
@@ -41,6 +62,7 @@ typedef struct {
     bool help, version;
     StringList operands;
     Optional versus; // how many operands came before --vs
+    VECTOR(GivenOption) given;
 } Settings;
 
 // Each says what the field at Option.offset is.
@@ -59,7 +81,7 @@ typedef enum {
 } OptionType;
 
 // One name may have several rows, for different commands.
-typedef struct {
+struct Option {
     const char *name;
     char letter;
     OptionType type;
@@ -67,17 +89,26 @@ typedef struct {
     unsigned commands;
     size_t offset;
     const char *help;
-} Option;
+};
 
 static inline bool option_repeats(const Option *option)
 {
     return option->type >= TAKES_STRINGS && option->type <= TAKES_RULES;
 }
 
+static inline bool settings_name_output(const Settings *settings)
+{
+    return settings->output && !string_equal(settings->output, "-") && !settings->help &&
+           !settings->version;
+}
+
 extern const Option OPTIONS[];
 extern const size_t OPTION_COUNT;
 
 Settings settings_default(void);
+
+// Works out the fields that follow from several options.
+bool settings_complete(Settings *settings, Error *error);
 void settings_free(Settings *settings);
 
 #endif

@@ -1,115 +1,8 @@
 // From the operands of `diff` to pairs of profiles.
-#include "benchmarks.h"
 #include "callsift/base/path.h"
-#include "callsift/query/gate.h"
 #include "callsift/read/files.h"
-
-#include <sys/stat.h>
-
-static bool load_pair(Session *session, const StringList paths[SIDES])
-{
-    const DiffOptions *options = &session->settings.diff;
-    const Style *style = &session->report.style;
-    return session_load_sides(
-        session,
-        (const unsigned[]){diff_needs(options, style, OLD), diff_needs(options, style, NEW)},
-        paths);
-}
-
-static const Profile *profile_if_any(const Session *session, const StringList paths[SIDES],
-                                     int side)
-{
-    return paths[side].count > 0 ? &session->profiles[side] : NULL;
-}
-
-// One that a side lacks is only listed, but a damaged file must not go unnoticed.
-static void add_benchmark(Session *session, Suite *suite, const BenchmarkFiles *files)
-{
-    if (load_pair(session, files->paths))
-        suite_add(suite, files->name, NULL, profile_if_any(session, files->paths, OLD),
-                  profile_if_any(session, files->paths, NEW));
-    else
-        suite_add_error(suite, files->name);
-}
-
-// ---- --by=part reads the runs once to learn their labels, and then the files of each label
-
-static int earlier_first(const void *context, Id a, Id b)
-{
-    const LabelFile *files = context;
-    return COMPARE(files[a].number, files[b].number);
-}
-
-static bool add_labels(Session *session, int side, Names *labels, BenchmarkList *parts)
-{
-    Arena *arena = &session->arena;
-    const Profile *profile = &session->profiles[side];
-    const Id *order =
-        ids_sorted(arena, profile->label_files.count, earlier_first, profile->label_files.items);
-    KEY_TABLE(LabelFile) seen = {0};
-    for (Id i = 0; i < profile->label_files.count; i++) {
-        const LabelFile *file = &profile->label_files.items[order[i]];
-        const uint32_t known = seen.count;
-        if (KEY_TABLE_ADD(arena, &seen, (&(LabelFile){0, file->label, file->path})) < known)
-            continue;
-        const char *path = text_copy(arena, names_text(&profile->names, file->path));
-        struct stat status;
-        if (file->label <= NAME_UNKNOWN)
-            return FAIL(&session->error,
-                        "%s has no labelled dumps, which --by=part compares; merge keeps none",
-                        path);
-        if (!path_is_regular(path, &status))
-            return FAIL(&session->error,
-                        "%s: --by=part reads its input more than once, so that must be a file",
-                        path);
-        const NameId label = names_add(labels, names_text(&profile->names, file->label));
-        BenchmarkFiles *part = VECTOR_REACH(arena, parts, label - NAME_UNKNOWN - 1,
-                                            (BenchmarkFiles){names_string(labels, label)});
-        VECTOR_PUSH(arena, &part->paths[side], path);
-    }
-    return true;
-}
-
-static bool find_labels(Session *session, const StringList paths[SIDES], BenchmarkList *parts)
-{
-    DiffOptions options = session->settings.diff;
-    options.chose_portion = session->settings.part || session->settings.load.thread.given;
-    Names labels;
-    names_init(&labels, &session->arena);
-    return session_load_sides(session, (const unsigned[]){KEEP_LABELS, KEEP_LABELS}, paths) &&
-           diff_admit(&session->report, &options, &session->profiles[OLD],
-                      &session->profiles[NEW]) &&
-           add_labels(session, OLD, &labels, parts) && add_labels(session, NEW, &labels, parts);
-}
-
-// `run` is its name in a suite, or NULL.
-static bool add_parts(Session *session, Suite *suite, const char *run,
-                      const StringList paths[SIDES])
-{
-    BenchmarkList parts = {0};
-    if (!find_labels(session, paths, &parts))
-        return false;
-    LoadOptions *load = &session->settings.load;
-    const LoadOptions whole = *load;
-    for (Id i = 0; i < parts.count; i++) {
-        const BenchmarkFiles *part = &parts.items[i];
-        const char *name =
-            run ? arena_printf(&session->arena, "%s: %s", run, part->name) : part->name;
-        load->label = part->name;
-        load->label_is_whole = load->has_whole_runs = true;
-        const Profile *old = profile_if_any(session, part->paths, OLD),
-                      *new = profile_if_any(session, part->paths, NEW);
-        if (!load_pair(session, part->paths))
-            suite_add_error(suite, name);
-        // Under --toggle-collect, the dump at the program's end is empty.
-        else if ((old && profile_has_cost(old)) || (new &&profile_has_cost(new)))
-            suite_add(suite, name, part->name, old, new);
-    }
-    *load = whole;
-    return true;
-}
-
-// ---- The operands
+#include "pairs.h"
+#include "plan.h"
 
 static bool diff_folders(Session *session, const char *const folders[SIDES])
 {
@@ -117,17 +10,96 @@ static bool diff_folders(Session *session, const char *const folders[SIDES])
     if (!benchmarks_find(session, folders, &list))
         return false;
     session->settings.load.has_whole_runs = true;
+    const Settings settings = session->settings;
     Suite *suite = suite_begin(&session->report, &session->settings.diff);
-    for (Id i = 0; i < list.count; i++) {
-        const BenchmarkFiles *files = &list.items[i];
-        if (session->settings.diff.by != BY_PART || files->paths[OLD].count == 0 ||
-            files->paths[NEW].count == 0)
-            add_benchmark(session, suite, files);
-        else if (!add_parts(session, suite, files->name, files->paths))
-            suite_add_error(suite, files->name);
-    }
-    return suite_finish(suite);
+    for (Id i = 0; i < list.count; i++)
+        pair_add(session, suite, &settings, &list.items[i]);
+    return suite_finish(suite, (SuiteEnding){0});
 }
+
+// ---- --suite
+
+// Whether `name` is the file's name, or what dots set apart in it: parse.out, callgrind.out.parse.
+static bool is_named_in(const char *file, const char *name)
+{
+    const char *base = path_base(file);
+    for (const char *at = strstr(base, name); at; at = strstr(at + 1, name))
+        if ((at == base || at[-1] == '.') && strchr(".", at[strlen(name)]))
+            return true;
+    return false;
+}
+
+// Of parse and parse.big, the longer has parse.big.out.
+static Id find_planned(const Plan *plan, const char *file)
+{
+    Id best = ID_NONE;
+    for (Id i = 0; i < plan->benchmarks.count; i++) {
+        const char *name = plan->benchmarks.items[i].name;
+        if (is_named_in(file, name) &&
+            (best == ID_NONE || strlen(name) > strlen(plan->benchmarks.items[best].name)))
+            best = i;
+    }
+    return best;
+}
+
+// Gives each benchmark of the plan its files, which the sides may name differently. The other files
+// stay in `list`.
+static bool assign_files(Session *session, const Plan *plan, BenchmarkList *list,
+                         BenchmarkFiles *planned)
+{
+    uint32_t others = 0;
+    for (Id i = 0; i < list->count; i++) {
+        const BenchmarkFiles files = list->items[i];
+        const Id id = find_planned(plan, files.name);
+        if (id == ID_NONE)
+            list->items[others++] = files;
+        for (int s = 0; s < SIDES && id != ID_NONE; s++) {
+            if (files.paths[s].count > 0 && planned[id].paths[s].count > 0)
+                return FAIL(&session->error, "%s: both %s and %s are named after %s",
+                            plan->benchmarks.items[id].place, planned[id].paths[s].items[0],
+                            files.paths[s].items[0], plan->benchmarks.items[id].name);
+            if (files.paths[s].count > 0)
+                planned[id].paths[s] = files.paths[s];
+        }
+    }
+    list->count = others;
+    return true;
+}
+
+static bool diff_by_plan(Session *session, const Plan *plan, const char *const folders[SIDES])
+{
+    BenchmarkList others = {0};
+    BenchmarkFiles *planned = ARENA_NEW(&session->arena, BenchmarkFiles, plan->benchmarks.count);
+    if (!benchmarks_find(session, folders, &others) ||
+        !assign_files(session, plan, &others, planned))
+        return false;
+    Suite *suite = suite_begin(&session->report, &session->settings.diff);
+    for (Id i = 0; i < plan->benchmarks.count; i++) {
+        const Planned *benchmark = &plan->benchmarks.items[i];
+        planned[i].name = benchmark->name;
+        if (planned[i].paths[OLD].count + planned[i].paths[NEW].count > 0) {
+            pair_add(session, suite, &benchmark->settings, &planned[i]);
+        } else {
+            error_set(&session->error, "%s: neither folder has a profile such as %s.out",
+                      benchmark->place, benchmark->name);
+            suite_add_error(suite, benchmark->name);
+        }
+    }
+    for (Id i = 0; i < others.count; i++)
+        pair_add(session, suite, &plan->defaults, &others.items[i]);
+    return suite_finish(suite, (SuiteEnding){0});
+}
+
+static bool diff_suite(Session *session, const char *const folders[SIDES])
+{
+    Plan plan;
+    const bool ok =
+        plan_read(session, session->settings.suite, &plan) && diff_by_plan(session, &plan, folders);
+    plan_free(&plan);
+    return ok;
+}
+
+// ---- The operands
 
 // A suite's sum against one of its benchmarks would pass any limit.
 static bool check_lone_folder(Session *session, const char *const paths[SIDES])
@@ -174,16 +146,18 @@ bool run_diff(Session *session)
     if (!check_options(session, has_folders))
         return false;
     if (has_folders)
-        return diff_folders(session, paths);
+        return (settings->suite ? diff_suite : diff_folders)(session, paths);
+    if (settings->suite)
+        return FAIL(&session->error, "--suite compares two folders: OLD_DIR NEW_DIR");
     const StringList sides[SIDES] = {{paths, split, 0},
                                      {paths + split, operands->count - split, 0}};
     if (!settings->versus.given && !check_lone_folder(session, paths))
         return false;
     if (settings->diff.by == BY_PART) {
         Suite *suite = suite_begin(&session->report, &settings->diff);
-        return add_parts(session, suite, NULL, sides) && suite_finish(suite);
+        return pair_add_parts(session, suite, NULL, sides) && suite_finish(suite, (SuiteEnding){0});
     }
-    return load_pair(session, sides) &&
+    return pair_load(session, sides) &&
            diff_report(&session->report, &settings->diff, &session->profiles[OLD],
                        &session->profiles[NEW]);
 }

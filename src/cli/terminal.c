@@ -30,13 +30,13 @@ _Noreturn void exit_out_of_memory(void)
     _exit(EXIT_TROUBLE);
 }
 
-unsigned terminal_columns(void)
+unsigned terminal_columns(int descriptor)
 {
-    if (!isatty(STDOUT_FILENO))
+    if (!isatty(descriptor))
         return 0;
 #ifdef TIOCGWINSZ
     struct winsize size;
-    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
+    if (ioctl(descriptor, TIOCGWINSZ, &size) == 0 && size.ws_col > 0)
         return size.ws_col;
 #endif
     const char *variable = getenv("COLUMNS");
@@ -67,11 +67,11 @@ unsigned processor_count(void)
     return 1;
 }
 
-static void print(const char *before, const char *prefix, Text message, const char *after)
+static void print(const char *before, Text message, const char *after)
 {
     Arena arena = {0};
     Writer out = writer_new(&arena, STDERR_FILENO);
-    write_format(&out, "%scallsift: %s", before, prefix);
+    write_string(&out, before);
     write_text(&out, text_printable(&arena, message));
     write_string(&out, after);
     writer_flush(&out);
@@ -80,7 +80,29 @@ static void print(const char *before, const char *prefix, Text message, const ch
 
 void diagnostic_print(const char *prefix, const char *message)
 {
-    print("", prefix, text_of(message), "\n");
+    Arena arena = {0};
+    print(arena_printf(&arena, "callsift: %s", prefix), text_of(message), "\n");
+    arena_free(&arena);
+}
+
+void diagnostic_quote(Text lines)
+{
+    while (lines.length > 0)
+        print("    ", text_trim_end(text_take_until(&lines, '\n')), "\n");
+}
+
+void status_show(const char *line)
+{
+    static const char START[] = "\rcallsift: ";
+    Arena arena = {0};
+    const size_t columns = MAX(terminal_columns(STDERR_FILENO), sizeof START) - sizeof START;
+    print(START, text_head(text_printable(&arena, text_of(line)), columns), "\033[K");
+    arena_free(&arena);
+}
+
+void status_erase(void)
+{
+    print("\r", text_of(""), "\033[K");
 }
 
 bool progress_start(Progress *progress)
@@ -100,16 +122,13 @@ void progress_update(void *context, const char *path, uint64_t bytes)
         return;
     progress->shown_at = elapsed;
     Arena arena = {0};
-    const char *line = arena_printf(&arena, "%.40s: %s MB", path_base(path),
-                                    number_grouped((int64_t)(bytes / 1000000)).text);
-    print("\r", "reading ", text_of(line), "\033[K");
+    status_show(arena_printf(&arena, "reading %.40s: %s MB", path_base(path),
+                             number_grouped((int64_t)(bytes / 1000000)).text));
     arena_free(&arena);
 }
 
 void progress_end(const Progress *progress)
 {
-    static const char ERASE[] = "\r\033[K";
-    const ssize_t written =
-        progress->shown_at > 0 ? write(STDERR_FILENO, ERASE, sizeof ERASE - 1) : 0;
-    (void)written;
+    if (progress->shown_at > 0)
+        status_erase();
 }

@@ -3,11 +3,12 @@
 #define CALLSIFT_CLI_TERMINAL_H
 
 #include "callsift/base/error.h"
+#include "callsift/base/text.h"
 
 #include <time.h>
 
-// The width of the terminal on stdout, or 0 if it is none.
-unsigned terminal_columns(void);
+// The width of the terminal on a descriptor, or 0 if it is none.
+unsigned terminal_columns(int descriptor);
 bool terminal_wants_colour(void);
 
 // How many CPUs the process may use.
@@ -18,7 +19,14 @@ _Noreturn void exit_out_of_memory(void);
 // "callsift: PREFIXmessage", with control bytes escaped.
 void diagnostic_print(const char *prefix, const char *message);
 
-// A line on a terminal that appears once reading has taken half a second.
+// What another program wrote, indented and escaped.
+void diagnostic_quote(Text lines);
+
+// For a terminal on stderr: a line that the next one replaces.
+void status_show(const char *line);
+void status_erase(void);
+
+// Such a line that appears once reading has taken half a second.
 typedef struct {
     struct timespec start;
     long shown_at; // milliseconds after the start; 0 before the first

@@ -20,11 +20,6 @@ enum { NOTE_COLUMNS = 190, LEAST_LABEL_COLUMNS = 3 };
 // JSON numbers are doubles, which are exact up to here.
 #define MOST_EXACT (INT64_C(1) << 53)
 
-static void write_xml(Writer *writer, Text text)
-{
-    write_replacing(writer, text, "&<>", (const char *const[]){"&amp;", "&lt;", "&gt;"});
-}
-
 static void write_lines(Writer *writer, const char *const *lines)
 {
     for (; *lines; lines++) {

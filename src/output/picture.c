@@ -25,6 +25,11 @@ void write_colour(Writer *writer, Colour colour)
         digits[i] = "0123456789abcdef"[colour & 15];
 }
 
+void write_xml(Writer *writer, Text text)
+{
+    write_replacing(writer, text, "&<>", (const char *const[]){"&amp;", "&lt;", "&gt;"});
+}
+
 const char *picture_label(Arena *arena, const char *text, size_t columns)
 {
     const Text printable = text_printable(arena, text_of(text));

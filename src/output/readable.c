@@ -49,6 +49,38 @@ static const char *expand_tabs(Arena *arena, const char *line)
     return buffer_text(&expanded).bytes;
 }
 
+// From the lowest value to the highest, but over at least 1% of that, so that noise stays flat.
+// Where the terminal is too narrow, a mark shows the highest of several values.
+static const char *draw_sparkline(const Table *table, const NumberSeries *series)
+{
+    enum { LEVELS = 8, LEAST_MARKS = 10, PART_OF_TERMINAL = 5 };
+    const uint32_t marks =
+        table->style->columns == 0
+            ? series->count
+            : MIN(series->count, MAX(table->style->columns / PART_OF_TERMINAL, LEAST_MARKS));
+    double low = (double)INT64_MAX, high = -low;
+    for (Id i = 0; i < series->count; i++) {
+        if (series->values[i] != SERIES_GAP) {
+            low = MIN(low, (double)series->values[i]);
+            high = MAX(high, (double)series->values[i]);
+        }
+    }
+    const double range = MAX(MAX(high - low, MAX(high, -low) / 100), 1);
+    Buffer line = {.arena = table->arena};
+    for (uint64_t mark = 0; mark < marks; mark++) {
+        int64_t value = SERIES_GAP;
+        for (uint64_t i = mark * series->count / marks; i < (mark + 1) * series->count / marks; i++)
+            value = MAX(value, series->values[i]);
+        if (value == SERIES_GAP) {
+            buffer_add_string(&line, "\xc2\xb7");
+        } else {
+            const int level = (int)(((double)value - low) / range * (LEVELS - 1) + 0.5);
+            buffer_add(&line, (Text){(const char[]){'\xe2', '\x96', (char)(0x81 + level)}, 3});
+        }
+    }
+    return buffer_text(&line).bytes;
+}
+
 static void prepare_column(Table *table, uint32_t index)
 {
     const ColumnType type = table->columns.items[index].type;
@@ -59,7 +91,9 @@ static void prepare_column(Table *table, uint32_t index)
     for (uint32_t row = 0; row < table_rows(table); row++) {
         Cell *cell = table_cell(table, row, index);
         const char *text = "";
-        if (cell->given)
+        if (cell->given && type == COLUMN_SERIES)
+            text = draw_sparkline(table, cell->series);
+        else if (cell->given)
             text = type == COLUMN_LIST ? join_list(table, cell->list) : cell->text;
         if (type == COLUMN_CODE)
             text = expand_tabs(table->arena, text);

@@ -35,6 +35,14 @@ static void write_json_value(Writer *out, const Column *column, const Cell *cell
             write_json_string(out, text_of(cell->list->items[i]));
         }
         write_char(out, ']');
+    } else if (column->type == COLUMN_SERIES) {
+        write_char(out, '[');
+        for (Id i = 0; i < cell->series->count; i++) {
+            const int64_t value = cell->series->values[i];
+            write_format(out, "%s%s", i > 0 ? "," : "",
+                         value == SERIES_GAP ? "null" : number_plain(value).text);
+        }
+        write_char(out, ']');
     } else if (!write_scalar(out, column, cell)) {
         write_json_string(out, text_of(cell->text));
     }

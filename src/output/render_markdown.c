@@ -11,7 +11,7 @@ static void write_cell(Writer *out, const Column *column, const Cell *cell)
                         (const char *const[]){"&lt;", "&gt;", "\\~"});
     } else if (column->type == COLUMN_BAR) {
         readable_write_bar(out, readable_bar_eighths(column, cell, BAR_COLUMNS));
-    } else if (column->type == COLUMN_TEXT) {
+    } else if (column->type <= COLUMN_TEXT) {
         write_markdown_text(out, text_of(cell->text));
     } else {
         write_markdown_code(out, text_of(cell->text));

@@ -129,8 +129,13 @@ static void measure_numbers(Sheet *sheet)
 static void fit(Sheet *sheet)
 {
     for (Field *field = sheet->fields; field < sheet->fields + sheet->count; field++)
-        if (field != sheet->main && field->column->type > COLUMN_BAR && is_cramped(sheet, SIZE_MAX))
-            field->width = MIN(field->width, (size_t)MINOR_COLUMNS);
+        if (field != sheet->main && field->column->type >= COLUMN_TEXT &&
+            is_cramped(sheet, SIZE_MAX))
+            field->width =
+                MIN(field->width, MAX((size_t)MINOR_COLUMNS, field->column->type == COLUMN_NAME &&
+                                                                     !field->column->expendable
+                                                                 ? sheet->style->columns / 3
+                                                                 : 0));
     drop_expendable(sheet, 3, WANTED_COLUMNS);
     sheet->abbreviated = is_cramped(sheet, WANTED_COLUMNS);
     measure_numbers(sheet);
@@ -270,7 +275,7 @@ void render_text(Writer *out, Table *table)
         measure_field(&sheet, field);
         const bool can_be_main =
             field->column->type > COLUMN_TEXT && field->column->expendable == 0;
-        if (!sheet.main && can_be_main && !field->dropped)
+        if ((!sheet.main || field->column->type == COLUMN_NOTE) && can_be_main && !field->dropped)
             sheet.main = field;
     }
     if (style->columns > 0) {

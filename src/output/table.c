@@ -25,7 +25,7 @@ void table_copy_strings(Table *table)
         if (cell->given && type == COLUMN_LIST) {
             for (Id k = 0; k < cell->list->count; k++)
                 cell->list->items[k] = text_copy(table->arena, text_of(cell->list->items[k]));
-        } else if (cell->given && type >= COLUMN_TEXT && type <= COLUMN_PATH) {
+        } else if (cell->given && type >= COLUMN_TEXT && type <= COLUMN_NOTE) {
             cell->text = text_copy(table->arena, text_of(cell->text));
         }
     }

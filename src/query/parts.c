@@ -91,7 +91,7 @@ PartRows query_parts(Arena *arena, const Metrics *metrics, const Grouping *funct
 {
     const Profile *profile = metrics->profile;
     PartRows parts = {.self = cost_table_new(arena, 0, metrics->count, 0)};
-    const Id *row_of = sum_parts(arena, metrics, by, &parts);
+    const Id *row_of = parts.row_of = sum_parts(arena, metrics, by, &parts);
     const RowOrder numbers = {&profile->names, parts.rows.items};
     parts.top =
         take_top(arena, rank_rows(arena, &parts.self, NULL, order.metric, by_number, &numbers),

@@ -1,5 +1,7 @@
 #include "input.h"
 
+#include "callsift/read/files.h"
+
 static bool is_command(const Buffer *buffer, size_t line_start, size_t end)
 {
     return text_starts_with((Text){buffer->bytes + line_start, end - line_start}, "cmd:");
@@ -126,4 +128,21 @@ bool input_read_bytes(Input *input, Buffer *chunk, size_t size)
         extend_chunk(input, chunk, size);
     while (chunk->length == 0 && input->source.state == BYTES_MORE); // it was the LF of a CR LF
     return chunk->length > 0;
+}
+
+bool file_read_text(Arena *arena, const char *path, Text *text, Error *error)
+{
+    Input input;
+    Buffer whole = {.arena = arena}, chunk = {.arena = arena};
+    bool ok = input_open(&input, path, error);
+    while (ok && whole.length <= MAX_LINE_BYTES &&
+           input_read_bytes(&input, &chunk, INPUT_SAMPLE_BYTES))
+        buffer_add(&whole, buffer_text(&chunk));
+    if (ok && whole.length > MAX_LINE_BYTES)
+        ok = FAIL(error, "%s: the file is larger than %d MiB", path, MAX_LINE_BYTES >> 20);
+    else if (ok && input.source.state > BYTES_END)
+        ok = FAIL(error, "%s: %s", path, input.source.problem.message);
+    input_close(&input);
+    *text = buffer_text(&whole);
+    return ok;
 }

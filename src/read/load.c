@@ -19,13 +19,21 @@ static bool read_format(Loader *loader, bool *empty)
     return *empty || FAIL(loader->error, "%s: %s", loader->path, detection.complaint);
 }
 
+static const char *name_of_file(const Loader *loader, const char *path)
+{
+    const LoadOptions *options = loader->options;
+    return options->alias.path && string_equal(path, options->alias.path) ? options->alias.name
+                                                                          : path;
+}
+
 static bool read_file(Loader *loader, const char *path, bool *empty)
 {
     Origin *origin = &loader->profile->origin;
     const uint64_t parts_before = origin->part_count;
+    loader->source = path;
+    loader->path = name_of_file(loader, path);
     if (parts_before == 0)
-        origin->path = text_copy(&loader->profile->arena, text_of(path));
-    loader->path = path;
+        origin->path = text_copy(&loader->profile->arena, text_of(loader->path));
     loader->earlier_bytes += loader->bytes_read;
     loader->bytes_read = 0;
     loader->damaged = false;
@@ -150,7 +158,7 @@ static bool read_files(Loader *loader, const char *const *paths, uint32_t count)
         if (empty[i] && !judge_empty(loader, paths[i], &bases))
             return false;
     if (loader->profile->origin.part_count == 0)
-        return fail_nothing_chosen(loader, paths[0]);
+        return fail_nothing_chosen(loader, name_of_file(loader, paths[0]));
     processes_conclude(loader, &read);
     return complete_profile(loader);
 }

@@ -53,6 +53,16 @@ void loader_unfinished(Loader *loader, const char *path, const char *evidence)
     loader->profile->origin.unsound = "unfinished";
 }
 
+NameId loader_rename(Loader *loader, Renamer *rename, Text text)
+{
+    Arena arena = {0};
+    if (rename)
+        text = text_of(rename(loader->options->rename_context, &arena, text_copy(&arena, text)));
+    const NameId name = names_add(&loader->profile->names, text);
+    arena_free(&arena);
+    return name;
+}
+
 bool loader_wants_lines(Loader *loader, NameId file)
 {
     const LoadOptions *options = loader->options;
@@ -188,7 +198,7 @@ static void keep_part(Loader *loader)
     Profile *profile = loader->profile;
     if (profile->keep & KEEP_LABELS) {
         const LabelFile file = {loader->part.key.number, loader->part.label,
-                                names_add(&profile->names, text_of(loader->path))};
+                                names_add(&profile->names, text_of(loader->source))};
         KEY_TABLE_ADD(&profile->arena, &profile->label_files, &file);
     }
     if (!(profile->keep & KEEP_PARTS))

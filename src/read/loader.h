@@ -29,8 +29,8 @@ struct Loader {
 
     // The file being read
     Input input;
-    const char *path;
-    uint64_t line; // the last one read, counted from 1
+    const char *source, *path; // where it is, and what to call it
+    uint64_t line;             // the last one read, counted from 1
     uint64_t bytes_read;
     bool damaged;
     Buffer chunk; // for loader_next_line
@@ -57,6 +57,9 @@ bool loader_overflow(Loader *loader);
 
 // Notes that the run was not over when it was written.
 void loader_unfinished(Loader *loader, const char *path, const char *evidence);
+
+// The name that one of the options' renamers makes of the text. It may be NULL.
+NameId loader_rename(Loader *loader, Renamer *rename, Text text);
 
 bool loader_wants_lines(Loader *loader, NameId file);
 

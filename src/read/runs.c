@@ -77,22 +77,11 @@ static bool is_base(const RunFile *file)
     return !file->dump.given && !file->thread.given;
 }
 
-static bool is_newer(const struct stat *a, const struct stat *b)
-{
-    if (a->st_mtime != b->st_mtime)
-        return a->st_mtime > b->st_mtime;
-#ifdef __APPLE__
-    return false;
-#else
-    return a->st_mtim.tv_nsec > b->st_mtim.tv_nsec;
-#endif
-}
-
 static int newer_first(const char *a, const char *b)
 {
     struct stat left, right;
     return stat(a, &left) == 0 && stat(b, &right) == 0
-               ? COMPARE(is_newer(&right, &left), is_newer(&left, &right))
+               ? COMPARE(file_is_newer(&right, &left), file_is_newer(&left, &right))
                : 0;
 }
 
@@ -206,7 +195,7 @@ static const char *find_newest(const StringList *names, const char *prefix, bool
     for (Id i = 0; i < names->count; i++) {
         const char *name = names->items[i];
         if (text_starts_with(text_of(name), prefix) && path_is_regular(name, &status) &&
-            (status.st_size == 0) == empty && (!path || is_newer(&status, &newest)) &&
+            (status.st_size == 0) == empty && (!path || file_is_newer(&status, &newest)) &&
             file_role(name) >= FILE_IS_DOUBTFUL) {
             path = name;
             newest = status;

@@ -1,22 +1,29 @@
 // `merge`: the model as one Callgrind file. People keep these files, so what is written here must
 // stay readable; the notes that the reader looks for are in model/notes.h.
 //
-// Positions are absolute and names are sorted, so the bytes depend on nothing but the costs.
+// Positions are absolute and names are sorted, so the bytes depend on nothing but the costs. A
+// compact file is for version control, where one new function must not renumber all others. So it
+// spells short names out, and gives a long one an id that follows from the name alone.
 #include "callsift/base/order.h"
 #include "callsift/model/events.h"
 #include "callsift/model/notes.h"
+#include "callsift/output/shorten.h"
 #include "callsift/report/report.h"
 
 typedef struct {
     Id *id_of; // by NameId
-    Id count;
+    KEY_TABLE(Id) taken;
 } NameIds;
+
+// Other readers make an array as long as the highest id.
+enum { LONGEST_PLAIN_NAME = 28, STABLE_IDS = 999983 };
 
 typedef struct {
     Arena *arena;
     Writer *out;
     const Profile *profile;
-    bool addresses;
+    const MergeHeading *heading;
+    bool addresses, is_compact;
     NameIds objects, files, functions;
     NameId object; // the last written
 } Merger;
@@ -26,21 +33,55 @@ unsigned merge_needs(bool compact)
     return compact ? KEEP_CALLS : KEEP_SOURCE | KEEP_INSTRUCTIONS;
 }
 
+// Without an id before it, a name such as "(1) a" would be read as having one.
+static bool gets_id(const Merger *merger, NameId name)
+{
+    const Text text = names_text(&merger->profile->names, name);
+    if (!merger->is_compact)
+        return name != NAME_EMPTY;
+    return text.length > LONGEST_PLAIN_NAME || (text.bytes[0] == '(' && is_digit(text.bytes[1]));
+}
+
+static Id choose_id(const Merger *merger, NameIds *ids, Text name)
+{
+    // FNV-1a, which unlike the hash of the tables is the same on every machine.
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < name.length && merger->is_compact; i++)
+        hash = (hash ^ (uint8_t)name.bytes[i]) * 16777619U;
+    const uint32_t known = ids->taken.count;
+    Id id = 1 + (merger->is_compact && known < STABLE_IDS / 2
+                     ? hash % STABLE_IDS
+                     : known + (merger->is_compact ? STABLE_IDS : 0));
+    while (KEY_TABLE_ADD(merger->arena, &ids->taken, &id) < known)
+        id++;
+    return id;
+}
+
 static void write_name(Merger *merger, const char *key, NameIds *ids, NameId name)
 {
     Writer *out = merger->out;
-    const bool is_new = ids->id_of[name] == ID_NONE;
+    const Text text = names_text(&merger->profile->names, name);
+    const bool has_id = gets_id(merger, name), is_new = ids->id_of[name] == ID_NONE;
     write_string(out, key);
-    if (name != NAME_EMPTY) {
+    if (has_id) {
         if (is_new)
-            ids->id_of[name] = ++ids->count;
+            ids->id_of[name] = choose_id(merger, ids, text);
         write_char(out, '(');
         write_number(out, number_unsigned(ids->id_of[name]));
         write_string(out, is_new ? ") " : ")");
-        if (is_new)
-            write_text(out, names_text(&merger->profile->names, name));
     }
+    if (is_new || !has_id)
+        write_text(out, text);
     write_char(out, '\n');
+}
+
+// For a comment.
+static const char *brief_name(const Merger *merger, FunctionId id)
+{
+    const char *name = profile_string(merger->profile, merger->profile->functions.items[id].name);
+    if (strlen(name) > LONGEST_PLAIN_NAME)
+        shorten_names(merger->arena, &name, 1);
+    return name;
 }
 
 static void write_position(const Merger *merger, Position position)
@@ -56,7 +97,7 @@ static void write_counts(const Merger *merger, const Cost *costs)
 {
     const Profile *profile = merger->profile;
     // Only the classic report tells a count of 0 from none, and a compact file is not for that.
-    const bool keeps_zeros = profile->keep & KEEP_LINES;
+    const bool keeps_zeros = !merger->is_compact;
     uint32_t width = costs ? profile->events.count : 0;
     while (width > 1 &&
            (costs[width - 1] == COST_ABSENT || (costs[width - 1] == 0 && !keeps_zeros)))
@@ -83,13 +124,20 @@ static void write_function(Merger *merger, FunctionId id)
     write_name(merger, "fn=", &merger->functions, function->name);
 }
 
-static void write_call(Merger *merger, NameId file, FunctionId id, Cost count, Position target)
+// `caller` goes into a comment, near enough to the cost for a hunk of a diff to show it; or is
+// NULL.
+static void write_call(Merger *merger, const char *caller, NameId file, FunctionId id, Cost count,
+                       Position target)
 {
     const Function *callee = &merger->profile->functions.items[id];
     if (callee->object != merger->object)
         write_name(merger, "cob=", &merger->objects, callee->object);
     if (callee->file != file)
         write_name(merger, "cfi=", &merger->files, callee->file);
+    if (caller && gets_id(merger, callee->name))
+        write_format(merger->out, "# in %s, calling %s\n", caller, brief_name(merger, id));
+    else if (caller)
+        write_format(merger->out, "# in %s\n", caller);
     write_name(merger, "cfn=", &merger->functions, callee->name);
     write_string(merger->out, "calls=");
     write_number(merger->out, number_plain(count));
@@ -156,8 +204,14 @@ typedef struct {
 static void write_fragment(Merger *merger, const ByFragment *index, FragmentId fragment)
 {
     const Profile *profile = merger->profile;
-    if (!(profile->keep & KEEP_LINES))
+    const char *caller = NULL;
+    if (merger->is_compact) {
+        const FunctionId function = profile_owner(profile, fragment);
+        caller = brief_name(merger, function);
+        if (gets_id(merger, profile->functions.items[function].name))
+            write_format(merger->out, "# in %s\n", caller);
         write_costs(merger, (Position){0, 0}, cost_row(&profile->self, fragment));
+    }
     const Id *ids = sorted_bucket(merger, &index->places, fragment, place_order);
     for (uint32_t i = 0; i < buckets_size(&index->places, fragment); i++)
         write_costs(merger, profile->places.items[ids[i]].position,
@@ -169,7 +223,7 @@ static void write_fragment(Merger *merger, const ByFragment *index, FragmentId f
         const Position target = profile->keep & KEEP_INSTRUCTIONS
                                     ? profile->call_targets.items[ids[i]]
                                     : (Position){0, 0};
-        write_call(merger, profile->fragments.items[fragment].file, call->callee,
+        write_call(merger, caller, profile->fragments.items[fragment].file, call->callee,
                    profile->call_counts.items[ids[i]], target);
         write_costs(merger, call->position, cost_row(&profile->call_costs, ids[i]));
     }
@@ -225,7 +279,7 @@ static void write_stacks(Merger *merger)
             const Frame *frame = &frames[path.items[--path.count]];
             write_function(merger, frame->item);
             if (path.count > 0)
-                write_call(merger, merger->profile->functions.items[frame->item].file,
+                write_call(merger, NULL, merger->profile->functions.items[frame->item].file,
                            frames[VECTOR_LAST(&path)].item, 0, (Position){0, 0});
             write_costs(merger, (Position){frame->line, 0}, costs);
         }
@@ -260,8 +314,8 @@ static void write_notes(const Merger *merger)
     write_note(out, origin->traits.lacks_calls, NOTE_NO_CALLS, "");
     write_note(out, origin->may_hold_fork, NOTE_FORK, "");
     write_note(out, origin->unsound, NOTE_UNSOUND, origin->unsound);
-    write_note(out, origin->portion.what, origin->portion.is_chosen ? NOTE_CHOICE : NOTE_PORTION,
-               origin->portion.what);
+    write_note(out, origin->portion.what && !merger->heading->has_siblings,
+               origin->portion.is_chosen ? NOTE_CHOICE : NOTE_PORTION, origin->portion.what);
     write_note(out, origin->sample_period > 0, NOTE_PERIOD,
                number_plain(origin->sample_period).text);
     for (Id i = 0; i < profile->lossy_callers.count; i++)
@@ -286,9 +340,19 @@ static void write_header(const Merger *merger)
 {
     const Profile *profile = merger->profile;
     Writer *out = merger->out;
-    write_format(out, "# callgrind format\nversion: 1\ncreator: callsift-%d\n", MERGE_FORMAT);
-    if (profile->origin.command)
+    const MergeHeading *heading = merger->heading;
+    if (heading->is_sequel)
+        write_char(out, '\n');
+    else
+        write_format(out, "# callgrind format\nversion: 1\ncreator: callsift-%d\n", MERGE_FORMAT);
+    if (profile->origin.command && !heading->is_sequel)
         write_format(out, "cmd: %s\n", profile->origin.command);
+    if (heading->part.given)
+        write_format(out, "part: %s\n", number_unsigned(heading->part.number).text);
+    if (heading->thread.given)
+        write_format(out, "thread: %s\n", number_unsigned(heading->thread.number).text);
+    write_note(out, heading->label, "Trigger: Client Request: ", heading->label);
+    write_note(out, heading->suite, NOTE_SUITE, heading->suite);
     write_notes(merger);
     write_format(out, "\npositions: %sline\n", merger->addresses ? "instr " : "");
     for (Id i = 0; i < profile->definitions.count; i++) {
@@ -306,23 +370,20 @@ static void write_header(const Merger *merger)
     write_total(merger, "\nsummary:", true);
 }
 
-bool merge_report(Report *report, const Profile *profile)
+void merge_write(Writer *out, const Profile *profile, const MergeHeading *heading)
 {
-    if (report->style.columns > 0)
-        return FAIL(report->error, "a profile is not for a terminal; name a file with -o");
-    for (EventId event = 0; event < profile->events.count; event++)
-        if (!event_check_unit(profile, event, report->error))
-            return false;
-    Arena *arena = report->arena;
+    Arena *arena = &(Arena){0};
     const uint32_t names = names_count(&profile->names);
     Merger merger = {arena,
-                     report->out,
+                     out,
                      profile,
+                     heading,
                      profile->origin.has_addresses && profile->keep & KEEP_INSTRUCTIONS &&
                          !profile_has_stacks(profile),
-                     {arena_ids(arena, names), 0},
-                     {arena_ids(arena, names), 0},
-                     {arena_ids(arena, names), 0},
+                     !(profile->keep & KEEP_LINES),
+                     {arena_ids(arena, names)},
+                     {arena_ids(arena, names)},
+                     {arena_ids(arena, names)},
                      NAME_EMPTY};
     write_header(&merger);
     if (profile_has_stacks(profile))
@@ -330,5 +391,16 @@ bool merge_report(Report *report, const Profile *profile)
     else
         write_fragments(&merger);
     write_total(&merger, "\ntotals:", false);
+    arena_free(arena);
+}
+
+bool merge_report(Report *report, const Profile *profile)
+{
+    if (report->style.columns > 0)
+        return FAIL(report->error, "a profile is not for a terminal; name a file with -o");
+    for (EventId event = 0; event < profile->events.count; event++)
+        if (!event_check_unit(profile, event, report->error))
+            return false;
+    merge_write(report->out, profile, &(MergeHeading){0});
     return true;
 }

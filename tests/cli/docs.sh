@@ -64,18 +64,64 @@ test_the_readme_shows_real_output() {
     need script
     script -qec true /dev/null </dev/null || skip 'needs the script of util-linux'
     readme_blocks console
-    sed -n 's/^\$ //p' block.01 | while read -r command; do
+    sed -n 's/^\$ //p' block.02 | while read -r command; do
         echo "\$ $command"
         (cd "$ROOT" && NO_COLOR=1 script -qec "stty cols 80; $command" /dev/null </dev/null) |
             tr -d '\r'
     done >actual
-    expect_same block.01 actual
+    expect_same block.02 actual
+}
+
+# The counts depend on the compiler, but the calls of the demo's own functions do not.
+test_the_first_screen_of_the_readme_runs() {
+    need valgrind cc
+    readme_blocks console
+    mkdir build
+    ln -s "$ROOT/tests" tests
+    sed -n 's/^\$ //p' block.01 >commands
+    run sh -e commands
+    expect_status 0
+    sed -n '/^The profile is in/,$p' block.01 >expected
+    sed -n '/^The profile is in/,$p' "$ERR" | expect_output expected
+    expect_match "$(awk '$NF == "distance" { print $(NF - 1) }' block.01) +distance" "$ERR"
+}
+
+# The program under test stands in for a fresh build.
+test_the_workflow_of_the_readme_gates() {
+    need valgrind make
+    write_app
+    readme_blocks text
+    mv block.01 bench.suite
+    readme_blocks yaml
+    sed -n 's/^ *- run: //p' block.01 >job
+    mkdir tools build
+    ln -s "$ROOT" tools/callsift
+    cp "$(command -v callsift)" build
+    make() {
+        MAKEFLAGS='' command make -o "$PWD/build/callsift" BUILD="$PWD/build" CC=cc LDFLAGS= "$@"
+    }
+    job() {
+        rm app
+        # shellcheck disable=SC1091 # made just now
+        (set -e && HOME=$PWD GITHUB_STEP_SUMMARY=summary.md && . ./job)
+    }
+    run job
+    expect_status 2
+    succeeds callsift check --accept bench.suite
+    run job
+    expect_status 0
+    sed s/3000000/3300000/ app.c >slower.c
+    mv slower.c app.c
+    run job
+    expect_status 1
+    expect_match 'Cause: .main' summary.md
 }
 
 test_the_readme_tour_runs() {
     need valgrind dot
-    unset GITHUB_STEP_SUMMARY
     write_app
+    readme_blocks text
+    mv block.01 bench.suite
     readme_blocks sh
     for block in block.*; do
         if ! grep -q '^perf ' "$block"; then
@@ -84,11 +130,11 @@ test_the_readme_tour_runs() {
             cat "$OUT" >>tour
         fi
     done
-    expect_text 'Passed: within the limits' summary.md
+    expect_text 'Passed: within the limits' tour
     expect_match '^Total: 100 DB' tour
     expect_match '^Total: 120 Bytes' tour
     expect_match '^Total: 42 Samples' tour
-    for picture in flame change graph; do
+    for picture in flame change graph heap; do
         expect_text '</svg>' $picture.svg
     done
 }

@@ -8,7 +8,8 @@ allowed() {
     read | analysis) echo base model ;;
     query) echo base model analysis ;;
     report) echo base model analysis query code output ;;
-    cli) echo base model read analysis query code output report ;;
+    record) echo base model output ;;
+    cli) echo base model read analysis query code output report record ;;
     *) fail "unknown layer $1" ;;
     esac
 }

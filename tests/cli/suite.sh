@@ -175,3 +175,26 @@ test_the_log_of_memcheck_is_a_benchmark_beside_others() {
     expect_status 1
     expect_text 'leaks.log is over the limit'
 }
+
+test_a_suite_file_gives_each_benchmark_its_limits() {
+    mkdir before after
+    for name in parse parse.big other; do
+        lines 'events: Ir' fn=f '1 100' >before/$name.out
+    done
+    for name in callgrind.out.parse parse.big.out other.out; do
+        lines 'events: Ir' fn=f '1 105' >after/$name
+    done
+    lines '* --fail-total=4%' 'parse --fail-total=5%' 'parse.big --fail-total=1% -- ./app' >limits
+    run callsift diff --format=json --suite=limits before after
+    expect_status 1
+    expect_json 'parse.big 1% other.out 4%' '.failures[] | .benchmark, .limit'
+    echo absent >>limits
+    run callsift diff --suite=limits before after
+    expect_status 2
+    expect_text 'limits:4: neither folder has' "$ERR"
+    lines 'parse --fail-inclusive=typo=1%' 'other' >limits
+    refuses 'both .* are named after parse' callsift diff --suite=limits before after
+    echo parse.big >>limits
+    refuses "no function is named 'typo'" callsift diff --suite=limits before after
+    refuses 'two folders' callsift diff --suite=limits before/parse.out after/other.out
+}

@@ -50,6 +50,11 @@ static const char *const COMMANDS[] = {
     "calls . --base=a.out --depth=2 --hide=g b.out",
     "list . --base=a.out b.out",
     "flame --base=a.out --reverse b.out",
+    "trend --by=function --format=json a.out b.out a.out",
+    "trend --format=svg --root=main a.out b.out",
+    "trend --format=svg a.out",
+    "trend --root=main --hide=g a.out",
+    "diff --suite=a.out . .",
 };
 
 static const char *const FILES[] = {"a.out", "b.out", "a.c", "merged.out"};
@@ -136,7 +141,8 @@ int fuzz_run(const uint8_t *input, size_t size)
     require(fchdir(scratch) == 0);
     write_files(input + 1, size - 1, strstr(command, "--auto=yes") || strstr(command, "list "));
     const int status = run_command(command);
-    require(status == 0 || status == 2 || (status == 1 && strstr(command, "--fail-")));
+    require(status == 0 || status == 2 ||
+            (status == 1 && (strstr(command, "--fail-") || strstr(command, "--suite"))));
     // Whatever merge writes must be readable.
     if (status == 0 && strstr(command, "merged.out"))
         require(run_command("--auto=no merged.out") == 0);

@@ -28,6 +28,8 @@ static const char *const COMMANDS[] = {
     "diff --by=line --format=json before.out p.out",
     "calls . --base=before.out --rows=40 --format=json p.out",
     "list . --base=before.out --rows=40 --format=json p.out",
+    "trend --by=function --format=json before.out p.out",
+    "trend --format=json p.out",
     "flame p.out",
     "flame --hide=[1a] --format=folded --reverse p.out",
     "flame --base=before.out p.out",

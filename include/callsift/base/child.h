@@ -24,6 +24,9 @@ int child_finish(Child *child);
 // The status of a child that could not be executed, where the system reports that late.
 enum { CHILD_NOT_FOUND = 127 };
 
+// Closes it unless it is -1, and then makes it -1.
+void descriptor_close(int *descriptor);
+
 // As read(2), but goes on after a signal and waits on a descriptor that does not block.
 ssize_t read_some(int descriptor, void *bytes, size_t size);
 

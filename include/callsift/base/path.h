@@ -24,6 +24,15 @@ const char *path_tidy(Arena *arena, const char *path);
 // NULL if the system cannot tell.
 const char *path_working_directory(Arena *arena);
 
+// Absolute and without links; NULL if there is no such file.
+const char *path_real(Arena *arena, const char *path);
+
+// The folder that holds a file: "." for a bare name.
+const char *path_parent(Arena *arena, const char *path);
+
+// The way from a folder to a file. Both are absolute and tidy.
+const char *path_relative(Arena *arena, const char *folder, const char *path);
+
 bool path_is_directory(const char *path);
 
 // Whether an operand is a regular file, and so can be read twice. "-" is standard input, and is
@@ -34,6 +43,11 @@ static inline bool same_file(const struct stat *a, const struct stat *b)
 {
     return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
 }
+
+bool file_is_newer(const struct stat *a, const struct stat *b);
+
+// Appends a file's bytes, or at least the first `most`.
+bool file_append(Buffer *buffer, const char *path, size_t most, Error *error);
 
 // Adds the names in a directory that do not start with a dot, in byte order.
 bool path_list_directory(Arena *arena, const char *directory, StringList *names, Error *error);

@@ -1,4 +1,4 @@
-// The "desc:" lines in which a merged file keeps what only the original profiles could show.
+// The "desc:" lines in which a merged or recorded file keeps what its costs do not show.
 // Users store such files: these spellings never change.
 #ifndef CALLSIFT_MODEL_NOTES_H
 #define CALLSIFT_MODEL_NOTES_H
@@ -18,6 +18,8 @@ enum { MERGE_FORMAT = 1 };
 #define NOTE_FORK "Forks: may be counted twice" // Origin.may_hold_fork
 #define NOTE_PERIOD "Sample period: "           // Origin.sample_period
 #define NOTE_LOSSY_CALLER "Call cost lost in: " // Profile.lossy_callers
+#define NOTE_FORKS_DUMPED "Forks: dumped before each"
+#define NOTE_SUITE "Baseline of the suite: " // the name of its file
 
 // The function that stands for memory whose stack a heap profile does not give. Any function may
 // have allocated it.

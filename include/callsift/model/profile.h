@@ -154,6 +154,7 @@ typedef struct {
     FormatTraits traits;
     const char *path, *creator, *command, *time_unit;
     const char *recorder;    // the creator before any merge
+    const char *suite;       // the name of the suite file that this is a baseline of
     const char *snapshot;    // which moment of a heap this is
     StringList descriptions; // "Type: value"
     uint32_t file_count;

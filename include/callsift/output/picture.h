@@ -12,6 +12,9 @@ Colour colour_between(Colour from, Colour to, double part, double whole);
 // As "#rrggbb".
 void write_colour(Writer *writer, Colour colour);
 
+// Within an element of SVG.
+void write_xml(Writer *writer, Text text);
+
 // Printable text that ends in an ellipsis if it would take more columns.
 const char *picture_label(Arena *arena, const char *text, size_t columns);
 

@@ -27,11 +27,13 @@ typedef enum {
     COLUMN_CHANGE,  // with its sign
     COLUMN_PERCENT, // a change, in hundredths of a percent; programs get two decimals
     // Then these, aligned left.
-    COLUMN_BAR, // a share of Column.whole, drawn in any text
+    COLUMN_BAR,    // a share of Column.whole, drawn in any text
+    COLUMN_SERIES, // a sparkline; in JSON an array. Not for CSV.
     COLUMN_TEXT,
     COLUMN_NAME, // a function
     COLUMN_CODE, // a line of source
     COLUMN_PATH, // people see its end
+    COLUMN_NOTE, // a sentence, which gets the room that the others leave
     COLUMN_LIST,
     COLUMN_FLAG,
 } ColumnType;
@@ -49,11 +51,20 @@ typedef struct {
     unsigned expendable; // on a narrow terminal the highest goes first; 0 stays
 } Column;
 
+// A value that a series lacks.
+#define SERIES_GAP INT64_MIN
+
+typedef struct {
+    const int64_t *values;
+    uint32_t count;
+} NumberSeries;
+
 typedef struct {
     union {
         int64_t number;
         const char *text;
         const StringList *list;
+        const NumberSeries *series;
     };
     bool given;      // if not: blank, or null in JSON
     uint8_t bound;   // a Bound: people see "<=", ">=" or "~" before the number

@@ -18,6 +18,11 @@ static inline bool filter_drops(const Filter *filter)
     return filter->match.count > 0 || filter->ignore.count > 0;
 }
 
+static inline bool filter_hides(const Filter *filter)
+{
+    return filter->hide.count > 0;
+}
+
 // Functions in some grouping. Self costs are only those of the functions that are kept.
 typedef struct {
     CallGraph graph;

@@ -47,6 +47,7 @@ typedef struct {
     VECTOR(PartRow) rows;
     CostTable self;
     TopRows top;
+    const Id *row_of; // by the profile's part
 } PartRows;
 
 // Needs KEEP_PARTS. `functions` is from grouping_by_function. With `in_sequence`, the rows that the

@@ -3,6 +3,7 @@
 #define CALLSIFT_READ_FILES_H
 
 #include "callsift/base/error.h"
+#include "callsift/base/text.h"
 
 // Valgrind writes a run as several files: NAME.1 and NAME.2 for dumps, NAME-01 and NAME.1-01 for
 // threads, and NAME itself for the last dump alone. With a file for each thread, NAME is empty.
@@ -45,6 +46,9 @@ void run_warn_of_omissions(const Run *run, FileRole role, Warnings *warnings);
 // Appends the profiles that lie directly in a folder, run by run.
 bool folder_list_profiles(Arena *arena, const char *folder, StringList *paths, Warnings *warnings,
                           Error *error);
+
+// A small text file of any encoding and line ends, as UTF-8 with plain ones.
+bool file_read_text(Arena *arena, const char *path, Text *text, Error *error);
 
 // Whether a file that the user named is source or a program, and so no profile. Any other file is
 // left to profile_load, which says what is wrong with it. No pipe is consumed.

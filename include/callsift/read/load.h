@@ -7,6 +7,8 @@
 // For less input than this, a thread costs more than it saves.
 enum { THREADED_BYTES = 512 << 10 };
 
+typedef const char *Renamer(const void *context, Arena *arena, const char *text);
+
 // All zeros is the default.
 typedef struct {
     Optional part, thread;
@@ -14,6 +16,7 @@ typedef struct {
     bool label_is_whole;   // "parse" is not short for "--dump-before=parse"
     bool partial;          // go past damage with a warning
     bool has_whole_runs;   // the paths are all the files of their runs that there are
+    bool knows_soundness;  // so a note that the run went wrong needs no warning
     bool shows_allocators; // malloc's own frame stays on top of an xtree's stacks
     unsigned jobs;         // threads to use; the result is the same for any number
     size_t chunk_size;     // bytes to read at a time; the result is the same for any size
@@ -22,6 +25,13 @@ typedef struct {
     // If set, the lines of a source file may be left out where this returns false for it.
     bool (*wants_lines)(const void *context, const char *file);
     const void *wants_lines_context;
+    // If set, the absolute paths and the command of a Callgrind file go through these.
+    Renamer *rename_path, *rename_command;
+    const void *rename_context;
+    // If set, messages and the profile's origin call the file at that path by that name.
+    struct {
+        const char *path, *name;
+    } alias;
 } LoadOptions;
 
 static inline bool load_chooses_part(const LoadOptions *options)

@@ -53,6 +53,10 @@ typedef struct {
 unsigned top_needs(const TopOptions *options);
 bool top_report(Report *report, const TopOptions *options, const Profile *profile);
 
+// What `record` says of a new profile, which was read as for `top`. `program` is the real path of
+// what was run, or NULL.
+bool recorded_report(Report *report, const Profile *profile, const char *program);
+
 typedef struct {
     const char *pattern;
     Optional depth;
@@ -81,6 +85,16 @@ bool total_report(Report *report, const Profile *profile);
 unsigned merge_needs(bool compact);
 bool merge_report(Report *report, const Profile *profile);
 
+// What a baseline says of itself, so that the options which chose its costs will choose them again.
+typedef struct {
+    const char *suite, *label;
+    Optional part, thread;
+    bool has_siblings; // the run's other labels are in the same file
+    bool is_sequel;    // and one of them came before
+} MergeHeading;
+
+void merge_write(Writer *out, const Profile *profile, const MergeHeading *heading);
+
 // ---- diff
 
 typedef struct {
@@ -108,7 +122,11 @@ bool diff_report(Report *report, const DiffOptions *options, const Profile *old,
 bool diff_admit(const Report *report, const DiffOptions *options, const Profile *old,
                 const Profile *new);
 
-// A diff of two folders or of the dumps of two runs, fed one benchmark at a time.
+// Fails if a limit is misspelled, which needs no profile to tell.
+bool diff_check_limits(Arena *arena, const DiffOptions *options, Error *error);
+
+// A diff of two folders or of the dumps of two runs, fed one benchmark at a time. `*options` and
+// the report's common options may change between benchmarks.
 typedef struct Suite Suite;
 Suite *suite_begin(Report *report, const DiffOptions *options);
 
@@ -119,7 +137,56 @@ void suite_add(Suite *suite, const char *name, const char *part, const Profile *
 
 // For a benchmark that could not be read. Takes report->error.
 void suite_add_error(Suite *suite, const char *name);
-bool suite_finish(Suite *suite);
+
+typedef struct {
+    bool is_excerpt;     // some benchmarks were left out, so a limit's function may be in those
+    bool is_expected;    // the options are known to be sound, so errors alone still make a report
+    const char *verdict; // in place of the usual one, or NULL
+    StringList notes;
+} SuiteEnding;
+
+bool suite_finish(Suite *suite, SuiteEnding ending);
+
+// ---- trend, fed one profile at a time
+
+typedef enum { TREND_BY_BENCHMARK, TREND_BY_FUNCTION } TrendBy;
+
+typedef struct {
+    unsigned by; // TrendBy
+    bool as_chart;
+} TrendOptions;
+
+enum { TREND_NEEDS = KEEP_CALLS };
+
+typedef struct Trend Trend;
+
+// Fails if the options do not go together.
+bool trend_check_options(const Report *report, const TrendOptions *options, bool is_one_run);
+
+// `labels` name the runs.
+Trend *trend_begin(Report *report, const TrendOptions *options, const StringList *labels);
+
+// The runs of a benchmark come together and in their order. `old` is the last that was added with
+// success, or NULL for the first.
+bool trend_add_run(Trend *trend, const char *benchmark, Id run, const Profile *old,
+                   const Profile *new);
+
+// A dump or a snapshot.
+typedef struct {
+    uint64_t number;
+    const char *label; // NULL if it has none
+    bool is_wanted;    // it is still to be read by itself, and given to trend_add_moment
+} Moment;
+
+typedef VECTOR(Moment) Moments;
+
+// In place of trend_begin, for the moments of one run that was read with KEEP_PARTS. NULL on
+// failure.
+Trend *trend_begin_moments(Report *report, const TrendOptions *options, const Profile *profile,
+                           Moments *moments);
+bool trend_add_moment(Trend *trend, Id index, const Profile *profile);
+
+bool trend_finish(Trend *trend);
 
 // ---- Pictures
 

@@ -108,8 +108,14 @@ static NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
     const bool compound = aliases == &reader->functions && token->flags & HAS_ID &&
                           text.bytes[0] == '(' && reader->parts.producer != CREATOR_CALLSIFT &&
                           aliases_expand(aliases, names, text, &reader->expansion, MAX_LINE_BYTES);
-    const NameId name =
-        compound ? name_expanded(reader) : names_add_hashed(names, text, token->text.hash);
+    NameId name;
+    if (compound)
+        name = name_expanded(reader);
+    else if (reader->loader->options->rename_path && aliases != &reader->functions &&
+             text_starts_with(text, "/"))
+        name = loader_rename(reader->loader, reader->loader->options->rename_path, text);
+    else
+        name = names_add_hashed(names, text, token->text.hash);
     if (token->flags & HAS_ID && name != ID_NONE)
         aliases_define(aliases, token->text.id, name);
     return name;

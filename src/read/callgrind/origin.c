@@ -25,12 +25,12 @@ void origin_add_lossy_caller(Loader *loader, NameId name)
 
 // What notes say of their own part only.
 typedef struct {
-    bool marks_levels;
+    bool marks_levels, dumps_before_forks;
     uint64_t period;
 } PartNotes;
 
-// Takes a note that `merge` left; false for any other description.
-static bool read_note(Loader *loader, Text note, PartNotes *notes)
+// Takes a note that `merge` or `record` left; false for any other description.
+static bool read_note(Loader *loader, Text note, bool merged, PartNotes *notes)
 {
     Profile *profile = loader->profile;
     Origin *origin = &profile->origin;
@@ -43,12 +43,18 @@ static bool read_note(Loader *loader, Text note, PartNotes *notes)
         origin->traits.plain_names = true;
     } else if (text_is(note, NOTE_FORK)) {
         origin->may_hold_fork = true;
+    } else if (text_is(note, NOTE_FORKS_DUMPED)) {
+        notes->dumps_before_forks = true;
+    } else if (text_take_prefix(&note, NOTE_SUITE)) {
+        origin->suite = text_copy(&profile->arena, note);
     } else if (text_is(note, NOTE_NO_CALLS)) {
         origin->traits.lacks_calls = true;
     } else if (text_take_prefix(&note, NOTE_UNSOUND)) {
         origin->unsound = text_copy(&profile->arena, note);
-        warnings_add(loader->warnings, "%s: was merged from a profile that was %s", loader->path,
-                     origin->unsound);
+        if (!loader->options->knows_soundness)
+            warnings_add(loader->warnings, "%s: %s %s", loader->path,
+                         merged ? "was merged from a profile that was" : "the profile is",
+                         origin->unsound);
     } else if (text_take_prefix(&note, NOTE_PARTIAL_EVENT)) {
         const EventId event = event_find(profile, note);
         if (event != ID_NONE)
@@ -135,7 +141,8 @@ void origin_add_part(const Parts *parts)
     PartNotes notes = {parts->marks_levels && !merged};
     for (Id i = 0; i < parts->descriptions.count; i++) {
         const Text description = parts->descriptions.items[i];
-        if (merged && read_note(parts->loader, text_trim(description), &notes))
+        if ((merged || parts->producer == CREATOR_CALLGRIND) &&
+            read_note(parts->loader, text_trim(description), merged, &notes))
             continue;
         if (first)
             VECTOR_PUSH(&profile->arena, &origin->descriptions,
@@ -148,7 +155,7 @@ void origin_add_part(const Parts *parts)
     origin->merged_parts += merged;
     process->is_summed = true;
     process->marks_levels |= notes.marks_levels;
-    process->forks |= parts->forks;
+    process->forks |= parts->forks && !notes.dumps_before_forks;
     if (parts->holds_stacks)
         loader_note_period(parts->loader,
                            notes.period <= COST_MAX ? (Cost)notes.period : PERIODS_VARY);

@@ -9,12 +9,11 @@ typedef struct {
     const char *option, *form;
 } LimitOption;
 
-// "[FUNCTION=][EVENT:]LIMIT". The name of a function may have any character in it.
-static bool parse_limit(const Diff *diff, const LimitOption *option, const char *typed,
-                        Limit *limit)
+// "[FUNCTION=][EVENT:]LIMIT". The name of a function may have any character in it. The event stays
+// NULL if none is named.
+static bool parse_limit(Arena *arena, const LimitOption *option, const char *typed, Limit *limit)
 {
-    Arena *arena = diff->report->arena;
-    *limit = (Limit){option->kind, .event = diff->views[OLD].default_event, typed};
+    *limit = (Limit){option->kind, .typed = typed};
     if (option->kind >= LIMIT_NAMED_COST) {
         const char *equals = strrchr(typed, '=');
         if (!equals || equals == typed)
@@ -33,34 +32,30 @@ static bool parse_limit(const Diff *diff, const LimitOption *option, const char 
            (option->kind != LIMIT_ABOVE || limit->allowance.per == 0);
 }
 
-static bool add_limits(Diff *diff, Metrics *const metrics[SIDES], const LimitOption *option)
+static bool add_limits(Arena *arena, const LimitOption *option, Gate *gate, Error *error)
 {
-    const Report *report = diff->report;
     for (Id i = 0; i < option->typed->count; i++) {
         const char *typed = option->typed->items[i];
         Limit limit;
-        if (!parse_limit(diff, option, typed, &limit))
-            return FAIL(report->error, "--fail-%s takes %s, not '%s'", option->option, option->form,
-                        typed);
-        if (limit.kind != LIMIT_NAMED_CALLS && limit.typed != typed &&
-            string_equal(limit.event, "calls")) {
+        if (!parse_limit(arena, option, typed, &limit))
+            return FAIL(error, "--fail-%s takes %s, not '%s'", option->option, option->form, typed);
+        if (limit.kind != LIMIT_NAMED_CALLS && limit.event && string_equal(limit.event, "calls")) {
             if (limit.kind != LIMIT_FUNCTION_COST)
-                return FAIL(report->error,
+                return FAIL(error,
                             "--fail-%s cannot limit calls; use --fail-function=calls:LIMIT "
                             "or --fail-calls=FUNCTION=LIMIT",
                             option->option);
             limit.kind = LIMIT_FUNCTION_CALLS;
         }
-        if (!gate_add_limit(report->arena, &diff->gate, limit, metrics, report->error))
-            return false;
+        VECTOR_PUSH(arena, &gate->limits, limit);
     }
     return true;
 }
 
-bool diff_build_gate(Diff *diff, Metrics *const metrics[SIDES])
+// The limits as they were typed, with no metric yet.
+static bool parse_gate(Arena *arena, const DiffOptions *options, Gate *gate, Error *error)
 {
     static const char GROWTH[] = "growth as 2% or 5000, with EVENT: before it if you like";
-    const DiffOptions *options = diff->options;
     const LimitOption limits[] = {
         {&options->fail_total, LIMIT_TOTAL, "total", GROWTH},
         {&options->fail_drop, LIMIT_DROP, "drop",
@@ -73,14 +68,34 @@ bool diff_build_gate(Diff *diff, Metrics *const metrics[SIDES])
          "a function and the growth of its calls, as malloc=0 or malloc=10%"},
         {&options->fail_function, LIMIT_FUNCTION_COST, "function", GROWTH},
     };
-    if (!allowance_parse(text_of(options->noise ? options->noise : DEFAULT_NOISE),
-                         &diff->gate.noise))
-        return FAIL(diff->report->error,
-                    "--noise takes a count, or a percentage of the old total, not '%s'",
+    if (!allowance_parse(text_of(options->noise ? options->noise : DEFAULT_NOISE), &gate->noise))
+        return FAIL(error, "--noise takes a count, or a percentage of the old total, not '%s'",
                     options->noise);
     for (size_t i = 0; i < COUNT_OF(limits); i++)
-        if (!add_limits(diff, metrics, &limits[i]))
+        if (!add_limits(arena, &limits[i], gate, error))
             return false;
+    return true;
+}
+
+bool diff_check_limits(Arena *arena, const DiffOptions *options, Error *error)
+{
+    return parse_gate(arena, options, &(Gate){.limits = {0}}, error);
+}
+
+bool diff_build_gate(Diff *diff, Metrics *const metrics[SIDES])
+{
+    const Report *report = diff->report;
+    Gate typed = {.limits = {0}};
+    if (!parse_gate(report->arena, diff->options, &typed, report->error))
+        return false;
+    diff->gate.noise = typed.noise;
+    for (Id i = 0; i < typed.limits.count; i++) {
+        Limit limit = typed.limits.items[i];
+        if (!limit.event)
+            limit.event = diff->views[OLD].default_event;
+        if (!gate_add_limit(report->arena, &diff->gate, limit, metrics, report->error))
+            return false;
+    }
     return true;
 }
 

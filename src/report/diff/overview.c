@@ -35,8 +35,7 @@ static void write_overview(Document *document, const Suite *suite, bool only_fai
                            suite->events.count == 1);
     const bool is_json = document->style->format == FORMAT_JSON;
     table_add_column(&table, (Column){COLUMN_NAME, "cause", {NULL}, .expendable = 1});
-    table_add_column(&table,
-                     (Column){COLUMN_TEXT, NULL, {suite->options->by == BY_PART ? "part" : NULL}});
+    table_add_column(&table, (Column){COLUMN_TEXT, NULL, {suite->parts > 0 ? "part" : NULL}});
     table_add_column(&table,
                      (Column){COLUMN_TEXT, NULL, {is_json ? "error" : NULL}, .sparse = true});
     for (Id b = 0; b < suite->benchmarks.count; b++) {
@@ -89,7 +88,7 @@ static void write_benchmark(Document *document, const Suite *suite, Benchmark *b
 // Under limits, a benchmark that passes has its cause only in the overview.
 static void write_benchmarks(Document *document, const Suite *suite)
 {
-    for (int passed = 0; passed <= !diff_has_limits(suite->options); passed++) {
+    for (int passed = 0; passed <= !suite->has_limits; passed++) {
         for (Id b = 0; b < suite->benchmarks.count; b++) {
             Benchmark *benchmark = &suite->benchmarks.items[b];
             if (benchmark->passed == passed && (!passed || benchmark->changed))
@@ -126,7 +125,7 @@ static const char *spell_verdict(const Suite *suite)
 {
     Arena *arena = suite->report->arena;
     const uint32_t count = suite->benchmarks.count, errors = suite->report->problems.count;
-    const char *noun = suite->options->by == BY_PART ? "part" : "benchmark";
+    const char *noun = suite->parts == count ? "part" : "benchmark";
     const char *all = arena_printf(arena, "of %u %s%s", count, noun, count == 1 ? "" : "s");
     if (errors > 0)
         return arena_printf(
@@ -137,18 +136,18 @@ static const char *spell_verdict(const Suite *suite)
     uint32_t changed = 0;
     for (Id b = 0; b < count; b++)
         changed += suite->benchmarks.items[b].changed;
-    return diff_has_limits(suite->options) ? "Passed: within the limits"
-                                           : arena_printf(arena, "%u %s changed", changed, all);
+    return suite->has_limits ? "Passed: within the limits"
+                             : arena_printf(arena, "%u %s changed", changed, all);
 }
 
-void suite_write(const Suite *suite, const StringList *notes)
+void suite_write(const Suite *suite, const SuiteEnding *ending)
 {
+    const char *verdict = ending->verdict ? ending->verdict : spell_verdict(suite);
     const Report *report = suite->report;
     const bool is_comment = report->style.format == FORMAT_MARKDOWN;
     Review review;
     Document *document = &review.document;
-    review_begin(&review, report, suite->failed + report->problems.count == 0,
-                 spell_verdict(suite));
+    review_begin(&review, report, suite->failed + report->problems.count == 0, verdict);
     // A comment may be cut, so it names many failures before it explains them.
     if (!is_comment || suite->failed > MOST_UNFOLDED)
         write_overview(document, suite, is_comment);
@@ -156,7 +155,7 @@ void suite_write(const Suite *suite, const StringList *notes)
     if (is_comment)
         write_overview(document, suite, false);
     else
-        document_heading(document, spell_verdict(suite));
-    review_notes(&review, report, notes);
+        document_heading(document, verdict);
+    review_notes(&review, report, &ending->notes);
     review_end(&review, report);
 }

@@ -21,30 +21,35 @@ static const char *note_event(Suite *suite, const char *name)
     return VECTOR_LAST(&suite->events);
 }
 
+static bool guard_the_same(const Limit *a, const Limit *b)
+{
+    return a->kind == b->kind && string_equal(a->function, b->function);
+}
+
 static bool is_idle_in(const Diff *diff, const Limit *limit)
 {
-    for (Id i = 0; i < diff->verdict.idle.count; i++) {
-        const Limit *own = &diff->gate.limits.items[diff->verdict.idle.items[i]];
-        if (own->kind == limit->kind && string_equal(own->function, limit->function))
+    for (Id i = 0; i < diff->verdict.idle.count; i++)
+        if (guard_the_same(&diff->gate.limits.items[diff->verdict.idle.items[i]], limit))
             return true;
-    }
     return false;
 }
 
-// A function need not run in every benchmark.
-static void note_idle_limits(Suite *suite, const Diff *diff)
+// A function need not run in every benchmark that has a limit on it.
+static void note_named_limits(Suite *suite, const Diff *diff)
 {
     Arena *arena = suite->report->arena;
-    for (Id i = 0; i < diff->verdict.idle.count && suite->compared == 0; i++) {
-        const Limit *limit = &diff->gate.limits.items[diff->verdict.idle.items[i]];
-        VECTOR_PUSH(arena, &suite->idle,
-                    (Limit){limit->kind, text_copy(arena, text_of(limit->function))});
+    for (Id i = 0; i < diff->gate.limits.count; i++) {
+        const Limit *limit = &diff->gate.limits.items[i];
+        if (!limit->function)
+            continue;
+        Id at = 0;
+        while (at < suite->named.count && !guard_the_same(&suite->named.items[at].limit, limit))
+            at++;
+        NamedLimit *named = VECTOR_REACH(
+            arena, &suite->named, at,
+            (NamedLimit){{limit->kind, text_copy(arena, text_of(limit->function))}, true});
+        named->is_idle &= is_idle_in(diff, limit);
     }
-    uint32_t kept = 0;
-    for (Id i = 0; i < suite->idle.count; i++)
-        if (is_idle_in(diff, &suite->idle.items[i]))
-            suite->idle.items[kept++] = suite->idle.items[i];
-    suite->idle.count = kept;
 }
 
 static void keep_results(Suite *suite, Benchmark *benchmark, const Diff *diff)
@@ -75,7 +80,7 @@ static void keep_results(Suite *suite, Benchmark *benchmark, const Diff *diff)
                       report->common->rows.given ? rows_limit(report) : DEFAULT_CULPRITS,
                       benchmark->name);
     table_copy_strings(culprits);
-    note_idle_limits(suite, diff);
+    note_named_limits(suite, diff);
     suite->compared++;
 }
 
@@ -83,6 +88,8 @@ static Benchmark *add_benchmark(Suite *suite, const char *name, const char *stat
 {
     Report *report = suite->report;
     const Table empty = table_new(report->arena, &report->style);
+    suite->has_limits |= diff_has_limits(suite->options);
+    suite->parts += suite->options->by == BY_PART;
     VECTOR_PUSH(report->arena, &suite->benchmarks,
                 (Benchmark){name, .status = status, .explanation.data = empty, .culprits = empty});
     return &VECTOR_LAST(&suite->benchmarks);
@@ -146,21 +153,25 @@ void suite_add(Suite *suite, const char *name, const char *part, const Profile *
     suite->failed += !benchmark->passed && !benchmark->error;
 }
 
-bool suite_finish(Suite *suite)
+bool suite_finish(Suite *suite, SuiteEnding ending)
 {
     Report *report = suite->report;
-    StringList notes = {0};
     // That is how a mistake in the options shows.
-    if (report->problems.count > 0 && report->problems.count == suite->benchmarks.count)
+    if (!ending.is_expected && report->problems.count > 0 &&
+        report->problems.count == suite->benchmarks.count)
         return FAIL(report->error, "%s", report->problems.items[0]);
-    if (diff_has_limits(suite->options) &&
-        suite->compared + suite->failed + report->problems.count == 0)
+    if (suite->has_limits && suite->compared + suite->failed + report->problems.count == 0)
         return FAIL(report->error,
                     "the old folder has no profile, so nothing can be held to a limit");
-    for (Id i = 0; i < suite->idle.count && report->problems.count == 0; i++)
-        if (!diff_excuse_idle(report, &suite->idle.items[i], &notes))
+    for (Id i = 0; i < suite->named.count && report->problems.count == 0; i++) {
+        const NamedLimit *named = &suite->named.items[i];
+        if (named->is_idle && ending.is_excerpt && named->limit.kind == LIMIT_NAMED_COST)
+            warnings_add(report->warnings, "none of these benchmarks runs %s, which has a limit",
+                         named->limit.function);
+        else if (named->is_idle && !diff_excuse_idle(report, &named->limit, &ending.notes))
             return false;
+    }
     report->over_limit = suite->failed > 0;
-    suite_write(suite, &notes);
+    suite_write(suite, &ending);
     return true;
 }

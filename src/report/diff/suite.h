@@ -21,15 +21,22 @@ typedef struct {
     Table culprits;
 } Benchmark;
 
+typedef struct {
+    Limit limit;
+    bool is_idle; // no benchmark so far has had its function
+} NamedLimit;
+
 struct Suite {
     Report *report;
     const DiffOptions *options;
     StringList events; // those that any benchmark shows
     VECTOR(Benchmark) benchmarks;
     uint32_t compared, failed;
-    VECTOR(Limit) idle; // the limits whose function no benchmark has had so far
+    uint32_t parts; // how many of the benchmarks are dumps of a run
+    bool has_limits;
+    VECTOR(NamedLimit) named;
 };
 
-void suite_write(const Suite *suite, const StringList *notes);
+void suite_write(const Suite *suite, const SuiteEnding *ending);
 
 #endif

@@ -1,0 +1,54 @@
+// Runs programs under Valgrind, and leaves one profile of each whole run.
+#ifndef CALLSIFT_RECORD_RECORD_H
+#define CALLSIFT_RECORD_RECORD_H
+
+#include "callsift/base/error.h"
+#include "callsift/base/text.h"
+
+typedef struct {
+    bool cache, stacks, stable;
+    StringList valgrind;    // more options for it
+    StringList environment; // NAME=VALUE, or NAME for the value that it has here
+    Optional expected_exit; // 0 if it is not given
+} RecordOptions;
+
+typedef struct {
+    const RecordOptions *options;
+    StringList command;
+    const char *folder; // to run it in: absolute, or NULL for the working directory
+    const char *output;
+    const char *copy; // a second place for the profile, or NULL
+    bool with_addresses, with_threads;
+    // Its input is empty, its output is kept for the result, and it is not waited for without end.
+    bool is_unattended;
+} Recording;
+
+// A message is empty where there is nothing to say.
+typedef struct {
+    bool is_saved;
+    Error failure; // why there is no profile, or the program did not end well
+    Error doubt;   // why the profile's costs may not be the run's
+} Outcome;
+
+typedef struct {
+    Outcome outcome;
+    Text output; // the end of what an unattended program wrote
+    bool is_running, has_ended;
+} RecordResult;
+
+// Fails if the recording could not even begin. Sets the path of the program that it would run.
+bool recording_check(Arena *arena, const Recording *recording, const char **program, Error *error);
+
+typedef struct {
+    void (*notice)(const char *message); // for the user, while a program runs
+    // Called whenever a recording begins or ends; or NULL.
+    void (*progress)(const void *context, const RecordResult *results);
+    const void *context;
+} RecordWatcher;
+
+// Makes the recordings, `jobs` at a time, and fills a result for each. After a signal, those that
+// have not begun are left out. Call it while a Scratch is open and no other thread runs.
+void recordings_run(Arena *arena, const Recording *recordings, uint32_t count, unsigned jobs,
+                    const RecordWatcher *watcher, RecordResult *results);
+
+#endif

@@ -1,0 +1,155 @@
+#include "baselines.h"
+
+#include "callsift/base/path.h"
+#include "pairs.h"
+
+#include <unistd.h>
+
+static const char ENDING[] = ".out";
+
+bool baselines_locate(Session *session, const char *suite_path, Baselines *baselines)
+{
+    Arena *arena = &session->arena;
+    const char *parent = path_parent(arena, suite_path), *named = session->settings.check.baseline;
+    const char *home = path_real(arena, parent);
+    if (!home)
+        return FAIL(&session->error, "cannot find the folder of %s", suite_path);
+    *baselines = (Baselines){named ? named : path_tidy(arena, path_join(arena, parent, "baseline")),
+                             path_base(suite_path), home, home};
+    for (const char *above = home; !string_equal(above, "/"); above = path_parent(arena, above)) {
+        if (access(path_join(arena, above, ".git"), F_OK) == 0) {
+            baselines->project = above;
+            break;
+        }
+    }
+    return true;
+}
+
+const char *benchmark_file(Arena *arena, const char *folder, const char *name)
+{
+    return path_join(arena, folder, arena_printf(arena, "%s%s", name, ENDING));
+}
+
+// A compiler records the path by which it was reached, which may lead through links.
+static const char *relate_path(const void *context, Arena *arena, const char *path)
+{
+    const Baselines *baselines = context;
+    const size_t length = strlen(baselines->project);
+    const char *const spellings[] = {path_tidy(arena, path), path_real(arena, path)};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        if (spellings[i] && strncmp(spellings[i], baselines->project, length) == 0 &&
+            spellings[i][length] == '/')
+            return path_relative(arena, baselines->home, spellings[i]);
+    return path;
+}
+
+// In a command, nothing says where a path ends.
+static const char *relate_words(const void *context, Arena *arena, const char *words)
+{
+    const Baselines *baselines = context;
+    const char *home = path_join(arena, baselines->home, "");
+    Buffer related = {.arena = arena};
+    for (const char *at; strlen(home) > 1 && (at = strstr(words, home));
+         words = at + strlen(home)) {
+        buffer_add(&related, text_between(words, at));
+        buffer_add_string(&related, "./");
+    }
+    buffer_add_string(&related, words);
+    return buffer_text(&related).bytes;
+}
+
+void baselines_relate(const Baselines *baselines, LoadOptions *load)
+{
+    load->rename_path = relate_path;
+    load->rename_command = relate_words;
+    load->rename_context = baselines;
+}
+
+const char *baseline_owner(Session *session, const char *path)
+{
+    Profile profile;
+    Warnings unheard = {0};
+    Error ignored;
+    struct stat status;
+    profile_init(&profile, 0);
+    // Even a damaged one names its suite.
+    const bool is_read =
+        path_is_regular(path, &status) &&
+        profile_load(&profile, &path, 1, &(LoadOptions){.partial = true}, &unheard, &ignored);
+    const char *owner = is_read && profile.origin.suite
+                            ? text_copy(&session->arena, text_of(profile.origin.suite))
+                            : NULL;
+    arena_free(&unheard.arena);
+    profile_free(&profile);
+    return owner;
+}
+
+StringList baselines_left_over(Session *session, const Baselines *baselines, const Plan *plan)
+{
+    Arena *arena = &session->arena;
+    StringList files = {0}, names = {0};
+    Error ignored;
+    path_list_directory(arena, baselines->folder, &files, &ignored);
+    for (Id i = 0; i < files.count; i++) {
+        const Text file = text_of(files.items[i]);
+        if (!text_ends_with(file, ENDING))
+            continue;
+        const char *name = arena_string(arena, file.bytes, file.length - strlen(ENDING));
+        const char *owner =
+            plan_find(plan, name)
+                ? NULL
+                : baseline_owner(session, benchmark_file(arena, baselines->folder, name));
+        if (owner && string_equal(owner, baselines->suite))
+            VECTOR_PUSH(arena, &names, name);
+    }
+    return names;
+}
+
+static bool render_part(Session *session, const StringList *paths, MergeHeading heading,
+                        Writer *out)
+{
+    if (!session_load_side(session, NEW, merge_needs(true), paths))
+        return false;
+    merge_write(out, &session->profiles[NEW], &heading);
+    return true;
+}
+
+static bool render_labels(Session *session, const StringList *paths, MergeHeading heading,
+                          Writer *out)
+{
+    Names labels;
+    BenchmarkList parts = {0};
+    names_init(&labels, &session->arena);
+    if (!pair_list_labels(session, NEW, &labels, &parts))
+        return false;
+    LoadOptions *load = &session->settings.load;
+    load->label_is_whole = heading.has_siblings = true;
+    for (Id i = 0; i < parts.count; i++) {
+        load->label = heading.label = parts.items[i].name;
+        heading.part = load->part.given ? load->part : (Optional){true, i + 1};
+        heading.is_sequel = i > 0;
+        if (!render_part(session, paths, heading, out))
+            return false;
+    }
+    return true;
+}
+
+bool baseline_render(Session *session, const Baselines *baselines, const Planned *benchmark,
+                     const char *profile, Writer *out, const char **total)
+{
+    const Settings before = session->settings, *own = &benchmark->settings;
+    const StringList paths = {&profile, 1, 1};
+    const MergeHeading heading = {baselines->suite, own->part, own->load.part, own->load.thread};
+    const Profile *new = &session->profiles[NEW];
+    session->settings = *own;
+    // What no gate would take must not become its baseline.
+    bool ok = session_load_side(session, NEW, KEEP_LABELS, &paths) &&
+              diff_admit(&session->report, &own->diff, new, new);
+    if (ok) {
+        *total = arena_printf(&session->arena, "%s %s", number_grouped(event_total(new, 0)).text,
+                              event_name(new, 0));
+        ok = (own->diff.by == BY_PART ? render_labels : render_part)(session, &paths, heading, out);
+    }
+    session->settings = before;
+    return ok;
+}

@@ -1,0 +1,92 @@
+// The costs are copied as Callgrind wrote them. Only the headers change: the dumps that were made
+// before a fork or an exec are no concern of the user's, so each takes the number and the label of
+// its thread's next dump. A reader then sums the two.
+#include "gather.h"
+
+#include "callsift/base/number.h"
+
+typedef struct {
+    uint64_t number;
+    const char *trigger, *command;
+} Heading;
+
+static bool is_wanted(const Dump *dump)
+{
+    return dump->cause == DUMP_OF_USER || dump->cause == DUMP_AT_END;
+}
+
+// For the dumps of one process.
+static void choose_headings(Arena *arena, const Dump *dumps, uint32_t count, bool is_root,
+                            Heading *headings)
+{
+    // The root is what the user typed. Any other begins as a copy of its parent.
+    const char *command = dumps[is_root ? 0 : count - 1].command;
+    uint64_t number = 0;
+    for (Id i = 0; i < count; i++) {
+        const bool is_same_dump =
+            i > 0 && is_wanted(&dumps[i - 1]) && dumps[i - 1].number == dumps[i].number;
+        number += is_wanted(&dumps[i]) && !is_same_dump;
+        headings[i] = (Heading){number, dumps[i].trigger, command};
+    }
+    const Heading end = {number + (dumps[count - 1].cause != DUMP_AT_END), "Program termination",
+                         command};
+    IdList next = {0}; // by thread
+    for (Id i = count; i-- > 0;) {
+        Id *later = id_list_slot(arena, &next, (Id)MIN(dumps[i].thread, UINT16_MAX));
+        if (is_wanted(&dumps[i]))
+            *later = i;
+        else
+            headings[i] = *later != ID_NONE ? headings[*later] : end;
+    }
+}
+
+static void add_line(Buffer *profile, const char *key, Text value)
+{
+    buffer_add_string(profile, key);
+    buffer_add(profile, value);
+    buffer_add_string(profile, "\n");
+}
+
+static void add_dump(Buffer *profile, Text rest, const Heading *heading, const StringList *notes)
+{
+    for (bool in_header = true; in_header && rest.length > 0;) {
+        const Text line = text_take_until(&rest, '\n');
+        in_header = !text_starts_with(line, "desc: Trigger: ");
+        if (!in_header)
+            add_line(profile, "desc: Trigger: ", text_of(heading->trigger));
+        else if (text_starts_with(line, "cmd:"))
+            add_line(profile, "cmd:", text_of(heading->command));
+        else if (text_starts_with(line, "part: "))
+            add_line(profile, "part: ", text_of(number_unsigned(heading->number).text));
+        else
+            add_line(profile, "", line);
+    }
+    for (Id i = 0; i < notes->count; i++)
+        add_line(profile, "desc: ", text_of(notes->items[i]));
+    buffer_add(profile, rest);
+    // One that was cut off must not run into the next.
+    if (!text_ends_with(rest, "\n"))
+        buffer_add_string(profile, "\n");
+}
+
+bool gather_dumps(Buffer *profile, const Dumps *dumps, const bool *is_left_out,
+                  const StringList *notes, Error *error)
+{
+    Arena *arena = profile->arena;
+    Heading *headings = ARENA_NEW(arena, Heading, dumps->count);
+    for (Id first = 0, end = 0; first < dumps->count; first = end) {
+        while (end < dumps->count && dumps->items[end].pid == dumps->items[first].pid)
+            end++;
+        choose_headings(arena, &dumps->items[first], end - first, first == 0, &headings[first]);
+    }
+    Buffer bytes = {.arena = arena};
+    for (Id i = 0; i < dumps->count; i++) {
+        bytes.length = 0;
+        if (is_left_out[i])
+            continue;
+        if (!file_append(&bytes, dumps->items[i].path, SIZE_MAX, error))
+            return false;
+        add_dump(profile, buffer_text(&bytes), &headings[i], notes);
+    }
+    return true;
+}

@@ -1,0 +1,78 @@
+// What `record` says when it is done: the costliest functions, and what to type next.
+#include "callsift/analysis/ownership.h"
+#include "callsift/base/brackets.h"
+#include "callsift/base/path.h"
+#include "callsift/model/symbol.h"
+#include "tables.h"
+
+enum { LONGEST_SUGGESTION = 50 };
+
+static const char *quote_for_shell(Arena *arena, Text word)
+{
+    bool is_plain = true;
+    for (size_t i = 0; i < word.length; i++)
+        is_plain &= is_word_byte(word.bytes[i]) || strchr("./:+-,@", word.bytes[i]);
+    if (is_plain)
+        return arena_printf(arena, "%s%.*s", text_starts_with(word, "-") ? "./" : "",
+                            (int)word.length, word.bytes);
+    Buffer quoted = {.arena = arena};
+    for (size_t i = 0; i < word.length; i++)
+        buffer_add(&quoted, word.bytes[i] == '\'' ? text_of("'\\''") : (Text){&word.bytes[i], 1});
+    return arena_printf(arena, "'%s'", buffer_text(&quoted).bytes);
+}
+
+// The costliest function of the user's that has source and a name fit for typing; or nothing.
+static Text find_own_function(Arena *arena, const View *view)
+{
+    const CallGraph *graph = &view->selection.graph;
+    const TopRows rows = query_functions(arena, &(Groups){*graph, view->selection.kept},
+                                         (Order){view->sort, UINT32_MAX}, false, NULL);
+    for (Id i = 0; i < rows.ids.count; i++) {
+        const Function *function = call_graph_identity(graph, rows.ids.items[i]);
+        const Text name = brackets_stem(names_text(graph->grouping.names, function->name));
+        if (function->file > NAME_UNKNOWN && name.length <= LONGEST_SUGGESTION &&
+            !symbol_is_address(name) && !function_is_library(graph->grouping.names, function))
+            return name;
+    }
+    return text_of("");
+}
+
+static bool lacks_debug_information(const Profile *profile, const char *program)
+{
+    const NameId object = program ? names_find(&profile->names, text_of(program)) : ID_NONE;
+    for (FunctionId id = 0; id < profile->functions.count && object != ID_NONE; id++) {
+        const Function *function = &profile->functions.items[id];
+        if (function->object == object && function->file > NAME_UNKNOWN &&
+            !function_is_library(&profile->names, function))
+            return false;
+    }
+    return object != ID_NONE;
+}
+
+bool recorded_report(Report *report, const Profile *profile, const char *program)
+{
+    Arena *arena = report->arena;
+    View view;
+    write_char(report->out, '\n');
+    if (!top_report(report, &(TopOptions){BY_FUNCTION}, profile) ||
+        !view_open(&view, report, profile) || !view_select(&view, GRAPH_WITHOUT_EDGES))
+        return false;
+    const char *file = quote_for_shell(arena, text_of(profile->origin.path));
+    const Text function = find_own_function(arena, &view);
+    Style unwrapped = report->style;
+    unwrapped.columns = 0;
+    Document document = document_begin(report->out, &unwrapped);
+    document.started = true;
+    document_heading(&document, arena_printf(arena, "The profile is in %s. Next:", file));
+    if (function.length > 0)
+        document_remark(&document, arena_printf(arena, "  callsift list %s %s",
+                                                quote_for_shell(arena, function), file));
+    document_remark(&document, arena_printf(arena, "  callsift top --inclusive %s", file));
+    document_remark(&document, arena_printf(arena, "  callsift flame %s -o flame.svg", file));
+    if (lacks_debug_information(profile, program))
+        warnings_add(report->warnings,
+                     "%s has no debug information that Valgrind can read; to see its source, "
+                     "compile it with -g (with clang, -gdwarf-4), and do not strip it",
+                     path_base(program));
+    return true;
+}

@@ -1,0 +1,143 @@
+// A trend as a picture: a line for each row, or, within one run, the costliest functions stacked.
+#include "callsift/output/line_chart.h"
+#include "callsift/output/shorten.h"
+#include "trend.h"
+
+static const char *describe(const Trend *trend, const Series *series)
+{
+    Arena *arena = trend->report->arena;
+    if (trend->has_functions)
+        return arena_printf(arena, "at most %s",
+                            number_grouped(series_peak(&trend->history, series)).text);
+    const char *step = trend_describe_step(trend, series);
+    return step ? step : "no change";
+}
+
+static void add_rows(LineChart *chart, const Trend *trend, const Id *rows, uint32_t count)
+{
+    Arena *arena = trend->report->arena;
+    const Series *all = trend->history.series.items;
+    const char **labels = ARENA_NEW(arena, const char *, count);
+    bool many_benchmarks = false;
+    for (Id i = 0; i < count; i++) {
+        const Series *series = &all[rows[i]];
+        labels[i] = trend_string(trend, series->function.name != ID_NONE ? series->function.name
+                                                                         : series->benchmark);
+        many_benchmarks |=
+            series->function.name != ID_NONE && series->benchmark != all[0].benchmark;
+        VECTOR_PUSH(arena, &chart->series,
+                    (ChartSeries){NULL, labels[i], describe(trend, series), series->values,
+                                  trend->has_functions && trend->labels.count > 1});
+    }
+    if (trend->report->style.short_names)
+        shorten_names(arena, labels, count);
+    for (Id i = 0; i < count; i++)
+        chart->series.items[chart->series.count - count + i].label =
+            many_benchmarks ? arena_printf(arena, "%s: %s",
+                                           trend_string(trend, all[rows[i]].benchmark), labels[i])
+                            : labels[i];
+}
+
+// The total is a line, and what the areas leave of it is one more.
+static void stack_functions(LineChart *chart, const Trend *trend, const IdList *rows, uint32_t most)
+{
+    Arena *arena = trend->report->arena;
+    const Series *total = &trend->history.series.items[rows->items[0]];
+    const uint32_t count = MIN(rows->count - 1, most);
+    VECTOR_PUSH(
+        arena, &chart->series,
+        (ChartSeries){"total", "total", describe(trend, total), total->values, false, true});
+    add_rows(chart, trend, rows->items + 1, count);
+    if (count == rows->count - 1)
+        return;
+    Series rest = {.values = ARENA_NEW(arena, Cost, trend->labels.count)};
+    for (Id run = 0; run < trend->labels.count; run++) {
+        rest.values[run] = COST_ABSENT;
+        for (Id i = count + 1; i < rows->count; i++)
+            cost_add(&rest.values[run], trend->history.series.items[rows->items[i]].values[run]);
+    }
+    const char *label =
+        arena_printf(arena, "(%s more)", number_grouped(rows->count - 1 - count).text);
+    VECTOR_PUSH(arena, &chart->series,
+                (ChartSeries){label, label, describe(trend, &rest), rest.values,
+                              trend->labels.count > 1, true});
+}
+
+static double movement(const History *history, Id id)
+{
+    const Series *series = &history->series.items[id];
+    return percent_of(cost_magnitude(series->step), series_peak(history, series));
+}
+
+static int moved_most(const void *context, Id a, Id b)
+{
+    return COMPARE(movement(context, b), movement(context, a));
+}
+
+static const char *spell_time_unit(const char *unit)
+{
+    if (string_equal(unit, "i"))
+        return "time, in instructions";
+    return string_equal(unit, "B") ? "time, in bytes allocated and freed" : "time, in milliseconds";
+}
+
+static void add_notes(LineChart *chart, const Trend *trend, const IdList *rows, uint32_t most)
+{
+    const Report *report = trend->report;
+    Arena *arena = report->arena;
+    Bound bound = EXACT;
+    for (Id i = 0; i < rows->count; i++)
+        bound = bound_join(bound, trend->history.series.items[rows->items[i]].bound);
+    if (trend->times)
+        VECTOR_PUSH(
+            arena, &chart->notes,
+            "Each area is what one function has allocated. Only Massif's detailed snapshots "
+            "tell them apart, so the areas are straight lines in between.");
+    else if (trend->has_functions)
+        VECTOR_PUSH(arena, &chart->notes,
+                    "Each area is the self cost of one function in each dump.");
+    else if (rows->count > most)
+        VECTOR_PUSH(
+            arena, &chart->notes,
+            arena_printf(arena, "These are the %u of %u that moved most.", most, rows->count));
+    if (bound != EXACT)
+        VECTOR_PUSH(arena, &chart->notes,
+                    "Some of these figures are only bounds or estimates; the table marks which.");
+    if (report->problems.count > 0)
+        VECTOR_PUSH(arena, &chart->notes,
+                    arena_printf(arena, "Left out: %s", report->problems.items[0]));
+}
+
+void trend_write_chart(const Trend *trend, const IdList *rows)
+{
+    const Report *report = trend->report;
+    Arena *arena = report->arena;
+    const History *history = &trend->history;
+    const char *root = report->common->filter.root;
+    const uint32_t most = MIN(rows_limit(report), (uint32_t)CHART_COLOURS);
+    const bool by_benchmark = !trend->has_functions && trend->options->by == TREND_BY_BENCHMARK;
+    LineChart chart = {.unit = trend_string(trend, history->series.items[0].event),
+                       .labels = trend->labels,
+                       .times = trend->times,
+                       .time_unit = trend->times ? spell_time_unit(trend->time_unit) : NULL,
+                       .scale = SCALE_PLAIN};
+    if (!trend->has_functions && rows->count > 1)
+        chart.scale = by_benchmark ? SCALE_PERCENT : SCALE_CHANGE;
+    for (Id i = 0; i < history->series.count; i++)
+        if (history->series.items[i].event != history->series.items[0].event)
+            chart.unit = "(each in its own event)";
+    const char *subject = by_benchmark ? "" : " by function";
+    if (trend->has_functions)
+        subject = arena_printf(arena, " of %s", trend->command);
+    chart.title = arena_printf(arena, "%s%s%s%s%s", chart.unit, subject, root ? " under " : "",
+                               root ? root : "",
+                               chart.scale != SCALE_PLAIN ? ": change since the first run" : "");
+    if (by_benchmark && rows->count > most)
+        ids_sort(arena, rows->items, rows->count, moved_most, history);
+    add_notes(&chart, trend, rows, most);
+    if (trend->has_functions)
+        stack_functions(&chart, trend, rows, most);
+    else
+        add_rows(&chart, trend, rows->items, MIN(rows->count, most));
+    line_chart_write(report->out, &chart);
+}

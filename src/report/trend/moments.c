@@ -1,0 +1,136 @@
+// A trend within one run: over Callgrind's dumps, or over Massif's snapshots.
+#include "callsift/base/path.h"
+#include "callsift/query/find.h"
+#include "trend.h"
+
+// Each tree takes a reading of the whole file.
+enum { MOST_TREES = 100 };
+
+static void list_snapshots(Trend *trend, const Profile *profile, Moments *moments)
+{
+    Arena *arena = trend->report->arena;
+    uint32_t trees = 0;
+    trend->times = ARENA_NEW(arena, Cost, profile->snapshots.count);
+    for (Id i = 0; i < profile->snapshots.count; i++)
+        trees += !string_equal(profile->snapshots.items[i].kind, "empty");
+    const uint32_t stride = MAX((trees + MOST_TREES - 1) / MOST_TREES, 1);
+    for (Id i = 0; i < profile->snapshots.count; i++) {
+        const Snapshot *snapshot = &profile->snapshots.items[i];
+        const bool has_tree = !string_equal(snapshot->kind, "empty");
+        trees -= has_tree;
+        trend->times[i] = snapshot->time;
+        VECTOR_PUSH(
+            arena, moments,
+            (Moment){snapshot->number, NULL,
+                     has_tree && (trees % stride == 0 || string_equal(snapshot->kind, "peak"))});
+        VECTOR_PUSH(arena, &trend->labels,
+                    arena_printf(arena, "%s", number_unsigned(snapshot->number).text));
+    }
+    trend->time_unit =
+        text_copy(arena, text_of(profile->origin.time_unit ? profile->origin.time_unit : "?"));
+}
+
+// Returns the moment of each of the profile's parts.
+static const Id *list_dumps(Trend *trend, const View *view, Moments *moments)
+{
+    Arena *arena = trend->report->arena;
+    const Filter *filter = &trend->report->common->filter;
+    const PartRows parts = query_parts(arena, &view->metrics, &view->selection.graph.grouping,
+                                       BY_PART, (Order){view->sort, UINT32_MAX}, true);
+    Id *moment_of_row = arena_ids(arena, parts.rows.count);
+    uint32_t *uses = ARENA_NEW(arena, uint32_t, names_count(&view->profile->names));
+    for (Id i = 0; i < parts.rows.count; i++)
+        uses[parts.rows.items[i].name]++;
+    // Among dumps that go by their numbers, the last one does too.
+    uint32_t unique = 0;
+    for (Id i = 0; i < parts.rows.count; i++)
+        unique += uses[parts.rows.items[i].name] == 1;
+    for (Id i = 0; i < parts.top.ids.count; i++) {
+        const PartRow *row = &parts.rows.items[parts.top.ids.items[i]];
+        const char *label = row->name == NAME_EMPTY
+                                ? NULL
+                                : text_copy(arena, names_text(&view->profile->names, row->name));
+        moment_of_row[parts.top.ids.items[i]] = i;
+        VECTOR_PUSH(arena, moments,
+                    (Moment){row->number, label, filter->root || filter_hides(filter)});
+        VECTOR_PUSH(arena, &trend->labels,
+                    label && uses[row->name] == 1 && unique > 1
+                        ? label
+                        : arena_printf(arena, "%s", number_unsigned(row->number).text));
+    }
+    Id *moment_of = arena_ids(arena, view->profile->parts.count);
+    for (Id i = 0; i < view->profile->parts.count; i++)
+        moment_of[i] = moment_of_row[parts.row_of[i]];
+    return moment_of;
+}
+
+Trend *trend_begin_moments(Report *report, const TrendOptions *options, const Profile *profile,
+                           Moments *moments)
+{
+    Arena *arena = report->arena;
+    const Filter *filter = &report->common->filter;
+    const bool is_heap = profile->snapshots.count > 0;
+    CommonOptions common = *report->common;
+    common.filter = (Filter){filter->match, filter->ignore};
+    Report unfiltered = *report;
+    unfiltered.common = &common;
+    View view;
+    if (!view_open(&view, &unfiltered, profile) || !view_select(&view, GRAPH_SELF_ONLY) ||
+        (!is_heap && !view_check_filter(report, &view.selection, true)))
+        return NULL;
+    Trend *trend = trend_begin(report, options, &(StringList){0});
+    const Id *moment_of = NULL;
+    if (is_heap)
+        list_snapshots(trend, profile, moments);
+    else
+        moment_of = list_dumps(trend, &view, moments);
+    History *history = &trend->history;
+    history->run_count = moments->count;
+    trend->has_functions = ARENA_NEW(arena, bool, moments->count);
+    trend->benchmark = text_copy(arena, text_of(path_base(profile->origin.path)));
+    trend->command = profile->origin.command ? text_copy(arena, text_of(profile->origin.command))
+                                             : trend->benchmark;
+    const StringList events = trend_events(arena, &view);
+    history_begin_benchmark(history, trend->benchmark, &events);
+    if (!is_heap && !moments->items[0].is_wanted) {
+        history_add_parts(arena, history, moment_of, &view.selection,
+                          &(IdList){view.shown.items, events.count});
+        memset(trend->has_functions, true, moments->count * sizeof(bool));
+    }
+    for (Id i = 0; i < profile->snapshots.count; i++) {
+        // An empty heap needs no tree.
+        const Cost heap = profile->snapshots.items[i].heap;
+        trend->has_functions[i] = heap == 0;
+        if (!moments->items[i].is_wanted && (heap == 0 || (!filter->root && !filter_drops(filter))))
+            history_add_total(history, i, heap);
+    }
+    return trend;
+}
+
+static bool add_moment(Trend *trend, Report *report, Id index, const Profile *profile)
+{
+    const char *root = report->common->filter.root;
+    View view;
+    if (!view_open(&view, report, profile) ||
+        !view_select(&view, root ? GRAPH_WHOLE : GRAPH_SELF_ONLY))
+        return false;
+    trend->has_functions[index] = true;
+    if (root && nodes_named(report->arena, &view.selection.graph, root).count == 0) {
+        history_add_total(&trend->history, index, 0);
+        return true;
+    }
+    trend->has_root = true;
+    return history_add_moment(report->arena, &trend->history, index, &view.selection,
+                              &(IdList){view.shown.items, trend->history.events.count},
+                              report->error);
+}
+
+bool trend_add_moment(Trend *trend, Id index, const Profile *profile)
+{
+    Arena arena = {0};
+    Report own = *trend->report;
+    own.arena = &arena;
+    const bool ok = add_moment(trend, &own, index, profile);
+    arena_free(&arena);
+    return ok;
+}

@@ -1,0 +1,117 @@
+// The runs of a trend, and the order of its rows.
+#include "trend.h"
+
+#include "../diff/diff.h"
+
+bool trend_check_options(const Report *report, const TrendOptions *options, bool is_one_run)
+{
+    const CommonOptions *common = report->common;
+    if (options->as_chart && report->style.columns > 0)
+        return FAIL(report->error, "a chart is an SVG file, not text for a terminal; add "
+                                   "-o trend.svg and open that in a browser");
+    if (options->as_chart && common->show && strchr(common->show, ','))
+        return FAIL(report->error, "a chart shows one event, not '%s'", common->show);
+    return is_one_run || options->by != TREND_BY_FUNCTION || !common->filter.root ||
+           FAIL(report->error, "--root changes the total, which --by=function does not show; "
+                               "choose functions with --match");
+}
+
+Trend *trend_begin(Report *report, const TrendOptions *options, const StringList *labels)
+{
+    Trend *trend = ARENA_NEW(report->arena, Trend, 1);
+    *trend = (Trend){report, options, *labels};
+    history_init(&trend->history, report->arena, labels->count);
+    return trend;
+}
+
+StringList trend_events(Arena *arena, const View *view)
+{
+    StringList events = {0};
+    for (Id i = 0; i < view->telling; i++)
+        VECTOR_PUSH(arena, &events, view_metric(view, view->shown.items[i])->name);
+    return events;
+}
+
+static bool add_comparison(Trend *trend, const char *benchmark, Id run, const Diff *diff)
+{
+    History *history = &trend->history;
+    Arena *scratch = diff->report->arena;
+    const StringList events = trend_events(scratch, &diff->views[OLD]);
+    if (benchmark != trend->benchmark) {
+        if (trend->benchmark)
+            history_end_benchmark(history);
+        history_begin_benchmark(history, trend->benchmark = benchmark, &events);
+    }
+    const char *first = trend_string(trend, history->events.items[0]);
+    if (!string_equal(events.items[0], first))
+        return FAIL(diff->report->error,
+                    "%s: it is compared in %s, and the earlier runs in %s; choose one with --show",
+                    diff->views[NEW].profile->origin.path, events.items[0], first);
+    history_add_run(scratch, history, run, &diff->comparison, &diff->totals,
+                    &(MetricPairs){diff->order.shown.items, events.count},
+                    trend->options->by == TREND_BY_FUNCTION);
+    return true;
+}
+
+bool trend_add_run(Trend *trend, const char *benchmark, Id run, const Profile *old,
+                   const Profile *new)
+{
+    Arena arena = {0};
+    Report own = *trend->report;
+    own.arena = &arena;
+    Diff diff = {&own, .options = &(DiffOptions){BY_FUNCTION}};
+    const bool ok = diff_prepare(&diff, old ? old : new, new, &arena) &&
+                    add_comparison(trend, benchmark, run, &diff);
+    arena_free(&arena);
+    return ok;
+}
+
+static int by_names(const void *context, Id a, Id b)
+{
+    const History *history = context;
+    const Series *left = &history->series.items[a], *right = &history->series.items[b];
+    const int order = function_compare(&history->names, &left->function, &right->function);
+    return order != 0 ? order : COMPARE(a, b);
+}
+
+// Among runs, the functions that moved most come first. Within one run, the costliest do.
+static IdList choose_rows(const Trend *trend)
+{
+    Arena *arena = trend->report->arena;
+    const History *history = &trend->history;
+    IdList rows = {0};
+    Ranked *entries = ARENA_NEW(arena, Ranked, history->series.count);
+    uint32_t count = 0;
+    for (Id id = 0; id < history->series.count; id++) {
+        const Series *series = &history->series.items[id];
+        const Cost peak = series_peak(history, series);
+        const Cost moved = MAX(cost_magnitude(change_delta(series_span(history, series))),
+                               cost_magnitude(series->step));
+        if (series->function.name != ID_NONE && peak > 0)
+            entries[count++] = (Ranked){trend->has_functions ? peak : moved, id};
+        else if (series->function.name == ID_NONE &&
+                 (trend->has_functions || trend->options->by == TREND_BY_BENCHMARK))
+            VECTOR_PUSH(arena, &rows, id);
+    }
+    Ranking ranking = ranking_start(arena, entries, count, by_names, history);
+    for (Id id; (id = ranking_next(&ranking)) != ID_NONE;)
+        VECTOR_PUSH(arena, &rows, id);
+    return rows;
+}
+
+bool trend_finish(Trend *trend)
+{
+    const Report *report = trend->report;
+    const char *root = report->common->filter.root;
+    if (!trend->benchmark)
+        return FAIL(report->error, "%s", report->problems.items[0]);
+    if (trend->has_functions && root && !trend->has_root)
+        return FAIL(report->error, "no function is named '%s' at any moment of the run", root);
+    if (trend->has_functions)
+        history_end_moments(&trend->history, trend->has_functions);
+    else
+        history_end_benchmark(&trend->history);
+    const IdList rows = choose_rows(trend);
+    (trend->options->as_chart ? trend_write_chart : trend_write_table)(trend, &rows);
+    return true;
+}

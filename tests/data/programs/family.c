@@ -1,0 +1,80 @@
+// Calls step() a known number of times among threads and processes. Each argument is a thing to do.
+#include <pthread.h>
+#include <signal.h>
+#include <spawn.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <valgrind/callgrind.h>
+
+static volatile long sink;
+
+__attribute__((noinline)) void step(void)
+{
+    for (long i = 0; i < 1000; i++)
+        sink += i;
+}
+
+static void *run_thread(void *argument)
+{
+    step();
+    return argument;
+}
+
+static void start_thread(void)
+{
+    pthread_t thread;
+    pthread_create(&thread, NULL, run_thread, NULL);
+    pthread_join(thread, NULL);
+}
+
+// The child goes on with the next arguments, and the parent ends after it.
+static void hand_over(pid_t child)
+{
+    if (child != 0) {
+        wait(NULL);
+        exit(0);
+    }
+}
+
+int main(int argc, char **argv)
+{
+    for (int i = 1; i < argc; i++) {
+        const char *what = argv[i];
+        pid_t child;
+        argv[i] = argv[0];
+        if (strcmp(what, "step") == 0) {
+            step();
+        } else if (strcmp(what, "thread") == 0) {
+            start_thread();
+        } else if (strcmp(what, "fork") == 0) {
+            hand_over(fork());
+        } else if (strcmp(what, "raw-fork") == 0) {
+            hand_over((pid_t)syscall(SYS_clone, SIGCHLD, 0, 0, 0, 0));
+        } else if (strcmp(what, "spawn") == 0) {
+            posix_spawn(&child, argv[0], NULL, NULL, argv + i, NULL);
+            hand_over(child);
+        } else if (strcmp(what, "exec") == 0) {
+            execv(argv[0], argv + i);
+        } else if (strcmp(what, "leave") == 0) {
+            if (fork() != 0)
+                exit(0);
+            usleep(500000);
+        } else if (strcmp(what, "kill-child") == 0) {
+            if ((child = fork()) == 0)
+                pause();
+            sleep(1);
+            kill(child, SIGKILL);
+            wait(NULL);
+        } else if (strcmp(what, "crash") == 0) {
+            raise(SIGSEGV);
+        } else if (strcmp(what, "fail") == 0) {
+            exit(3);
+        } else {
+            CALLGRIND_DUMP_STATS_AT(what);
+        }
+    }
+    return 0;
+}
