@@ -10,10 +10,17 @@
 
 extern char **environ;
 
-static bool open_pipe(int ends[2])
+// Where standard input or output is closed, a pipe must not take its place.
+bool pipe_open(int ends[2])
 {
-    return pipe(ends) == 0 && fcntl(ends[0], F_SETFD, FD_CLOEXEC) == 0 &&
-           fcntl(ends[1], F_SETFD, FD_CLOEXEC) == 0;
+    if (pipe(ends) != 0)
+        return false;
+    for (int i = 0; i < 2; i++) {
+        const int moved = fcntl(ends[i], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+        (void)close(ends[i]);
+        ends[i] = moved;
+    }
+    return ends[0] >= 0 && ends[1] >= 0;
 }
 
 static bool stop_blocking(int descriptor)
@@ -53,7 +60,7 @@ int child_start(Child *child, const char *const *arguments)
     int to[2] = {-1, -1}, from[2] = {-1, -1}, errors[2] = {-1, -1};
     pid_t pid = 0;
     // Stderr is read only at the end, so a child that fills that pipe must lose the rest, not wait.
-    const bool piped = open_pipe(to) && open_pipe(from) && open_pipe(errors) &&
+    const bool piped = pipe_open(to) && pipe_open(from) && pipe_open(errors) &&
                        stop_blocking(to[1]) && stop_blocking(errors[0]) && stop_blocking(errors[1]);
     const int problem = piped ? spawn(&pid, arguments, to[0], from[1], errors[1]) : errno;
     descriptor_close(&to[0]);

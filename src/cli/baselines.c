@@ -47,12 +47,12 @@ static const char *relate_path(const void *context, Arena *arena, const char *pa
 static const char *relate_words(const void *context, Arena *arena, const char *words)
 {
     const Baselines *baselines = context;
-    const char *home = path_join(arena, baselines->home, "");
+    const size_t length = strlen(baselines->home);
     Buffer related = {.arena = arena};
-    for (const char *at; strlen(home) > 1 && (at = strstr(words, home));
-         words = at + strlen(home)) {
-        buffer_add(&related, text_between(words, at));
-        buffer_add_string(&related, "./");
+    for (const char *at; length > 1 && (at = strstr(words, baselines->home)); words = at + length) {
+        const bool is_whole = at[length] == '\0' || strchr("/ :,", at[length]);
+        buffer_add(&related, text_between(words, is_whole ? at : at + length));
+        buffer_add_string(&related, is_whole ? "." : "");
     }
     buffer_add_string(&related, words);
     return buffer_text(&related).bytes;
@@ -84,6 +84,23 @@ const char *baseline_owner(Session *session, const char *path)
     return owner;
 }
 
+bool baselines_inherit(Session *session, const Baselines *baselines, const char *owner)
+{
+    return string_equal(owner, baselines->suite) ||
+           access(path_join(&session->arena, baselines->home, owner), F_OK) != 0;
+}
+
+bool baseline_suits(Session *session, const Planned *benchmark, const char *profile)
+{
+    const Settings before = session->settings;
+    session->settings = benchmark->settings;
+    const bool ok =
+        session_load_side(session, NEW, KEEP_CALLS, &(StringList){&profile, 1, 1}) &&
+        diff_rehearse(&session->report, &session->settings.diff, &session->profiles[NEW]);
+    session->settings = before;
+    return ok;
+}
+
 StringList baselines_left_over(Session *session, const Baselines *baselines, const Plan *plan)
 {
     Arena *arena = &session->arena;
@@ -99,7 +116,7 @@ StringList baselines_left_over(Session *session, const Baselines *baselines, con
             plan_find(plan, name)
                 ? NULL
                 : baseline_owner(session, benchmark_file(arena, baselines->folder, name));
-        if (owner && string_equal(owner, baselines->suite))
+        if (owner && baselines_inherit(session, baselines, owner))
             VECTOR_PUSH(arena, &names, name);
     }
     return names;
@@ -141,10 +158,11 @@ bool baseline_render(Session *session, const Baselines *baselines, const Planned
     const StringList paths = {&profile, 1, 1};
     const MergeHeading heading = {baselines->suite, own->part, own->load.part, own->load.thread};
     const Profile *new = &session->profiles[NEW];
-    session->settings = *own;
     // What no gate would take must not become its baseline.
-    bool ok = session_load_side(session, NEW, KEEP_LABELS, &paths) &&
-              diff_admit(&session->report, &own->diff, new, new);
+    if (!baseline_suits(session, benchmark, profile))
+        return false;
+    session->settings = *own;
+    bool ok = session_load_side(session, NEW, KEEP_LABELS, &paths);
     if (ok) {
         *total = arena_printf(&session->arena, "%s %s", number_grouped(event_total(new, 0)).text,
                               event_name(new, 0));

@@ -22,6 +22,13 @@ void baselines_relate(const Baselines *baselines, LoadOptions *load);
 // The name of the suite file that wrote a baseline; NULL if none did, or it cannot be read.
 const char *baseline_owner(Session *session, const char *path);
 
+// Whether the baselines of that suite file are this one's: it is the same, or is no longer there.
+bool baselines_inherit(Session *session, const Baselines *baselines, const char *owner);
+
+// Whether the benchmark's options and limits could be applied to a profile. A function that a limit
+// names need not be in it.
+bool baseline_suits(Session *session, const Planned *benchmark, const char *profile);
+
 // The names of this suite's baselines whose benchmarks are not in the plan.
 StringList baselines_left_over(Session *session, const Baselines *baselines, const Plan *plan);
 

@@ -117,6 +117,10 @@ const Option OPTIONS[] = {
      "give the program this variable"},
     {"expect-exit", 0, TAKES_NUMBER, "N", FOR_RECORDERS, IN(record.expected_exit),
      "the exit status that is no failure (0)"},
+    {"chdir", 0, TAKES_STRING, "DIR", FOR_RECORDERS, IN(record.directory),
+     "run the program in this folder"},
+    {"single-process", 0, TAKES_NOTHING, NULL, FOR_RECORDERS, IN(record.single_process),
+     "leave child processes out"},
     {"valgrind", 0, TAKES_STRINGS, "OPTION", FOR_RECORDERS, IN(record.valgrind),
      "pass this option on to Valgrind"},
 

@@ -51,6 +51,7 @@ typedef struct {
     RecordOptions record;
     CheckOptions check;
     const char *suite;
+    bool guards_whole_run; // under --by=part, if a dump is new and so has no limit of its own
     bool compact;
 
     LoadOptions load;

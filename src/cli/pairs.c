@@ -87,10 +87,12 @@ bool pair_add_parts(Session *session, Suite *suite, const char *run, const Strin
         return false;
     LoadOptions *load = &session->settings.load;
     const LoadOptions whole = *load;
+    bool has_new_part = false;
     for (Id i = 0; i < parts.count; i++) {
         const BenchmarkFiles *part = &parts.items[i];
         const char *name =
             run ? arena_printf(&session->arena, "%s: %s", run, part->name) : part->name;
+        has_new_part |= part->paths[OLD].count == 0;
         load->label = part->name;
         load->label_is_whole = load->has_whole_runs = true;
         const Profile *old = profile_if_any(session, part->paths, OLD),
@@ -102,6 +104,15 @@ bool pair_add_parts(Session *session, Suite *suite, const char *run, const Strin
             suite_add(suite, name, part->name, old, new);
     }
     *load = whole;
+    if (has_new_part && run && session->settings.guards_whole_run) {
+        const DiffOptions by_part = session->settings.diff;
+        session->settings.diff = (DiffOptions){.fail_total = by_part.fail_total,
+                                               .noise = by_part.noise,
+                                               .accepts_unsound = by_part.accepts_unsound,
+                                               .chose_portion = by_part.chose_portion};
+        add_benchmark(session, suite, &(BenchmarkFiles){run, {paths[OLD], paths[NEW]}});
+        session->settings.diff = by_part;
+    }
     return true;
 }
 

@@ -17,6 +17,13 @@ bool plan_fail(Session *session, const char *place)
     return FAIL(&session->error, "%s: %s", place, cause.message);
 }
 
+static bool check_options(Session *session, const Settings *settings)
+{
+    if (settings->diff.by == BY_LINE)
+        return FAIL(&session->error, "--by=line compares two profiles, not two suites");
+    return diff_check_limits(&session->arena, &settings->diff, &session->error);
+}
+
 // Adds the line's options to those in `line`.
 static bool parse_line(Session *session, const SuiteEntry *entry, Settings *line)
 {
@@ -31,9 +38,7 @@ static bool parse_line(Session *session, const SuiteEntry *entry, Settings *line
             return FAIL(&session->error,
                         "--%s is about the whole report, so give it on the command line", name);
     }
-    if (line->diff.by == BY_LINE)
-        return FAIL(&session->error, "--by=line compares two profiles, not two suites");
-    return diff_check_limits(&session->arena, &line->diff, &session->error);
+    return check_options(session, line);
 }
 
 static bool names_option(const Settings *settings, const Option *option)
@@ -62,7 +67,7 @@ static bool combine(Session *session, const Settings *defaults, const Settings *
         VECTOR_PUSH(&session->arena, &settings->diff.fail_total, DEFAULT_GROWTH);
         VECTOR_PUSH(&session->arena, &settings->diff.fail_drop, DEFAULT_DROP);
     }
-    settings->load.has_whole_runs = true;
+    settings->load.has_whole_runs = settings->guards_whole_run = true;
     return settings_complete(settings, &session->error);
 }
 
@@ -105,7 +110,7 @@ bool plan_read(Session *session, const char *path, Plan *plan)
     Settings defaults = settings_default();
     Text text;
     SuiteEntries entries = {0};
-    const bool ok = diff_check_limits(&session->arena, &session->settings.diff, &session->error) &&
+    const bool ok = check_options(session, &session->settings) &&
                     session_check_output(session, &(StringList){&path, 1, 1}) &&
                     file_read_text(&session->arena, path, &text, &session->error) &&
                     suite_file_parse(&session->arena, path, text, &entries, &session->error) &&

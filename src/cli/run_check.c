@@ -3,6 +3,7 @@
 #include "callsift/base/path.h"
 #include "callsift/base/suggest.h"
 #include "callsift/output/save.h"
+#include "callsift/record/interrupts.h"
 #include "callsift/record/scratch.h"
 #include "pairs.h"
 #include "terminal.h"
@@ -104,10 +105,10 @@ static bool check_owner(const Check *check, const char *path)
 {
     Session *session = check->session;
     const char *owner = baseline_owner(session, path);
-    return !owner || string_equal(owner, check->baselines.suite) ||
-           access(path_join(&session->arena, check->baselines.home, owner), F_OK) != 0 ||
+    return !owner || baselines_inherit(session, &check->baselines, owner) ||
            FAIL(&session->error,
-                "%s is a baseline of %s; rename the benchmark, or give each suite a --baseline",
+                "%s is a baseline of %s; rename the benchmark, give each suite a --baseline, or "
+                "remove the suite that you no longer use",
                 path, owner);
 }
 
@@ -234,6 +235,14 @@ static bool compare(const Check *check, const Planned *benchmark, const Benchmar
             benchmark->name);
     else if (!is_usable(check, benchmark, files))
         return false;
+    const DiffOptions *limits = &benchmark->settings.diff;
+    if (limits->fail_total.count + limits->fail_above.count + limits->fail_inclusive.count +
+            limits->fail_function.count ==
+        0)
+        warnings_add(&check->session->warnings,
+                     "%s may grow by any amount: the default limits are only for a benchmark that "
+                     "has none, so add a --fail-total",
+                     benchmark->name);
     pair_add(check->session, check->suite, &benchmark->settings, files);
     return true;
 }
@@ -254,7 +263,8 @@ static bool accept_one(Check *check, const Planned *benchmark, BenchmarkFiles fi
     if (!baseline_render(session, &check->baselines, benchmark, files.paths[NEW].items[0], baseline,
                          &total))
         return false;
-    if (files.paths[OLD].count > 0 && !is_usable(check, benchmark, &files))
+    if (files.paths[OLD].count > 0 &&
+        !(is_usable(check, benchmark, &files) && baseline_suits(session, benchmark, path)))
         files.paths[OLD].count = 0;
     Settings unlimited = benchmark->settings;
     unlimited.diff = (DiffOptions){unlimited.diff.by, unlimited.diff.inclusive,
@@ -290,24 +300,26 @@ static void judge(Check *check, Id index)
 static void judge_left_over(Check *check, const char *name)
 {
     Session *session = check->session;
+    const CheckOptions *options = &session->settings.check;
     const char *path = baseline_of(check, name);
-    if (!session->settings.check.accept) {
+    const char *advice = options->baseline ? "remove it" : "--accept removes it";
+    const char *note =
+        arena_printf(&session->arena, "%s is the baseline of no benchmark; %s.", path, advice);
+    if (!options->accept) {
         const BenchmarkFiles files = files_of(check, name, path, NULL);
         Settings settings = check->plan.defaults;
         settings.load = (LoadOptions){.partial = true};
         settings.part = NULL;
         pair_add(session, check->suite, &settings, &files);
-    } else if (unlink(path) != 0 && errno != ENOENT) {
-        error_set(&session->error, "cannot remove %s: %s", path, error_reason(errno).text);
-        suite_add_error(check->suite, name);
-        return;
+    } else if (!options->baseline) { // a named folder may serve a suite of that name elsewhere
+        if (unlink(path) != 0 && errno != ENOENT) {
+            error_set(&session->error, "cannot remove %s: %s", path, error_reason(errno).text);
+            suite_add_error(check->suite, name);
+            return;
+        }
+        note = arena_printf(&session->arena, "Removed %s, whose benchmark is gone.", path);
     }
-    VECTOR_PUSH(&session->arena, &check->ending.notes,
-                arena_printf(&session->arena,
-                             session->settings.check.accept
-                                 ? "Removed %s, whose benchmark is gone."
-                                 : "%s is the baseline of no benchmark; --accept removes it.",
-                             path));
+    VECTOR_PUSH(&session->arena, &check->ending.notes, note);
 }
 
 static bool judge_all(Check *check)
@@ -330,18 +342,26 @@ static bool judge_all(Check *check)
     return true;
 }
 
-static bool check_plan(Check *check)
+static bool record_and_judge(Check *check)
 {
     Session *session = check->session;
-    Scratch scratch;
-    if (!baselines_locate(session, check->path, &check->baselines) || !choose(check) ||
-        !plan_recordings(check) || !prepare_folders(check) ||
-        !scratch_open(&session->arena, &scratch, &session->error))
-        return false;
-    record_all(check, scratch.path);
-    const bool ok = judge_all(check);
-    scratch_close(&session->arena, &scratch);
-    return ok && suite_finish(check->suite, check->ending);
+    Interrupts interrupts;
+    interrupts_catch(&interrupts);
+    const char *scratch = scratch_make(&session->arena, &session->error);
+    if (scratch)
+        record_all(check, scratch);
+    const bool ok = scratch && judge_all(check);
+    if (scratch)
+        scratch_remove(&session->arena, scratch);
+    interrupts_restore(&interrupts);
+    return ok;
+}
+
+static bool check_plan(Check *check)
+{
+    return baselines_locate(check->session, check->path, &check->baselines) && choose(check) &&
+           plan_recordings(check) && prepare_folders(check) && record_and_judge(check) &&
+           suite_finish(check->suite, check->ending);
 }
 
 bool run_check(Session *session)
@@ -350,8 +370,6 @@ bool run_check(Session *session)
     if (settings->operands.count == 0)
         return FAIL(&session->error, "name a suite file: callsift check %s",
                     session->command->operands);
-    if (settings->diff.by == BY_LINE)
-        return FAIL(&session->error, "--by=line compares two profiles, not two suites");
     Check check = {session, settings->operands.items[0], .ending.is_expected = true};
     const bool ok = plan_read(session, check.path, &check.plan) && check_plan(&check);
     plan_free(&check.plan);

@@ -1,6 +1,6 @@
 // `record`: runs a program under Valgrind, and says on stderr where its cost is.
 #include "callsift/base/path.h"
-#include "callsift/record/scratch.h"
+#include "callsift/record/interrupts.h"
 #include "commands.h"
 #include "terminal.h"
 
@@ -62,14 +62,14 @@ bool run_record(Session *session)
                                    : arena_printf(arena, "callgrind.out.%ld", (long)getpid()),
         .with_addresses = true, .with_threads = true};
     const char *program;
-    Scratch scratch;
+    Interrupts interrupts;
     RecordResult result = {0};
     if (!recording_check(arena, &recording, &program, &session->error) ||
-        !check_output(session, recording.output, program) ||
-        !scratch_open(arena, &scratch, &session->error))
+        !check_output(session, recording.output, program))
         return false;
+    interrupts_catch(&interrupts);
     recordings_run(arena, &recording, 1, 1, &(RecordWatcher){print_notice}, &result);
-    scratch_close(arena, &scratch);
+    interrupts_restore(&interrupts);
     const Outcome *outcome = &result.outcome;
     if (!outcome->is_saved)
         return FAIL(&session->error, "%s",

@@ -121,12 +121,15 @@ static bool follow_runs(Session *session, const Timeline *timeline)
             benchmark = entry->benchmark;
             last = NULL;
         }
-        has_series |= last != NULL;
+        has_series |= i > 0 && string_equal(benchmark, entries[order[i - 1]].benchmark);
         const int side = last == &session->profiles[OLD] ? NEW : OLD;
-        if (session_load_side(session, side, TREND_NEEDS, &entry->paths) &&
-            trend_add_run(trend, benchmark, entry->run, last, &session->profiles[side]))
+        const TrendStep step =
+            session_load_side(session, side, TREND_NEEDS, &entry->paths)
+                ? trend_add_run(trend, benchmark, entry->run, last, &session->profiles[side])
+                : RUN_FAILED;
+        if (step == RUN_ADDED)
             last = &session->profiles[side];
-        else
+        else if (step == RUN_FAILED)
             VECTOR_PUSH(&session->arena, &session->report.problems,
                         text_copy(&session->arena, text_of(session->error.message)));
     }

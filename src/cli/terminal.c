@@ -87,8 +87,15 @@ void diagnostic_print(const char *prefix, const char *message)
 
 void diagnostic_quote(Text lines)
 {
-    while (lines.length > 0)
-        print("    ", text_trim_end(text_take_until(&lines, '\n')), "\n");
+    while (lines.length > 0) {
+        Text line = text_trim_end(text_take_until(&lines, '\n'));
+        const char *before = "    ";
+        do {
+            const Text piece = text_take_until(&line, '\t');
+            print(before, piece, line.length > 0 ? "" : "\n");
+            before = "\t";
+        } while (line.length > 0);
+    }
 }
 
 void status_show(const char *line)

@@ -1,6 +1,7 @@
 #include "dumps.h"
 
 #include "callsift/base/order.h"
+#include "callsift/model/symbol.h"
 #include "launch.h"
 
 #include <inttypes.h>
@@ -34,6 +35,8 @@ static DumpCause cause_of(Text trigger)
         return DUMP_AT_END;
     if (!text_take_prefix(&trigger, "--dump-before="))
         return DUMP_OF_USER;
+    if (text_is_one_of(symbol_unversioned(trigger), LEADING_FUNCTIONS))
+        return DUMP_AT_LEAD;
     if (text_is_one_of(trigger, FORK_FUNCTIONS))
         return DUMP_AT_FORK;
     if (text_is_one_of(trigger, CLONE_FUNCTIONS))
@@ -123,4 +126,47 @@ bool dumps_read(Arena *arena, const char *scratch, uint64_t root, Dumps *dumps, 
     for (Id i = 0; i < found.count; i++)
         VECTOR_PUSH(arena, dumps, found.items[order[i]]);
     return true;
+}
+
+bool dump_is_before(const Dump *dump, const char *functions)
+{
+    Text trigger = text_of(dump->trigger);
+    return text_take_prefix(&trigger, "--dump-before=") && text_is_one_of(trigger, functions);
+}
+
+// Whether "(12) name" or "(12)" is one of the functions. `ids` has those that were.
+static bool names_one_of(Arena *arena, Text value, const char *functions, IdList *ids)
+{
+    uint64_t id = ID_NONE;
+    Text name = value;
+    if (text_take_prefix(&name, "(") && text_take_decimal(&name, &id) &&
+        text_take_prefix(&name, ")"))
+        value = text_trim(name);
+    const bool is_named =
+        value.length > 0 && text_is_one_of(symbol_unversioned(symbol_split(value).base), functions);
+    if (is_named && id < ID_NONE)
+        VECTOR_PUSH(arena, ids, (Id)id);
+    for (Id i = 0; i < ids->count && value.length == 0; i++)
+        if (ids->items[i] == id)
+            return true;
+    return is_named;
+}
+
+bool dump_has_call(const Dump *dump, const char *functions)
+{
+    Arena arena = {0};
+    Buffer bytes = {.arena = &arena};
+    Error ignored; // it will come up again when the dump is copied
+    file_append(&bytes, dump->path, SIZE_MAX, &ignored);
+    IdList ids = {0};
+    bool found = false;
+    for (Text rest = buffer_text(&bytes); rest.length > 0 && !found;) {
+        Text line = text_take_until(&rest, '\n');
+        if (text_take_prefix(&line, "cfn="))
+            found = !functions || names_one_of(&arena, line, functions, &ids);
+        else if (functions && (text_take_prefix(&line, "fn=") || text_take_prefix(&line, "jfn=")))
+            names_one_of(&arena, line, functions, &ids);
+    }
+    arena_free(&arena);
+    return found;
 }

@@ -4,7 +4,14 @@
 
 #include "callsift/base/path.h"
 
-typedef enum { DUMP_OF_USER, DUMP_AT_END, DUMP_AT_FORK, DUMP_AT_CLONE, DUMP_AT_EXEC } DumpCause;
+typedef enum {
+    DUMP_OF_USER,
+    DUMP_AT_END,
+    DUMP_AT_LEAD,
+    DUMP_AT_FORK,
+    DUMP_AT_CLONE,
+    DUMP_AT_EXEC
+} DumpCause;
 
 // One thread's costs in one dump.
 typedef struct {
@@ -24,5 +31,11 @@ void dumps_secure(const char *scratch, uint64_t *secured);
 
 // After the run: the dumps of each process in their order, and those of `root` first.
 bool dumps_read(Arena *arena, const char *scratch, uint64_t root, Dumps *dumps, Error *error);
+
+// Whether it was made before one of these functions, which blanks separate.
+bool dump_is_before(const Dump *dump, const char *functions);
+
+// Whether it has cost in a call to one of them; or, for NULL, in any call.
+bool dump_has_call(const Dump *dump, const char *functions);
 
 #endif

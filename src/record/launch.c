@@ -34,9 +34,8 @@ static void set_variable(Arena *arena, StringList *environment, const char *entr
     *VECTOR_REACH(arena, environment, at, entry) = entry;
 }
 
-static StringList make_environment(Arena *arena, const Recording *recording)
+static StringList make_environment(Arena *arena, const RecordOptions *options, const char *folder)
 {
-    const RecordOptions *options = recording->options;
     StringList environment = {0};
     for (char **entry = environ; *entry && !options->stable; entry++)
         VECTOR_PUSH(arena, &environment, *entry);
@@ -44,7 +43,7 @@ static StringList make_environment(Arena *arena, const Recording *recording)
         // A Valgrind that was moved needs this to find its tools.
         set_variable(arena, &environment, "VALGRIND_LIB");
         // On Debian, valgrind is a script whose shell would add PWD behind the padding's back.
-        const char *folder = recording->folder ? recording->folder : path_real(arena, ".");
+        folder = folder ? folder : path_real(arena, ".");
         if (folder)
             set_variable(arena, &environment, arena_printf(arena, "PWD=%s", folder));
     }
@@ -94,7 +93,7 @@ static bool find_program(Arena *arena, const Recording *recording, const char *h
                          Error *error)
 {
     const char *name = recording->command.items[0], *path = getenv("PATH");
-    const char *local = in_folder(arena, recording->folder, name);
+    const char *local = in_folder(arena, launch->folder, name);
     struct stat status;
     if (strchr(name, '/')) {
         launch->program = local;
@@ -108,7 +107,7 @@ static bool find_program(Arena *arena, const Recording *recording, const char *h
     for (Id i = 0; i < launch->environment.count; i++) {
         if (defines(launch->environment.items[i], text_of("PATH"))) {
             path = launch->environment.items[i] + strlen("PATH=");
-            folder = recording->folder ? recording->folder : here;
+            folder = launch->folder ? launch->folder : here;
         }
     }
     launch->program = search_path(arena, path, folder, name);
@@ -180,9 +179,13 @@ static void add_options(Arena *arena, const Recording *recording, const char *sc
                         StringList *arguments)
 {
     const RecordOptions *options = recording->options;
-    add_words(arena, arguments, "--", "tool=callgrind quiet vgdb=no trace-children=yes");
-    add_words(arena, arguments,
-              "--dump-before=", FORK_FUNCTIONS " " CLONE_FUNCTIONS " " EXEC_FUNCTIONS);
+    add_words(arena, arguments, "--", "tool=callgrind quiet vgdb=no");
+    if (!options->single_process) {
+        add_words(arena, arguments, "--", "trace-children=yes");
+        add_words(arena, arguments, "--dump-before=",
+                  FORK_FUNCTIONS " " CLONE_FUNCTIONS " " EXEC_FUNCTIONS " " LEADING_FUNCTIONS
+                                 " " LEADING_VERSIONS);
+    }
     if (recording->with_addresses)
         add_words(arena, arguments, "--", "dump-instr=yes collect-jumps=yes");
     if (recording->with_threads)
@@ -205,14 +208,23 @@ static void add_options(Arena *arena, const Recording *recording, const char *sc
     VECTOR_PUSH(arena, arguments, output_option(arena, scratch));
 }
 
+static bool find_folder(Arena *arena, const Recording *recording, Launch *launch, Error *error)
+{
+    const char *directory = recording->options->directory;
+    launch->folder = directory ? path_real(arena, in_folder(arena, recording->folder, directory))
+                               : recording->folder;
+    return !directory || (launch->folder && path_is_directory(launch->folder)) ||
+           FAIL(error, "--chdir: %s is no folder", directory);
+}
+
 bool launch_plan(Arena *arena, const Recording *recording, const char *scratch, Launch *launch,
                  Error *error)
 {
     const RecordOptions *options = recording->options;
-    if (!check_options(options, error))
+    *launch = (Launch){.follows_every_exec = true};
+    if (!check_options(options, error) || !find_folder(arena, recording, launch, error))
         return false;
-    *launch =
-        (Launch){.environment = make_environment(arena, recording), .follows_every_exec = true};
+    launch->environment = make_environment(arena, options, launch->folder);
     const char *here = path_working_directory(arena);
     const char *valgrind = search_path(arena, getenv("PATH"), here, "valgrind");
     if (!valgrind)

@@ -13,8 +13,13 @@
 #define CLONE_FUNCTIONS "clone __clone" // for posix_spawn, but also for a new thread
 #define EXEC_FUNCTIONS "execve __execve execveat fexecve"
 
+// And before these, which lead to a clone. What is counted in between shows that collection is on.
+#define LEADING_FUNCTIONS "pthread_create posix_spawn posix_spawnp"
+#define LEADING_VERSIONS "pthread_create@* posix_spawn@* posix_spawnp@*"
+
 typedef struct {
     const char *program;
+    const char *folder;                // to run it in, or NULL
     StringList arguments, environment; // each ends in NULL
     bool follows_every_exec;
 } Launch;

@@ -12,6 +12,7 @@
 #include "lineage.h"
 
 #include "callsift/base/hash.h"
+#include "launch.h"
 
 // The dumps that one process made of one program.
 typedef struct {
@@ -50,21 +51,13 @@ static bool is_forked(const Dumps *dumps, const Image *image)
     return image->first > 0 && dumps->items[image->first - 1].pid != dumps->items[image->first].pid;
 }
 
-static bool is_before(const Dump *dump, const char *functions)
-{
-    Text trigger = text_of(dump->trigger);
-    return text_take_prefix(&trigger, "--dump-before=") && text_is_one_of(trigger, functions);
-}
-
 // Processes that do the same have the same times, so children are counted off.
 static void find_forks(Arena *arena, const Dumps *dumps, Images *images, Lineage *lineage)
 {
-    bool has_inner_fork = false; // in newer C libraries, fork calls _Fork, which makes the child
     KEY_TABLE(uint64_t) times = {0};
     IdList forks = {0}; // by time
     for (Id i = 0; i < dumps->count; i++) {
         const Dump *dump = &dumps->items[i];
-        has_inner_fork |= is_before(dump, "_Fork");
         if (dump->cause == DUMP_AT_FORK || dump->cause == DUMP_AT_CLONE)
             *id_list_slot(arena, &forks, KEY_TABLE_ADD(arena, &times, &dump->end)) = i;
     }
@@ -85,11 +78,12 @@ static void find_forks(Arena *arena, const Dumps *dumps, Images *images, Lineage
             if (dump->cause != DUMP_AT_FORK && dump->cause != DUMP_AT_CLONE)
                 continue;
             uint32_t *left = &children[KEY_TABLE_FIND(&times, &dump->end)];
+            lineage->idle_dumps += *left == 0;
             if (*left > 0)
                 --*left;
             else if (dump->cause == DUMP_AT_CLONE)
                 image->makes_threads = true;
-            else if (!has_inner_fork || !is_before(dump, "fork __libc_fork"))
+            else if (dump_is_before(dump, "_Fork vfork __vfork")) // fork may just call _Fork
                 lineage->lost_child = dump->pid;
         }
     }
@@ -125,6 +119,54 @@ static void find_killed(const Dumps *dumps, bool follows_every_exec, Lineage *li
     }
 }
 
+// CALLGRIND_ZERO_STATS drops all cost since the user's last dump, but cannot reach what ours have
+// saved. It shows in the thread's next dump, which then lacks the call that ours was made before.
+// So does a call while collection is off, but then the call that led to that one is missing too.
+static void follow_zeroing(const Dumps *dumps, const Image *image, Id id, Lineage *lineage)
+{
+    const Dump *dump = &dumps->items[id], *next = dump + 1;
+    while (next < &dumps->items[image->end] && next->thread != dump->thread)
+        next++;
+    const char *function = strchr(dump->trigger, '=') + 1;
+    if (next == &dumps->items[image->end] || dump_has_call(next, function))
+        return;
+    if (dump_is_before(dump, "vfork __vfork")) {
+        if (dump_has_call(dump, NULL))
+            lineage->may_have_zeroed = dump->pid;
+        return;
+    }
+    if (!dump_has_call(dump, dump->cause == DUMP_AT_CLONE ? LEADING_FUNCTIONS : "fork __libc_fork"))
+        return;
+    for (Id i = id + 1; i-- > image->first;) {
+        if (dumps->items[i].thread != dump->thread)
+            continue;
+        if (dumps->items[i].cause == DUMP_OF_USER)
+            break;
+        lineage->is_void[i] = true;
+    }
+}
+
+static bool reaches_exit(const Dumps *dumps, const Image *image)
+{
+    for (Id i = image->first; i < image->end; i++)
+        if (dumps->items[i].cause == DUMP_AT_END && dump_has_call(&dumps->items[i], "_exit _Exit"))
+            return true;
+    return false;
+}
+
+// Callgrind writes a whole dump for a process that crashed, and only its parent learns of that.
+static void find_crashes(const Dumps *dumps, const Images *images, Lineage *lineage)
+{
+    const Image *root = images->items, *end = images->items + images->count;
+    while (root + 1 < end && dumps->items[root[1].first].pid == dumps->items[0].pid)
+        root++;
+    if (root + 1 == end || !reaches_exit(dumps, root))
+        return;
+    for (const Image *image = root + 1; image < end; image++)
+        if (dumps->items[image->end - 1].cause == DUMP_AT_END && !reaches_exit(dumps, image))
+            lineage->missed_exit = dumps->items[image->first].pid;
+}
+
 Lineage lineage_trace(Arena *arena, const Dumps *dumps, bool follows_every_exec)
 {
     Lineage lineage = {ARENA_NEW(arena, bool, dumps->count)};
@@ -144,8 +186,14 @@ Lineage lineage_trace(Arena *arena, const Dumps *dumps, bool follows_every_exec)
         if (image->has_stale_threads && image->makes_threads)
             lineage.repeats_cost = last->pid;
         for (Id i = image->first; i < image->end && image->fork != ID_NONE; i++)
-            lineage.is_copy[i] =
+            lineage.is_void[i] =
                 !image->makes_threads && dumps->items[i].thread != dumps->items[image->fork].thread;
     }
+    for (const Image *image = images.items; image < images.items + images.count; image++)
+        for (Id i = image->first; i < image->end; i++)
+            if (dumps->items[i].cause == DUMP_AT_CLONE ||
+                dump_is_before(&dumps->items[i], "_Fork vfork __vfork"))
+                follow_zeroing(dumps, image, i, &lineage);
+    find_crashes(dumps, &images, &lineage);
     return lineage;
 }

@@ -2,7 +2,7 @@
 // and nothing else does, so it knows when the run is over.
 #include "callsift/base/child.h"
 #include "callsift/output/writer.h"
-#include "callsift/record/scratch.h"
+#include "callsift/record/interrupts.h"
 #include "worker.h"
 
 #include <errno.h>
@@ -41,24 +41,11 @@ _Noreturn static void work(Arena *arena, const Recording *recording, const Recor
     _exit(0);
 }
 
-// Where standard input or output is closed, a pipe must not take its place.
-static bool open_pipe(int ends[2])
-{
-    if (pipe(ends) != 0)
-        return false;
-    for (int i = 0; i < 2; i++) {
-        const int moved = fcntl(ends[i], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-        (void)close(ends[i]);
-        ends[i] = moved;
-    }
-    return ends[0] >= 0 && ends[1] >= 0;
-}
-
 static void start(Arena *arena, Slot *slot, const Recording *recording,
                   const RecordWatcher *watcher, RecordResult *result)
 {
     int output[2] = {-1, -1}, report[2] = {-1, -1};
-    const bool has_pipes = open_pipe(report) && (!recording->is_unattended || open_pipe(output));
+    const bool has_pipes = pipe_open(report) && (!recording->is_unattended || pipe_open(output));
     const pid_t pid = has_pipes ? fork() : -1;
     if (pid == 0) {
         descriptor_close(&output[0]);
@@ -117,10 +104,10 @@ static void finish(Arena *arena, Slot *slot)
 // Waits for something to happen, and returns how many workers have ended.
 static unsigned attend(Arena *arena, Slot *slots, struct pollfd *waits, unsigned jobs)
 {
-    const int unshared = interrupt_take_unshared();
+    const int sent = interrupt_take_sent();
     for (size_t i = 0; i < jobs; i++) {
-        if (unshared != 0 && slots[i].pid > 0)
-            (void)kill(slots[i].pid, unshared);
+        if (sent != 0 && slots[i].pid > 0)
+            (void)kill(slots[i].pid, sent);
         waits[2 * i] = (struct pollfd){slots[i].output, POLLIN, 0};
         waits[2 * i + 1] = (struct pollfd){slots[i].report, POLLIN, 0};
     }

@@ -1,6 +1,6 @@
 #include "supervise.h"
 
-#include "callsift/record/scratch.h"
+#include "callsift/record/interrupts.h"
 #include "dumps.h"
 
 #include <errno.h>
@@ -12,12 +12,13 @@
 #include <sys/prctl.h>
 #endif
 
-// In ticks. The first two count from the program's end, and the others from the decision to stop.
+// In ticks: from the program's end, from a signal, and the last three from the decision to stop.
 enum {
     TICK_MS = 10,
     SECOND = 1000 / TICK_MS,
     NOTICE_AFTER = 2 * SECOND,
     UNATTENDED_PATIENCE = 10 * SECOND,
+    RELAY_AFTER = 2 * SECOND,
     TERMINATE_AFTER = 1 * SECOND,
     KILL_AFTER = 5 * SECOND,
     GIVE_UP_AFTER = 8 * SECOND,
@@ -55,7 +56,9 @@ static bool names_descriptor(const StringList *command, int descriptor)
 _Noreturn static void become_valgrind(const Recording *recording, const Launch *launch, int highest)
 {
     for (int number = 1; number <= LAST_SIGNAL; number++)
-        (void)signal(number, SIG_DFL);
+        // Under nohup, a check must outlive its terminal.
+        if (signal(number, SIG_DFL) == SIG_IGN && number == SIGHUP && recording->is_unattended)
+            (void)signal(number, SIG_IGN);
     sigset_t none;
     (void)sigemptyset(&none);
     (void)sigprocmask(SIG_SETMASK, &none, NULL);
@@ -66,7 +69,7 @@ _Noreturn static void become_valgrind(const Recording *recording, const Launch *
     char *const *arguments, *const *environment;
     memcpy(&arguments, &launch->arguments.items, sizeof arguments);
     memcpy(&environment, &launch->environment.items, sizeof environment);
-    if (!recording->folder || chdir(recording->folder) == 0)
+    if (!launch->folder || chdir(launch->folder) == 0)
         (void)execve(arguments[0], arguments, environment);
     _exit(NOT_EXECUTED);
 }
@@ -105,6 +108,25 @@ static bool reap(Ending *ending, bool *root_runs)
     }
 }
 
+typedef struct {
+    int number;
+    unsigned ticks;
+} Relay;
+
+// A signal that came here directly may have gone to the whole group, and so to the program too.
+// Many programs take a second one as an order to stop at once, so that is held back for a while.
+static void relay_signal(Relay *relay, pid_t root)
+{
+    const int number = interrupt_take_sent();
+    if (number != 0 && relay->number == 0)
+        *relay = (Relay){number, interrupt_came_from_stranger() ? RELAY_AFTER : 0};
+    if (relay->number == 0 || relay->ticks-- > 0)
+        return;
+    if (root > 0)
+        (void)kill(root, relay->number);
+    relay->number = 0;
+}
+
 // A program that someone attends to may take Ctrl-C as it likes, and go on.
 static void wait_for_all(const Recording *recording, const char *scratch,
                          const RecordWatcher *watcher, Ending *ending)
@@ -112,11 +134,10 @@ static void wait_for_all(const Recording *recording, const char *scratch,
     const pid_t parent = getppid();
     uint64_t secured = 0, since_end = 0, stopping = 0;
     bool root_runs = true;
+    Relay relay = {0};
     while (reap(ending, &root_runs) && stopping < GIVE_UP_AFTER) {
         dumps_secure(scratch, &secured);
-        const int unshared = interrupt_take_unshared();
-        if (unshared != 0 && root_runs)
-            (void)kill(ending->pid, unshared);
+        relay_signal(&relay, root_runs ? ending->pid : 0);
         since_end += !root_runs;
         stopping += getppid() != parent ||
                     (interrupt_seen() != 0 && (recording->is_unattended || !root_runs)) ||

@@ -14,7 +14,7 @@ typedef struct {
     Arena *arena;
     const Recording *recording;
     Outcome *outcome;
-    Scratch scratch;
+    const char *scratch;
     Launch launch;
     Ending ending;
     Dumps dumps;
@@ -33,6 +33,23 @@ static const char *describe_ending(const Worker *worker)
             worker->arena, "exited with status %d%s", WEXITSTATUS(status),
             expected > 0 ? arena_printf(worker->arena, " instead of %" PRIu64, expected) : "");
     return worker->ending.was_cut_short ? "left a process running, which had to be stopped" : NULL;
+}
+
+// What is worth a warning, but leaves the profile fit for a gate.
+static void voice_suspicion(const Lineage *lineage, Error *doubt)
+{
+    enum { MANY_DUMPS = 1000 };
+    if (lineage->missed_exit)
+        error_set(doubt, "the child process %" PRIu64 " did not reach exit; it may have crashed",
+                  lineage->missed_exit);
+    else if (lineage->may_have_zeroed)
+        error_set(doubt, "if the program zeroed its counts after a vfork, the cost before that is "
+                         "still here; --single-process avoids that");
+    else if (lineage->idle_dumps >= MANY_DUMPS)
+        error_set(doubt,
+                  "%u calls to functions named clone or fork each took a dump; if the program "
+                  "has no child processes, --single-process records it faster",
+                  lineage->idle_dumps);
 }
 
 // Sets the outcome's doubt, and returns what a reader of the profile must know.
@@ -56,6 +73,8 @@ static StringList write_notes(const Worker *worker, const Lineage *lineage, cons
                   "were lost; record with %s",
                   lineage->lacks_threads, TOGETHER);
     const char *unsound = doubt->message[0] != '\0' ? "incomplete" : NULL;
+    if (!unsound)
+        voice_suspicion(lineage, doubt);
     if (ending)
         unsound = arena_printf(worker->arena, "from a program that %s", ending);
     StringList notes = {0};
@@ -72,7 +91,7 @@ static StringList write_notes(const Worker *worker, const Lineage *lineage, cons
 static void rescue(const Worker *worker, Writer *profile)
 {
     Error *failure = &worker->outcome->failure, ignored;
-    const char *path = arena_printf(worker->arena, "%s.out", worker->scratch.path);
+    const char *path = arena_printf(worker->arena, "%s.out", worker->scratch);
     if (!worker->recording->is_unattended && writer_save(profile, path, &ignored))
         error_set(failure, "%s; the profile is in %s instead",
                   text_copy(worker->arena, text_of(failure->message)), path);
@@ -83,20 +102,32 @@ static void conclude(Worker *worker)
     const Recording *recording = worker->recording;
     Outcome *outcome = worker->outcome;
     const char *name = recording->command.items[0], *ending = describe_ending(worker);
-    if (worker->dumps.count == 0) {
+    Dumps *dumps = &worker->dumps;
+    // Valgrind follows a fork even so.
+    while (recording->options->single_process && dumps->count > 0 &&
+           VECTOR_LAST(dumps).pid != (uint64_t)worker->ending.pid)
+        dumps->count--;
+    if (dumps->count == 0) {
         const int status = worker->ending.status;
         error_set(&outcome->failure, "valgrind %s before it wrote a profile of %s%s",
                   ending ? ending : "ended", name,
-                  WIFEXITED(status) && WEXITSTATUS(status) == 1
+                  WIFEXITED(status) && WEXITSTATUS(status) == 1 &&
+                          recording->options->valgrind.count == 0
                       ? "; if it could not read the debug information, compile with -gdwarf-4"
                       : "");
         return;
     }
-    const Lineage lineage =
+    Lineage lineage =
         lineage_trace(worker->arena, &worker->dumps, worker->launch.follows_every_exec);
+    // If this process stalls for as long as Valgrind takes to start, an exec writes over a dump.
+    const Dump *first = &dumps->items[0];
+    const char *base = path_base(name);
+    if (first->pid == (uint64_t)worker->ending.pid && !strpbrk(base, "\n\r") &&
+        !strstr(first->command, base))
+        lineage.lacks_dump = first->pid;
     const StringList notes = write_notes(worker, &lineage, ending);
     Writer profile = writer_new(worker->arena, WRITER_IN_MEMORY);
-    if (!gather_dumps(&profile.buffer, &worker->dumps, lineage.is_copy, &notes, &outcome->failure))
+    if (!gather_dumps(&profile.buffer, &worker->dumps, lineage.is_void, &notes, &outcome->failure))
         return;
     outcome->is_saved =
         writer_save(&profile, recording->output, &outcome->failure) &&
@@ -112,12 +143,12 @@ void worker_record(Arena *arena, const Recording *recording, const RecordWatcher
 {
     Worker worker = {arena, recording, outcome};
     Error *error = &outcome->failure;
-    if (!scratch_open(arena, &worker.scratch, error))
+    const char *folder = worker.scratch = scratch_make(arena, error);
+    if (!folder)
         return;
-    const char *folder = worker.scratch.path;
     if (launch_plan(arena, recording, folder, &worker.launch, error) &&
         supervise(arena, recording, &worker.launch, folder, watcher, &worker.ending, error) &&
         dumps_read(arena, folder, (uint64_t)worker.ending.pid, &worker.dumps, error))
         conclude(&worker);
-    scratch_close(arena, &worker.scratch);
+    scratch_remove(arena, folder);
 }

@@ -37,13 +37,13 @@ static Text find_own_function(Arena *arena, const View *view)
     return text_of("");
 }
 
+// A program such as make may only lead to the user's.
 static bool lacks_debug_information(const Profile *profile, const char *program)
 {
     const NameId object = program ? names_find(&profile->names, text_of(program)) : ID_NONE;
     for (FunctionId id = 0; id < profile->functions.count && object != ID_NONE; id++) {
         const Function *function = &profile->functions.items[id];
-        if (function->object == object && function->file > NAME_UNKNOWN &&
-            !function_is_library(&profile->names, function))
+        if (function->file > NAME_UNKNOWN && !function_is_library(&profile->names, function))
             return false;
     }
     return object != ID_NONE;

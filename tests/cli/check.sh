@@ -283,3 +283,46 @@ END
     refuses 'not a suite file' callsift check "$DATA/recorded/callgrind.out"
     refuses 'nothing' callsift check nothing
 }
+
+test_a_new_dump_does_not_slip_past_the_total() {
+    accepted 'all --by=part -- ./shop 1'
+    sed 's/^    return argc/    stock(); CALLGRIND_DUMP_STATS_AT("more");\n&/' shop.c >edited
+    mv edited shop.c
+    compile shop.c
+    checked 1 suite
+    expect_json all '.failures[].benchmark'
+}
+
+test_a_total_that_nothing_limits_gets_a_warning() {
+    accepted 'busy --fail-calls=malloc=0 -- ./shop 1'
+    warns 'busy may grow by any amount' callsift check suite
+}
+
+test_options_that_cannot_be_applied_are_not_accepted() {
+    accepted 'busy -- ./shop 1'
+    cp baseline/busy.out before
+    shop 1500
+    for option in --root=typo --fail-total=Dr:1%; do
+        checked 2 --accept "$option" suite
+        expect_same before baseline/busy.out
+    done
+}
+
+test_a_renamed_suite_answers_for_its_old_baselines() {
+    accepted 'idle -- ./shop' 'busy -- ./shop 1'
+    rm suite
+    lines 'idle -- ./shop' >renamed
+    checked 1 renamed
+    expect_json 'unchanged missing' '.rows[].status'
+    succeeds callsift check --accept --baseline=baseline renamed
+    expect_text 'baseline/busy.out is the baseline of no benchmark; remove it'
+}
+
+test_a_command_can_run_in_another_folder() {
+    shop 1000
+    mkdir sub
+    mv shop sub
+    lines "idle --chdir=sub -- ./shop '--in=$(pwd -P)'" >suite
+    succeeds callsift check --accept suite
+    expect_line 'cmd: ./shop --in=.' baseline/idle.out
+}

@@ -281,3 +281,82 @@ test_what_cannot_work_is_refused_before_it_runs() {
     expect_line old p.out
     expect_no_temporary_files
 }
+
+test_zeroing_drops_the_cost_before_a_thread_or_a_child() {
+    for deeds in 'step thread step zero step' 'step system system step zero step'; do
+        # shellcheck disable=SC2086 # a list of words
+        recorded_family --valgrind=--separate-threads=no ./family $deeds
+        expect_steps 1
+    done
+    recorded_family ./family step kept step system zero step
+    expect_steps 2
+}
+
+test_a_thread_that_starts_while_collection_is_off_drops_nothing() {
+    recorded_family --valgrind=--separate-threads=no ./family step system step toggle system toggle step
+    expect_steps 3
+}
+
+test_a_child_that_crashes_gets_a_warning() {
+    recorded_family ./family fork crash
+    expect_status 0
+    expect_match 'warning: the child process [0-9]+ did not reach exit' "$ERR"
+    recorded_family ./family fork spawn step
+    expect_no_text warning "$ERR"
+}
+
+test_a_single_process_needs_no_dumps() {
+    recorded_family --single-process ./family step fork step
+    expect_steps 1
+    expect_equal 1 "$(grep -c '^totals:' p.out)" dumps
+}
+
+test_functions_of_the_users_named_clone_and_fork() {
+    lines 'static volatile int n;' \
+        '__attribute__((noinline)) static void clone(void) { n++; }' \
+        '__attribute__((noinline)) static void fork(void) { n--; }' \
+        'int main(void) { for (int i = 0; i < 500; i++) clone(), fork(); }' >own.c
+    compile own.c -w -fno-builtin
+    run callsift record -o p.out ./own
+    expect_text '--single-process records it faster' "$ERR"
+    json top p.out
+    expect_json '500 500' '(row("clone"), row("fork")).calls'
+}
+
+# A stand-in for Valgrind leaves the dumps of a run that went wrong.
+test_dumps_that_were_lost_or_cut_are_said() {
+    mkdir bin
+    cat >bin/valgrind <<'END'
+#!/bin/sh
+for word; do case $word in --callgrind-out-file=*) file=${word#*=} ;; esac; done
+printf 'creator: callgrind-3.19.0\npid: %s\n%b' $$ "$DUMP" >"${file%.*}.$$"
+END
+    chmod +x bin/valgrind
+    rest='\nevents: Ir\nfn=f\n1 5\ntotals: 5\n'
+    while IFS=@ read -r command part trigger message; do
+        DUMP="cmd: $command\npart: $part\ndesc: Trigger: $trigger$rest" PATH=$PWD/bin:$PATH \
+            run callsift record -o p.out true
+        expect_text "$message" "$ERR"
+        refuses incomplete callsift diff --fail-total=0 p.out p.out
+    done <<'END'
+true@2@Program termination@lost when it ran another program
+other@1@Program termination@lost when it ran another program
+true@1@--dump-before=execve@was killed before Valgrind could write all
+END
+    DUMP='cmd: tr' PATH=$PWD/bin:$PATH refuses 'cut off in its header' callsift record true
+}
+
+test_a_profile_that_cannot_be_saved_is_rescued() {
+    mkdir gone
+    run callsift record -o gone/p.out rmdir gone
+    expect_status 2
+    succeeds callsift total "$(sed -n 's/.*the profile is in \(.*\) instead$/\1/p' "$ERR")"
+}
+
+test_many_threads_and_children_lose_nothing() {
+    for threads in yes no; do
+        recorded_family --valgrind=--separate-threads=$threads ./family step thread thread system \
+            step system thread step
+        expect_steps 6
+    done
+}

@@ -70,3 +70,21 @@ test_format_1_frames_with_places_pair_with_their_recording() {
     sed 's/^fl=(1) ???/ob=inlined\n&/' "$FORMAT_1/frames.out" >perf.out
     warns 'merge the recording anew' callsift total perf.out
 }
+
+# Valgrind counts 6,002 instructions for one call of step.
+test_format_1_baseline_and_its_suite_file() {
+    json total --part='first label' "$FORMAT_1/baseline.out"
+    expect_json 6002 .total.Ir
+    mkdir old new
+    cp "$FORMAT_1/baseline.out" old/steps.out
+    sed 's/^calls=2 /calls=3 /' old/steps.out >new/steps.out
+    run callsift diff --format=json --suite="$FORMAT_1/bench.suite" old new
+    expect_status 1
+    expect_json "6002 $((2 * 6002))" '.rows[].total.Ir.old'
+    expect_json 'steps: Program termination step 1' '.failures[] | .benchmark, .function, .change.delta'
+}
+
+test_format_1_recording_of_a_program_that_forked() {
+    run callsift top --by=process --format=json "$FORMAT_1/recorded.out"
+    expect_json "$((2 * 6002)) 6002 null" '.rows[].self.Ir, .warnings'
+}

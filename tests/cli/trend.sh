@@ -135,3 +135,19 @@ test_memory_does_not_grow_with_the_runs() {
     json trend --jobs=1 --by=function --rows=1 "$@"
     expect_json 150 '.rows[0].values | length'
 }
+
+test_a_function_need_not_run_in_every_benchmark() {
+    versions
+    for option in --root=format --match=format; do
+        json trend $option v3 v2
+        expect_json gc.out '.rows[].benchmark'
+    done
+}
+
+test_the_dumps_of_several_processes_come_process_by_process() {
+    compile family.c
+    need valgrind
+    run callsift record -o p.out ./family one two fork three
+    warns 'process by process' callsift trend --format=json p.out
+    expect_json 'one two 3 three 2' '.runs[]'
+}

@@ -24,6 +24,9 @@ int child_finish(Child *child);
 // The status of a child that could not be executed, where the system reports that late.
 enum { CHILD_NOT_FOUND = 127 };
 
+// Neither end is inherited by another program.
+bool pipe_open(int ends[2]);
+
 // Closes it unless it is -1, and then makes it -1.
 void descriptor_close(int *descriptor);
 

@@ -7,6 +7,8 @@
 
 typedef struct {
     bool cache, stacks, stable;
+    bool single_process;
+    const char *directory;  // to run it in, as seen from the recording's folder; or NULL
     StringList valgrind;    // more options for it
     StringList environment; // NAME=VALUE, or NAME for the value that it has here
     Optional expected_exit; // 0 if it is not given
@@ -47,7 +49,7 @@ typedef struct {
 } RecordWatcher;
 
 // Makes the recordings, `jobs` at a time, and fills a result for each. After a signal, those that
-// have not begun are left out. Call it while a Scratch is open and no other thread runs.
+// have not begun are left out. Call it while interrupts are caught and no other thread runs.
 void recordings_run(Arena *arena, const Recording *recordings, uint32_t count, unsigned jobs,
                     const RecordWatcher *watcher, RecordResult *results);
 

@@ -122,6 +122,9 @@ bool diff_report(Report *report, const DiffOptions *options, const Profile *old,
 bool diff_admit(const Report *report, const DiffOptions *options, const Profile *old,
                 const Profile *new);
 
+// Fails where a comparison of the profile with itself would.
+bool diff_rehearse(const Report *report, const DiffOptions *options, const Profile *profile);
+
 // Fails if a limit is misspelled, which needs no profile to tell.
 bool diff_check_limits(Arena *arena, const DiffOptions *options, Error *error);
 
@@ -166,10 +169,13 @@ bool trend_check_options(const Report *report, const TrendOptions *options, bool
 // `labels` name the runs.
 Trend *trend_begin(Report *report, const TrendOptions *options, const StringList *labels);
 
-// The runs of a benchmark come together and in their order. `old` is the last that was added with
-// success, or NULL for the first.
-bool trend_add_run(Trend *trend, const char *benchmark, Id run, const Profile *old,
-                   const Profile *new);
+// A run is passed over if it lacks the functions that the filter is about.
+typedef enum { RUN_ADDED, RUN_PASSED_OVER, RUN_FAILED } TrendStep;
+
+// The runs of a benchmark come together and in their order. `old` is the last that was added, or
+// NULL for the first.
+TrendStep trend_add_run(Trend *trend, const char *benchmark, Id run, const Profile *old,
+                        const Profile *new);
 
 // A dump or a snapshot.
 typedef struct {

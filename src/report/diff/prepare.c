@@ -126,3 +126,14 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *ver
     warn_of_growth_around_main(diff);
     return true;
 }
+
+bool diff_rehearse(const Report *report, const DiffOptions *options, const Profile *profile)
+{
+    Arena arena = {0};
+    Report own = *report;
+    own.arena = &arena;
+    Diff diff = {&own, .options = options};
+    const bool ok = diff_prepare(&diff, profile, profile, &arena);
+    arena_free(&arena);
+    return ok;
+}

@@ -38,6 +38,37 @@ static void add_rows(LineChart *chart, const Trend *trend, const Id *rows, uint3
                             : labels[i];
 }
 
+// Where only the total is known, the areas share it as they do at the nearest moments that have
+// them.
+static void fill_gaps(LineChart *chart, const Trend *trend, const Cost *totals)
+{
+    Arena *arena = trend->report->arena;
+    const uint32_t count = trend->labels.count;
+    Id *before = arena_ids(arena, count), *after = arena_ids(arena, count);
+    for (Id run = 0, back = count - 1; run < count; run++, back--) {
+        const Id earlier = run > 0 ? before[run - 1] : ID_NONE,
+                 later = run > 0 ? after[back + 1] : ID_NONE;
+        before[run] = trend->has_functions[run] && totals[run] > 0 ? run : earlier;
+        after[back] = trend->has_functions[back] && totals[back] > 0 ? back : later;
+    }
+    for (Id id = 1; id < chart->series.count; id++) {
+        const Cost *known = chart->series.items[id].values;
+        Cost *values = ARENA_NEW(arena, Cost, count);
+        for (Id run = 0; run < count; run++) {
+            const Id a = before[run] != ID_NONE ? before[run] : after[run],
+                     b = after[run] != ID_NONE ? after[run] : before[run];
+            values[run] = known[run];
+            if (known[run] != COST_ABSENT || totals[run] == COST_ABSENT || a == ID_NONE)
+                continue;
+            const double weight = a == b ? 0 : (double)(run - a) / (b - a);
+            const double share = percent_of(known[a], totals[a]) * (1 - weight) +
+                                 percent_of(known[b], totals[b]) * weight;
+            values[run] = (Cost)(MIN(share, 99.999) / 100 * (double)totals[run]);
+        }
+        chart->series.items[id].values = values;
+    }
+}
+
 // The total is a line, and what the areas leave of it is one more.
 static void stack_functions(LineChart *chart, const Trend *trend, const IdList *rows, uint32_t most)
 {
@@ -92,7 +123,7 @@ static void add_notes(LineChart *chart, const Trend *trend, const IdList *rows, 
         VECTOR_PUSH(
             arena, &chart->notes,
             "Each area is what one function has allocated. Only Massif's detailed snapshots "
-            "tell them apart, so the areas are straight lines in between.");
+            "tell them apart, so between those the shares are estimates.");
     else if (trend->has_functions)
         VECTOR_PUSH(arena, &chart->notes,
                     "Each area is the self cost of one function in each dump.");
@@ -135,9 +166,11 @@ void trend_write_chart(const Trend *trend, const IdList *rows)
     if (by_benchmark && rows->count > most)
         ids_sort(arena, rows->items, rows->count, moved_most, history);
     add_notes(&chart, trend, rows, most);
-    if (trend->has_functions)
+    if (trend->has_functions) {
         stack_functions(&chart, trend, rows, most);
-    else
+        fill_gaps(&chart, trend, chart.series.items[0].values);
+    } else {
         add_rows(&chart, trend, rows->items, MIN(rows->count, most));
+    }
     line_chart_write(report->out, &chart);
 }

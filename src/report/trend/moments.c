@@ -30,6 +30,14 @@ static void list_snapshots(Trend *trend, const Profile *profile, Moments *moment
         text_copy(arena, text_of(profile->origin.time_unit ? profile->origin.time_unit : "?"));
 }
 
+static bool has_several_processes(const Profile *profile)
+{
+    for (Id i = 1; i < profile->parts.count; i++)
+        if (profile->parts.items[i].key.process != profile->parts.items[0].key.process)
+            return true;
+    return false;
+}
+
 // Returns the moment of each of the profile's parts.
 static const Id *list_dumps(Trend *trend, const View *view, Moments *moments)
 {
@@ -37,6 +45,15 @@ static const Id *list_dumps(Trend *trend, const View *view, Moments *moments)
     const Filter *filter = &trend->report->common->filter;
     const PartRows parts = query_parts(arena, &view->metrics, &view->selection.graph.grouping,
                                        BY_PART, (Order){view->sort, UINT32_MAX}, true);
+    if (has_several_processes(view->profile) && parts.rows.count > 1) {
+        // Each process counts its dumps by itself. The rows were made in the order of the file.
+        for (Id i = 0; i < parts.top.ids.count; i++)
+            parts.top.ids.items[i] = i;
+        warnings_add(trend->report->warnings,
+                     "%s has several processes, so its dumps come process by process, and not in "
+                     "the order of time",
+                     view->profile->origin.path);
+    }
     Id *moment_of_row = arena_ids(arena, parts.rows.count);
     uint32_t *uses = ARENA_NEW(arena, uint32_t, names_count(&view->profile->names));
     for (Id i = 0; i < parts.rows.count; i++)

@@ -2,6 +2,7 @@
 #include "trend.h"
 
 #include "../diff/diff.h"
+#include "callsift/query/find.h"
 
 bool trend_check_options(const Report *report, const TrendOptions *options, bool is_one_run)
 {
@@ -53,17 +54,35 @@ static bool add_comparison(Trend *trend, const char *benchmark, Id run, const Di
     return true;
 }
 
-bool trend_add_run(Trend *trend, const char *benchmark, Id run, const Profile *old,
-                   const Profile *new)
+// In a suite, a function need not run in every benchmark.
+static bool lacks_function(Report *report, const Profile *profile)
+{
+    const Filter *filter = &report->common->filter;
+    View view;
+    if (!view_open(&view, report, profile) || !view_select(&view, GRAPH_SELF_ONLY))
+        return false;
+    return filter->root ? nodes_named(report->arena, &view.selection.graph, filter->root).count == 0
+                        : !selection_keeps_any(&view.selection, false);
+}
+
+TrendStep trend_add_run(Trend *trend, const char *benchmark, Id run, const Profile *old,
+                        const Profile *new)
 {
     Arena arena = {0};
     Report own = *trend->report;
     own.arena = &arena;
     Diff diff = {&own, .options = &(DiffOptions){BY_FUNCTION}};
-    const bool ok = diff_prepare(&diff, old ? old : new, new, &arena) &&
-                    add_comparison(trend, benchmark, run, &diff);
+    TrendStep step = RUN_ADDED;
+    if (!diff_prepare(&diff, old ? old : new, new, &arena) ||
+        !add_comparison(trend, benchmark, run, &diff)) {
+        if (!trend->first_error)
+            trend->first_error = text_copy(trend->report->arena, text_of(own.error->message));
+        Error ignored;
+        own.error = &ignored;
+        step = lacks_function(&own, new) ? RUN_PASSED_OVER : RUN_FAILED;
+    }
     arena_free(&arena);
-    return ok;
+    return step;
 }
 
 static int by_names(const void *context, Id a, Id b)
@@ -104,7 +123,8 @@ bool trend_finish(Trend *trend)
     const Report *report = trend->report;
     const char *root = report->common->filter.root;
     if (!trend->benchmark)
-        return FAIL(report->error, "%s", report->problems.items[0]);
+        return FAIL(report->error, "%s",
+                    report->problems.count > 0 ? report->problems.items[0] : trend->first_error);
     if (trend->has_functions && root && !trend->has_root)
         return FAIL(report->error, "no function is named '%s' at any moment of the run", root);
     if (trend->has_functions)

@@ -10,7 +10,8 @@ struct Trend {
     const TrendOptions *options;
     StringList labels;
     History history;
-    const char *benchmark; // the one that is being added, or NULL
+    const char *benchmark;   // the one that is being added, or NULL
+    const char *first_error; // why the first run that was not added was not
 
     // For the moments of one run
     bool *has_functions; // by moment; NULL for several runs

@@ -68,6 +68,12 @@ int main(int argc, char **argv)
             sleep(1);
             kill(child, SIGKILL);
             wait(NULL);
+        } else if (strcmp(what, "system") == 0) {
+            sink += system("true");
+        } else if (strcmp(what, "zero") == 0) {
+            CALLGRIND_ZERO_STATS;
+        } else if (strcmp(what, "toggle") == 0) {
+            CALLGRIND_TOGGLE_COLLECT;
         } else if (strcmp(what, "crash") == 0) {
             raise(SIGSEGV);
         } else if (strcmp(what, "fail") == 0) {
