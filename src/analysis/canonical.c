@@ -1,5 +1,7 @@
 #include "canonical.h"
 
+#include "callsift/base/qualified.h"
+
 enum { RUST_HASH_DIGITS = 16, LEAST_CRATE_DIGITS = 8 };
 
 static size_t count_digits(Text text, bool hex)
@@ -9,32 +11,6 @@ static size_t count_digits(Text text, bool hex)
            (hex ? hex_digit_value(text.bytes[count]) >= 0 : is_digit(text.bytes[count])))
         count++;
     return count;
-}
-
-// ".part.0" or " [clone .cold]" at the start of `rest`: its length, or 0.
-static size_t clone_suffix_length(Text rest)
-{
-    static const char *const KINDS[] = {".constprop",   ".isra",  ".part",       ".cold",
-                                        ".lto_priv",    ".llvm",  ".localalias", ".clone",
-                                        ".specialized", ".__uniq"};
-    const char *start = rest.bytes;
-    if (text_take_prefix(&rest, " [clone ")) {
-        text_take_until(&rest, ']');
-        return (size_t)(rest.bytes - start);
-    }
-    for (size_t i = 0; i < COUNT_OF(KINDS); i++) {
-        if (!text_take_prefix(&rest, KINDS[i]))
-            continue;
-        const size_t digits =
-            text_starts_with(rest, ".") ? count_digits(text_from(rest, 1), false) : 0;
-        rest = text_from(rest, digits > 0 ? digits + 1 : 0);
-        const bool complete =
-            digits > 0 || string_equal(KINDS[i], ".cold") || string_equal(KINDS[i], ".localalias");
-        return complete && (rest.length == 0 || strchr(". @", rest.bytes[0]))
-                   ? (size_t)(rest.bytes - start)
-                   : 0;
-    }
-    return 0;
 }
 
 // "::h0123456789abcdef", or "[1a2b3c4d5e]" after a crate's name: its length, or 0.
@@ -142,7 +118,8 @@ Text canonical_name(Text name, Buffer *buffer, NameTraits *traits)
         if (start >= name.length || start < copied)
             continue;
         const size_t ordinal = c == '#' || c == '$' ? ordinal_length(name, start) : 0;
-        const size_t clone = c == '.' || c == '[' ? clone_suffix_length(text_from(name, start)) : 0;
+        const size_t clone =
+            c == '.' || c == '[' ? qualified_clone_length(text_from(name, start)) : 0;
         const size_t hash = c == ':' || c == '[' ? hash_length(text_from(name, start)) : 0;
         if (ordinal + clone + hash == 0)
             continue;
@@ -157,4 +134,53 @@ Text canonical_name(Text name, Buffer *buffer, NameTraits *traits)
         return name;
     buffer_add(buffer, text_from(name, copied));
     return buffer_text(buffer);
+}
+
+bool name_is_rust(Text name, Text file)
+{
+    return text_ends_with(file, ".rs") || (text_is(file, "???") && text_find(name, "::") &&
+                                           !text_ends_with(name, ")") && !text_find(name, ") "));
+}
+
+bool name_is_rust_v0(Text name)
+{
+    return text_find(name, "::{closure#") ||
+           (text_starts_with(name, "<") && !text_find(name, " as ")) ||
+           (text_ends_with(name, ">") && text_find(name, "::<") && !text_find(name, "::<impl "));
+}
+
+static void add_path(Buffer *plain, const QualifiedName *parts)
+{
+    for (uint32_t i = 0; i < parts->count; i++) {
+        const Text word = parts->scopes[i].word;
+        buffer_add_string(plain, i > 0 ? "::" : "");
+        buffer_add(plain, text_starts_with(word, "{closure#") ? text_of("{{closure}}") : word);
+    }
+}
+
+// Legacy names have a type's parameters where v0 names have its arguments, so both go. Which trait
+// a method is of stays, since Debug and Display both have fmt.
+Text rust_plain_name(Arena *arena, Text name)
+{
+    Buffer plain = {.arena = arena};
+    QualifiedName parts = qualified_parse(name);
+    const Text trait = qualified_trait(&parts);
+    qualified_unwrap(&parts);
+    if (trait.length > 0) {
+        const QualifiedName path = qualified_parse(trait);
+        uint32_t own = parts.count - 1;
+        while (own > 1 && text_starts_with(parts.scopes[own].word, "{"))
+            own--;
+        QualifiedName type = parts, rest = {.count = parts.count - own};
+        type.count = own;
+        memcpy(rest.scopes, parts.scopes + own, rest.count * sizeof(NameScope));
+        buffer_add_string(&plain, "<");
+        add_path(&plain, &type);
+        buffer_add_string(&plain, " as ");
+        add_path(&plain, &path);
+        buffer_add_string(&plain, ">::");
+        parts = rest;
+    }
+    add_path(&plain, &parts);
+    return buffer_text(&plain);
 }

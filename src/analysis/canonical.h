@@ -12,6 +12,15 @@ typedef struct {
 // The result is `name` itself or lies in `buffer`.
 Text canonical_name(Text name, Buffer *buffer, NameTraits *traits);
 
+bool name_is_rust(Text name, Text file);
+
+// Whether only Rust's v0 mangling gives such a name, as "<a::T>::f" or "f::<u8>".
+bool name_is_rust_v0(Text name);
+
+// What both of Rust's manglings tell of a function: "a::T::f", "<a::T as b::Trait>::f",
+// "f::{{closure}}".
+Text rust_plain_name(Arena *arena, Text name);
+
 // LLVM tells functions of one name apart by a final ".60", and so does OpenMP the blocks that it
 // outlines. A name such as python3.11 has no such number.
 Text name_without_serial(Text name);

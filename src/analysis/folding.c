@@ -13,7 +13,7 @@ typedef struct {
     NameTraits *traits;
 } Folding;
 
-static void rename_nodes(const Folding *folding, const Patterns *renames)
+static void rename_nodes(const Folding *folding, const Patterns *renames, bool plain_rust)
 {
     Names *names = folding->names;
     Buffer buffer = {.arena = folding->arena};
@@ -21,7 +21,9 @@ static void rename_nodes(const Folding *folding, const Patterns *renames)
         Function *identity = &folding->identities[node];
         *identity = *call_graph_identity(folding->graph, node);
         const Text original = names_text(names, identity->name);
-        const Text name = patterns_rewrite(folding->arena, renames, original);
+        Text name = patterns_rewrite(folding->arena, renames, original);
+        if (plain_rust && name_is_rust(name, names_text(names, identity->file)))
+            name = rust_plain_name(folding->arena, name);
         if (symbol_is_address(name)) {
             *identity =
                 (Function){names_add(names, text_of(NAMELESS)), NAME_UNKNOWN, identity->object};
@@ -97,13 +99,14 @@ static void gather_families(const Folding *folding)
     }
 }
 
-void folding_apply(Arena *arena, const CallGraph *graph, const Patterns *renames, PairedSide *side)
+void folding_apply(Arena *arena, const CallGraph *graph, const Patterns *renames, bool plain_rust,
+                   PairedSide *side)
 {
     Arena scratch = {0};
     const Folding folding = {&scratch, names_extend(arena, graph->grouping.names), graph,
                              ARENA_NEW(&scratch, Function, graph->count),
                              ARENA_NEW(&scratch, NameTraits, graph->count)};
-    rename_nodes(&folding, renames);
+    rename_nodes(&folding, renames, plain_rust);
     follow_clones(&folding);
     gather_families(&folding);
     side->of_whole = arena_ids(arena, graph->count);

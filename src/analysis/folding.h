@@ -5,6 +5,7 @@
 #include "callsift/analysis/pairing.h"
 
 // Fills side->grouping and side->of_whole.
-void folding_apply(Arena *arena, const CallGraph *graph, const Patterns *renames, PairedSide *side);
+void folding_apply(Arena *arena, const CallGraph *graph, const Patterns *renames, bool plain_rust,
+                   PairedSide *side);
 
 #endif

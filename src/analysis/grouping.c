@@ -50,6 +50,7 @@ Grouping grouping_by_function(Arena *arena, const Profile *profile)
             grouping.nested[id] = parts.nested;
             grouping.has_contexts |= parts.context.length > 0;
         }
+        grouping.nested[id] |= (profile_marks(profile, id) & MARK_NESTED) != 0;
         grouping.group_of[id] = KEY_TABLE_ADD(arena, &grouping.groups, &whole);
     }
     grouping.whole_of = grouping.group_of;

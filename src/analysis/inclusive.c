@@ -119,6 +119,8 @@ static void count_entries(const Analysis *analysis)
     for (FunctionId id = 0; id < analysis->graph->profile->functions.count; id++) {
         if (grouping->group_of[id] == ID_NONE || grouping->nested[id])
             continue;
+        analysis->misleading[grouping->group_of[id]] |=
+            (profile_marks(analysis->graph->profile, id) & MARK_UNLEVELLED) != 0;
         Whole *whole = &analysis->wholes[grouping->whole_of[id]];
         whole->entered |= !whole->called_by_sibling || analysis->unexplained[id] > 0;
         analysis->entries[grouping->group_of[id]] += whole->entered && !whole->counted;

@@ -72,6 +72,40 @@ bool function_is_library(const Names *names, const Function *function)
            function_cpu_routine(names, function).length > 0;
 }
 
+static bool has_one_of(Text path, const char *folders)
+{
+    for (Text rest = text_of(folders); rest.length > 0;) {
+        const Text folder = text_take_word(&rest);
+        for (size_t at = 0; at + folder.length <= path.length; at++)
+            if (path.bytes[at] == '/' && text_equal((Text){path.bytes + at, folder.length}, folder))
+                return true;
+    }
+    return false;
+}
+
+SourceOwner source_owner(Text path)
+{
+    if (has_one_of(path, "/include/c++/ /rustlib/src/ /library/core/src/ /library/alloc/src/ "
+                         "/library/std/src/") ||
+        starts_with_one_of(
+            path,
+            "/rustc/ /usr/src/rustc- library/core/src/ library/alloc/src/ library/std/src/") ||
+        (text_ends_with(path, ".zig") &&
+         has_one_of(path, "/lib/std/ /lib/zig/ /zig/std/ /lib/compiler_rt")))
+        return SOURCE_OF_LANGUAGE;
+    const bool is_package =
+        starts_with_one_of(
+            path, "/usr/lib/ /usr/lib64/ /usr/local/lib/ "
+                  "/usr/bin/ /usr/share/ /usr/src/debug/ /rust/deps/ /cargo/registry/ /nix/store/ "
+                  "/opt/rh/ /opt/homebrew/ <") ||
+        has_one_of(
+            path, "/usr/include/ /usr/local/include/ /.cargo/ /cargo/registry/ /cargo/git/ /.conan "
+                  "/vcpkg/ /vcpkg_installed/ /_deps/ "
+                  "/.cache/zig/ /site-packages/ /dist-packages/ /lib/python3 /lib/gcc/ /lib/clang/ "
+                  "/sysroot/ /sysdeps/ /libgcc/ /libstdc++-v3/");
+    return is_package ? SOURCE_OF_PACKAGE : SOURCE_OF_USER;
+}
+
 Text function_cpu_routine(const Names *names, const Function *function)
 {
     static const char VARIANTS[] = "_sse _ssse _avx _evex _erms _fma _simd _asimd _sve _neon "

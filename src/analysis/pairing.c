@@ -54,18 +54,6 @@ typedef struct {
     Side sides[SIDES];
 } Matcher;
 
-// "libz.so.1.2" and "libz.so.1.3" are one library. Empty for what is no library.
-static Text library_name(Text path)
-{
-    const Text base = path_tail(path, 1);
-    for (Text rest = base; (rest.bytes = text_find(rest, ".so"));) {
-        rest = text_between(rest.bytes + strlen(".so"), text_end(base));
-        if (rest.length == 0 || rest.bytes[0] == '.')
-            return text_between(base.bytes, rest.bytes);
-    }
-    return text_ends_with(base, ".dylib") || text_starts_with(base, "[") ? base : text_of("");
-}
-
 // The only object that holds a main, or else the only one that is no library.
 static NameId find_program(const Profile *profile)
 {
@@ -81,7 +69,7 @@ static NameId find_program(const Profile *profile)
             with_main = function->object;
         }
         if (function->object != last &&
-            library_name(names_text(&profile->names, function->object)).length == 0) {
+            path_library_name(names_text(&profile->names, function->object)).length == 0) {
             several |= candidate != ID_NONE && candidate != function->object;
             candidate = function->object;
         }
@@ -114,7 +102,7 @@ static NameId object_key(Matcher *matcher, const Side *side, NameId object, unsi
     if (object == ID_NONE || object == side->program)
         return ID_NONE;
     if (side->object_keys[object] == ID_NONE) {
-        const Text path = mapped_path(matcher, side, object), library = library_name(path);
+        const Text path = mapped_path(matcher, side, object), library = path_library_name(path);
         side->object_keys[object] = names_add(
             &matcher->keys,
             components == 0 && library.length > 0 ? library : path_tail(path, MAX(components, 1)));
@@ -229,11 +217,28 @@ void pairing_match(Arena *arena, const Profile *const profiles[SIDES], const Str
     arena_free(&matcher.arena);
 }
 
+// Rust's own library is built with v0 whatever the program is, so only the user's functions tell.
+static bool has_v0_names(const CallGraph *graph)
+{
+    const Names *names = graph->grouping.names;
+    for (NodeId node = 0; node < graph->count; node++) {
+        const Function *function = call_graph_identity(graph, node);
+        const Text name = names_text(names, function->name),
+                   file = names_text(names, function->file);
+        if (name_is_rust(name, file) && name_is_rust_v0(name) &&
+            !function_is_library(names, function) && source_owner(file) == SOURCE_OF_USER)
+            return true;
+    }
+    return false;
+}
+
 void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const PairingRules *rules,
                    PairedSide sides[SIDES])
 {
+    const bool plain_rust =
+        rules->joins_manglings && has_v0_names(graphs[OLD]) != has_v0_names(graphs[NEW]);
     for (int s = 0; s < SIDES; s++)
-        folding_apply(arena, graphs[s], rules->renames, &sides[s]);
+        folding_apply(arena, graphs[s], rules->renames, plain_rust, &sides[s]);
     pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},
                   rules->path_maps, sides);
     renames_find(graphs, sides);

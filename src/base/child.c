@@ -122,3 +122,38 @@ ssize_t read_some(int descriptor, void *bytes, size_t size)
         (void)poll(&(struct pollfd){.fd = descriptor, .events = POLLIN}, 1, -1);
     }
 }
+
+static void feed(Child *child, Text *input)
+{
+    const ssize_t written = write(child->input, input->bytes, input->length);
+    *input = text_from(*input, (size_t)MAX(written, 0));
+    if (input->length == 0 || (written < 0 && errno != EAGAIN && errno != EINTR))
+        child_close_input(child);
+}
+
+int child_ask(const char *const *arguments, Text input, LineHandler *handle, void *context)
+{
+    enum { READ_BYTES = 64 << 10 };
+    Child child;
+    if (child_start(&child, arguments) != 0)
+        return CHILD_NOT_FOUND;
+    Arena arena = {0};
+    Buffer unread = {.arena = &arena};
+    ssize_t got = 1;
+    while (got > 0) {
+        struct pollfd waits[] = {{child.input, POLLOUT, 0}, {child.output, POLLIN, 0}};
+        if (poll(waits, COUNT_OF(waits), -1) > 0 && waits[0].revents != 0)
+            feed(&child, &input);
+        if (waits[1].revents == 0)
+            continue;
+        got = read_some(child.output, buffer_reserve(&unread, READ_BYTES), READ_BYTES);
+        unread.length += (size_t)MAX(got, 0);
+        Text rest = {unread.bytes, unread.length};
+        while (memchr(rest.bytes, '\n', rest.length))
+            handle(context, text_take_until(&rest, '\n'));
+        memmove(unread.bytes, rest.bytes, unread.length = rest.length);
+    }
+    arena_free(&arena);
+    const int status = child_finish(&child);
+    return got < 0 ? -1 : status;
+}

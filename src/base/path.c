@@ -25,6 +25,25 @@ Text path_tail(Text path, unsigned count)
     return path;
 }
 
+Text path_library_name(Text object)
+{
+    const Text base = path_tail(object, 1);
+    for (Text rest = base; (rest.bytes = text_find(rest, ".so"));) {
+        rest = text_between(rest.bytes + strlen(".so"), text_end(base));
+        if (rest.length == 0 || rest.bytes[0] == '.')
+            return text_between(base.bytes, rest.bytes);
+    }
+    return text_ends_with(base, ".dylib") || text_starts_with(base, "[") ? base : text_of("");
+}
+
+bool path_is_header(Text path)
+{
+    const Text base = path_tail(path, 1);
+    const char *dot = text_find_last(base, '.');
+    return !dot || text_is_one_of(text_between(dot + 1, text_end(base)),
+                                  "h hh hpp hxx H tcc inc inl ipp tpp def");
+}
+
 bool path_has_tail(Text path, Text tail)
 {
     if (tail.length > path.length)

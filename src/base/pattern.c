@@ -122,3 +122,11 @@ Text patterns_rewrite(Arena *arena, const Patterns *rules, Text text)
         text = rewrite(arena, &rules->items[i], text);
     return text;
 }
+
+bool patterns_match(const Patterns *patterns, const char *string)
+{
+    for (Id i = 0; i < patterns->count; i++)
+        if (pattern_matches(&patterns->items[i], string))
+            return true;
+    return false;
+}

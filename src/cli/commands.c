@@ -16,6 +16,7 @@ const Command COMMANDS[] = {
      "whole functions by self or inclusive cost",
      "callsift top callgrind.out.1234\n"
      "callsift top --inclusive=yes --ignore='\\.so' callgrind.out.1234\n"
+     "callsift top --mine --by=line callgrind.out.1234\n"
      "callsift top --by=line --show=Ir,L1m --format=csv callgrind.out.1234\n",
      run_top},
     {"calls", FOR_CALLS, "PATTERN [PROFILE...]",
@@ -30,6 +31,12 @@ const Command COMMANDS[] = {
      "callsift list --asm parser.c:next callgrind.out.1234\n"
      "callsift list --base=before.out parse after.out\n",
      run_list},
+    {"tree", FOR_TREE, "[PROFILE...]",
+     "who calls whom as a tree, costliest first",
+     "callsift tree --mine callgrind.out.1234\n"
+     "callsift tree --root=parse --depth=3 --min=5 callgrind.out.1234\n"
+     "callsift tree --reverse --base=before.out after.out\n",
+     run_tree},
     {"total", FOR_TOTAL, "[PROFILE...]",
      "the total cost as a bare number",
      "callsift total callgrind.out.1234\n"

@@ -51,6 +51,7 @@ bool run_annotate(Session *session);
 bool run_top(Session *session);
 bool run_calls(Session *session);
 bool run_list(Session *session);
+bool run_tree(Session *session);
 bool run_total(Session *session);
 bool run_merge(Session *session);
 bool run_flame(Session *session);

@@ -1,6 +1,7 @@
 // From paths to the session's profiles.
 #include "callsift/base/path.h"
 #include "callsift/read/files.h"
+#include "callsift/refine/refine.h"
 #include "commands.h"
 #include "terminal.h"
 
@@ -155,8 +156,8 @@ static bool retry_as_label(Session *session, const unsigned keep[SIDES],
     return ok;
 }
 
-bool session_load_sides(Session *session, const unsigned keep[SIDES],
-                        const StringList operands[SIDES])
+static bool read_sides(Session *session, const unsigned keep[SIDES],
+                       const StringList operands[SIDES])
 {
     StringList paths[SIDES] = {{0}};
     bool only_folders[SIDES];
@@ -179,6 +180,52 @@ bool session_load_sides(Session *session, const unsigned keep[SIDES],
     return true;
 }
 
+// The old side's objects are gone, so a comparison does without those of both.
+static Refinement choose_refinement(const Settings *settings, bool is_alone)
+{
+    const CommonOptions *common = &settings->common;
+    const Filter *filter = &common->filter;
+    return (Refinement){{&common->search, &filter->own, &filter->hide},
+                        settings->symbols,
+                        common->demangle,
+                        common->inlines,
+                        filter->mine,
+                        is_alone,
+                        filter_hides(filter)};
+}
+
+static bool has_inlined_code(const Profile *profile)
+{
+    for (FragmentId id = 0; id < profile->fragments.count; id++)
+        if (profile->bodies.items[profile_owner(profile, id)].own != id)
+            return true;
+    return false;
+}
+
+static bool load_and_refine(Session *session, const unsigned keep[SIDES],
+                            const StringList operands[SIDES], Refinement refinement)
+{
+    unsigned keeps[SIDES];
+    for (int s = 0; s < SIDES; s++)
+        keeps[s] = keep[s] | refine_needs(&refinement);
+    if (!read_sides(session, keeps, operands))
+        return false;
+    // A compact baseline does not show where its functions belong, and both sides must agree.
+    for (int s = 0; s < SIDES && refinement.finds_homes; s++)
+        refinement.finds_homes = operands[s].count == 0 || has_inlined_code(&session->profiles[s]);
+    for (int s = 0; s < SIDES; s++)
+        if (operands[s].count > 0 && !profile_refine(&session->profiles[s], &refinement,
+                                                     &session->warnings, &session->error))
+            return false;
+    return true;
+}
+
+bool session_load_sides(Session *session, const unsigned keep[SIDES],
+                        const StringList operands[SIDES])
+{
+    return load_and_refine(session, keep, operands, choose_refinement(&session->settings, false));
+}
+
 bool session_load_against(Session *session, unsigned keep, const StringList *old_paths)
 {
     StringList *operands = &session->settings.operands;
@@ -199,8 +246,9 @@ bool session_load_against(Session *session, unsigned keep, const StringList *old
                          run.paths.items[0],
                          run.paths.count == 2 ? ", with the other file of its run" : others);
     }
-    return session_load_sides(session, (const unsigned[SIDES]){keep, keep},
-                              (const StringList[SIDES]){*old_paths, *operands});
+    return load_and_refine(session, (const unsigned[SIDES]){keep, keep},
+                           (const StringList[SIDES]){*old_paths, *operands},
+                           choose_refinement(&session->settings, old_paths->count == 0));
 }
 
 bool session_load(Session *session, unsigned keep)
@@ -214,5 +262,7 @@ bool session_load_side(Session *session, int side, unsigned keep, const StringLi
     StringList paths[SIDES] = {{0}};
     keeps[side] = keep;
     paths[side] = *operands;
-    return session_load_sides(session, keeps, paths);
+    Refinement refinement = choose_refinement(&session->settings, false);
+    refinement.finds_homes = false; // it is to be compared with profiles that are yet unknown
+    return load_and_refine(session, keeps, paths, refinement);
 }

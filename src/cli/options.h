@@ -20,6 +20,7 @@ typedef enum {
     FOR_RECORD = 1 << 10,
     FOR_CHECK = 1 << 11,
     FOR_TREND = 1 << 12,
+    FOR_TREE = 1 << 13,
 } CommandBit;
 
 enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };
@@ -47,10 +48,11 @@ typedef struct {
     DiffOptions diff;
     FlameOptions flame;
     GraphOptions graph;
+    TreeOptions tree;
     TrendOptions trend;
     RecordOptions record;
     CheckOptions check;
-    const char *suite;
+    const char *suite, *symbols;
     bool guards_whole_run; // under --by=part, if a dump is new and so has no limit of its own
     bool compact;
 

@@ -54,7 +54,7 @@ static const Profile *base_of(const Session *session)
 bool run_top(Session *session)
 {
     const TopOptions *options = &session->settings.top;
-    return session_load(session, top_needs(options)) &&
+    return session_load(session, top_needs(options, &session->settings.common.filter)) &&
            top_report(&session->report, options, &session->profiles[NEW]);
 }
 
@@ -70,8 +70,18 @@ bool run_list(Session *session)
 {
     ListOptions *options = &session->settings.list;
     return take_pattern(session, &options->pattern) &&
-           session_load_against(session, list_needs(options), &session->settings.base) &&
+           session_load_against(session,
+                                list_needs(options, &session->report.style, base_of(session)),
+                                &session->settings.base) &&
            list_report(&session->report, options, base_of(session), &session->profiles[NEW]);
+}
+
+bool run_tree(Session *session)
+{
+    const Settings *settings = &session->settings;
+    return session_load_against(session, TREE_NEEDS, &settings->base) &&
+           tree_report(&session->report, &settings->tree, base_of(session),
+                       &session->profiles[NEW]);
 }
 
 bool run_total(Session *session)

@@ -123,10 +123,10 @@ static bool check_options(Session *session, bool has_folders)
     const Settings *settings = &session->settings;
     if (settings->diff.by != BY_LINE)
         return true;
-    if (settings->diff.inclusive || settings->common.filter.hide.count > 0)
-        return FAIL(&session->error,
-                    "%s needs rows that call each other: use --by=function, file or object",
-                    settings->diff.inclusive ? "--inclusive=yes" : "--hide");
+    if (settings->diff.inclusive)
+        return FAIL(
+            &session->error,
+            "--inclusive=yes needs rows that call each other: use --by=function, file or object");
     return !has_folders ||
            FAIL(&session->error,
                 "--by=line compares two profiles, not two suites; name one benchmark");

@@ -41,7 +41,7 @@ static void summarise(Session *session, const char *path, const char *program)
     session->settings.output = NULL;
     session->settings.load.has_whole_runs = session->settings.load.knows_soundness = true;
     session->settings.operands = (StringList){&path, 1, 1};
-    if (!session_load(session, top_needs(&(TopOptions){BY_FUNCTION})) ||
+    if (!session_load(session, top_needs(&(TopOptions){BY_FUNCTION}, &report.common->filter)) ||
         !recorded_report(&report, &session->profiles[NEW], path_real(arena, program)))
         VECTOR_PUSH(arena, &session->report.problems,
                     text_copy(arena, text_of(session->error.message)));

@@ -6,14 +6,10 @@
 // source files, though, one name is two static functions, unless there is a sign of the opposite.
 static bool may_be_away(const Names *names, const Function *function)
 {
-    const Text file = path_tail(names_text(names, function->file), 1);
-    const char *dot = text_find_last(file, '.');
-    if (!dot)
-        return function->file > NAME_UNKNOWN; // as in <vector>
-    const Text extension = text_between(dot + 1, text_end(file));
-    if (text_is(extension, "rs"))
+    const Text file = names_text(names, function->file);
+    if (text_ends_with(file, ".rs"))
         return text_find(names_text(names, function->name), "::");
-    return text_is_one_of(extension, "h hh hpp hxx H tcc inc inl ipp tpp def");
+    return function->file > NAME_UNKNOWN && path_is_header(file);
 }
 
 // The files in which one name was seen: of each kind the first by name, or ID_NONE.

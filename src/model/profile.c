@@ -18,6 +18,13 @@ void profile_free(Profile *profile)
     arena_free(&profile->arena);
 }
 
+void profile_share(Profile *profile, const Profile *original)
+{
+    *profile = *original;
+    profile->arena = (Arena){0};
+    profile->names = *names_extend(&profile->arena, &original->names);
+}
+
 void profile_widen(Profile *profile)
 {
     CostTable *const tables[] = {
@@ -49,6 +56,13 @@ FunctionId profile_add_function(Profile *profile, Function function)
     if (id == profile->bodies.count)
         VECTOR_PUSH(arena, &profile->bodies, (FunctionBody){ID_NONE, 0});
     return id;
+}
+
+FunctionId profile_add_twin(Profile *profile, Function function)
+{
+    VECTOR_PUSH(&profile->arena, &profile->functions, function);
+    VECTOR_PUSH(&profile->arena, &profile->bodies, (FunctionBody){ID_NONE, 0});
+    return profile->functions.count - 1;
 }
 
 FunctionId profile_find_function(const Profile *profile, Function function)

@@ -62,6 +62,11 @@ bool symbol_is_address(Text name)
            (name.length == 0 || name.bytes[0] == ' ');
 }
 
+bool symbol_is_main(Text name)
+{
+    return text_is(name, "main") || text_ends_with(name, "::main");
+}
+
 bool symbol_starts_thread(Text name)
 {
     static const char *const NAMES[] = {"clone",          "clone3",         "__clone",

@@ -63,7 +63,9 @@ static void write_header(Writer *writer, const FlameChart *chart, unsigned heigh
                  PAGE_WIDTH, height, PAGE_WIDTH, height);
     write_lines(writer, FLAME_STYLE);
     write_string(writer, "</style>\n<rect width=\"100%\" height=\"100%\" fill=\"#fff\"/>\n");
+    write_string(writer, "<g id=\"legend\">\n");
     const size_t columns = write_legend(writer, chart) / HEADING_LETTER_WIDTH;
+    write_string(writer, "</g>\n");
     write_format(writer, "<text id=\"heading\" x=\"%d\" y=\"%d\">", MARGIN, HEADING_HEIGHT);
     write_xml(writer, text_of(picture_label(arena, chart->title, columns)));
     write_string(writer, "</text>\n");
@@ -111,6 +113,16 @@ static void write_position(Writer *writer, const char *element, double x, int64_
     write_char(writer, '"');
 }
 
+static const char *choose_label(const ChartItem *item, size_t columns)
+{
+    const char *label = item->label;
+    for (size_t i = 0;
+         i < COUNT_OF(item->briefs) && item->briefs[i] && text_columns(text_of(label)) > columns;
+         i++)
+        label = item->briefs[i];
+    return label;
+}
+
 // The script's drawFrame does the same.
 static void write_frame(Writer *writer, const FlameChart *chart, const ChartFrame *frame)
 {
@@ -134,7 +146,8 @@ static void write_frame(Writer *writer, const FlameChart *chart, const ChartFram
         write_position(writer, "<text", x + 3, y + 12);
         write_char(writer, '>');
         write_xml(writer,
-                  text_of(picture_label(writer->buffer.arena, item->label, (size_t)columns)));
+                  text_of(picture_label(writer->buffer.arena, choose_label(item, (size_t)columns),
+                                        (size_t)columns)));
         write_string(writer, "</text>");
     }
     write_string(writer, "</g>\n");
@@ -165,7 +178,12 @@ static void write_items(Writer *writer, const FlameChart *chart)
         write_number(writer, number_plain(item->place));
         write_string(writer, ",\"");
         write_colour(writer, item->colour);
-        write_string(writer, "\"],\n");
+        write_char(writer, '"');
+        for (size_t k = 0; k < COUNT_OF(item->briefs) && item->briefs[k]; k++) {
+            write_char(writer, ',');
+            write_name(writer, item->briefs[k]);
+        }
+        write_string(writer, "],\n");
     }
     write_string(writer, "],\n");
 }

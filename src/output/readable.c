@@ -98,8 +98,9 @@ static void prepare_column(Table *table, uint32_t index)
         if (type == COLUMN_CODE)
             text = expand_tabs(table->arena, text);
         if (cell->mark != '\0')
-            text = arena_printf(table->arena, "%*s%c %s", 2 * MIN(cell->indent, 40), "", cell->mark,
-                                text);
+            text = arena_printf(table->arena, "%c %s", cell->mark, text);
+        if (cell->indent > 0)
+            text = arena_printf(table->arena, "%*s%s", cell->indent, "", text);
         cell->text = text_printable(table->arena, text_of(text)).bytes;
     }
 }
@@ -136,6 +137,15 @@ static Number decorate(const char *before, Number number, const char *after)
 
 Number readable_number(const Column *column, const Cell *cell, bool abbreviated)
 {
+    if (cell->given && column->type == COLUMN_RATIO) {
+        const bool as_percent = column->whole == 100;
+        const Number digits = cell->ratio >= 1000 && !as_percent
+                                  ? (abbreviated ? number_abbreviated : number_grouped)(
+                                        (int64_t)MIN(cell->ratio + 0.5, 9e18))
+                              : as_percent ? number_fixed(100 * MIN(cell->ratio, 1e9), 2)
+                                           : number_significant(cell->ratio, 3);
+        return decorate(cell->bound != EXACT ? "~" : "", digits, as_percent ? "%" : "");
+    }
     if (!cell->given)
         return (Number){.length = 0};
     const int64_t value = cell->number;

@@ -19,6 +19,8 @@ static bool write_scalar(Writer *out, const Column *column, const Cell *cell)
         write_number(out, number_unsigned((uint64_t)cell->number));
     else if (column->type == COLUMN_PERCENT)
         write_number(out, number_fixed((double)cell->number / 100, 2));
+    else if (column->type == COLUMN_RATIO)
+        write_number(out, number_significant(cell->ratio, RATIO_DIGITS));
     else if (column->type <= COLUMN_BAR)
         write_number(out, number_plain(cell->number));
     return column->type == COLUMN_FLAG || column->type <= COLUMN_BAR;

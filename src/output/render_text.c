@@ -29,6 +29,7 @@ typedef struct {
     uint32_t count;
     Field *main; // the text that gets whatever room is left
     bool abbreviated, bars, shares;
+    uint32_t lost_columns; // as a last resort
     size_t pending_spaces; // written only if something follows them
 } Sheet;
 
@@ -54,7 +55,7 @@ static size_t measure_extremes(const Sheet *sheet, const Field *field)
 static size_t measure(const Sheet *sheet, const Field *field)
 {
     const Column *column = field->column;
-    if (column_is_numeric(column) && !sheet->abbreviated)
+    if (column_is_numeric(column) && column->type != COLUMN_RATIO && !sheet->abbreviated)
         return measure_extremes(sheet, field);
     size_t width = 0;
     for (uint32_t row = 0; row < table_rows(sheet->table) && column->type != COLUMN_BAR; row++) {
@@ -125,24 +126,61 @@ static void measure_numbers(Sheet *sheet)
             measure_field(sheet, field);
 }
 
+static size_t deepest_indent(const Sheet *sheet)
+{
+    size_t deepest = 0;
+    for (uint32_t row = 0; sheet->main && row < table_rows(sheet->table); row++)
+        deepest = MAX(deepest, table_cell(sheet->table, row, sheet->main->index)->indent);
+    return deepest;
+}
+
+// When a column goes as the last resort: lists first, then percentages, then other numbers. 0 is
+// never.
+static unsigned last_resort(const Column *column)
+{
+    if (column->type == COLUMN_LIST)
+        return 1;
+    if (!column_is_numeric(column) || column->has_bar || column->type == COLUMN_LABEL)
+        return 0;
+    return column->type == COLUMN_PERCENT ? 2 : 3;
+}
+
+// From the right. Returns how many had to go.
+static uint32_t drop_as_last_resort(Sheet *sheet, size_t wanted)
+{
+    uint32_t count = 0;
+    for (unsigned round = 1; round <= 3; round++) {
+        for (Field *field = sheet->fields + sheet->count; field-- > sheet->fields + 1;) {
+            if (is_cramped(sheet, wanted) && !field->dropped && field != sheet->main &&
+                last_resort(field->column) == round) {
+                field->dropped = true;
+                count++;
+            }
+        }
+    }
+    return count;
+}
+
 // Gives up detail, the least missed first, until the main field has room.
 static void fit(Sheet *sheet)
 {
-    for (Field *field = sheet->fields; field < sheet->fields + sheet->count; field++)
-        if (field != sheet->main && field->column->type >= COLUMN_TEXT &&
-            is_cramped(sheet, SIZE_MAX))
-            field->width =
-                MIN(field->width, MAX((size_t)MINOR_COLUMNS, field->column->type == COLUMN_NAME &&
-                                                                     !field->column->expendable
-                                                                 ? sheet->style->columns / 3
-                                                                 : 0));
-    drop_expendable(sheet, 3, WANTED_COLUMNS);
-    sheet->abbreviated = is_cramped(sheet, WANTED_COLUMNS);
+    const size_t indent = deepest_indent(sheet), wanted = WANTED_COLUMNS + indent - MIN(indent, 4);
+    for (Field *field = sheet->fields; field < sheet->fields + sheet->count; field++) {
+        const Column *column = field->column;
+        const bool is_needed =
+            (column->type == COLUMN_NAME || column->is_minor) && column->expendable == 0;
+        if (field != sheet->main && column->type >= COLUMN_TEXT && is_cramped(sheet, SIZE_MAX))
+            field->width = MIN(field->width, MAX((size_t)MINOR_COLUMNS,
+                                                 is_needed ? sheet->style->columns / 3 : 0));
+    }
+    drop_expendable(sheet, 3, wanted);
+    sheet->abbreviated = is_cramped(sheet, wanted);
     measure_numbers(sheet);
-    drop_expendable(sheet, 1, WANTED_COLUMNS);
-    sheet->bars = !is_cramped(sheet, 2 * WANTED_COLUMNS / 3);
-    sheet->shares = !is_cramped(sheet, LEAST_COLUMNS);
+    drop_expendable(sheet, 1, wanted);
+    sheet->bars = !is_cramped(sheet, 2 * wanted / 3);
+    sheet->shares = !is_cramped(sheet, 2 * wanted / 3);
     measure_numbers(sheet);
+    sheet->lost_columns = drop_as_last_resort(sheet, WANTED_COLUMNS / 2);
 }
 
 static void cut_fields(Sheet *sheet)
@@ -154,10 +192,10 @@ static void cut_fields(Sheet *sheet)
         const bool has_place = main->column->type == COLUMN_NAME && main + 2 < end &&
                                main[1].column->type == COLUMN_PATH &&
                                main[2].column->type == COLUMN_PATH;
-        if (has_place && main[1].dropped)
-            cut_mark_namesakes(sheet->table, main->index, main[1].index);
         if (has_place && main[2].dropped)
             cut_mark_addresses(sheet->table, main->index, main[2].index);
+        if (has_place && main[1].dropped)
+            cut_mark_namesakes(sheet->table, main->index, main[1].index);
         const size_t room = sheet->style->columns - MIN(fixed_width(sheet), sheet->style->columns);
         measure_field(sheet, main);
         main->width = MIN(main->width, MAX(room, (size_t)LEAST_COLUMNS));
@@ -273,8 +311,8 @@ void render_text(Writer *out, Table *table)
         Field *field = &sheet.fields[i];
         *field = (Field){.column = &table->columns.items[order[i]], .index = order[i]};
         measure_field(&sheet, field);
-        const bool can_be_main =
-            field->column->type > COLUMN_TEXT && field->column->expendable == 0;
+        const bool can_be_main = field->column->type > COLUMN_TEXT &&
+                                 field->column->expendable == 0 && !field->column->is_minor;
         if ((!sheet.main || field->column->type == COLUMN_NOTE) && can_be_main && !field->dropped)
             sheet.main = field;
     }
@@ -286,4 +324,5 @@ void render_text(Writer *out, Table *table)
         write_row(&sheet, ID_NONE);
     for (uint32_t row = 0; row < table_rows(table) && !writer_stopped(out); row++)
         write_row(&sheet, row);
+    table->lacks_columns = sheet.lost_columns > 0;
 }

@@ -19,6 +19,12 @@ static inline bool column_is_numeric(const Column *column)
     return column->type < COLUMN_BAR;
 }
 
+// The bytes that come before a prepared cell's own text.
+static inline size_t readable_indent(const Cell *cell)
+{
+    return cell->indent + (cell->mark != '\0' ? 2U : 0U);
+}
+
 // Makes every cell of text printable and as short as the style wants, and joins lists. Returns the
 // columns in the order in which people see them.
 Id *readable_prepare(Table *table);

@@ -12,6 +12,7 @@ typedef struct {
     const char *full, *shown;
     size_t marks[MOST_MARKS]; // offsets at which it differs from names that looked like it
     unsigned mark_count;
+    const char *parameters, *copies; // where its own begin; and name_copy_parameters of it
 } Entry;
 
 typedef struct {
@@ -84,7 +85,7 @@ static uint32_t keep_clashes(Shortener *shortener, Id *ids, uint32_t count)
 
 // Shows each entry in ever more detail until it looks like no other, or else in full.
 static void refine(Shortener *shortener, unsigned rounds,
-                   const char *(*show)(Shortener *, const Entry *, unsigned))
+                   const char *(*show)(Shortener *, Entry *, unsigned))
 {
     uint32_t count = shortener->entries.count;
     Id *ids = ARENA_NEW(&shortener->scratch, Id, count);
@@ -121,18 +122,6 @@ static size_t argument_end(Text name, size_t at, size_t end, bool stop_at_comma)
     return end;
 }
 
-// These say nothing about which function is meant.
-static size_t noise_length(Text rest)
-{
-    static const char *const NOISE[] = {
-        "(anonymous namespace)::", "__cxx11::", "__1::", "[abi:cxx11]"};
-    for (size_t i = 0; i < COUNT_OF(NOISE); i++)
-        if (rest.bytes[0] == NOISE[i][0] && rest.bytes[1] == NOISE[i][1] &&
-            text_starts_with(rest, NOISE[i]))
-            return strlen(NOISE[i]);
-    return 0;
-}
-
 static void add_span(Buffer *buffer, const Entry *entry, Text name, size_t at, size_t end,
                      unsigned depth);
 
@@ -166,7 +155,7 @@ static void add_span(Buffer *buffer, const Entry *entry, Text name, size_t at, s
         buffer_add(buffer, (Text){name.bytes + at, MIN(plain, end - at)});
         if ((at += plain) >= end)
             break;
-        const size_t noise = noise_length(text_from(name, at));
+        const size_t noise = qualified_noise_length(text_from(name, at));
         if (noise > 0 && !has_mark(entry, at, at + noise - 1)) {
             at += noise;
             continue;
@@ -178,16 +167,23 @@ static void add_span(Buffer *buffer, const Entry *entry, Text name, size_t at, s
         if (nesting <= 0)
             continue;
         // A bracket that starts a name, as in "<T as Trait>::f" or "{lambda()#2}", is that name.
-        const bool is_name = at == start + 1 || !strchr("<(", name.bytes[at - 1]) || noise > 0;
+        const bool is_name = at == start + 1 || text_starts_with(text_from(name, at), "impl ") ||
+                             !strchr("<(", name.bytes[at - 1]) || noise > 0;
         const size_t close = argument_end(name, at, end, false);
         if (!is_name && close - at > SHORT_GROUP) {
-            add_arguments(buffer, entry, name, at, close, depth);
+            const bool is_copy = depth == 0 && entry->copies &&
+                                 name.bytes + at - 1 == entry->parameters &&
+                                 !has_mark(entry, at, close);
+            if (is_copy)
+                buffer_add(buffer, (Text){entry->copies + 1, strlen(entry->copies) - 2});
+            else
+                add_arguments(buffer, entry, name, at, close, depth);
             at = close;
         }
     }
 }
 
-static const char *show_name(Shortener *shortener, const Entry *entry, unsigned round)
+static const char *show_name(Shortener *shortener, Entry *entry, unsigned round)
 {
     (void)round; // the marks of earlier rounds say what to show
     const Text name = text_of(entry->full);
@@ -198,9 +194,22 @@ static const char *show_name(Shortener *shortener, const Entry *entry, unsigned 
     const size_t start = (size_t)(brackets_stem(name).bytes - name.bytes);
     // Names that differ in the return type mostly differ in the arguments too, but not always.
     const bool needs_start = start > 0 && has_mark(entry, 0, start - 1);
-    shortener->buffer.length = 0;
-    add_span(&shortener->buffer, entry, name, needs_start ? 0 : start, name.length, 0);
-    return text_copy(shortener->arena, buffer_text(&shortener->buffer));
+    const QualifiedName parsed = qualified_parse(name);
+    entry->parameters = parsed.scopes[parsed.count - 1].parameters.bytes;
+    entry->copies = name_copy_parameters(&parsed);
+    const Text suffix = parsed.suffix;
+    const size_t clone_start = name.length - suffix.length;
+    const bool drops_clone = text_starts_with(suffix, " [clone ") &&
+                             !text_find(suffix, INLINED_SUFFIX) &&
+                             !has_mark(entry, clone_start, name.length);
+    Buffer *buffer = &shortener->buffer;
+    buffer->length = 0;
+    add_span(buffer, entry, name, needs_start ? 0 : start, drops_clone ? clone_start : name.length,
+             0);
+    // Otherwise it would be the very name of the function that it is a clone of.
+    if (drops_clone && !text_find(buffer_text(buffer), ELLIPSIS))
+        buffer_add_string(buffer, ELLIPSIS);
+    return text_copy(shortener->arena, buffer_text(buffer));
 }
 
 void shorten_names(Arena *arena, const char **names, uint32_t count)
@@ -211,7 +220,7 @@ void shorten_names(Arena *arena, const char **names, uint32_t count)
     deliver(&shortener, names, count);
 }
 
-static const char *show_path(Shortener *shortener, const Entry *entry, unsigned round)
+static const char *show_path(Shortener *shortener, Entry *entry, unsigned round)
 {
     (void)shortener;
     return path_tail(text_of(entry->full), round + 1).bytes;

@@ -1,3 +1,4 @@
+#include "callsift/base/qualified.h"
 #include "callsift/output/escape.h"
 #include "renderers.h"
 
@@ -104,9 +105,14 @@ void document_table(Document *document, const char *key, Table *table)
     if (!style_is_for_people(style) && key) {
         write_for_programs(document, key, table);
     } else if (style_is_for_people(style) && table_rows(table) > 0) {
+        for (Id i = 0; i < table->cells.count && !document->has_mangled; i++)
+            document->has_mangled =
+                table->columns.items[i % table->columns.count].type == COLUMN_NAME &&
+                table->cells.items[i].given && name_is_mangled(text_of(table->cells.items[i].text));
         if (!table->is_aside || style->format != FORMAT_TEXT)
             start_paragraph(document);
         (style->format == FORMAT_TEXT ? render_text : render_markdown)(document->out, table);
+        document->lacks_columns |= table->lacks_columns;
     }
 }
 
@@ -203,6 +209,9 @@ void document_unfold(Document *document)
 
 void document_end(Document *document)
 {
+    if (document->lacks_columns)
+        document_remark(document,
+                        "Some columns did not fit; a wider terminal or a pipe has them all.");
     close_table(document);
     if (document->style->format == FORMAT_JSON)
         write_string(document->out, "}\n");

@@ -2,6 +2,7 @@
 
 #include "callsift/analysis/moves.h"
 #include "callsift/analysis/ownership.h"
+#include "callsift/model/symbol.h"
 
 // Another variant has another price, so only more calls of it are growth.
 static Cost excuse_variant(const JointVertex *vertex)
@@ -15,7 +16,7 @@ static Cost excuse_variant(const JointVertex *vertex)
 
 static bool is_main(const Names *names, const Function *function)
 {
-    return text_is(names_text(names, function->name), "main");
+    return symbol_is_main(names_text(names, function->name));
 }
 
 // The dynamic linker also works for the program, as in dlopen. Returns by how much that grew.

@@ -1,11 +1,10 @@
 #include "callsift/query/find.h"
 
-#include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
 #include "callsift/base/suggest.h"
-#include "callsift/model/symbol.h"
+#include "spelling.h"
 
-enum { MOST_LISTED = 8 };
+enum { MOST_LISTED = 8, MOST_READINGS = 8 };
 
 bool *nodes_match(Arena *arena, const Grouping *grouping, const Patterns *patterns)
 {
@@ -32,66 +31,121 @@ bool *nodes_match(Arena *arena, const Grouping *grouping, const Patterns *patter
     return matched;
 }
 
-// Whether `typed` is `name`, or FILE:name for the function's file or object.
-static bool is_called(const Profile *profile, const Function *function, Text name, Text typed)
+// A way to read what the user typed.
+typedef struct {
+    Text name, place; // the second is a file or an object, or empty
+} Reading;
+
+static bool lies_in(const Names *names, const Function *function, Text place)
 {
-    if (typed.length < name.length ||
-        !text_equal(text_from(typed, typed.length - name.length), name))
-        return false;
-    Text place = {typed.bytes, typed.length - name.length};
-    if (place.length == 0)
-        return true;
-    if (place.length == 1 || place.bytes[--place.length] != ':')
-        return false;
-    return path_has_tail(names_text(&profile->names, function->file), place) ||
-           path_has_tail(names_text(&profile->names, function->object), place);
+    return place.length == 0 || path_has_tail(names_text(names, function->file), place) ||
+           path_has_tail(names_text(names, function->object), place);
 }
 
-static Text bare_name(Text name)
+// NAME, PLACE:NAME for each colon that stands alone, and "NAME in PLACE", as a narrow table has it.
+static uint32_t list_readings(Text typed, Reading readings[MOST_READINGS])
 {
-    return brackets_stem(symbol_unversioned(name));
+    uint32_t count = 0;
+    readings[count++] = (Reading){typed, {typed.bytes, 0}};
+    for (size_t at = 1; at + 1 < typed.length && count < MOST_READINGS; at++) {
+        const Text before = {typed.bytes, at}, after = text_from(typed, at + 1);
+        if (typed.bytes[at] == ':' && after.bytes[0] != ':' && typed.bytes[at - 1] != ':')
+            readings[count++] = (Reading){after, before};
+        else if (typed.bytes[at] == ' ' && text_starts_with(after, "in "))
+            readings[count++] = (Reading){before, text_from(after, strlen("in "))};
+    }
+    return count;
 }
 
-static void find_named(Arena *arena, const CallGraph *graph, const char *typed, bool bare,
-                       IdList *found)
+typedef struct {
+    Arena *arena;
+    const CallGraph *graph;
+    bool with_hidden;
+    IdList by_fit[FITS_NOT];
+} Search;
+
+static void search_reading(Search *search, Reading reading, bool exactly)
 {
+    const CallGraph *graph = search->graph;
+    const Names *names = graph->grouping.names;
+    const Spelling spelling = spelling_parse(search->arena, reading.name);
     for (NodeId node = 0; node < graph->count; node++) {
         const Function *function = call_graph_identity(graph, node);
-        const Text name = names_text(graph->grouping.names, function->name);
-        if (!graph->nodes[node].hidden &&
-            is_called(graph->profile, function, bare ? bare_name(name) : name, text_of(typed)))
-            VECTOR_PUSH(arena, found, node);
+        const Text name = names_text(names, function->name);
+        if (graph->nodes[node].hidden && !search->with_hidden)
+            continue;
+        const Fit exact = text_equal(name, reading.name) ? FITS_WHOLLY : FITS_NOT;
+        const Fit fit = exactly ? exact : spelling_fit(&spelling, name);
+        if (fit != FITS_NOT && lies_in(names, function, reading.place))
+            VECTOR_PUSH(search->arena, &search->by_fit[fit], node);
     }
+}
+
+// With `with_clones`, a name that is not exact also means the clones that it fits as well.
+static IdList search_names(Search search, const char *typed, bool with_clones)
+{
+    Reading readings[MOST_READINGS];
+    const uint32_t count = list_readings(text_of(typed), readings);
+    for (uint32_t i = 0; i < 2 * count; i++) {
+        search_reading(&search, readings[i % count], i < count);
+        for (Fit fit = FITS_WHOLLY; fit < FITS_NOT; fit++) {
+            IdList found = search.by_fit[fit];
+            const bool has_clones = with_clones && (fit == FITS_WHOLLY || fit == FITS_AS_TAIL);
+            for (Id k = 0; has_clones && k < search.by_fit[fit + 1].count; k++)
+                VECTOR_PUSH(search.arena, &found, search.by_fit[fit + 1].items[k]);
+            if (found.count > 0)
+                return found;
+        }
+    }
+    return (IdList){0};
+}
+
+// As many scopes of the name as were typed, without their arguments.
+static Text comparable_tail(Arena *arena, Text name, uint32_t scopes)
+{
+    QualifiedName parts = qualified_parse(name);
+    qualified_unwrap(&parts);
+    Buffer tail = {.arena = arena};
+    for (uint32_t i = parts.count - MIN(scopes, parts.count); i < parts.count; i++)
+        buffer_add_item(&tail, "::", text_copy(arena, parts.scopes[i].word));
+    return buffer_text(&tail);
 }
 
 static bool fail_unknown(Arena *arena, const CallGraph *graph, const char *typed, const char *verb,
                          Error *error)
 {
-    Suggester suggester = {.typed = text_of(typed)};
+    if (search_names((Search){arena, graph, true}, typed, false).count > 0)
+        return FAIL(error, "'%s' is hidden, so its cost lies on its callers", typed);
+    Arena scratch = {0};
+    const uint32_t scopes = qualified_parse(text_of(typed)).count;
+    // A slip may be in any scope, or the right word may be in another scope than the user thought.
+    Suggester whole = {.typed = comparable_tail(&scratch, text_of(typed), scopes)};
+    const Text word = comparable_tail(&scratch, text_of(typed), 1);
+    Text elsewhere = text_of("");
     for (NodeId node = 0; node < graph->count; node++) {
-        const Text bare = bare_name(text_of(call_graph_name(graph, node)));
-        if (graph->nodes[node].hidden) {
-            if (text_is(bare, typed))
-                return FAIL(error, "'%s' is hidden, so its cost lies on its callers", typed);
+        const Text name = text_of(call_graph_name(graph, node));
+        if (graph->nodes[node].hidden)
             continue;
-        }
-        suggester_offer(&suggester, bare);
-        const char *colon = text_find_last(bare, ':');
-        if (colon && text_is(text_between(colon + 1, text_end(bare)), typed))
-            return FAIL(error, "%s: no function %s '%s'; did you mean '%.*s'?",
-                        graph->profile->origin.path, verb, typed, (int)MIN(bare.length, 500),
-                        bare.bytes);
+        const Text tail = comparable_tail(&scratch, name, scopes);
+        suggester_offer(&whole, tail);
+        if (text_equal(comparable_tail(&scratch, name, 1), word) &&
+            (elsewhere.length == 0 || text_compare(tail, elsewhere) < 0))
+            elsewhere = tail;
     }
-    return FAIL(error, "%s: no function %s '%s'%s", graph->profile->origin.path, verb, typed,
-                suggester_advice(&suggester, arena, "",
-                                 "; it may have been inlined, and 'callsift top' lists them all"));
+    if (whole.count == 0 && elsewhere.length > 0)
+        whole.nearest[whole.count++].word = elsewhere;
+    error_set(error, "%s: no function %s '%s'%s", graph->profile->origin.path, verb, typed,
+              suggester_advice(&whole, arena, "",
+                               "; it may have been inlined, and 'callsift top' lists them all"));
+    arena_free(&scratch);
+    return false;
 }
 
 bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, MetricId metric,
                 IdList *found, Error *error)
 {
-    find_named(arena, graph, pattern, false, found);
-    if (found->count == 0) {
+    *found = search_names((Search){arena, graph}, pattern, true);
+    if (found->count == 0 && !strstr(pattern, ELLIPSIS)) {
         Patterns compiled = {0};
         if (!patterns_add(arena, &compiled, pattern, "no function has that name", error))
             return false;
@@ -107,11 +161,7 @@ bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, Metri
 
 IdList nodes_named(Arena *arena, const CallGraph *graph, const char *name)
 {
-    IdList found = {0};
-    find_named(arena, graph, name, false, &found);
-    if (found.count == 0)
-        find_named(arena, graph, name, true, &found);
-    return found;
+    return search_names((Search){arena, graph}, name, false);
 }
 
 bool node_find_one(Arena *arena, const CallGraph *graph, const char *name, NodeId *node,

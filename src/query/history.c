@@ -219,7 +219,7 @@ bool history_add_moment(Arena *scratch, History *history, Id run, const Selectio
         for (FrameId id = 0; id < stacks.tree.frames.count; id++)
             add_share(history, graph, stacks.tree.frames.items[id].item, event, run,
                       *cost_row(&stacks.tree.self, id));
-        history->is_estimated |= selection->filter->root && stacks.source > STACKS_FROM_CONTEXTS;
+        history->is_estimated |= selection->filter->root && !stacks_are_exact(&stacks);
         for (NodeId node = 0; node < graph->count && !selection->filter->root; node++)
             if (selection->kept[node])
                 add_share(history, graph, node, event, run, cost_row(&graph->self, node)[metric]);

@@ -1,6 +1,5 @@
 // Finds a function that the user named, on both sides of a comparison.
 #include "callsift/analysis/ownership.h"
-#include "callsift/base/brackets.h"
 #include "callsift/query/comparison.h"
 #include "callsift/query/find.h"
 
@@ -33,26 +32,9 @@ static IdList find_exactly(Arena *arena, const Comparison *comparison, int side,
     return found;
 }
 
-// Without its namespace or class, or its template's arguments.
-static IdList find_unqualified(Arena *arena, const Comparison *comparison, int side,
-                               const char *name)
-{
-    const CallGraph *graph = &comparison->functions.sides[side].graph;
-    const char *tail = arena_printf(arena, "::%s", name),
-               *generic = arena_printf(arena, "%s<", name);
-    IdList found = {0};
-    for (NodeId node = 0; node < graph->count; node++) {
-        const Text stem = brackets_stem(text_of(call_graph_name(graph, node)));
-        const char *at = text_ends_with(stem, ">") ? text_find(stem, generic) : NULL;
-        if (text_ends_with(stem, tail) || (at && (at == stem.bytes || at[-1] == ':')))
-            VECTOR_PUSH(arena, &found, node);
-    }
-    return found;
-}
-
 PairList comparison_find(Arena *arena, const Comparison *comparison, const char *name)
 {
-    static Finder *const FINDERS[] = {find_variants, find_exactly, find_unqualified};
+    static Finder *const FINDERS[] = {find_variants, find_exactly};
     KEY_TABLE(Pair) pairs = {0};
     for (size_t way = 0; way < COUNT_OF(FINDERS) && pairs.count == 0; way++) {
         for (int s = 0; s < SIDES; s++) {

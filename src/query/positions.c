@@ -1,5 +1,7 @@
 #include "callsift/query/positions.h"
 
+#include "callsift/base/path.h"
+
 // `fragments` points to the fragment in the first of the records.
 static Buckets bucket_by_node(Arena *arena, const CallGraph *graph, const FragmentId *fragments,
                               size_t stride, uint32_t count)
@@ -21,8 +23,39 @@ static Buckets bucket_by_node(Arena *arena, const CallGraph *graph, const Fragme
 PositionIndex position_index_build(Arena *arena, const CallGraph *graph)
 {
     const Profile *profile = graph->profile;
-    return (PositionIndex){graph, BY_NODE(profile->places, fragment),
-                           BY_NODE(profile->calls, caller), BY_NODE(profile->jumps, fragment)};
+    const Places self = places_of(arena, graph->costs);
+    return (PositionIndex){graph, self, BY_NODE(self, fragment), BY_NODE(profile->calls, caller),
+                           BY_NODE(profile->jumps, fragment)};
+}
+
+IdList position_index_find(Arena *arena, const PositionIndex *index, Text file, uint64_t line)
+{
+    const CallGraph *graph = index->graph;
+    IdList found = {0};
+    NodeId closest = ID_NONE;
+    uint64_t least = UINT64_MAX;
+    for (NodeId node = 0; node < graph->count; node++) {
+        uint64_t before = 0, after = UINT64_MAX;
+        for (uint32_t i = 0; i < buckets_size(&index->places, node); i++) {
+            const Place *place = &index->self.items[buckets_at(&index->places, node)[i]];
+            const uint64_t own = place->position.line;
+            if (own == 0 || !path_has_tail(names_text(&graph->profile->names, place->file), file))
+                continue;
+            before = own <= line ? MAX(before, own) : before;
+            after = own >= line ? MIN(after, own) : after;
+        }
+        if (before == line)
+            VECTOR_PUSH(arena, &found, node);
+        if (before > 0 && after != UINT64_MAX &&
+            (after - before < least ||
+             (after - before == least && grouping_compare(&graph->grouping, node, closest) < 0))) {
+            closest = node;
+            least = after - before;
+        }
+    }
+    if (found.count == 0 && closest != ID_NONE)
+        VECTOR_PUSH(arena, &found, closest);
+    return found;
 }
 
 typedef struct {
@@ -32,24 +65,69 @@ typedef struct {
     Grain grain;
     MetricId metric;
     PositionRows result;
+    const InlineMap *inlined; // or NULL
+    Cost *costs;              // of the record at hand
 } Gathering;
 
-// `costs` may be NULL.
-static void add_row(Gathering *gathering, FragmentId fragment, PositionRow row, const Cost *costs,
-                    JumpCounts counts)
+static void sum_row(Gathering *gathering, PositionRow row, JumpCounts counts)
 {
     Arena *arena = gathering->arena;
     PositionRows *result = &gathering->result;
-    row.file = gathering->graph->profile->fragments.items[fragment].file;
     if (gathering->grain == GRAIN_LINE)
         row.position.address = 0;
     const Id id = KEY_TABLE_ADD(arena, &result->rows, &row);
-    Cost *sums = cost_table_reach(arena, &result->costs, id);
-    if (costs)
-        metrics_sum(gathering->graph->costs->metrics, sums, costs);
+    costs_add_saturating(cost_table_reach(arena, &result->costs, id), gathering->costs,
+                         result->costs.width);
     JumpCounts *sum = VECTOR_REACH(arena, &result->counts, id, (JumpCounts){0, 0});
     *sum = (JumpCounts){cost_saturated_sum(sum->executed, counts.executed),
                         cost_saturated_sum(sum->taken, counts.taken)};
+}
+
+// Takes gathering->costs, and leaves them zero.
+static void add_row(Gathering *gathering, FragmentId fragment, PositionRow row, JumpCounts counts)
+{
+    const Profile *profile = gathering->graph->profile;
+    row.file = profile->fragments.items[fragment].file;
+    const NameId object = profile->functions.items[profile_owner(profile, fragment)].object;
+    const InlineChain chain =
+        gathering->inlined ? inline_map_find(gathering->inlined, object, row.position.address)
+                           : (InlineChain){0};
+    if (chain.count > 0) {
+        const InlineFrame *at = chain.frames;
+        if (at->file > NAME_UNKNOWN && (at->is_own || gathering->result.rows.count == 0))
+            gathering->result.home = at->file;
+        for (const InlineFrame *frame = at + 1; frame < chain.frames + chain.count; frame++) {
+            if (frame->is_own && row.kind != AT_RECURSIVE_CALL)
+                sum_row(gathering, (PositionRow){at->file, AT_INLINED, {at->line}, frame->function},
+                        (JumpCounts){0, 0});
+            at = frame->is_own ? frame : at;
+        }
+        row.file = at->file;
+        row.position.line = at->line;
+    }
+    sum_row(gathering, row, counts);
+    memset(gathering->costs, 0, gathering->result.costs.width * sizeof(Cost));
+}
+
+// The line has taken over the hidden cost. What is left of the call leads back to visible
+// functions.
+static void add_hidden_call(Gathering *gathering, Id id)
+{
+    const FunctionCosts *costs = gathering->graph->costs;
+    const Call *call = &costs->profile->calls.items[id];
+    if (id >= costs->charges.rows)
+        return;
+    for (MetricId metric = 0; metric < costs->charges.width; metric++)
+        gathering->costs[metric] =
+            cost_saturated_sum(cost_row(&costs->unhidden->call_costs, id)[metric],
+                               -cost_row(&costs->charges, id)[metric]);
+    const bool is_nested = gathering->graph->grouping.nested[call->callee] ||
+                           gathering->graph->grouping.nested[profile_caller(costs->profile, call)];
+    if (!costs_are_zero(gathering->costs, costs->charges.width))
+        add_row(gathering, call->caller,
+                (PositionRow){0, is_nested ? AT_RECURSIVE_CALL : AT_CALL, call->position,
+                              gathering->graph->grouping.group_of[call->callee]},
+                (JumpCounts){costs->profile->call_counts.items[id], 0});
 }
 
 static void add_call(Gathering *gathering, Id id)
@@ -57,6 +135,10 @@ static void add_call(Gathering *gathering, Id id)
     const CallGraph *graph = gathering->graph;
     const Profile *profile = graph->profile;
     const Call *call = &profile->calls.items[id];
+    if (graph->costs->hidden && graph->costs->hidden[call->callee]) {
+        add_hidden_call(gathering, id);
+        return;
+    }
     const Id edge_id = call_graph_edge_of(graph, call);
     if (edge_id == ID_NONE) // it leads into a clone that counts as part of the function
         return;
@@ -66,9 +148,10 @@ static void add_call(Gathering *gathering, Id id)
     const bool recursive = profile_has_stacks(profile)
                                ? KEY_TABLE_FIND(&graph->edges, &twin) != ID_NONE
                                : edge.recursive;
+    metrics_sum(graph->costs->metrics, gathering->costs, cost_row(&profile->call_costs, id));
     add_row(gathering, call->caller,
             (PositionRow){0, recursive ? AT_RECURSIVE_CALL : AT_CALL, call->position, edge.callee},
-            cost_row(&profile->call_costs, id), (JumpCounts){profile->call_counts.items[id], 0});
+            (JumpCounts){profile->call_counts.items[id], 0});
 }
 
 // Callgrind leaves out a branch in each context where it was never taken, so the instruction's own
@@ -95,10 +178,10 @@ static int compare_places(const Gathering *gathering, const PositionRow *a, cons
         return COMPARE(a->position.address, b->position.address);
     if (a->file == b->file)
         return COMPARE(a->position.line, b->position.line);
-    const NameId own = call_graph_identity(gathering->graph, gathering->node)->file;
+    const NameId own = gathering->result.home;
     return a->file == own || b->file == own
                ? COMPARE(b->file == own, a->file == own)
-               : names_compare(&gathering->graph->profile->names, a->file, b->file);
+               : names_compare(gathering->result.names, a->file, b->file);
 }
 
 static int by_position(const void *context, Id a, Id b)
@@ -117,14 +200,24 @@ PositionRows query_positions(Arena *arena, const PositionIndex *index, NodeId no
                              MetricId metric)
 {
     const Profile *profile = index->graph->profile;
-    Gathering gathering = {
-        arena, index->graph, node,
-        grain, metric,       {.costs = cost_table_new(arena, 0, index->graph->self.width, 0)}};
+    const CallGraph *graph = index->graph;
+    const InlineMap *inlined = grain == GRAIN_LINE ? index->inlined : NULL;
+    Gathering gathering = {arena,
+                           graph,
+                           node,
+                           grain,
+                           metric,
+                           {.costs = cost_table_new(arena, 0, graph->self.width, 0),
+                            .names = inlined ? inlined->names : graph->grouping.names,
+                            .home = call_graph_identity(graph, node)->file},
+                           inlined,
+                           ARENA_NEW(arena, Cost, graph->self.width)};
     for (uint32_t i = 0; i < buckets_size(&index->places, node); i++) {
         const Id id = buckets_at(&index->places, node)[i];
-        const Place *place = &profile->places.items[id];
+        const Place *place = &index->self.items[id];
+        places_sum(&index->self, gathering.costs, id);
         add_row(&gathering, place->fragment, (PositionRow){0, AT_SELF, place->position, 0},
-                cost_row(&profile->place_costs, id), (JumpCounts){0, 0});
+                (JumpCounts){0, 0});
     }
     for (uint32_t i = 0; i < buckets_size(&index->calls, node); i++)
         add_call(&gathering, buckets_at(&index->calls, node)[i]);
@@ -134,7 +227,7 @@ PositionRows query_positions(Arena *arena, const PositionIndex *index, NodeId no
         add_row(
             &gathering, jump->fragment,
             (PositionRow){0, jump->conditional ? AT_BRANCH : AT_JUMP, jump->from, jump->to.address},
-            NULL, profile->jump_counts.items[id]);
+            profile->jump_counts.items[id]);
     }
     count_executions(&gathering);
     gathering.result.order =

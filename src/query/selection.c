@@ -1,6 +1,7 @@
 #include "callsift/query/selection.h"
 
 #include "callsift/analysis/hide.h"
+#include "callsift/analysis/ownership.h"
 #include "callsift/model/notes.h"
 #include "callsift/model/symbol.h"
 #include "callsift/query/find.h"
@@ -24,6 +25,11 @@ static bool build_hiding(Arena *arena, const FunctionCosts *costs, const Groupin
     if (!call_graph_build(arena, costs, functions, GRAPH_WITHOUT_EDGES, &plain, error))
         return false;
     bool *hide = nodes_match(arena, functions, &filter->hide);
+    const bool *foreign =
+        filter->mine ? functions_find_foreign(arena, costs->profile, functions) : NULL;
+    const bool *own = nodes_match(arena, functions, &filter->own);
+    for (NodeId node = 0; node < plain.count && foreign; node++)
+        hide[node] = (hide[node] || foreign[node]) && !own[node];
     spare_from_hiding(arena, &plain, filter->root, hide);
     spare_from_hiding(arena, &plain, filter->leaf, hide);
     selection->hide = hide;
@@ -51,7 +57,7 @@ bool selection_build(Arena *arena, const Grouping *functions, const Metrics *met
 {
     const FunctionCosts *costs = function_costs_read(arena, metrics);
     *selection = (Selection){filter, .kept = filter_matches(arena, filter, functions)};
-    if (!(filter->hide.count > 0
+    if (!(filter_hides(filter)
               ? build_hiding(arena, costs, functions, detail, selection, error)
               : call_graph_build(arena, costs, functions, detail, &selection->graph, error)))
         return false;

@@ -57,3 +57,75 @@ const StackChange *query_stack_changes(Arena *arena, const Comparison *compariso
     }
     return changes;
 }
+
+// ---- The tree
+
+enum { MOST_REVERSED_ROWS = 1000 };
+
+static Cost breadth(const CallTree *tree, FrameId frame)
+{
+    const Change width = call_tree_width(tree, frame);
+    return MAX(width.old, width.new);
+}
+
+static int wider_first(const void *context, Id a, Id b)
+{
+    const CallTree *tree = context;
+    const Frame *frames = tree->stacks.frames.items;
+    int order = COMPARE(breadth(tree, b), breadth(tree, a));
+    if (order == 0)
+        order = COMPARE(frames[b].line, frames[a].line);
+    return order != 0 ? order
+                      : grouping_compare(&call_tree_graph(tree, a)->grouping, frames[a].item,
+                                         frames[b].item);
+}
+
+static void sort_children(Arena *arena, CallTree *tree)
+{
+    const uint32_t count = tree->stacks.frames.count;
+    Id *keys = arena_ids(arena, count);
+    for (FrameId id = 0; id < count; id++)
+        if (breadth(tree, id) > 0)
+            keys[id] = MIN(tree->stacks.frames.items[id].parent, count);
+    tree->children = buckets_build(arena, keys, sizeof(Id), count, count + 1);
+    for (Id key = 0; key <= count; key++)
+        ids_sort(arena, buckets_at(&tree->children, key), buckets_size(&tree->children, key),
+                 wider_first, tree);
+    arena_release(arena, keys);
+}
+
+CallTree query_call_tree(Arena *arena, const CallGraph *graph, const Stacks *stacks,
+                         const Stacks *old, const Comparison *comparison, bool reverse, Cost least)
+{
+    CallTree tree = {{NULL, graph},
+                     stack_tree_new(arena, SIDES),
+                     .total = {old ? old->total : 0, stacks->total},
+                     stacks_are_exact(stacks) && (!old || stacks_are_exact(old)),
+                     reverse};
+    for (int s = SIDES; s-- > (old ? OLD : NEW);) {
+        StackTree own = (s == NEW ? stacks : old)->tree;
+        if (reverse)
+            flame_reverse(arena, &own, least, MOST_REVERSED_ROWS);
+        if (comparison) {
+            tree.graphs[s] = &comparison->functions.sides[s].graph;
+            overlay(arena, comparison, s, &own, &tree.stacks);
+        }
+        for (FrameId id = 0; id < own.frames.count && !comparison; id++) {
+            const Frame frame = {own.frames.items[id].parent, own.frames.items[id].item, NEW};
+            stack_tree_frame(arena, &tree.stacks, frame);
+            cost_row(&tree.stacks.self, id)[NEW] = *cost_row(&own.self, id);
+        }
+    }
+    tree.widths = stack_tree_widths(arena, &tree.stacks);
+    sort_children(arena, &tree);
+    return tree;
+}
+
+Change call_tree_self(const CallTree *tree, FrameId frame)
+{
+    if (tree->is_reversed)
+        return tree->stacks.frames.items[frame].parent == ID_NONE ? call_tree_width(tree, frame)
+                                                                  : (Change){0, 0};
+    return (Change){cost_row(&tree->stacks.self, frame)[OLD],
+                    cost_row(&tree->stacks.self, frame)[NEW]};
+}

@@ -1,5 +1,6 @@
 #include "callsift/query/top.h"
 
+#include "callsift/analysis/places.h"
 #include "ranks.h"
 
 Ranking rank_rows(Arena *arena, const CostTable *costs, const bool *wanted, MetricId metric,
@@ -59,15 +60,18 @@ TopRows query_functions(Arena *arena, const Groups *groups, Order order, bool by
 // ---- Lines
 
 typedef struct {
-    const Names *names;
+    const Grouping *grouping;
     const LineRow *rows;
 } LineTie;
 
 static int break_line_tie(const void *context, Id a, Id b)
 {
     const LineTie *tie = context;
-    const int order = names_compare(tie->names, tie->rows[a].file, tie->rows[b].file);
-    return order != 0 ? order : COMPARE(tie->rows[a].line, tie->rows[b].line);
+    const LineRow *left = &tie->rows[a], *right = &tie->rows[b];
+    int order = names_compare(tie->grouping->names, left->file, right->file);
+    if (order == 0)
+        order = COMPARE(left->line, right->line);
+    return order != 0 ? order : grouping_compare(tie->grouping, left->function, right->function);
 }
 
 // What one function spends on one line.
@@ -108,23 +112,24 @@ LineRows query_lines(Arena *arena, const Selection *selection, Order order)
     Arena scratch = {0};
     KEY_TABLE(LineRow) keys = {0};
     Shares shares = {.costs = cost_table_new(&scratch, 0, metrics->count, 0)};
-    for (Id i = 0; i < profile->places.count; i++) {
-        const Place *place = &profile->places.items[i];
+    const Places places = places_of(&scratch, graph->costs);
+    for (Id i = 0; i < places.count; i++) {
+        const Place *place = &places.items[i];
         const NodeId node = graph->grouping.group_of[profile_owner(profile, place->fragment)];
         if (!selection->kept[node])
             continue;
-        const LineRow key = {place->file, ID_NONE, place->position.line};
+        const LineRow key = {place->file, place->position.line == 0 ? node : ID_NONE,
+                             place->position.line};
         const Share share = {KEY_TABLE_ADD(&scratch, &keys, &key), node};
         const Id id = KEY_TABLE_ADD(&scratch, &shares.keys, &share);
-        const Cost *costs = cost_row(&profile->place_costs, i);
         if (share.line == lines.rows.count)
             VECTOR_PUSH(arena, &lines.rows, key);
-        metrics_sum(metrics, cost_table_reach(arena, &lines.self, share.line), costs);
-        metrics_sum(metrics, cost_table_reach(&scratch, &shares.costs, id), costs);
+        places_sum(&places, cost_table_reach(arena, &lines.self, share.line), i);
+        places_sum(&places, cost_table_reach(&scratch, &shares.costs, id), i);
     }
     name_costliest(&scratch, graph, &shares, order.metric, &lines);
     arena_free(&scratch);
-    const LineTie tie = {&profile->names, lines.rows.items};
+    const LineTie tie = {&graph->grouping, lines.rows.items};
     lines.top =
         take_top(arena, rank_rows(arena, &lines.self, NULL, order.metric, break_line_tie, &tie),
                  order.limit, &lines.self);

@@ -76,8 +76,7 @@ static Total other_threads(Arena *arena, const CallGraph *graph, NodeId main)
 
 static bool is_main(const CallGraph *graph, NodeId node)
 {
-    const Text name = text_of(call_graph_name(graph, node));
-    return text_is(name, "main") || text_ends_with(name, "::main");
+    return symbol_is_main(text_of(call_graph_name(graph, node)));
 }
 
 bool comparison_totals(Arena *arena, const Comparison *comparison, Totals *totals, Error *error)

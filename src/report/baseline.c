@@ -1,5 +1,7 @@
 #include "baseline.h"
 
+#include "picture.h"
+
 bool baseline_open(Baseline *baseline, View *view, Report *report, const Profile *base,
                    const Profile *profile)
 {
@@ -14,6 +16,18 @@ bool baseline_open(Baseline *baseline, View *view, Report *report, const Profile
     comparison_check_conditions(report->arena, comparison, report->warnings);
     view->selection = comparison_selection(report->arena, comparison, NEW);
     return true;
+}
+
+bool baseline_pair_stacks(Baseline *baseline, View *view)
+{
+    const Report *report = view->report;
+    // The base must show the same event, whichever would be its own default.
+    if (!metric_pair_add(report->arena, (Metrics *const[]){&baseline->old.metrics, &view->metrics},
+                         view_metric(view, view->sort)->name, &baseline->sort, report->error))
+        return false;
+    baseline->old.sort = baseline->sort.id[OLD];
+    return picture_check_costs(&baseline->old) && view_select(&baseline->old, GRAPH_WHOLE) &&
+           view_compare(&baseline->old, view, &baseline->comparison);
 }
 
 void change_add_columns(Table *table, const char *key, const char *event, const char *title,

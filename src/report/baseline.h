@@ -17,6 +17,10 @@ typedef struct {
 bool baseline_open(Baseline *baseline, View *view, Report *report, const Profile *base,
                    const Profile *profile);
 
+// For a picture or a tree, whose view has its one event and a whole selection. `baseline->old` is
+// fresh from view_start, and gets a whole selection too.
+bool baseline_pair_stacks(Baseline *baseline, View *view);
+
 // Columns for a change: delta, percent, old and new. People get the last two only if `in_full`.
 void change_add_columns(Table *table, const char *key, const char *event, const char *title,
                         bool in_full);

@@ -5,6 +5,8 @@
 #include "callsift/query/base_rows.h"
 #include "callsift/query/find.h"
 
+enum { DEEPEST_INDENT = 40 };
+
 static const StringList NO_SITES;
 
 typedef struct {
@@ -57,6 +59,9 @@ typedef struct {
     const Cost *old_costs;
     Cell added_calls;
     bool is_gone; // the node is the old side's
+
+    NodeId callee;  // of a caller's row
+    Cost own_calls; // of the function, for its row of self costs
 } Row;
 
 static void add_row(Calls *calls, const Row *row)
@@ -75,12 +80,16 @@ static void add_row(Calls *calls, const Row *row)
     identity_add_cells(table, BY_FUNCTION, graph, row->node, row->name);
     BoundSet bounds = 0;
     if (row->name.mark == '=')
-        costs_add_cells(table, view, row->costs);
+        costs_add_self(table, view, row->costs, row->own_calls, EXACT);
     else
-        bounds = costs_add_inclusive(table, view, row->costs, row->bound);
-    table_add(table, profile_counts_calls(view->profile) ? row->count : cell_blank());
+        bounds = costs_add_inclusive(table, view, row->costs, row->count.number, row->bound);
+    table_add(table, row->count.given
+                         ? calls_cell(graph, row->name.mark == '<' ? row->callee : row->node,
+                                      row->count.number)
+                         : cell_blank());
     table_add(table, cell_list(row->sites));
-    costs_add_cells(table, view, has_node ? cost_row(&graph->self, row->node) : NULL);
+    costs_add_self(table, view, has_node ? cost_row(&graph->self, row->node) : NULL,
+                   has_node ? graph->nodes[row->node].calls : 0, EXACT);
     table_add(table, cell_number(bounds == 0));
     table_add(table, cell_number(row->recursive));
     const bool compares = row->node != ID_NONE || row->old_costs;
@@ -133,14 +142,15 @@ static void add_gone_edges(Calls *calls, NodeId start, Direction direction)
         add_row(calls, &(Row){direction == ALONG_ARCS ? "callee" : "caller",
                               1,
                               edge_target(edge, direction),
-                              {.mark = direction == ALONG_ARCS ? '>' : '<', 1},
+                              {.mark = direction == ALONG_ARCS ? '>' : '<', 2},
                               edge->recursive ? NULL : zeros,
                               .recursive = edge->recursive,
                               cell_number(0),
                               &NO_SITES,
                               .old_costs = edge->recursive ? NULL : cost_row(&old->edge_costs, id),
                               cell_number(-old->edge_counts.items[id]),
-                              true});
+                              true,
+                              ID_NONE});
     }
 }
 
@@ -164,8 +174,10 @@ static void add_tree(Calls *calls, NodeId start, Direction direction)
                    cell_number(call->calls),
                    call->edge != ID_NONE ? describe_sites(calls, call->edge) : NULL,
                    call->repeated};
+        row.callee =
+            call->edge != ID_NONE ? view->selection.graph.edges.items[call->edge].callee : ID_NONE;
         row.name.mark = direction == ALONG_ARCS ? '>' : '<';
-        row.name.indent = (uint16_t)MIN(call->depth, UINT16_MAX);
+        row.name.indent = (uint16_t)(2 * MIN(call->depth, (uint32_t)DEEPEST_INDENT));
         if (call->edge != ID_NONE && calls->baseline)
             compare_edge(calls, call->edge, &row);
         if (call->edge != ID_NONE || row.name.given)
@@ -204,8 +216,9 @@ static void write_function(Calls *calls, Document *document, NodeId node)
                  .count = cell_number(graph->nodes[node].calls),
                  .sites = &NO_SITES};
     Row self = {.node = ID_NONE,
-                .name = {.text = "(self)", true, .mark = '=', .indent = 1},
-                .costs = cost_row(&graph->self, node)};
+                .name = {.text = "(self)", true, .mark = '=', .indent = 2},
+                .costs = cost_row(&graph->self, node),
+                .own_calls = graph->nodes[node].calls};
     if (calls->baseline)
         compare_function(calls, &whole, &self);
     add_row(calls, &whole);

@@ -1,6 +1,8 @@
 // The call graph as DOT. Whatever part is drawn, every figure is that of the whole profile.
 #include "callsift/base/path.h"
 #include "callsift/output/dot.h"
+#include "callsift/output/escape.h"
+#include "callsift/output/shorten.h"
 #include "callsift/query/find.h"
 #include "callsift/query/outline.h"
 #include "picture.h"
@@ -70,7 +72,11 @@ static const char *fit(const Drawing *drawing, const char *name)
 static const char *short_name(const Drawing *drawing, NodeId node)
 {
     const IdList one = {&node, 1, 1};
-    return fit(drawing, picture_names(drawing->report, drawing->graph, &one)[0]);
+    Arena *arena = drawing->report->arena;
+    const char *name = picture_names(drawing->report, drawing->graph, &one)[0];
+    if (drawing->report->style.short_names)
+        name = name_fit(arena, text_printable(arena, text_of(name)).bytes, NAME_COLUMNS);
+    return fit(drawing, name);
 }
 
 static void write_caption(const Drawing *drawing)
@@ -107,6 +113,9 @@ static void write_caption(const Drawing *drawing)
 // A long C++ name is broken after its scope, which keeps the drawing narrow.
 static void add_name(const Drawing *drawing, StringList *lines, const char *name)
 {
+    Arena *arena = drawing->report->arena;
+    if (drawing->report->style.short_names)
+        name = name_fit(arena, text_printable(arena, text_of(name)).bytes, 3 * NAME_COLUMNS / 2);
     const size_t length = strlen(name);
     size_t scope = 0;
     if (drawing->report->style.short_names && length > UNBROKEN_BYTES)
@@ -180,11 +189,12 @@ static void write_calls(const Drawing *drawing, Edge edge, bool *written)
     dot_edge(drawing->report->out, &dot);
 }
 
-// No share is known for a route as a whole.
 static void write_bridge(const Drawing *drawing, const Bridge *bridge)
 {
     DotEdge dot = {drawing->number_of[bridge->caller], drawing->number_of[bridge->callee],
                    .heat = percent_of(bridge->width, drawing->total), .line = DOT_DASHED};
+    add_line(drawing, &dot.lines, " %s%s%%", bridge->is_exact ? "" : "\xe2\x89\xa4 ",
+             share(drawing, bridge->cost).text);
     if (bridge->skipped == 1)
         add_line(drawing, &dot.lines, " via %s", short_name(drawing, bridge->through));
     else

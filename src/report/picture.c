@@ -1,7 +1,6 @@
 #include "picture.h"
 
 #include "callsift/base/path.h"
-#include "callsift/model/symbol.h"
 #include "callsift/output/shorten.h"
 
 bool picture_check_costs(const View *view)
@@ -19,8 +18,10 @@ bool picture_choose_event(View *view, Report *report, const Profile *base, const
                                 comparison_default_event(base, profile, report->warnings))
                : view_open(view, report, profile)))
         return false;
-    if (view->shown.count > 1)
-        return FAIL(report->error, "a picture shows one event; give --show one name");
+    if (!view_refuse_ratios(view))
+        return false;
+    if (view->telling > 1)
+        return FAIL(report->error, "a picture or a tree shows one event; give --show one name");
     return picture_check_costs(view);
 }
 
@@ -38,12 +39,6 @@ const char **picture_names(const Report *report, const CallGraph *graph, const I
     if (!report->style.short_names)
         return names;
     shorten_names(report->arena, names, nodes->count);
-    // A narrow frame would show nothing but the zeros of 0x00000000007f4d20.
-    for (Id i = 0; i < nodes->count; i++) {
-        const size_t zeros = symbol_is_address(text_of(names[i])) ? strspn(names[i] + 2, "0") : 0;
-        if (zeros > 0 && hex_digit_value(names[i][2 + zeros]) > 0)
-            names[i] = arena_printf(report->arena, "0x%s", names[i] + 2 + zeros);
-    }
     return names;
 }
 

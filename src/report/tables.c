@@ -78,18 +78,48 @@ void costs_add_columns(Table *table, const View *view, const char *key, const ch
         table_add_column(table, (Column){COLUMN_COST,
                                          word ? title : NULL,
                                          {key, name},
-                                         metric_total(metric),
+                                         view_whole(view, view->shown.items[i]),
                                          has_bar && view->shown.items[i] == view->sort});
+    }
+    for (Id i = 0; i < view->ratios.count; i++) {
+        const Ratio *ratio = &view->ratios.items[i];
+        const char *title = word && word[0] != '\0'
+                                ? arena_printf(table->arena, "%s %s", word, ratio->name)
+                                : ratio->name;
+        // Such as a rate of misses.
+        const bool is_fraction = ratio->under != ID_NONE &&
+                                 view_whole(view, ratio->over) < view_whole(view, ratio->under);
+        table_add_column(
+            table,
+            (Column){COLUMN_RATIO, word ? title : NULL, {key, ratio->name}, is_fraction ? 100 : 0});
     }
 }
 
-void costs_add_cells(Table *table, const View *view, const Cost *costs)
+Cell ratio_cell(const Ratio *ratio, const Cost *costs, Cost calls, Bound bound)
 {
-    for (Id i = 0; i < view->shown.count; i++)
-        table_add(table, costs ? cell_number(costs[view->shown.items[i]]) : cell_blank());
+    const Cost under = costs && ratio->under != ID_NONE ? costs[ratio->under] : calls;
+    if (!costs || under == 0)
+        return cell_blank();
+    return (Cell){.ratio = (double)costs[ratio->over] / (double)under, true, (uint8_t)bound};
 }
 
-BoundSet costs_add_inclusive(Table *table, const View *view, const Cost *costs, Bound bound)
+static void add_ratios(Table *table, const View *view, const Cost *costs, Cost calls, Bound bound)
+{
+    for (Id i = 0; i < view->ratios.count; i++)
+        table_add(table, ratio_cell(&view->ratios.items[i], costs, calls, bound));
+}
+
+void costs_add_self(Table *table, const View *view, const Cost *costs, Cost calls, Bound bound)
+{
+    for (Id i = 0; i < view->shown.count; i++)
+        table_add(table, (Cell){.number = costs ? costs[view->shown.items[i]] : 0,
+                                costs != NULL,
+                                (uint8_t)bound});
+    add_ratios(table, view, costs, calls, bound);
+}
+
+BoundSet costs_add_inclusive(Table *table, const View *view, const Cost *costs, Cost calls,
+                             Bound bound)
 {
     BoundSet all = 0;
     for (Id i = 0; i < view->shown.count; i++) {
@@ -98,7 +128,16 @@ BoundSet costs_add_inclusive(Table *table, const View *view, const Cost *costs, 
         table_add(table, (Cell){.number = costs ? costs[id] : 0, costs != NULL, (uint8_t)own});
         all |= own != EXACT ? 1U << own : 0;
     }
+    add_ratios(table, view, costs, calls, all != 0 ? ESTIMATE : EXACT);
     return all;
+}
+
+Cell calls_cell(const CallGraph *graph, NodeId callee, Cost calls)
+{
+    const NameId name = callee != ID_NONE ? call_graph_identity(graph, callee)->name : ID_NONE;
+    const bool is_inlined = graph->profile->has_inlined && name != ID_NONE &&
+                            text_ends_with(names_text(graph->grouping.names, name), INLINED_SUFFIX);
+    return cell_number_if(profile_counts_calls(graph->profile) && !is_inlined, calls);
 }
 
 const char *metric_describe(Arena *arena, const Metric *metric)
@@ -122,14 +161,23 @@ Document document_open(const View *view)
     const Profile *profile = view->profile;
     Document document = document_begin(report->out, &report->style);
     Cost totals[MAX_EVENTS];
+    for (MetricId id = 0; id < view->metrics.count; id++)
+        totals[id] = view_whole(view, id);
     Buffer heading = {.arena = report->arena};
     for (Id i = 0; i < view->shown.count; i++) {
         const MetricId id = view->shown.items[i];
-        totals[id] = metric_total(view_metric(view, id));
         buffer_add_item(&heading, ", ",
                         arena_printf(report->arena, "%s %s", number_grouped(totals[id]).text,
                                      metric_describe(report->arena, view_metric(view, id))));
     }
+    if (view->wholes)
+        buffer_add_string(
+            &heading,
+            arena_printf(
+                report->arena, " under %s, which is %s%% of the run", report->common->filter.root,
+                number_fixed(
+                    percent_of(totals[view->sort], metric_total(view_metric(view, view->sort))), 1)
+                    .text));
     if (profile->origin.snapshot && profile->origin.part_count == 1)
         buffer_add_item(&heading, "; ", profile->origin.snapshot);
     if (profile->origin.portion.what)
@@ -167,8 +215,15 @@ void document_warnings(Document *document, const Report *report)
     document_list(document, report->arena, "warnings", "**Warning:** ", &messages);
 }
 
+void document_explain_mangled(Document *document, const Report *report)
+{
+    if (document->has_mangled && !report->common->demangle)
+        document_remark(document, "Some names are mangled; --demangle makes them readable.");
+}
+
 void document_close(Document *document, const Report *report)
 {
+    document_explain_mangled(document, report);
     if (report->warnings->list.count > 0)
         document_warnings(document, report);
     document_end(document);

@@ -24,20 +24,31 @@ void identity_add_cells(Table *table, GroupBy by, const CallGraph *graph, NodeId
 // "NAME (FILE, OBJECT)"
 const char *identity_describe(const View *view, NodeId node);
 
-// A column for each shown event: `key` and the event in JSON, the event and `word` for people.
-// Either may be NULL for a column that the other audience does not get.
+// A column for each shown event and ratio: `key` and the event in JSON, the event and `word` for
+// people. Either may be NULL for a column that the other audience does not get.
 void costs_add_columns(Table *table, const View *view, const char *key, const char *word,
                        bool has_bar);
 
-// NULL gives blanks.
-void costs_add_cells(Table *table, const View *view, const Cost *costs);
+// NULL gives blanks. `calls` are for a ratio, and 0 where there are none.
+void costs_add_self(Table *table, const View *view, const Cost *costs, Cost calls, Bound bound);
+
+static inline void costs_add_cells(Table *table, const View *view, const Cost *costs)
+{
+    costs_add_self(table, view, costs, 0, EXACT);
+}
+
+Cell ratio_cell(const Ratio *ratio, const Cost *costs, Cost calls, Bound bound);
+
+// Blank where calls are not counted, as those to an inlined function. `callee` may be ID_NONE.
+Cell calls_cell(const CallGraph *graph, NodeId callee, Cost calls);
 
 // A bit for each Bound but EXACT.
 typedef unsigned BoundSet;
 
 // The same for costs that come from calls, for which `bound` holds, and what their metric adds to
 // it. Returns the bounds that the cells show.
-BoundSet costs_add_inclusive(Table *table, const View *view, const Cost *costs, Bound bound);
+BoundSet costs_add_inclusive(Table *table, const View *view, const Cost *costs, Cost calls,
+                             Bound bound);
 
 // "DB (definitely lost bytes)"
 const char *metric_describe(Arena *arena, const Metric *metric);
@@ -46,6 +57,8 @@ const char *metric_describe(Arena *arena, const Metric *metric);
 Document document_open(const View *view);
 
 void document_explain_bounds(Document *document, BoundSet seen);
+void document_explain_mangled(Document *document, const Report *report);
+
 // Markdown and JSON carry the warnings, since nobody reads a CI job's standard error.
 void document_warnings(Document *document, const Report *report);
 

@@ -3,7 +3,7 @@
 
 unsigned total_needs(const Filter *filter)
 {
-    return filter->root || filter->hide.count > 0 ? KEEP_CALLS : 0U;
+    return filter->root || filter_hides(filter) ? KEEP_CALLS : 0U;
 }
 
 static bool find_total(View *view, Total *total)
@@ -38,12 +38,16 @@ bool total_report(Report *report, const Profile *profile)
 {
     View view;
     Total total;
-    if (!view_open(&view, report, profile) || !find_total(&view, &total))
+    if (!view_open(&view, report, profile) || !view_refuse_ratios_to_calls(&view) ||
+        !find_total(&view, &total))
         return false;
     if (report->style.format == FORMAT_TEXT) {
-        for (Id i = 0; i < view.shown.count; i++) {
-            write_number(report->out, number_plain(total.costs[view.shown.items[i]]));
-            write_char(report->out, '\n');
+        for (Id i = 0; i < view.shown.count && !view.shows_only_ratios; i++)
+            write_format(report->out, "%s\n", number_plain(total.costs[view.shown.items[i]]).text);
+        for (Id i = 0; i < view.ratios.count; i++) {
+            const Cell ratio = ratio_cell(&view.ratios.items[i], total.costs, 0, EXACT);
+            write_format(report->out, "%s\n",
+                         ratio.given ? number_significant(ratio.ratio, RATIO_DIGITS).text : "nan");
         }
         return true;
     }
@@ -56,6 +60,9 @@ bool total_report(Report *report, const Profile *profile)
         table_add(&table, (Cell){.number = total.costs[id], true, (uint8_t)total.bounds[id]});
         exact &= total.bounds[id] == EXACT;
     }
+    for (Id i = 0; i < view.ratios.count; i++)
+        table_add(&table,
+                  ratio_cell(&view.ratios.items[i], total.costs, 0, exact ? EXACT : ESTIMATE));
     table_add(&table, cell_number(exact));
     Document document = document_begin(report->out, &report->style);
     if (report->style.format == FORMAT_JSON)

@@ -14,6 +14,74 @@ static void show_metric(View *view, MetricId id)
     VECTOR_PUSH(view->report->arena, &view->shown, id);
 }
 
+// perf has events with a slash in their names.
+static bool show_one(View *view, Text name)
+{
+    Report *report = view->report;
+    const char *slash = text_find_last(name, '/');
+    MetricId id;
+    if (!slash || event_find(view->profile, name) != ID_NONE) {
+        if (!metrics_add(report->arena, &view->metrics, name, &id, report->error))
+            return false;
+        show_metric(view, id);
+        return true;
+    }
+    const Text under = text_between(slash + 1, text_end(name));
+    Ratio ratio = {text_copy(report->arena, name), .under = ID_NONE};
+    if (text_is(under, "calls") && !profile_counts_calls(view->profile))
+        return FAIL(report->error, "%s: the profile does not count calls, which %s needs",
+                    view->profile->origin.path, ratio.name);
+    if (!metrics_add(report->arena, &view->metrics, text_between(name.bytes, slash), &ratio.over,
+                     report->error) ||
+        (!text_is(under, "calls") &&
+         !metrics_add(report->arena, &view->metrics, under, &ratio.under, report->error)))
+        return false;
+    for (Id i = 0; i < view->ratios.count; i++)
+        if (string_equal(view->ratios.items[i].name, ratio.name))
+            return true;
+    VECTOR_PUSH(report->arena, &view->ratios, ratio);
+    return true;
+}
+
+static bool show_all(View *view, const char *names, bool is_list)
+{
+    Report *report = view->report;
+    IdList ids = {0};
+    if (!is_list)
+        return show_one(view, text_of(names));
+    if (!strchr(names, '/') &&
+        !metrics_add_list(report->arena, &view->metrics, names, &ids, report->error))
+        return false;
+    for (Id i = 0; i < ids.count; i++)
+        show_metric(view, ids.items[i]);
+    for (Text rest = text_of(ids.count > 0 ? "" : names); rest.length > 0;)
+        if (!show_one(view, text_take_until(&rest, ',')))
+            return false;
+    // A ratio says nothing without the count that it is of.
+    if (view->shown.count == 0 && view->ratios.count > 0) {
+        show_metric(view, view->ratios.items[0].over);
+        view->shows_only_ratios = true;
+    }
+    return true;
+}
+
+bool view_refuse_ratios(const View *view)
+{
+    return view->ratios.count == 0 ||
+           FAIL(view->report->error,
+                "%s is a ratio, which only top, calls, list and total show, and not with --base",
+                view->ratios.items[0].name);
+}
+
+bool view_refuse_ratios_to_calls(const View *view)
+{
+    for (Id i = 0; i < view->ratios.count; i++)
+        if (view->ratios.items[i].under == ID_NONE)
+            return FAIL(view->report->error, "%s needs rows that are called: use top or calls",
+                        view->ratios.items[i].name);
+    return true;
+}
+
 bool view_open_with(View *view, Report *report, const Profile *profile, const char *default_event)
 {
     const CommonOptions *options = report->common;
@@ -21,15 +89,8 @@ bool view_open_with(View *view, Report *report, const Profile *profile, const ch
     Metrics *metrics = &view->metrics;
     *view = view_start(report, profile);
     view->default_event = default_event;
-    IdList named = {0};
-    if (!options->show)
-        VECTOR_PUSH(arena, &named, ID_NONE);
-    if (!(options->show
-              ? metrics_add_list(arena, metrics, options->show, &named, report->error)
-              : metrics_add(arena, metrics, text_of(default_event), named.items, report->error)))
+    if (!show_all(view, options->show ? options->show : default_event, options->show != NULL))
         return false;
-    for (Id i = 0; i < named.count; i++)
-        show_metric(view, named.items[i]);
     view->sort = view->shown.items[0];
     if (options->sort &&
         !metrics_add(arena, metrics, text_of(options->sort), &view->sort, report->error))
@@ -72,7 +133,7 @@ bool view_select(View *view, GraphDetail detail)
     const Report *report = view->report;
     const Filter *filter = &report->common->filter;
     if ((filter->root && !view_require_calls(view, "--root")) ||
-        (filter->hide.count > 0 && !view_require_calls(view, "--hide")))
+        (filter_hides(filter) && !view_require_calls(view, hiding_option(filter))))
         return false;
     if (filter->root && filter_drops(filter))
         return FAIL(report->error,
@@ -84,11 +145,16 @@ bool view_select(View *view, GraphDetail detail)
         return false;
     if (view->selection.graph.costs->estimated)
         warnings_add(report->warnings,
-                     "--hide: where a hidden function has several callers and calls "
-                     "visible ones, each caller's share is an estimate");
-    if (selection_keeps_called_cost(&view->selection))
+                     "%s: where a hidden function has several callers and calls "
+                     "visible ones, each caller's share is an estimate",
+                     hiding_option(filter));
+    if (filter->mine && !memchr(view->selection.hide, false, view->selection.graph.count))
         warnings_add(report->warnings,
-                     "--hide: some cost stays on hidden functions, since no call accounts for it");
+                     "--mine: no function looks like your own; name yours with --own=RE");
+    else if (selection_keeps_called_cost(&view->selection))
+        warnings_add(report->warnings,
+                     "%s: some cost stays on hidden functions, since no call accounts for it",
+                     hiding_option(filter));
     return true;
 }
 
@@ -96,6 +162,8 @@ bool view_pair_metrics(const View *view, Metrics *const metrics[SIDES], MetricPa
                        MetricPair *sort)
 {
     const Report *report = view->report;
+    if (!view_refuse_ratios(view))
+        return false;
     for (Id i = 0; i < view->shown.count; i++) {
         MetricPair pair;
         if (!metric_pair_add(report->arena, metrics, view_metric(view, view->shown.items[i])->name,
@@ -111,14 +179,15 @@ bool view_select_to_compare(View *view)
 {
     // Hiding works out the calls only for a whole graph.
     return view_select(view,
-                       view->report->common->filter.hide.count > 0 ? GRAPH_WHOLE : GRAPH_SELF_ONLY);
+                       filter_hides(&view->report->common->filter) ? GRAPH_WHOLE : GRAPH_SELF_ONLY);
 }
 
 bool view_compare(View *old, const View *new, Comparison *comparison)
 {
     const Report *report = new->report;
-    const PairingRules rules = {&report->common->renames, &report->common->search.path_maps};
-    return view_select_to_compare(old) &&
+    const PairingRules rules = {&report->common->renames, &report->common->search.path_maps,
+                                report->common->demangle};
+    return (old->selection.filter || view_select_to_compare(old)) &&
            query_compare(report->arena,
                          (const Selection *const[]){&old->selection, &new->selection}, rules,
                          comparison, report->error);

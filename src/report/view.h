@@ -6,6 +6,12 @@
 #include "callsift/query/comparison.h"
 #include "callsift/report/report.h"
 
+// A column such as D1mr/Dr.
+typedef struct {
+    const char *name;
+    MetricId over, under; // the second is ID_NONE for the number of calls
+} Ratio;
+
 // It must not be copied once it is selected from.
 typedef struct {
     Report *report;
@@ -15,6 +21,9 @@ typedef struct {
     IdList shown;
     uint32_t telling; // the first so many of those say where cost is; after them Samples may follow
     MetricId sort;
+    VECTOR(Ratio) ratios;
+    bool shows_only_ratios; // `shown` then has an event that the user did not ask for
+    const Cost *wholes;     // by metric, if shares are not of the whole profile; or NULL
     Selection selection;
 } View;
 
@@ -23,6 +32,12 @@ View view_start(Report *report, const Profile *profile);
 
 // Resolves --show and --sort. Add any other metric before view_select.
 bool view_open(View *view, Report *report, const Profile *profile);
+
+// For a report that has no place for a ratio.
+bool view_refuse_ratios(const View *view);
+
+// The same for one whose rows have no calls.
+bool view_refuse_ratios_to_calls(const View *view);
 
 // The same, with another event for the profile's default one.
 bool view_open_with(View *view, Report *report, const Profile *profile, const char *default_event);
@@ -36,12 +51,25 @@ bool view_pair_metrics(const View *view, Metrics *const metrics[SIDES], MetricPa
 // Selects no more than a comparison needs.
 bool view_select_to_compare(View *view);
 
-// Selects from the old view, and pairs its functions with those that the new one has selected.
+// Selects from the old view unless that is done, and pairs its functions with those that the new
+// one has selected.
 bool view_compare(View *old, const View *new, Comparison *comparison);
 
 static inline const Metric *view_metric(const View *view, MetricId id)
 {
     return &view->metrics.items[id];
+}
+
+// What a share of that metric is a share of.
+static inline Cost view_whole(const View *view, MetricId id)
+{
+    return view->wholes ? view->wholes[id] : metric_total(view_metric(view, id));
+}
+
+// The option that hides functions, for a message.
+static inline const char *hiding_option(const Filter *filter)
+{
+    return filter->mine ? "--mine" : "--hide";
 }
 
 // A filter that leaves nothing is a slip, and an error. See selection_keeps_any.

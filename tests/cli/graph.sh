@@ -92,7 +92,7 @@ test_a_node_whose_callers_are_cut_stays_joined() {
         'c shared 39' 'shared 120' >p.out
     outline p.out
     expect_nodes main shared
-    expect_line 'main -> shared|via b'
+    expect_line 'main -> shared|0.41%|via b'
 }
 
 test_inclusive_cost_is_exact_under_mutual_recursion() {
@@ -204,4 +204,13 @@ test_what_is_costly_only_outside_the_root_is_left_out() {
     succeeds callsift graph --root=root p.out
     expect_text 'label="root'
     expect_no_match 'label="(hub|below)'
+}
+
+# Of the 41 that b passes on, any part may be for its other caller.
+test_a_route_through_a_shared_function_has_only_a_bound() {
+    calls_profile 'main 9000' 'main a 40' 'main b 30' 'main big 930' 'big 919' 'big b 11' 'a shared 40' \
+        'b shared 41' 'main c 0' 'shared 81' >p.out
+    sed 's/^1 40$/1 20/' p.out >q.out
+    outline --node-threshold=0.6 q.out
+    expect_line 'main -> shared|≤ 0.30%|via b'
 }

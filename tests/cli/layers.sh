@@ -7,9 +7,10 @@ allowed() {
     model | output | code) echo base ;;
     read | analysis) echo base model ;;
     query) echo base model analysis ;;
-    report) echo base model analysis query code output ;;
+    refine) echo base model analysis code ;;
+    report) echo base model analysis query code refine output ;;
     record) echo base model output ;;
-    cli) echo base model read analysis query code output report record ;;
+    cli) echo base model read analysis query code refine output report record ;;
     *) fail "unknown layer $1" ;;
     esac
 }

@@ -80,3 +80,16 @@ test_total_stays_bare_on_a_terminal() {
     on_terminal 80 'callsift total p.out'
     lines 1000 | expect_output coloured
 }
+
+test_four_events_fit_eighty_columns() {
+    recorded p.out containers.cc --dump-instr=yes --cache-sim=yes
+    recorded other.out calls.c --cache-sim=yes
+    for command in top 'top --by=line' 'top --by=part' 'top --inlines' 'calls --depth=3 malloc' 'list main' \
+        'list --asm main' 'diff other.out' 'diff --by=line other.out' 'calls --base=other.out main' \
+        'list --base=other.out main' 'trend other.out' 'trend --by=function other.out'; do
+        on_terminal 80 "callsift $command --show=Ir,Dr,D1mr,DLmw p.out 2>/dev/null"
+        expect_width 80
+    done
+    on_terminal 80 'callsift tree --min=0 p.out'
+    expect_width 80
+}

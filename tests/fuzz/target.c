@@ -55,6 +55,12 @@ static const char *const COMMANDS[] = {
     "trend --format=svg a.out",
     "trend --root=main --hide=g a.out",
     "diff --suite=a.out . .",
+    "tree --min=0 a.out",
+    "tree --reverse --base=a.out --format=json b.out",
+    "top --mine --by=line --names=short a.out",
+    "top --root=main --show=Ir,Ir/calls --names=short a.out",
+    "list a.c:1 --mine --demangle a.out",
+    "diff --mine --demangle --by=line a.out b.out",
 };
 
 static const char *const FILES[] = {"a.out", "b.out", "a.c", "merged.out"};
@@ -139,7 +145,9 @@ int fuzz_run(const uint8_t *input, size_t size)
         make_scratch();
     const char *command = COMMANDS[(uint8_t)(input[0] - FUZZ_FIRST_CHOICE) % COUNT_OF(COMMANDS)];
     require(fchdir(scratch) == 0);
-    write_files(input + 1, size - 1, strstr(command, "--auto=yes") || strstr(command, "list "));
+    write_files(input + 1, size - 1,
+                strstr(command, "--auto=yes") || strstr(command, "list ") ||
+                    strstr(command, "--mine"));
     const int status = run_command(command);
     require(status == 0 || status == 2 ||
             (status == 1 && (strstr(command, "--fail-") || strstr(command, "--suite"))));

@@ -22,7 +22,10 @@ typedef struct FunctionCosts {
     const FunctionId *direct_callers;     // by call, after hiding: the function that really made it
     const bool *estimated_calls;          // by call, after hiding: it is a share of one
     const bool *in_sight; // by function, after hiding: it is not hidden, or keeps cost or calls
-    bool estimated;       // hiding had to share costs out in proportion
+    const bool *hidden;   // by function, after hiding
+    CostTable
+        charges; // after hiding, by the profile's call: what its line took over. Needs KEEP_LINES.
+    bool estimated; // hiding had to share costs out in proportion
 } FunctionCosts;
 
 FunctionCosts *function_costs_read(Arena *arena, const Metrics *metrics);

@@ -10,6 +10,8 @@ enum { OLD, NEW, SIDES };
 typedef struct {
     const Patterns *renames;
     const StringList *path_maps; // "OLD=NEW"
+    bool joins_manglings; // Rust's v0 names are made to look like its legacy ones, if the sides
+                          // differ so
 } PairingRules;
 
 // A function, file or object on both sides. One of the nodes may be ID_NONE.

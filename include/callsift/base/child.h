@@ -2,7 +2,7 @@
 #ifndef CALLSIFT_BASE_CHILD_H
 #define CALLSIFT_BASE_CHILD_H
 
-#include "callsift/base/basics.h"
+#include "callsift/base/text.h"
 
 #include <sys/types.h>
 
@@ -20,6 +20,12 @@ void child_close_input(Child *child);
 
 // Closes the pipes and waits. Returns the exit status, or -1 if the child was killed.
 int child_finish(Child *child);
+
+typedef void LineHandler(void *context, Text line);
+
+// Runs a program on the input, and hands over each line that it writes. Returns its exit status:
+// CHILD_NOT_FOUND if it could not be started, and -1 if it was killed.
+int child_ask(const char *const *arguments, Text input, LineHandler *handle, void *context);
 
 // The status of a child that could not be executed, where the system reports that late.
 enum { CHILD_NOT_FOUND = 127 };

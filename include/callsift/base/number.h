@@ -34,6 +34,9 @@ Number number_hex(uint64_t value);        // 0x12d687
 // As printf's "%.*f", for up to two decimals.
 Number number_fixed(double value, unsigned decimals);
 
+// With about that many digits that matter, and no exponent: 0.00123, 12.3, 12346.
+Number number_significant(double value, unsigned digits);
+
 // "99", "99.5" or ".5%", from 0 to 100.
 bool percent_parse(Text text, double *percent);
 

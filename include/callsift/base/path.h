@@ -15,6 +15,12 @@ static inline const char *path_base(const char *path)
     return path_tail(text_of(path), 1).bytes;
 }
 
+// Whether its name is that of a header in C or C++. One without an ending is, as <vector>.
+bool path_is_header(Text path);
+
+// "libz" for /lib/libz.so.1.2; empty if the object is no shared library.
+Text path_library_name(Text object);
+
 // Whether `tail` is the path, or the end of it from a separator on.
 bool path_has_tail(Text path, Text tail);
 

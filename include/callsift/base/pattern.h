@@ -25,6 +25,7 @@ bool patterns_add_rule(Arena *arena, Patterns *patterns, const char *rule, const
 void patterns_free(Patterns *patterns);
 
 bool pattern_matches(const Pattern *pattern, const char *string);
+bool patterns_match(const Patterns *patterns, const char *string); // any of them
 
 // Applies each rule in turn. The text ends in a NUL, and so does the result, which may be the text.
 Text patterns_rewrite(Arena *arena, const Patterns *rules, Text text);

@@ -3,7 +3,8 @@
 // Functions here are as the profile names them, so f, f'2 and f'main are three. Each cost table
 // has a row for each entry of the table before it, and a column for each event.
 //
-// Only the readers change a profile. Once it is loaded, everything else takes it as const.
+// Only the readers and refine/ change a profile. Once it is loaded, everything else takes it as
+// const.
 #ifndef CALLSIFT_MODEL_PROFILE_H
 #define CALLSIFT_MODEL_PROFILE_H
 
@@ -55,6 +56,15 @@ typedef struct {
     FragmentId own;     // the fragment of its own file; ID_NONE for a function that is only called
     uint32_t last_seen; // of two functions, the one whose costs came last has the higher
 } FunctionBody;
+
+// What refine/ has found out about a function.
+typedef enum {
+    MARK_INLINED = 1 << 0,    // it is one copy of a function that was inlined; several may be equal
+    MARK_NESTED = 1 << 1,     // and lies in another copy of itself
+    MARK_UNLEVELLED = 1 << 2, // it may run inside itself although its name has no level
+    MARK_OWN = 1 << 3,        // the debug information says that it is the user's
+    MARK_FOREIGN = 1 << 4,    // or that it is not
+} Mark;
 
 // The part of a function that comes from one source file.
 typedef struct {
@@ -186,6 +196,8 @@ typedef struct {
     VECTOR(FunctionBody) bodies;
     IdList first_function; // by name: most names have one function, which then needs no hashing
     uint32_t bodies_seen;
+    VECTOR(uint8_t) marks; // by function; or empty
+    bool has_inlined;      // some function is marked so
 
     KEY_TABLE(Fragment) fragments;
     CostTable self;
@@ -217,6 +229,9 @@ typedef struct {
 void profile_init(Profile *profile, unsigned keep);
 void profile_free(Profile *profile);
 
+// Makes a profile that has the tables of another, which must outlive it, and can be refined.
+void profile_share(Profile *profile, const Profile *original);
+
 // Adds blank columns to every cost table, up to the number of events.
 void profile_widen(Profile *profile);
 
@@ -227,12 +242,20 @@ Id profile_add_call(Profile *profile, const Call *call);
 Id profile_add_place(Profile *profile, const Place *place);
 Id profile_add_jump(Profile *profile, const Jump *jump);
 
+// Adds a function even if there is an equal one.
+FunctionId profile_add_twin(Profile *profile, Function function);
+
 // ID_NONE if there is no such function.
 FunctionId profile_find_function(const Profile *profile, Function function);
 
 static inline const char *profile_string(const Profile *profile, NameId name)
 {
     return names_string(&profile->names, name);
+}
+
+static inline unsigned profile_marks(const Profile *profile, FunctionId function)
+{
+    return function < profile->marks.count ? profile->marks.items[function] : 0;
 }
 
 static inline FunctionId profile_owner(const Profile *profile, FragmentId fragment)

@@ -19,6 +19,9 @@ Text symbol_unversioned(Text name);
 // Whether the profiler knew no name and gave an address.
 bool symbol_is_address(Text name);
 
+// Whether the user's code begins in a function of this name. In Rust, that is CRATE::main.
+bool symbol_is_main(Text name);
+
 // Whether a thread or a coroutine begins in a function of this name.
 bool symbol_starts_thread(Text name);
 

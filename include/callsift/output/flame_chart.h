@@ -13,6 +13,7 @@ typedef struct {
     const char *facts;        // lines for the tooltip
     Id place;                 // more lines, which many items share
     Colour colour;
+    const char *briefs[2]; // shorter labels, for a narrow frame; or NULL
 } ChartItem;
 
 typedef struct {

@@ -26,6 +26,7 @@ typedef enum {
     COLUMN_COST,    // with its share of Column.whole
     COLUMN_CHANGE,  // with its sign
     COLUMN_PERCENT, // a change, in hundredths of a percent; programs get two decimals
+    COLUMN_RATIO,   // people see a percentage if Column.whole is 100
     // Then these, aligned left.
     COLUMN_BAR,    // a share of Column.whole, drawn in any text
     COLUMN_SERIES, // a sparkline; in JSON an array. Not for CSV.
@@ -38,7 +39,7 @@ typedef enum {
     COLUMN_FLAG,
 } ColumnType;
 
-enum { KEY_DEPTH = 3 };
+enum { KEY_DEPTH = 3, RATIO_DIGITS = 6 /* for programs */ };
 
 typedef struct {
     ColumnType type;
@@ -48,6 +49,7 @@ typedef struct {
     bool has_bar;
     bool sparse;         // JSON leaves it out where it is blank; only for a column with one key
     bool nullable;       // if it is blank, JSON has null for all columns under its first key
+    bool is_minor;       // on a terminal, a later column gets the room that is left
     unsigned expendable; // on a narrow terminal the highest goes first; 0 stays
 } Column;
 
@@ -62,14 +64,16 @@ typedef struct {
 typedef struct {
     union {
         int64_t number;
+        double ratio;
         const char *text;
         const StringList *list;
         const NumberSeries *series;
     };
-    bool given;      // if not: blank, or null in JSON
-    uint8_t bound;   // a Bound: people see "<=", ">=" or "~" before the number
-    char mark;       // people see it before the text
-    uint16_t indent; // and this many levels of indentation before the mark
+    bool given;           // if not: blank, or null in JSON
+    uint8_t bound;        // a Bound: people see "<=", ">=" or "~" before the number
+    char mark;            // people see it before the text
+    uint16_t indent;      // and this many columns before that
+    uint8_t place_length; // for the renderer: of " in a.c", if it has put that after a name
 } Cell;
 
 typedef struct {
@@ -78,8 +82,9 @@ typedef struct {
     VECTOR(Column) columns; // only those of the style's audience
     VECTOR(bool) kept;      // for every column that was declared
     VECTOR(Cell) cells;
-    uint32_t next; // the declared column that the next cell belongs to
-    bool is_aside; // as text, it is indented under the line before it, and has no titles
+    uint32_t next;      // the declared column that the next cell belongs to
+    bool lacks_columns; // once it is rendered: the terminal had no room for some numbers
+    bool is_aside;      // as text, it is indented under the line before it, and has no titles
 } Table;
 
 Table table_new(Arena *arena, const Style *style);
@@ -146,6 +151,8 @@ typedef struct {
     const Style *style;
     bool started;         // for people: something was written
     const char *open_key; // for programs: that of the last table, which may yet go on
+    bool has_mangled;     // people have seen a name as the compiler encodes it
+    bool lacks_columns;   // as a table may
     bool has_rows;        // and whether it has any
 } Document;
 

@@ -8,12 +8,13 @@
 // Marks the groups whose name, file or object one of the patterns matches.
 bool *nodes_match(Arena *arena, const Grouping *grouping, const Patterns *patterns);
 
-// The visible functions with that exact name or FILE:NAME, or else those whose name matches it as
-// a regular expression. Costliest first. To find none is an error.
+// The functions that nodes_named finds, with their clones unless the name was exact; or else those
+// whose name matches it as a regular expression. Costliest first. To find none is an error.
 bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, MetricId metric,
                 IdList *found, Error *error);
 
-// The visible functions with that name or FILE:NAME. Parameters and symbol version may be left out.
+// The visible functions with that name or FILE:NAME. Failing that, those of which it is a tail, or
+// a form that a report may have shown.
 IdList nodes_named(Arena *arena, const CallGraph *graph, const char *name);
 
 // The same, where it is an error to find none or several.

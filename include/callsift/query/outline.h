@@ -16,7 +16,9 @@ typedef struct {
     NodeId caller, callee;
     NodeId through;   // one of them
     uint32_t skipped; // how many
-    Cost width;
+    Cost width;       // of the cheapest call from the entry to its end
+    Cost cost;        // of its own cheapest call
+    bool is_exact;    // all of that goes the whole way; if not, it is an upper bound
 } Bridge;
 
 typedef struct {

@@ -11,6 +11,8 @@ typedef struct {
     Patterns match, ignore;  // keep only these; drop these
     Patterns hide;           // charge these to their callers
     const char *root, *leaf; // the functions that it is centred on, or NULL; never hidden
+    bool mine;               // hide all that is not the user's own
+    Patterns own;            // but not these
 } Filter;
 
 static inline bool filter_drops(const Filter *filter)
@@ -20,7 +22,7 @@ static inline bool filter_drops(const Filter *filter)
 
 static inline bool filter_hides(const Filter *filter)
 {
-    return filter->hide.count > 0;
+    return filter->hide.count > 0 || filter->mine;
 }
 
 // Functions in some grouping. Self costs are only those of the functions that are kept.

@@ -21,6 +21,18 @@ typedef struct {
 TopRows query_functions(Arena *arena, const Groups *groups, Order order, bool by_inclusive,
                         const IdList *busy_in);
 
+// What runs under the filter's root. The costs of the graph are only those parts.
+typedef struct {
+    Groups groups;
+    const Cost *totals;    // by metric; the self costs sum to these
+    const Bound *bounds;   // by node: of its self cost
+    const bool *is_wholly; // by node: it runs nowhere else, so its calls are known too
+} UnderRoot;
+
+// `groups` are the selection's, which is whole. The metrics must have no negative costs.
+bool query_under_root(Arena *arena, const Selection *selection, const Groups *groups,
+                      const IdList *metrics, UnderRoot *under, Error *error);
+
 typedef struct {
     NameId file;
     NodeId function; // the costliest there: a header's line may be inlined into many
@@ -33,7 +45,7 @@ typedef struct {
     TopRows top;
 } LineRows;
 
-// Needs KEEP_LINES.
+// Code without a line has a row for each function. Needs what places_of does.
 LineRows query_lines(Arena *arena, const Selection *selection, Order order);
 
 // A dump, a thread or a process. A name is NAME_EMPTY unless all that the row sums agree on it.

@@ -15,6 +15,7 @@ typedef struct {
     Filter filter;
     SourceSearch search;
     Patterns renames;
+    bool demangle, inlines;
 } CommonOptions;
 
 typedef struct {
@@ -50,7 +51,7 @@ typedef struct {
     bool inclusive;
 } TopOptions;
 
-unsigned top_needs(const TopOptions *options);
+unsigned top_needs(const TopOptions *options, const Filter *filter);
 bool top_report(Report *report, const TopOptions *options, const Profile *profile);
 
 // What `record` says of a new profile, which was read as for `top`. `program` is the real path of
@@ -71,14 +72,25 @@ typedef struct {
     const char *pattern;
     bool assembly;
     Optional context;
+    const char *least; // a percentage
 } ListOptions;
 
-unsigned list_needs(const ListOptions *options);
+unsigned list_needs(const ListOptions *options, const Style *style, bool has_base);
 bool list_report(Report *report, const ListOptions *options, const Profile *base,
                  const Profile *profile);
 
 unsigned total_needs(const Filter *filter);
 bool total_report(Report *report, const Profile *profile);
+
+typedef struct {
+    bool reverse;
+    Optional depth;
+    const char *least; // a percentage
+} TreeOptions;
+
+enum { TREE_NEEDS = KEEP_CALLS };
+bool tree_report(Report *report, const TreeOptions *options, const Profile *base,
+                 const Profile *profile);
 
 // ---- merge, which writes all that the profile has kept
 

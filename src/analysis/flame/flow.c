@@ -65,7 +65,10 @@ static Id *add_contexts(Draft *draft, const Profile *profile, const Grouping *gr
         if (grouping->group_of[id] == ID_NONE)
             continue;
         Function context = profile->functions.items[id];
-        if (grouping->nested[id])
+        // Each copy of an inlined function is known to lie where it does.
+        if (profile_marks(profile, id) & MARK_INLINED)
+            context.object = ID_NONE - id;
+        else if (grouping->nested[id])
             context.name = without_level(names, context.name, &spare);
         vertex_of[id] = KEY_TABLE_ADD(arena, &contexts, &context);
         Vertex *vertex = &draft->vertices[vertex_of[id]];
@@ -73,6 +76,9 @@ static Id *add_contexts(Draft *draft, const Profile *profile, const Grouping *gr
         vertex->outermost |= !grouping->nested[id];
     }
     draft->vertex_count = contexts.count;
+    for (FunctionId id = 0; id < profile->functions.count && profile->has_inlined; id++)
+        if (vertex_of[id] != ID_NONE)
+            contexts.items[vertex_of[id]].object = profile->functions.items[id].object;
     draft->labels = contexts.items;
     draft->names = names;
     return vertex_of;
@@ -87,8 +93,11 @@ static void draft_from_contexts(Draft *draft, const CallGraph *graph, MetricId m
             draft->vertices[vertex_of[id]].self += cost_row(&functions->self, id)[metric];
     for (Id id = 0; id < functions->calls.count; id++) {
         const Arc call = functions->calls.items[id];
+        const bool is_nested = !graph->grouping.has_contexts && graph->grouping.nested[call.to] &&
+                               !(profile_marks(graph->profile, call.to) & MARK_INLINED) &&
+                               graph->nodes[graph->grouping.group_of[call.to]].by_levels;
         add_call(draft, (DraftCall){vertex_of[call.from], vertex_of[call.to],
-                                    cost_row(&functions->call_costs, id)[metric]});
+                                    cost_row(&functions->call_costs, id)[metric], is_nested});
     }
 }
 
@@ -192,7 +201,7 @@ Flow flow_build(Arena *arena, const CallGraph *graph, MetricId metric)
     Draft draft = {0};
     draft.vertices = ARENA_NEW(&draft.arena, Vertex, graph->costs->self.rows);
     VECTOR_RESERVE(&draft.arena, &draft.calls, graph->costs->calls.count);
-    if (graph->grouping.has_contexts)
+    if (graph->grouping.has_contexts || graph->profile->has_inlined)
         draft_from_contexts(&draft, graph, metric);
     else
         draft_from_functions(&draft, graph, metric);

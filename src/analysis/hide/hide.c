@@ -126,6 +126,12 @@ static Cost *self_of(const Lifting *lifting, FunctionId function)
     return &cost_row(lifting->self, function)[lifting->metric];
 }
 
+static void charge(const Lifting *lifting, Id call, Cost amount)
+{
+    cost_add(self_of(lifting, lifting->units->calls.items[call].from), amount);
+    cost_add(&cost_row(&lifting->units->charges, call)[lifting->metric], amount);
+}
+
 static Cost *caller_room(const Lifting *lifting, Id call)
 {
     const Units *units = lifting->units;
@@ -172,7 +178,7 @@ static void charge_as_first_metric(const Lifting *lifting, Id unit, Cost amount)
         lifting->shares[i] = *cost_row(&units->call_costs, entrances[i]);
     cost_apportion(amount, lifting->shares, count);
     for (uint32_t i = 0; i < count; i++)
-        cost_add(self_of(lifting, units->calls.items[entrances[i]].from), lifting->shares[i]);
+        charge(lifting, entrances[i], lifting->shares[i]);
 }
 
 // Returns the part of the pool that no caller takes.
@@ -194,7 +200,7 @@ static Cost charge_callers(const Lifting *lifting, Id unit, Cost pool)
                     : MAX(cost_row(&units->uncalled, unit)[lifting->metric], pool - taken);
     cost_apportion(pool, shares, count + 1);
     for (uint32_t i = 0; i < count; i++) {
-        cost_add(self_of(lifting, units->calls.items[entrances[i]].from), shares[i + 1]);
+        charge(lifting, entrances[i], shares[i + 1]);
         cost_add(caller_room(lifting, entrances[i]),
                  cost_saturated_sum(lifting->weights[i], -shares[i + 1]));
     }
@@ -230,6 +236,7 @@ static void lift_self_costs(Units *units, const CostTable *self)
                        ARENA_NEW(&units->arena, Cost, units->cycles.count),
                        ARENA_NEW(&units->arena, Cost, most),
                        ARENA_NEW(&units->arena, Cost, most)};
+    units->charges = cost_table_new(&units->arena, units->calls.count, self->width, 0);
     const IdList order = order_units(units);
     for (; lifting.metric < self->width; lifting.metric++) {
         lifting.has_losses = call_graph_metric(graph, lifting.metric)->losses != 0;
@@ -238,6 +245,32 @@ static void lift_self_costs(Units *units, const CostTable *self)
         for (Id i = 0; i < order.count; i++)
             lift_unit(&lifting, order.items[i]);
     }
+}
+
+// A function may call another from several lines. They share the charge by what their calls cost.
+static CostTable charge_lines(Arena *arena, Units *units)
+{
+    const FunctionCosts *costs = units->graph->costs;
+    const CostTable charges = cost_table_new(arena, costs->calls.count, costs->self.width, 0);
+    Id *keys = arena_ids(&units->arena, costs->calls.count);
+    for (Id i = 0; i < costs->calls.count; i++)
+        if (!units->hidden[costs->calls.items[i].from])
+            keys[i] = KEY_TABLE_FIND(&units->calls, &costs->calls.items[i]);
+    const Buckets sites =
+        buckets_build(&units->arena, keys, sizeof(Id), costs->calls.count, units->calls.count);
+    Cost *weights = ARENA_NEW(&units->arena, Cost, costs->calls.count);
+    for (Id call = 0; call < units->calls.count; call++) {
+        const uint32_t count = buckets_size(&sites, call);
+        for (MetricId metric = 0; metric < charges.width && count > 0; metric++) {
+            const MetricId by = cost_row(&units->call_costs, call)[metric] > 0 ? metric : 0;
+            for (uint32_t i = 0; i < count; i++)
+                weights[i] = cost_row(&costs->call_costs, buckets_at(&sites, call)[i])[by];
+            cost_apportion(cost_row(&units->charges, call)[metric], weights, count);
+            for (uint32_t i = 0; i < count; i++)
+                cost_row(&charges, buckets_at(&sites, call)[i])[metric] = weights[i];
+        }
+    }
+    return charges;
 }
 
 static void hide_in_stacks(Arena *arena, const bool *hidden, FunctionCosts *result)
@@ -258,10 +291,10 @@ const FunctionCosts *hide_functions(Arena *arena, const CallGraph *graph, const 
     *result = (FunctionCosts){costs->profile, costs->metrics,
                               cost_table_new(arena, count, width, 0), .unhidden = costs};
     Units units = {.graph = graph};
-    bool *hidden = ARENA_NEW(&units.arena, bool, count);
+    bool *hidden = ARENA_NEW(arena, bool, count);
     for (FunctionId id = 0; id < count; id++)
         hidden[id] = graph->grouping.group_of[id] != ID_NONE && hide[graph->grouping.group_of[id]];
-    units.hidden = hidden;
+    result->hidden = units.hidden = hidden;
 
     if (profile_has_stacks(costs->profile)) {
         hide_in_stacks(arena, hidden, result);
@@ -270,6 +303,8 @@ const FunctionCosts *hide_functions(Arena *arena, const CallGraph *graph, const 
         gather_calls(&units);
         find_units(&units);
         lift_self_costs(&units, &result->self);
+        if (costs->profile->keep & KEEP_LINES)
+            result->charges = charge_lines(arena, &units);
         units_reroute_calls(arena, &units, with_calls, result);
     }
     // One that runs uncalled stays in sight, as the caller of what it calls then.

@@ -17,6 +17,7 @@ typedef struct {
     // The calls from or to a hidden function, one for each pair.
     KEY_TABLE(Arc) calls;
     CostTable call_costs; // one more column holds the count
+    CostTable charges;    // the self cost that went up each of them
 
     Cycles cycles;      // units are its components: each comes after those that it calls
     Buckets members;    // by unit: its functions, by name

@@ -151,6 +151,8 @@ static void add_edge(Choice *choice, Id id)
 typedef struct {
     NodeId node;
     uint32_t skipped;
+    Cost cost;
+    bool is_exact;
 } Anchor;
 
 // Joins each chosen node to the chosen one before it on its route.
@@ -160,22 +162,28 @@ static void join_nodes(Choice *choice, const Routes *routes)
     Anchor *anchors = ARENA_NEW(arena, Anchor, choice->scope->graph->count);
     for (Id i = 0; i < routes->order.count; i++) {
         const NodeId node = routes->order.items[i];
-        anchors[node] = (Anchor){node, 0};
+        anchors[node] = (Anchor){node, 0, COST_MAX, true};
         if (routes->via[node] == ID_NONE)
             continue;
         const NodeId previous = previous_node(choice, routes, node);
         const Anchor anchor = anchors[previous];
+        const CallGraph *graph = choice->scope->graph;
+        const Cost cost = MIN(anchor.cost, scope_edge_cost(choice->scope, routes->via[node]));
+        const bool is_exact = anchor.is_exact && !graph->edges.items[routes->via[node]].recursive &&
+                              call_graph_edge_bound(graph, routes->via[node]) == EXACT;
         if (!choice->has_node[node]) {
-            anchors[node] = (Anchor){anchor.node, anchor.skipped + 1};
+            // What has one caller does all its work for that one.
+            anchors[node] = (Anchor){anchor.node, anchor.skipped + 1, cost,
+                                     is_exact && buckets_size(&graph->incoming, node) == 1};
         } else if (anchor.skipped == 0) {
             add_edge(choice, routes->via[node]);
         } else {
             const Arc arc = routes->direction == ALONG_ARCS ? (Arc){anchor.node, node}
                                                             : (Arc){node, anchor.node};
             if (KEY_TABLE_ADD(arena, &choice->bridged, &arc) == choice->outline.bridges.count)
-                VECTOR_PUSH(
-                    arena, &choice->outline.bridges,
-                    (Bridge){arc.from, arc.to, previous, anchor.skipped, routes->widths[node]});
+                VECTOR_PUSH(arena, &choice->outline.bridges,
+                            (Bridge){arc.from, arc.to, previous, anchor.skipped,
+                                     routes->widths[node], cost, is_exact});
         }
     }
 }

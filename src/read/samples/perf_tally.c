@@ -1,5 +1,7 @@
 #include "perf_tally.h"
 
+#include "callsift/base/path.h"
+
 #include "callsift/base/order.h"
 
 void perf_tally_init(PerfTally *tally, Loader *loader)
@@ -92,23 +94,13 @@ static void find_objects(PerfTally *tally)
     }
 }
 
-static bool is_header(Text file)
-{
-    static const char *const ENDINGS[] = {".h", ".hh", ".hpp", ".hxx", ".tcc", ".inl", ".inc"};
-    for (size_t i = 0; i < COUNT_OF(ENDINGS); i++)
-        if (text_ends_with(file, ENDINGS[i]))
-            return true;
-    const char *dot = text_find_last(file, '.');
-    return !dot || memchr(dot, '/', (size_t)(text_end(file) - dot)); // as <vector> is
-}
-
 // What comes from a header was probably inlined. The order of the samples must not matter.
 static bool is_better_home(const Names *names, NameId file, NameId home)
 {
     if (file == home || file == NAME_UNKNOWN || home == NAME_UNKNOWN)
         return home == NAME_UNKNOWN;
     const int order =
-        COMPARE(is_header(names_text(names, file)), is_header(names_text(names, home)));
+        COMPARE(path_is_header(names_text(names, file)), path_is_header(names_text(names, home)));
     return (order != 0 ? order : names_compare(names, file, home)) < 0;
 }
 

@@ -88,6 +88,7 @@ void review_notes(Review *review, const Report *report, const StringList *notes)
 
 void review_end(Review *review, const Report *report)
 {
+    document_explain_mangled(&review->document, report);
     if (report->style.format == FORMAT_JSON)
         document_warnings(&review->document, report);
     document_end(&review->document);

@@ -6,24 +6,15 @@ enum { UNCHANGED = 0xececec, MORE = 0xf0564a, LESS = 0x4f93e6 };
 // How far a colour is from UNCHANGED, in percent.
 enum { WEAKEST = 16, STRONGEST = 100 };
 
-static bool stacks_are_exact(const Stacks *stacks)
-{
-    return stacks->source == STACKS_RECORDED || stacks->source == STACKS_FROM_CONTEXTS;
-}
-
 // The base's stacks count only if they are exact too, and it has the root.
 static void find_old_stacks(Changes *changes, const Report *report)
 {
     Baseline *baseline = &changes->baseline;
-    const Selection *whole = &baseline->comparison.sides[OLD];
-    Selection old;
     Stacks stacks;
     Error ignored;
-    changes->by_stack =
-        selection_build(report->arena, &whole->graph.grouping, &baseline->old.metrics,
-                        whole->filter, GRAPH_WHOLE, &old, &ignored) &&
-        query_stacks(report->arena, &old, baseline->sort.id[OLD], &stacks, &ignored) &&
-        stacks_are_exact(&stacks);
+    changes->by_stack = query_stacks(report->arena, &baseline->old.selection,
+                                     baseline->sort.id[OLD], &stacks, &ignored) &&
+                        stacks_are_exact(&stacks);
     if (changes->by_stack)
         changes->old_stacks = stacks.tree;
 }
@@ -34,12 +25,7 @@ bool changes_find(Changes *changes, View *view, const Profile *base, const Stack
     *changes = (Changes){{view_start(report, base)}};
     Baseline *baseline = &changes->baseline;
     Comparison *comparison = &baseline->comparison;
-    // The base must show the same event, whichever would be its own default.
-    if (!metric_pair_add(report->arena, (Metrics *const[]){&baseline->old.metrics, &view->metrics},
-                         view_metric(view, view->sort)->name, &baseline->sort, report->error))
-        return false;
-    baseline->old.sort = baseline->sort.id[OLD];
-    if (!picture_check_costs(&baseline->old) || !view_compare(&baseline->old, view, comparison))
+    if (!baseline_pair_stacks(baseline, view))
         return false;
     if (stacks_are_exact(stacks))
         find_old_stacks(changes, report);

@@ -37,7 +37,7 @@ static const char *describe_total(const Flame *flame, const char *unit)
     buffer_add_string(&text, flame->options->reverse
                                  ? ". Reversed: each function's callers stand on it."
                                  : ". Each function stands on its caller.");
-    if (report->common->filter.hide.count > 0)
+    if (filter_hides(&report->common->filter))
         buffer_add_string(&text, " Hidden functions are charged to their callers.");
     return buffer_text(&text).bytes;
 }

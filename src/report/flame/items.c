@@ -2,6 +2,7 @@
 #include "callsift/base/path.h"
 #include "callsift/model/symbol.h"
 #include "callsift/output/escape.h"
+#include "callsift/output/shorten.h"
 #include "flame.h"
 
 enum {
@@ -22,13 +23,6 @@ static unsigned shade_of(Text text)
     return hash / (UINT32_MAX / SHADES + 1);
 }
 
-static bool is_library(Text object)
-{
-    return text_ends_with(object, ".so") || text_find(object, ".so.") ||
-           text_ends_with(object, ".dylib") || text_starts_with(object, "[kernel") ||
-           text_is(object, "[vdso]");
-}
-
 // Each library has its own hue, and the shades of its functions tell neighbours apart.
 static Colour function_colour(const Names *names, const Function *function, bool *in_library)
 {
@@ -36,7 +30,7 @@ static Colour function_colour(const Names *names, const Function *function, bool
     const unsigned shade = shade_of(names_text(names, function->name));
     if (text_is(object, "???") && symbol_is_address(names_text(names, function->name)))
         return NEUTRAL;
-    if (!is_library(object))
+    if (path_library_name(object).length == 0 || text_is(object, "[unknown]"))
         return colour_between(PROGRAM_FROM, PROGRAM_TO, shade, SHADES);
     *in_library = true;
     const Colour hue = colour_between(LIBRARY_FROM, LIBRARY_TO, shade_of(object), SHADES);
@@ -105,6 +99,16 @@ static const char *describe_place(Arena *arena, const Profile *profile, const Fu
     return buffer_text(&text).bytes;
 }
 
+static void add_briefs(Arena *arena, ChartItem *item, const char *name)
+{
+    const char *longer = item->label;
+    for (uint32_t scopes = 2, count = 0; scopes > 0; scopes--) {
+        const char *brief = name_core(arena, name, scopes);
+        if (strlen(brief) < strlen(longer) && brief[0] != '\0')
+            longer = item->briefs[count++] = brief;
+    }
+}
+
 void flame_describe(const Flame *flame, FlameChart *chart, const FlameItems *items)
 {
     Arena *arena = flame->report->arena;
@@ -127,12 +131,14 @@ void flame_describe(const Flame *flame, FlameChart *chart, const FlameItems *ite
         Text label = text_of(labels[i]);
         if (flame->report->style.short_names)
             text_take_prefix(&label, "std::");
-        const ChartItem item = {label.bytes, call_graph_name(flame->graph, node),
-                                list_facts(flame, &items->items[i], &facts),
-                                1 + KEY_TABLE_ADD(arena, &places, &place),
-                                flame->changes ? NEUTRAL
-                                               : function_colour(flame->graph->grouping.names,
-                                                                 function, &has_libraries)};
+        ChartItem item = {label.bytes, call_graph_name(flame->graph, node),
+                          list_facts(flame, &items->items[i], &facts),
+                          1 + KEY_TABLE_ADD(arena, &places, &place),
+                          flame->changes ? NEUTRAL
+                                         : function_colour(flame->graph->grouping.names, function,
+                                                           &has_libraries)};
+        if (flame->report->style.short_names && strpbrk(label.bytes, ":(<"))
+            add_briefs(arena, &item, labels[i]);
         VECTOR_PUSH(arena, &chart->items, item);
     }
     for (Id i = 0; i < places.count; i++)

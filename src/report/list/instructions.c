@@ -1,6 +1,6 @@
 // A function beside its disassembly. Callgrind gives addresses as the object file has them, so
 // they need no relocation, in a position-independent program or a shared library either.
-#include "callsift/code/disassembly.h"
+#include "callsift/code/binutils.h"
 #include "list.h"
 
 // Code that lies further apart, as a function's cold part does, is disassembled separately.
@@ -17,7 +17,8 @@ static bool lines_up(const Lister *lister, const Instructions *code)
     for (uint32_t i = 0, at = 0; i < lister->positions.rows.count; i++) {
         while (at < code->count && code->items[at].address < address_of(lister, i))
             at++;
-        if (at == code->count || code->items[at].address != address_of(lister, i))
+        if ((at == code->count || code->items[at].address != address_of(lister, i)) &&
+            !(at > 0 && instruction_covers(&code->items[at - 1], address_of(lister, i))))
             return false;
     }
     return true;
@@ -91,13 +92,15 @@ bool list_instructions(Lister *lister)
         const uint64_t address = address_of(lister, i);
         const bool is_self = list_row(lister, i)->kind == AT_SELF;
         const char *text = NULL;
-        if (next < code.count && code.items[next].address <= address) {
-            const uint32_t first_idle = next;
-            while (code.items[next].address < address)
-                next++;
+        const uint32_t first_idle = next;
+        while (next < code.count && code.items[next].address < address)
+            next++;
+        if (next > first_idle)
             add_idle(lister, code.items + first_idle, next - first_idle);
+        if (next < code.count && code.items[next].address == address)
             text = code.items[next++].text;
-        }
+        else if (next > 0 && instruction_covers(&code.items[next - 1], address))
+            text = "(part of the instruction above)";
         if (i > 0 && address - address_of(lister, i - 1) >= FAR_BYTES)
             list_add_gap(lister);
         if (is_self || i == 0 || address != address_of(lister, i - 1))

@@ -1,7 +1,8 @@
-// A function beside its source: its own file first, then each that was inlined into it.
+// A function beside its source: its own file first, then those that were inlined into it.
+#include "callsift/base/path.h"
 #include "list.h"
 
-enum { DEFAULT_CONTEXT = 3 };
+enum { DEFAULT_CONTEXT = 3, DEFAULT_LEAST_PERCENT = 1, MOST_COLD_NAMES = 2 };
 
 typedef struct {
     Lister *lister;
@@ -66,8 +67,8 @@ static void add_rows(Cursor *cursor, uint32_t first, uint32_t end)
 static void introduce_file(const Cursor *cursor)
 {
     Lister *lister = cursor->lister;
-    const char *name = profile_string(lister->view.profile, cursor->file);
-    if (cursor->file != call_graph_identity(&lister->view.selection.graph, lister->node)->file)
+    const char *name = names_string(lister->positions.names, cursor->file);
+    if (cursor->file != lister->positions.home)
         document_heading(&lister->document, arena_printf(&lister->arena, "Inlined from %s", name));
     if (!cursor->source.found)
         document_remark(&lister->document,
@@ -77,22 +78,105 @@ static void introduce_file(const Cursor *cursor)
                                            "%s was not found; try -I DIR or --path-map.", name));
 }
 
-bool list_source(Lister *lister)
+// The function's rows in one file.
+typedef struct {
+    uint32_t first, end;
+    NameId file;
+    Cost cost;        // of its lines and their calls
+    bool has_changed; // from the baseline
+} Section;
+
+typedef VECTOR(Section) Sections;
+
+static Sections find_sections(Lister *lister)
+{
+    Sections sections = {0};
+    const MetricId metric = lister->view.sort;
+    for (uint32_t i = 0; i < lister->positions.rows.count; i++) {
+        const PositionRow *row = list_row(lister, i);
+        const Id id = lister->positions.order[i];
+        if (i == 0 || row->file != list_row(lister, i - 1)->file)
+            VECTOR_PUSH(&lister->arena, &sections, (Section){i, i, row->file});
+        ASSUME(sections.items);
+        Section *section = &VECTOR_LAST(&sections);
+        const Cost cost = cost_row(&lister->positions.costs, id)[metric];
+        section->end++;
+        if (row->kind <= AT_CALL)
+            section->cost = cost_saturated_sum(section->cost, cost_magnitude(cost));
+        const Cost *old = list_old_costs(lister, id);
+        section->has_changed |=
+            lister->baseline && (!old || old[lister->baseline->sort.id[OLD]] != cost);
+    }
+    return sections;
+}
+
+typedef struct {
+    const Section *sections;
+    NameId home;
+} SectionOrder;
+
+static int costlier_first(const void *context, Id a, Id b)
+{
+    const SectionOrder *by = context;
+    const int order = COMPARE(by->sections[b].file == by->home, by->sections[a].file == by->home);
+    return order != 0 ? order : COMPARE(by->sections[b].cost, by->sections[a].cost);
+}
+
+static bool write_section(Lister *lister, const Section *section)
 {
     const Optional context = lister->options->context;
-    const uint32_t count = lister->positions.rows.count;
-    for (uint32_t first = 0, end = 0; first < count; first = end) {
-        Cursor cursor = {lister, list_row(lister, first)->file,
-                         .context =
-                             context.given ? MIN(context.number, UINT32_MAX) : DEFAULT_CONTEXT};
-        while (end < count && list_row(lister, end)->file == cursor.file)
-            end++;
-        if (!source_cache_get(&lister->sources, &lister->view.profile->names, cursor.file,
-                              &cursor.source, lister->view.report->error))
-            return false;
-        introduce_file(&cursor);
-        add_rows(&cursor, first, end);
-        list_end_table(lister);
+    Cursor cursor = {lister, section->file,
+                     .context = context.given ? MIN(context.number, UINT32_MAX) : DEFAULT_CONTEXT};
+    if (!source_cache_get(&lister->sources, lister->positions.names, cursor.file, &cursor.source,
+                          lister->view.report->error))
+        return false;
+    introduce_file(&cursor);
+    add_rows(&cursor, section->first, section->end);
+    list_end_table(lister);
+    return true;
+}
+
+static void write_cold(Lister *lister, const Sections *cold)
+{
+    Buffer files = {.arena = &lister->arena};
+    Cost cost = 0;
+    for (Id i = 0; i < cold->count; i++) {
+        cost = cost_saturated_sum(cost, cold->items[i].cost);
+        if (i < MOST_COLD_NAMES)
+            buffer_add_item(&files, ", ",
+                            path_base(names_string(lister->positions.names, cold->items[i].file)));
     }
+    if (cold->count > MOST_COLD_NAMES)
+        buffer_add_string(
+            &files, arena_printf(&lister->arena, " and %u more", cold->count - MOST_COLD_NAMES));
+    document_heading(&lister->document,
+                     arena_printf(&lister->arena,
+                                  "Inlined from %s: %s %s in all; --min=0 shows the lines.",
+                                  buffer_text(&files).bytes, number_grouped(cost).text,
+                                  view_metric(&lister->view, lister->view.sort)->name));
+}
+
+bool list_source(Lister *lister)
+{
+    const Sections sections = find_sections(lister);
+    const bool for_people = style_is_for_people(lister->table.style);
+    const Id *order = ids_sorted(&lister->arena, sections.count, costlier_first,
+                                 &(SectionOrder){sections.items, lister->positions.home});
+    double least = DEFAULT_LEAST_PERCENT;
+    if (lister->options->least)
+        percent_parse(text_of(lister->options->least), &least);
+    Cost all = 0;
+    for (Id i = 0; i < sections.count; i++)
+        all = cost_saturated_sum(all, sections.items[i].cost);
+    Sections cold = {0};
+    for (Id i = 0; i < sections.count; i++) {
+        const Section *section = &sections.items[for_people ? order[i] : i];
+        if (for_people && i > 0 && !section->has_changed && percent_of(section->cost, all) < least)
+            VECTOR_PUSH(&lister->arena, &cold, *section);
+        else if (!write_section(lister, section))
+            return false;
+    }
+    if (cold.count > 0)
+        write_cold(lister, &cold);
     return true;
 }

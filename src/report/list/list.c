@@ -1,13 +1,26 @@
 #include "list.h"
 
 #include "callsift/base/path.h"
+#include "callsift/output/escape.h"
 #include "callsift/output/shorten.h"
 #include "callsift/query/find.h"
+#include "callsift/refine/refine.h"
 
-unsigned list_needs(const ListOptions *options)
+// Programs get the rows as the profile has them.
+static bool follows_inlining(const ListOptions *options, const Style *style, bool has_base)
 {
-    return KEEP_SOURCE | (options->assembly ? KEEP_INSTRUCTIONS : 0U);
+    return style_is_for_people(style) && !options->assembly && !has_base;
 }
+
+unsigned list_needs(const ListOptions *options, const Style *style, bool has_base)
+{
+    return KEEP_SOURCE |
+           (options->assembly || follows_inlining(options, style, has_base) ? KEEP_INSTRUCTIONS
+                                                                            : 0U);
+}
+
+// About what stands before the source on a terminal.
+enum { COST_COLUMNS = 32, LEAST_NAME_COLUMNS = 16 };
 
 static void start_table(Lister *lister)
 {
@@ -54,7 +67,8 @@ static void add_row(Lister *lister, const PositionRow *entry, const Row *row)
     Table *table = &lister->table;
     const bool assembly = lister->options->assembly;
     const bool is_located = entry->kind == AT_SELF || !style_is_for_people(table->style);
-    const char *file = entry->file == ID_NONE ? NULL : profile_string(view->profile, entry->file);
+    const char *file =
+        entry->file == ID_NONE ? NULL : names_string(lister->positions.names, entry->file);
     const Cell line =
         cell_number_if(is_located && entry->position.line > 0, (int64_t)entry->position.line);
     table_add(table, cell_text(row->kind));
@@ -69,7 +83,7 @@ static void add_row(Lister *lister, const PositionRow *entry, const Row *row)
     table_add(table, row->count);
     table_add(table, row->taken);
     table_add(table, cell_number(entry->kind == AT_RECURSIVE_CALL));
-    costs_add_cells(table, view, row->costs);
+    costs_add_self(table, view, row->costs, row->count.given ? row->count.number : 0, EXACT);
     baseline_add_cells(table, lister->baseline, row->old_costs, row->costs, EXACT);
     if (assembly && line.given && file)
         table_add(table, cell_text(arena_printf(table->arena, "%s:%s", path_base(file),
@@ -78,7 +92,7 @@ static void add_row(Lister *lister, const PositionRow *entry, const Row *row)
         table_add(table, line);
 }
 
-static const Cost *old_costs_of(const Lister *lister, Id row)
+const Cost *list_old_costs(const Lister *lister, Id row)
 {
     const Id partner = lister->baseline ? lister->changes.old_of[row] : ID_NONE;
     return partner != ID_NONE ? cost_row(&lister->changes.sides[OLD].costs, partner) : NULL;
@@ -102,7 +116,7 @@ void list_add_code(Lister *lister, uint32_t index, const char *text)
     Row row = {.text = text};
     if (entry->kind == AT_SELF) {
         row.costs = cost_row(&lister->positions.costs, id);
-        row.old_costs = old_costs_of(lister, id);
+        row.old_costs = list_old_costs(lister, id);
     }
     add_code(lister, entry->file, entry->position, row);
 }
@@ -113,11 +127,17 @@ static const char *describe_call(const Lister *lister, const PositionRow *entry,
     const char *name = row->target;
     if (lister->table.style->short_names)
         shorten_names(arena, &name, 1);
-    // The count comes first, since a narrow terminal cuts the end.
     const char *count =
         row->count.given ? arena_printf(arena, "%sx ", number_grouped(row->count.number).text) : "";
-    return arena_printf(arena, "    => %s%s%s", count,
-                        entry->kind == AT_RECURSIVE_CALL ? "(recursive) " : "", name);
+    const char *kind = entry->kind == AT_RECURSIVE_CALL ? "(recursive) "
+                       : entry->kind == AT_INLINED      ? "(inlined) "
+                                                        : "";
+    const char *lead = arena_printf(arena, "    => %s%s", count, kind);
+    const size_t columns = lister->table.style->columns, taken = strlen(lead) + COST_COLUMNS;
+    if (columns > 0 && lister->table.style->short_names)
+        name = name_fit(arena, text_printable(arena, text_of(name)).bytes,
+                        MAX(columns, taken + LEAST_NAME_COLUMNS) - taken);
+    return arena_printf(arena, "%s%s", lead, name);
 }
 
 void list_add_transfer(Lister *lister, uint32_t index)
@@ -126,13 +146,18 @@ void list_add_transfer(Lister *lister, uint32_t index)
     const PositionRow *entry = list_row(lister, index);
     const JumpCounts counts = lister->positions.counts.items[id];
     Arena *arena = lister->table.arena;
-    Row row = {.count =
-                   cell_number_if(profile_counts_calls(lister->view.profile), counts.executed)};
-    if (entry->kind <= AT_RECURSIVE_CALL) {
+    Row row = {.count = cell_number(counts.executed)};
+    if (entry->kind == AT_INLINED) {
+        row = (Row){"call", .target = names_string(lister->positions.names, (NameId)entry->target),
+                    .costs = cost_row(&lister->positions.costs, id)};
+        row.text = describe_call(lister, entry, &row);
+    } else if (entry->kind <= AT_RECURSIVE_CALL) {
+        row.count =
+            calls_cell(&lister->view.selection.graph, (NodeId)entry->target, counts.executed);
         row.kind = "call";
         row.target = call_graph_name(&lister->view.selection.graph, (NodeId)entry->target);
         row.costs = entry->kind == AT_CALL ? cost_row(&lister->positions.costs, id) : NULL;
-        row.old_costs = row.costs ? old_costs_of(lister, id) : NULL;
+        row.old_costs = row.costs ? list_old_costs(lister, id) : NULL;
         row.text = describe_call(lister, entry, &row);
     } else {
         row.kind = "jump";
@@ -220,11 +245,34 @@ static void write_heading(Lister *lister, NodeId node)
                                  describe_change(lister, node, MEASURE_INCLUSIVE)));
 }
 
-static bool find_functions(const View *view, const char *pattern, IdList *found)
+// FILE:LINE, unless a function has that very name.
+static bool find_by_line(const View *view, const PositionIndex *index, const char *pattern,
+                         IdList *found)
 {
     const Report *report = view->report;
-    if (!nodes_find(report->arena, &view->selection.graph, pattern, view->sort, found,
-                    report->error))
+    const char *colon = strrchr(pattern, ':');
+    uint64_t line;
+    if (!colon || colon == pattern || !text_to_decimal(text_of(colon + 1), &line) || line == 0 ||
+        nodes_named(report->arena, index->graph, pattern).count > 0)
+        return nodes_find(report->arena, index->graph, pattern, view->sort, found, report->error);
+    *found = position_index_find(
+        report->arena, index,
+        text_of(path_tidy(report->arena, text_copy(report->arena, text_between(pattern, colon)))),
+        line);
+    call_graph_sort_nodes(report->arena, index->graph, view->sort, found);
+    // A name such as <lambda>:12 may also be a pattern.
+    Error ignored;
+    return found->count > 0 ||
+           nodes_find(report->arena, index->graph, pattern, view->sort, found, &ignored) ||
+           FAIL(report->error, "%s: no function that ran has code at or around %s",
+                view->profile->origin.path, pattern);
+}
+
+static bool find_functions(const View *view, const PositionIndex *index, const char *pattern,
+                           IdList *found)
+{
+    const Report *report = view->report;
+    if (!find_by_line(view, index, pattern, found))
         return false;
     uint32_t kept = 0;
     for (Id i = 0; i < found->count; i++)
@@ -260,6 +308,59 @@ static bool write_function(Lister *lister, const PositionIndex indexes[SIDES], N
     return ok;
 }
 
+// Only for the functions that will be shown, and only if they have code from other files.
+static bool look_up_inlining(Lister *lister, const PositionIndex *index, const IdList *shown,
+                             InlineMap *map)
+{
+    const Report *report = lister->view.report;
+    const CommonOptions *common = report->common;
+    const CallGraph *graph = index->graph;
+    const Profile *profile = graph->profile;
+    bool *wanted = ARENA_NEW(report->arena, bool, profile->functions.count), has_inlined = false;
+    for (Id i = 0; i < shown->count; i++) {
+        for (uint32_t k = 0; k < buckets_size(&index->places, shown->items[i]); k++) {
+            const Place *place = &index->self.items[buckets_at(&index->places, shown->items[i])[k]];
+            wanted[profile_owner(profile, place->fragment)] = true;
+            has_inlined |= place->file != call_graph_identity(graph, shown->items[i])->file;
+        }
+    }
+    const CodeContext context = {&common->search, &common->filter.own, &common->filter.hide};
+    if (!inline_map_build(report->arena, profile,
+                          names_extend(report->arena, graph->grouping.names), wanted, &context, map,
+                          report->error))
+        return false;
+    if (!has_inlined || profile_has_stacks(profile))
+        map->problem = NULL;
+    return true;
+}
+
+static bool write_functions(Lister *lister, PositionIndex indexes[SIDES], const IdList *found)
+{
+    const Report *report = lister->view.report;
+    const IdList shown = {found->items, MIN(found->count, rows_limit(report))};
+    InlineMap map = {0};
+    // With either option, the profile's own lines have been moved already.
+    if (follows_inlining(lister->options, &report->style, lister->baseline) &&
+        !report->common->inlines && !report->common->filter.mine) {
+        if (!look_up_inlining(lister, &indexes[NEW], &shown, &map))
+            return false;
+        indexes[NEW].inlined = &map;
+    }
+    lister->document = document_open(&lister->view);
+    for (Id i = 0; i < shown.count && !writer_stopped(report->out); i++)
+        if (!write_function(lister, indexes, shown.items[i]))
+            return false;
+    indexes[NEW].inlined = NULL;
+    if (map.problem)
+        document_heading(&lister->document,
+                         arena_printf(report->arena,
+                                      "Inlined code cannot be shown on the lines that call it: %s.",
+                                      map.problem));
+    document_explain_more(&lister->document, report, found->count - shown.count);
+    document_close(&lister->document, report);
+    return true;
+}
+
 bool list_report(Report *report, const ListOptions *options, const Profile *base,
                  const Profile *profile)
 {
@@ -267,6 +368,10 @@ bool list_report(Report *report, const ListOptions *options, const Profile *base
     if (assembly && base)
         return FAIL(report->error,
                     "--base compares lines of source, not instructions; leave out --asm");
+    if (assembly && (report->common->inlines || filter_hides(&report->common->filter)))
+        return FAIL(
+            report->error,
+            "--asm shows a function's own instructions; leave out --inlines, --mine and --hide");
     if (assembly && !profile->origin.has_addresses)
         return FAIL(report->error,
                     "%s: no costs by instruction; record with valgrind --tool=callgrind "
@@ -278,28 +383,21 @@ bool list_report(Report *report, const ListOptions *options, const Profile *base
     IdList found = {0};
     Baseline baseline;
     lister.baseline = base ? &baseline : NULL;
-    if (!(base ? baseline_open(&baseline, &lister.view, report, base, profile) &&
-                     comparison_check_lines(&baseline.comparison, report->error)
-               : view_open(&lister.view, report, profile) &&
-                     view_select(&lister.view, GRAPH_WHOLE)) ||
-        !find_functions(&lister.view, options->pattern, &found))
+    if (!(base
+              ? baseline_open(&baseline, &lister.view, report, base, profile) &&
+                    comparison_check_lines(&baseline.comparison, report->error)
+              : view_open(&lister.view, report, profile) && view_select(&lister.view, GRAPH_WHOLE)))
         return false;
     if (assembly && !profile->origin.has_jumps)
         warnings_add(report->warnings,
                      "%s: no jump counts; record with --collect-jumps=yes for them",
                      profile->origin.path);
 
-    const uint32_t shown = MIN(found.count, rows_limit(report));
     PositionIndex indexes[SIDES] = {
         [NEW] = position_index_build(report->arena, &lister.view.selection.graph)};
     if (base)
         indexes[OLD] =
             position_index_build(report->arena, &baseline.comparison.functions.sides[OLD].graph);
-    lister.document = document_open(&lister.view);
-    for (Id i = 0; i < shown && !writer_stopped(report->out); i++)
-        if (!write_function(&lister, indexes, found.items[i]))
-            return false;
-    document_explain_more(&lister.document, report, found.count - shown);
-    document_close(&lister.document, report);
-    return true;
+    return find_functions(&lister.view, &indexes[NEW], options->pattern, &found) &&
+           write_functions(&lister, indexes, &found);
 }

@@ -26,6 +26,9 @@ static inline const PositionRow *list_row(const Lister *lister, uint32_t index)
     return &lister->positions.rows.items[lister->positions.order[index]];
 }
 
+// What a row of `positions` cost in the baseline; NULL if it is new, or there is none.
+const Cost *list_old_costs(const Lister *lister, Id row);
+
 bool list_source(Lister *lister);
 bool list_instructions(Lister *lister);
 

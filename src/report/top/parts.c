@@ -85,7 +85,8 @@ void top_add_parts(Table *table, const View *view, GroupBy by)
         costs_add_cells(table, view, cost_row(&parts.self, id));
         table_add(table, name_cell(view, row->name));
         table_add(table, name_cell(view, row->command));
-        table_add(table, cell_text(row->function == ID_NONE
+        // The calls that would charge a library's cost to the user are not kept for each part.
+        table_add(table, cell_text(row->function == ID_NONE || view->report->common->filter.mine
                                        ? NULL
                                        : names_string(functions.names,
                                                       functions.groups.items[row->function].name)));

@@ -1,10 +1,10 @@
 // `top`: the costliest functions, files, objects or lines.
 #include "parts.h"
 
-unsigned top_needs(const TopOptions *options)
+unsigned top_needs(const TopOptions *options, const Filter *filter)
 {
     if (options->by == BY_LINE)
-        return KEEP_FRAGMENTS | KEEP_LINES;
+        return filter_hides(filter) ? KEEP_SOURCE : KEEP_FRAGMENTS | KEEP_LINES;
     return options->by >= BY_PART ? KEEP_PARTS : KEEP_CALLS;
 }
 
@@ -20,9 +20,9 @@ static void add_function_columns(Table *table, const View *view, const TopOption
     table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
 }
 
-// Returns the bounds that the rows show.
+// Returns the bounds that the rows show. `under` is NULL without a root.
 static BoundSet add_functions(Table *table, const View *view, const TopOptions *options,
-                              const Groups *groups)
+                              const Groups *groups, const UnderRoot *under)
 {
     const CallGraph *graph = &groups->graph;
     const bool for_people = style_is_for_people(table->style);
@@ -36,12 +36,15 @@ static BoundSet add_functions(Table *table, const View *view, const TopOptions *
     for (Id i = 0; i < rows.ids.count; i++) {
         const NodeId id = rows.ids.items[i];
         const Node *node = &graph->nodes[id];
-        const Cell calls = cell_number_if(profile_counts_calls(view->profile), node->calls);
+        const Cell calls =
+            !under || under->is_wholly[id] ? calls_cell(graph, id, node->calls) : cell_blank();
         identity_add_cells(table, options->by, graph, id, cell_blank());
         table_add(table, calls);
-        costs_add_cells(table, view, cost_row(&graph->self, id));
+        costs_add_self(table, view, cost_row(&graph->self, id), calls.given ? calls.number : 0,
+                       under ? under->bounds[id] : EXACT);
         const BoundSet bounds = costs_add_inclusive(
-            table, view, shows_inclusive ? cost_row(&graph->inclusive, id) : NULL, node->bound);
+            table, view, shows_inclusive ? cost_row(&graph->inclusive, id) : NULL,
+            calls.given ? calls.number : 0, node->bound);
         table_add(table, calls);
         table_add(table, cell_number(bounds == 0));
         seen |= bounds;
@@ -61,7 +64,7 @@ static void add_lines(Table *table, const View *view)
     const LineRows lines = query_lines(table->arena, &view->selection, rows_order(view));
     table_add_column(table, (Column){COLUMN_PATH, NULL, {"file"}});
     table_add_column(table, (Column){COLUMN_LABEL, NULL, {"line"}});
-    table_add_column(table, (Column){COLUMN_PATH, "line", {NULL}});
+    table_add_column(table, (Column){COLUMN_PATH, "line", {NULL}, .is_minor = true});
     table_add_column(table, (Column){COLUMN_NAME, "mostly in", {"function"}});
     costs_add_columns(table, view, "self", "self", true);
     for (Id i = 0; i < lines.top.ids.count; i++) {
@@ -69,8 +72,9 @@ static void add_lines(Table *table, const View *view)
         const char *file = profile_string(view->profile, row->file);
         table_add(table, cell_text(file));
         table_add(table, cell_number((int64_t)row->line));
-        table_add(table, cell_text(arena_printf(table->arena, "%s:%s", file,
-                                                number_unsigned(row->line).text)));
+        table_add(table, cell_text(row->line == 0 ? arena_printf(table->arena, "%s (no line)", file)
+                                                  : arena_printf(table->arena, "%s:%s", file,
+                                                                 number_unsigned(row->line).text)));
         table_add(table, cell_text(call_graph_name(&view->selection.graph, row->function)));
         costs_add_cells(table, view, cost_row(&lines.self, lines.top.ids.items[i]));
     }
@@ -87,25 +91,60 @@ static void add_lines(Table *table, const View *view)
 static bool check_options(const Report *report, const TopOptions *options)
 {
     const Filter *filter = &report->common->filter;
-    if (options->by >= BY_LINE && (options->inclusive || filter->hide.count > 0))
+    const char *option = options->inclusive ? "--inclusive=yes" : filter->root ? "--root" : NULL;
+    if (!option && options->by >= BY_PART && filter->hide.count > 0)
+        option = "--hide";
+    if (options->by >= BY_LINE && option)
         return FAIL(report->error,
                     "%s needs rows that call each other: use --by=function, file or object",
-                    options->inclusive ? "--inclusive=yes" : "--hide");
+                    option);
     return options->by < BY_PART || !filter_drops(filter) ||
            FAIL(report->error, "--match and --ignore cannot go with --by=part, thread or process; "
                                "choose one with --part=N or --thread=N");
 }
 
+static bool narrow_to_root(View *view, const Groups *groups, UnderRoot *under)
+{
+    const Report *report = view->report;
+    IdList metrics = {0};
+    for (MetricId id = 0; id < view->metrics.count; id++) {
+        if (view_metric(view, id)->losses != 0)
+            return FAIL(report->error,
+                        "%s: %s has negative costs, which cannot be split by their callers",
+                        view->profile->origin.path, view_metric(view, id)->name);
+        VECTOR_PUSH(report->arena, &metrics, id);
+    }
+    if (!query_under_root(report->arena, &view->selection, groups, &metrics, under, report->error))
+        return false;
+    view->wholes = under->totals;
+    return true;
+}
+
+static bool add_groups(Table *table, View *view, const TopOptions *options, BoundSet *seen)
+{
+    const Report *report = view->report;
+    Groups groups;
+    UnderRoot under;
+    const bool has_root = report->common->filter.root != NULL;
+    if (!selection_group(report->arena, &view->selection, (GroupBy)options->by, &groups,
+                         report->error) ||
+        (has_root && !narrow_to_root(view, &groups, &under)))
+        return false;
+    *seen = add_functions(table, view, options, has_root ? &under.groups : &groups,
+                          has_root ? &under : NULL);
+    return true;
+}
+
 bool top_report(Report *report, const TopOptions *options, const Profile *profile)
 {
     const GroupBy by = (GroupBy)options->by;
+    const GraphDetail detail = by == BY_FUNCTION ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY;
     View view;
-    Groups groups;
-    if (!check_options(report, options) || !view_open(&view, report, profile))
+    if (!check_options(report, options) || !view_open(&view, report, profile) ||
+        (by >= BY_LINE && !view_refuse_ratios_to_calls(&view)))
         return false;
-    if (by < BY_PART &&
-        (!view_select(&view, by == BY_FUNCTION ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY) ||
-         !view_check_filter(report, &view.selection, by == BY_LINE)))
+    if (by < BY_PART && (!view_select(&view, report->common->filter.root ? GRAPH_WHOLE : detail) ||
+                         !view_check_filter(report, &view.selection, by == BY_LINE)))
         return false;
     if (options->inclusive)
         view_warn_of_inclusive(&view);
@@ -116,14 +155,16 @@ bool top_report(Report *report, const TopOptions *options, const Profile *profil
         top_add_parts(&table, &view, by);
     else if (by == BY_LINE)
         add_lines(&table, &view);
-    else if (selection_group(report->arena, &view.selection, by, &groups, report->error))
-        seen = add_functions(&table, &view, options, &groups);
-    else
+    else if (!add_groups(&table, &view, options, &seen))
         return false;
 
     Document document = document_open(&view);
     document_table(&document, "rows", &table);
     document_explain_bounds(&document, seen);
+    if (view.wholes && seen & 1U << ESTIMATE)
+        document_remark(
+            &document,
+            "Such a function also runs elsewhere; callsift record --stacks makes its share exact.");
     document_close(&document, report);
     return true;
 }

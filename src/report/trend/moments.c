@@ -92,7 +92,8 @@ Trend *trend_begin_moments(Report *report, const TrendOptions *options, const Pr
     Report unfiltered = *report;
     unfiltered.common = &common;
     View view;
-    if (!view_open(&view, &unfiltered, profile) || !view_select(&view, GRAPH_SELF_ONLY) ||
+    if (!view_open(&view, &unfiltered, profile) || !view_refuse_ratios(&view) ||
+        !view_select(&view, GRAPH_SELF_ONLY) ||
         (!is_heap && !view_check_filter(report, &view.selection, true)))
         return NULL;
     Trend *trend = trend_begin(report, options, &(StringList){0});

@@ -1,0 +1,193 @@
+// Which functions are the user's own? None that function_is_library knows. For the others the file
+// decides, but a function's file is that of its first instruction, which may be inlined:
+//
+//     shop::rank(…)          in /usr/include/c++/12/bits/stl_vector.h    the user's
+//     nlohmann::parse(…)     in the same file                            a library's
+//
+// So where the file is not the user's, the outermost namespace decides, by the files of its other
+// functions. Heap profiles have only the base names of files, and rules of their own.
+#include "callsift/analysis/ownership.h"
+
+#include "callsift/base/path.h"
+#include "callsift/base/qualified.h"
+#include "callsift/model/symbol.h"
+
+// The functions of the C library that allocate or lead to the user's code, for a profile that does
+// not name their object.
+static const char LIBC_ENTRIES[] =
+    "strdup strndup wcsdup asprintf vasprintf printf fprintf vprintf vfprintf puts fputs putchar "
+    "fputc putc fwrite fread fgets getc getchar fgetc getline getdelim scanf fscanf fopen fopen64 "
+    "fdopen freopen popen tmpfile fmemopen open_memstream opendir fdopendir scandir glob realpath "
+    "getcwd setenv putenv setlocale newlocale iconv_open localtime localtime_r mktime tzset "
+    "strftime strerror perror getpwnam getpwuid getgrnam getgrgid getaddrinfo gethostbyname "
+    "regcomp regexec dlopen dlsym pthread_create reallocarray memalign posix_memalign "
+    "aligned_alloc";
+static const char LIBC_CALLING_BACK[] = "qsort qsort_r msort_with_tmp bsearch tsearch exit "
+                                        "call_init call_init.part.0 pthread_once _start "
+                                        "__run_exit_handlers __pthread_once_slow";
+static const char ZIG_MODULES[] =
+    "mem Allocator heap array_list hash_map array_hash_map multi_array_list fmt start Thread "
+    "arena_allocator debug_allocator general_purpose_allocator";
+
+typedef struct {
+    Arena arena;
+    const Profile *profile;
+    const Grouping *functions;
+    Names scopes;
+    VECTOR(uint8_t)
+    owners;             // by outermost scope: a bit for each SourceOwner of its functions' files
+    bool *has_source;   // by object: some function of the user's in it has a file
+    bool *has_own;      // by a file's base name: it has a function that is surely the user's
+    bool *outside_libc; // by node: some stack has it outside the C library; or NULL
+} Survey;
+
+static Text text_at(const Survey *survey, NameId name)
+{
+    return names_text(survey->functions->names, name);
+}
+
+// An inlined frame may have some of its folders, but never all.
+static bool has_only_base_name(const Survey *survey, const Function *function)
+{
+    const Text file = text_at(survey, function->file);
+    return survey->profile->origin.traits.is_heap && !text_starts_with(file, "/");
+}
+
+// Sets *scope to the outermost one, or to nothing. Returns whether the name is a symbol's: an
+// inlined frame has neither scopes nor parameters.
+static bool find_scope(Text name, Text *scope)
+{
+    QualifiedName parts = qualified_parse(name);
+    qualified_unwrap(&parts);
+    *scope = parts.count > 1 ? parts.scopes[0].word : text_of("");
+    return parts.count > 1 || parts.scopes[0].parameters.length > 0;
+}
+
+static uint8_t *owners_of(Survey *survey, Text scope)
+{
+    const NameId id = names_add(&survey->scopes, scope);
+    while (survey->owners.count <= id)
+        VECTOR_PUSH(&survey->arena, &survey->owners, 0);
+    return &survey->owners.items[id];
+}
+
+static void note_function(Survey *survey, const Function *function)
+{
+    const Text name = text_at(survey, function->name);
+    const SourceOwner owner = source_owner(text_at(survey, function->file));
+    Text scope;
+    const bool is_symbol = find_scope(name, &scope);
+    survey->has_source[function->object] = true;
+    survey->has_own[function->file] |= is_symbol || symbol_is_main(name);
+    if (scope.length > 0)
+        *owners_of(survey, scope) |= (uint8_t)(1U << owner);
+}
+
+static Text libc_word(Text name)
+{
+    name = symbol_unversioned(name);
+    while (text_take_prefix(&name, "__GI_"))
+        continue;
+    return name;
+}
+
+static bool calls_back(Text name)
+{
+    return text_is_one_of(libc_word(name), LIBC_CALLING_BACK) || symbol_starts_thread(name) ||
+           text_is(name, "(below main)") || text_starts_with(name, "__libc_start") ||
+           text_starts_with(name, "_dl_init");
+}
+
+static bool is_libc_by_name(Text name)
+{
+    return text_is_one_of(libc_word(name), LIBC_ENTRIES) || calls_back(name) ||
+           text_starts_with(name, "__") || text_starts_with(name, "_IO_") ||
+           text_starts_with(name, "_dl_") || text_starts_with(name, "_nl_") ||
+           text_find(name, "@GLIBC_");
+}
+
+// What the C library calls is its own too, unless it calls back.
+static void follow_libc(Survey *survey)
+{
+    const StackTree *tree = &survey->profile->stacks;
+    const Grouping *functions = survey->functions;
+    bool *inside = ARENA_NEW(&survey->arena, bool, tree->frames.count);
+    survey->outside_libc = ARENA_NEW(&survey->arena, bool, functions->groups.count);
+    for (FrameId id = 0; id < tree->frames.count; id++) {
+        const Frame *frame = &tree->frames.items[id];
+        const NodeId node = functions->group_of[frame->item];
+        const Text name = text_at(survey, functions->groups.items[node].name);
+        const bool is_libc =
+            is_libc_by_name(name) ||
+            (frame->parent != ID_NONE && inside[frame->parent] && !symbol_is_main(name));
+        inside[id] = is_libc && !calls_back(name) &&
+                     text_ends_with(text_at(survey, functions->groups.items[node].file), ".c");
+        survey->outside_libc[node] |= !is_libc;
+    }
+}
+
+static bool is_foreign_by_base_name(const Survey *survey, NodeId node)
+{
+    const Function *function = &survey->functions->groups.items[node];
+    const Text name = text_at(survey, function->name);
+    Text file = text_at(survey, function->file), scope;
+    if (text_ends_with(file, ".c") || text_ends_with(file, ".S"))
+        return !survey->outside_libc[node];
+    if (text_ends_with(file, ".zig"))
+        return text_is_one_of(text_take_until(&file, '.'), ZIG_MODULES);
+    if (find_scope(name, &scope))
+        return text_starts_with(scope, "__");
+    return !survey->has_own[function->file] &&
+           (path_is_header(file) || text_ends_with(file, ".rs"));
+}
+
+static bool is_foreign(Survey *survey, NodeId node)
+{
+    const Function *function = &survey->functions->groups.items[node];
+    const Text name = text_at(survey, function->name), file = text_at(survey, function->file);
+    // Such a name stands for memory of nobody's, as "(no stack recorded)" does.
+    if (function->file <= NAME_UNKNOWN)
+        return !text_starts_with(name, "(") &&
+               (survey->has_source[function->object] || text_is(name, "_start") ||
+                (function->object <= NAME_UNKNOWN &&
+                 (is_libc_by_name(name) || symbol_is_address(name))));
+    if (has_only_base_name(survey, function))
+        return is_foreign_by_base_name(survey, node);
+    const SourceOwner owner = source_owner(file);
+    if (owner == SOURCE_OF_USER || text_is(name, "main"))
+        return false;
+    Text scope;
+    const bool is_symbol = find_scope(name, &scope);
+    const unsigned owners = scope.length > 0 ? *owners_of(survey, scope) : 0;
+    if (text_ends_with(name, INLINED_SUFFIX) || !is_symbol ||
+        text_starts_with(scope.length > 0 ? scope : name, "_"))
+        return true;
+    return !(owners & 1U << SOURCE_OF_USER) &&
+           (owner == SOURCE_OF_PACKAGE || owners & 1U << SOURCE_OF_PACKAGE);
+}
+
+bool *functions_find_foreign(Arena *arena, const Profile *profile, const Grouping *functions)
+{
+    const uint32_t count = functions->groups.count;
+    Survey survey = {.profile = profile, .functions = functions};
+    names_init(&survey.scopes, &survey.arena);
+    survey.has_source = ARENA_NEW(&survey.arena, bool, names_count(functions->names));
+    survey.has_own = ARENA_NEW(&survey.arena, bool, names_count(functions->names));
+    bool *foreign = ARENA_NEW(arena, bool, count);
+    for (NodeId node = 0; node < count; node++) {
+        const Function *function = &functions->groups.items[node];
+        foreign[node] = function_is_library(functions->names, function);
+        if (!foreign[node] && function->file > NAME_UNKNOWN)
+            note_function(&survey, function);
+    }
+    if (profile->origin.traits.is_heap)
+        follow_libc(&survey);
+    for (NodeId node = 0; node < count; node++)
+        foreign[node] = foreign[node] || is_foreign(&survey, node);
+    for (FunctionId id = 0; id < profile->marks.count; id++)
+        if (profile_marks(profile, id) & (MARK_OWN | MARK_FOREIGN) &&
+            functions->group_of[id] != ID_NONE)
+            foreign[functions->group_of[id]] = profile_marks(profile, id) & MARK_FOREIGN;
+    arena_free(&survey.arena);
+    return foreign;
+}

@@ -1,0 +1,127 @@
+// Moves code along its chain of inlined calls. Say an instruction has this chain, of which only the
+// first two frames are the user's:
+//
+//     rank at shop.cpp:26  >  weigh at shop.cpp:11  >  operator++ at stl_iterator.h:1107
+//
+// With `inlines`, its cost goes to a copy of operator++, which a copy of weigh calls, which rank
+// calls. With `mine` it stays in rank, at shop.cpp:11. With both it goes to the copy of weigh.
+#include "callsift/analysis/ownership.h"
+#include "callsift/base/qualified.h"
+#include "rewrite.h"
+#include "steps.h"
+
+typedef struct {
+    FunctionId parent;
+    NameId name, file;
+} CopyKey;
+
+typedef struct {
+    Arena arena;
+    Profile *profile;
+    const Refinement *refinement;
+    const InlineMap *map;
+    KEY_TABLE(CopyKey) keys;
+    IdList copies;  // by key
+    IdList parents; // by function
+    IdList marked;  // by name: the same with its suffix
+    IdList owners;  // by file: its SourceOwner
+} Inlining;
+
+static FunctionId add_copy(Inlining *inlining, FunctionId parent, const InlineFrame *frame)
+{
+    Profile *profile = inlining->profile;
+    Id *name = id_list_slot(&inlining->arena, &inlining->marked, frame->function);
+    if (*name == ID_NONE)
+        *name = names_add(&profile->names,
+                          text_of(arena_printf(&inlining->arena, "%s" INLINED_SUFFIX,
+                                               profile_string(profile, frame->function))));
+    const Function function = {*name, frame->file, profile->functions.items[parent].object};
+    const FunctionId copy = profile_add_twin(profile, function);
+    profile_add_fragment(profile, copy, function.file);
+    unsigned marks = MARK_INLINED | (frame->is_own ? MARK_OWN : MARK_FOREIGN);
+    for (FunctionId above = parent; above != ID_NONE;
+         above = *id_list_slot(&inlining->arena, &inlining->parents, above))
+        if (memcmp(&profile->functions.items[above], &function, sizeof function) == 0)
+            marks |= MARK_NESTED;
+    profile_mark(profile, copy, marks);
+    *id_list_slot(&inlining->arena, &inlining->parents, copy) = parent;
+    return copy;
+}
+
+// Goes from the call at `site` into the function of `frame`.
+static FunctionId enter(Inlining *inlining, FunctionId parent, const InlineFrame *site,
+                        const InlineFrame *frame, const Cost *costs)
+{
+    Profile *profile = inlining->profile;
+    const CopyKey key = {parent, frame->function, frame->file};
+    const Id id = KEY_TABLE_ADD(&inlining->arena, &inlining->keys, &key);
+    if (id == inlining->copies.count) {
+        const FunctionId copy = add_copy(inlining, parent, frame);
+        VECTOR_PUSH(&inlining->arena, &inlining->copies, copy);
+    }
+    ASSUME(inlining->copies.items);
+    const FunctionId copy = inlining->copies.items[id];
+    if (costs) {
+        const Call call = {
+            profile_add_fragment(profile, parent, site->file), copy, {site->line, 0}};
+        const Id row = profile_add_call(profile, &call);
+        costs_add_saturating(cost_row(&profile->call_costs, row), costs, profile->events.count);
+    }
+    return copy;
+}
+
+static bool is_users(Inlining *inlining, NameId file)
+{
+    const Patterns *own = inlining->refinement->context.own;
+    const Text path = names_text(&inlining->profile->names, file);
+    Id *verdict = id_list_slot(&inlining->arena, &inlining->owners, file);
+    if (*verdict == ID_NONE)
+        *verdict = source_owner(path) == SOURCE_OF_USER || patterns_match(own, path.bytes);
+    return *verdict;
+}
+
+// Without a chain, only the function is known.
+static Spot relocate_blindly(Inlining *inlining, Spot spot)
+{
+    const NameId home = inlining->profile->functions.items[spot.function].file;
+    if (inlining->refinement->mine && spot.file != home && !is_users(inlining, spot.file))
+        return (Spot){spot.function, home, {0, spot.position.address}};
+    return spot;
+}
+
+static Spot relocate(void *context, Spot spot, const Cost *costs)
+{
+    Inlining *inlining = context;
+    const Refinement *refinement = inlining->refinement;
+    const InlineChain chain =
+        inline_map_find(inlining->map, inlining->profile->functions.items[spot.function].object,
+                        spot.position.address);
+    if (chain.count == 0)
+        return relocate_blindly(inlining, spot);
+    const InlineFrame *at = chain.frames;
+    // The user's code inside a library's function needs a function of its own to stay in sight.
+    bool is_in_sight = !(profile_marks(inlining->profile, spot.function) & MARK_FOREIGN);
+    for (const InlineFrame *frame = at + 1; frame < chain.frames + chain.count; frame++) {
+        if (refinement->mine && !frame->is_own)
+            continue;
+        if (refinement->inlines || !is_in_sight)
+            spot.function = enter(inlining, spot.function, at, frame, costs);
+        is_in_sight = true;
+        at = frame;
+    }
+    spot = (Spot){spot.function, at->file, {at->line, spot.position.address}};
+    return at->is_own ? spot : relocate_blindly(inlining, spot);
+}
+
+bool inlining_apply(Profile *profile, const Refinement *refinement, const InlineMap *map,
+                    const Function *identities, const uint8_t *marks)
+{
+    Inlining inlining = {.profile = profile, .refinement = refinement, .map = map};
+    const bool fits = profile_rewrite(profile, identities, marks, relocate, &inlining);
+    if (profile->has_inlined) {
+        id_list_slot(&inlining.arena, &inlining.parents, profile->functions.count - 1);
+        levels_mark_inlined(profile, &inlining.parents);
+    }
+    arena_free(&inlining.arena);
+    return fits;
+}

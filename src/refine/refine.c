@@ -1,0 +1,202 @@
+#include "callsift/analysis/ownership.h"
+#include "callsift/base/path.h"
+#include "rewrite.h"
+#include "steps.h"
+
+static bool needs_chains(const Refinement *refinement)
+{
+    return refinement->inlines || (refinement->mine && refinement->uses_objects);
+}
+
+unsigned refine_needs(const Refinement *refinement)
+{
+    if (needs_chains(refinement))
+        return KEEP_SOURCE | KEEP_INSTRUCTIONS;
+    return refinement->finds_homes ? KEEP_FRAGMENTS : 0U;
+}
+
+typedef struct {
+    Arena arena;
+    Profile *profile;
+    const Refinement *refinement;
+    Function *identities; // by function, as the marks are
+    uint8_t *marks;
+    Grouping functions;
+    bool *foreign; // by whole function
+    IdList owners; // by file: its SourceOwner
+} Refiner;
+
+static void start_identities(Refiner *refiner)
+{
+    const Profile *profile = refiner->profile;
+    refiner->identities = ARENA_NEW(&refiner->arena, Function, profile->functions.count);
+    refiner->marks = ARENA_NEW(&refiner->arena, uint8_t, profile->functions.count);
+    for (FunctionId id = 0; id < profile->functions.count; id++)
+        refiner->identities[id] = profile->functions.items[id];
+}
+
+static bool fail_overflow(const Profile *profile, Error *error)
+{
+    return FAIL(error, "%s: the costs of calls do not fit in signed 64 bits", profile->origin.path);
+}
+
+static bool rename_functions(Refiner *refiner, Warnings *warnings, Error *error)
+{
+    Profile *profile = refiner->profile;
+    const Refinement *refinement = refiner->refinement;
+    bool changed = false;
+    start_identities(refiner);
+    if (refinement->symbols &&
+        !names_from_symbols(profile, refinement, refiner->identities, &changed, error))
+        return false;
+    if (refinement->demangle)
+        names_demangle(profile, refiner->identities, &changed, warnings);
+    return !changed || profile_rewrite(profile, refiner->identities, NULL, NULL, NULL) ||
+           fail_overflow(profile, error);
+}
+
+// ---- Homes: the files that define the functions
+
+static bool is_users(Refiner *refiner, NameId file)
+{
+    Id *owner = id_list_slot(&refiner->arena, &refiner->owners, file);
+    if (*owner == ID_NONE)
+        *owner = source_owner(names_text(&refiner->profile->names, file));
+    return file > NAME_UNKNOWN && *owner == SOURCE_OF_USER;
+}
+
+static bool is_better_home(const Names *names, NameId file, NameId home)
+{
+    if (home == ID_NONE)
+        return true;
+    const int order =
+        COMPARE(path_is_header(names_text(names, file)), path_is_header(names_text(names, home)));
+    return (order != 0 ? order : names_compare(names, file, home)) < 0;
+}
+
+// Without a chain, the home of the user's function is one of the user's files that it has code
+// from.
+static void guess_homes(Refiner *refiner, NameId *homes)
+{
+    const Profile *profile = refiner->profile;
+    for (FragmentId id = 0; id < profile->fragments.count; id++) {
+        const Fragment fragment = profile->fragments.items[id];
+        const NodeId node = refiner->functions.group_of[fragment.function];
+        if (!refiner->foreign[node] && is_users(refiner, fragment.file) &&
+            !is_users(refiner, profile->functions.items[fragment.function].file) &&
+            is_better_home(&profile->names, fragment.file, homes[node]))
+            homes[node] = fragment.file;
+    }
+}
+
+// A macro of a library may put some of a function's own code in that library's file.
+static void read_homes(Refiner *refiner, const InlineMap *map, NameId *homes, uint8_t *marks)
+{
+    const Profile *profile = refiner->profile;
+    uint64_t *lowest = ARENA_NEW(&refiner->arena, uint64_t, refiner->functions.groups.count);
+    for (Id i = 0; i < profile->places.count; i++) {
+        const Place *place = &profile->places.items[i];
+        const FunctionId function = profile_owner(profile, place->fragment);
+        const InlineChain chain = inline_map_find(map, profile->functions.items[function].object,
+                                                  place->position.address);
+        const NodeId node = refiner->functions.group_of[function];
+        if (chain.count == 0 || chain.frames[0].file <= NAME_UNKNOWN)
+            continue;
+        const uint8_t mark = chain.frames[0].is_own ? MARK_OWN : MARK_FOREIGN;
+        if (marks[node] == 0 ||
+            (mark == marks[node] ? place->position.address < lowest[node] : mark == MARK_OWN)) {
+            marks[node] = mark;
+            homes[node] = chain.frames[0].file;
+            lowest[node] = place->position.address;
+        }
+    }
+}
+
+// Returns whether any function has moved.
+static bool move_home(Refiner *refiner, const InlineMap *map)
+{
+    const Profile *profile = refiner->profile;
+    NameId *homes = arena_ids(&refiner->arena, refiner->functions.groups.count);
+    uint8_t *marks = ARENA_NEW(&refiner->arena, uint8_t, refiner->functions.groups.count);
+    if (refiner->refinement->finds_homes && !profile->origin.traits.is_heap)
+        guess_homes(refiner, homes);
+    if (map->addresses.count > 0)
+        read_homes(refiner, map, homes, marks);
+    bool has_moved = false;
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const NodeId node = refiner->functions.group_of[id];
+        if (node == ID_NONE || homes[node] == ID_NONE)
+            continue;
+        refiner->identities[id].file = homes[node];
+        refiner->marks[id] = marks[node];
+        has_moved = true;
+    }
+    return has_moved;
+}
+
+// ---- Inlined code
+
+// For `mine`, an object matters only if it has both the user's code and other code with lines.
+static bool *choose_functions(Refiner *refiner, bool *has_any)
+{
+    const Profile *profile = refiner->profile;
+    const Refinement *refinement = refiner->refinement;
+    const bool takes_all =
+        refinement->context.own->count > 0 || (refinement->inlines && !refinement->mine);
+    bool *has_own = ARENA_NEW(&refiner->arena, bool, names_count(&profile->names)),
+         *has_other = ARENA_NEW(&refiner->arena, bool, names_count(&profile->names));
+    for (FragmentId id = 0; id < profile->fragments.count; id++) {
+        const Fragment fragment = profile->fragments.items[id];
+        const NameId object = profile->functions.items[fragment.function].object;
+        has_own[object] |= !refiner->foreign[refiner->functions.group_of[fragment.function]];
+        has_other[object] |= refinement->inlines || refinement->context.hide->count > 0 ||
+                             (fragment.file > NAME_UNKNOWN && !is_users(refiner, fragment.file));
+    }
+    bool *wanted = ARENA_NEW(&refiner->arena, bool, profile->functions.count);
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const NameId object = profile->functions.items[id].object;
+        wanted[id] = takes_all || (has_own[object] && has_other[object]);
+        *has_any |= wanted[id];
+    }
+    return wanted;
+}
+
+static bool relocate_code(Refiner *refiner, Warnings *warnings, Error *error)
+{
+    Profile *profile = refiner->profile;
+    const Refinement *refinement = refiner->refinement;
+    start_identities(refiner);
+    refiner->functions = grouping_by_function(&refiner->arena, profile);
+    refiner->foreign = functions_find_foreign(&refiner->arena, profile, &refiner->functions);
+    // The grouping's names extend the profile's, which now grow: from here on only its ids serve.
+    InlineMap map = {0};
+    bool has_any = false;
+    // In a profile of stacks, inlined frames are functions already.
+    const bool *wanted = needs_chains(refinement) && !profile_has_stacks(profile)
+                             ? choose_functions(refiner, &has_any)
+                             : NULL;
+    if (has_any && !inline_map_build(&refiner->arena, profile, &profile->names, wanted,
+                                     &refinement->context, &map, error))
+        return false;
+    if (map.problem)
+        warnings_add(warnings, "%s: %s",
+                     refinement->inlines ? "some inlined calls cannot be told apart"
+                                         : "inlined code stays with its function, and has no line",
+                     map.problem);
+    const bool has_moved = move_home(refiner, &map);
+    return (!has_moved && !refinement->mine) ||
+           inlining_apply(profile, refinement, &map, refiner->identities, refiner->marks) ||
+           fail_overflow(profile, error);
+}
+
+bool profile_refine(Profile *profile, const Refinement *refinement, Warnings *warnings,
+                    Error *error)
+{
+    Refiner refiner = {.profile = profile, .refinement = refinement};
+    const bool renames = refinement->symbols || refinement->demangle,
+               relocates = refinement->inlines || refinement->mine || refinement->finds_homes;
+    const bool ok = (!renames || rename_functions(&refiner, warnings, error)) &&
+                    (!relocates || relocate_code(&refiner, warnings, error));
+    arena_free(&refiner.arena);
+    return ok;
+}
