@@ -130,6 +130,9 @@ bool call_graph_build(Arena *arena, const FunctionCosts *costs, const Grouping *
         if (grouping->group_of[id] != ID_NONE)
             costs_add(cost_row(&graph->self, grouping->group_of[id]), cost_row(&costs->self, id),
                       width);
+    for (FunctionId id = 0; id < profile->functions.count && costs->estimated; id++)
+        if (costs->estimated_self[id] && grouping->group_of[id] != ID_NONE)
+            graph->nodes[grouping->group_of[id]].self_is_estimate = true;
     if (detail == GRAPH_SELF_ONLY)
         return true;
     if (!profile_has_stacks(profile))

@@ -57,13 +57,32 @@ Places places_of(Arena *arena, const FunctionCosts *costs)
     }
     if (profile_has_stacks(profile))
         charge_stacks(&gathering);
-    for (Id i = 0; i < costs->charges.rows; i++)
+    IdList estimates = {0};
+    for (Id i = 0; i < costs->charges.rows; i++) {
+        const Id place = gathering.places.count;
         add_unless_zero(&gathering, profile->calls.items[i].caller,
                         profile->calls.items[i].position, cost_row(&costs->charges, i));
+        if (costs->estimated_charges[i] && gathering.places.count > place)
+            VECTOR_PUSH(arena, &estimates, place);
+    }
     // What stays on a hidden function came from all that it calls, and has no line.
     for (FunctionId id = 0; id < profile->functions.count; id++)
         if (costs->hidden[id])
             add_unless_zero(&gathering, profile->bodies.items[id].own, (Position){0, 0},
                             cost_row(&costs->self, id));
-    return (Places){gathering.places.items, gathering.places.count, gathering.table, NULL};
+    return (Places){gathering.places.items, gathering.places.count, gathering.table, NULL,
+                    estimates};
+}
+
+bool places_is_estimate(const Places *places, Id place)
+{
+    uint32_t low = 0, high = places->estimates.count;
+    while (low < high) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (places->estimates.items[middle] < place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low < places->estimates.count && places->estimates.items[low] == place;
 }

@@ -76,6 +76,16 @@ int child_start(Child *child, const char *const *arguments)
     return problem;
 }
 
+int child_run_attached(const char *const *arguments, int input)
+{
+    pid_t pid = 0;
+    int status = 0;
+    const int problem = spawn(&pid, arguments, input, STDOUT_FILENO, STDOUT_FILENO);
+    while (problem == 0 && waitpid(pid, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return WIFEXITED(status) && WEXITSTATUS(status) == CHILD_NOT_FOUND ? ENOENT : problem;
+}
+
 void child_close_input(Child *child)
 {
     descriptor_close(&child->input);

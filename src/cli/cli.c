@@ -2,6 +2,7 @@
 #include "cli.h"
 
 #include "callsift/output/save.h"
+#include "callsift/query/find.h"
 #include "commands.h"
 #include "terminal.h"
 
@@ -68,6 +69,14 @@ static void print_diagnostics(Session *session)
         diagnostic_print("", session->report.problems.items[i]);
 }
 
+static void print_error(Session *session)
+{
+    const char *message = session->error.message;
+    if (text_ends_with(text_of(message), PERHAPS_INLINED) && !session->settings.common.inlines)
+        message = arena_printf(&session->arena, "%s, with --inlines the inlined ones too", message);
+    diagnostic_print("", message);
+}
+
 static bool run_session(Session *session)
 {
     const Settings *settings = &session->settings;
@@ -90,7 +99,7 @@ int cli_run(int argc, char **argv, unsigned least_keep)
     memory_set_exhaustion_hook(exit_out_of_memory);
     const bool ok = arguments_parse(&session, argc, argv) && run_session(&session);
     if (!ok)
-        diagnostic_print("", session.error.message);
+        print_error(&session);
     for (int s = 0; s < SIDES; s++)
         profile_free(&session.profiles[s]);
     settings_free(&session.settings);

@@ -19,6 +19,11 @@ const Command COMMANDS[] = {
      "callsift top --mine --by=line callgrind.out.1234\n"
      "callsift top --by=line --show=Ir,L1m --format=csv callgrind.out.1234\n",
      run_top},
+    {"browse", FOR_BROWSE, "[PROFILE...]",
+     "all views of a profile, interactively; ? lists the keys",
+     "callsift browse callgrind.out.1234\n"
+     "callsift browse --mine --base=before.out after.out\n",
+     run_browse},
     {"calls", FOR_CALLS, "PATTERN [PROFILE...]",
      "a function's callers and callees",
      "callsift calls malloc callgrind.out.1234\n"

@@ -3,6 +3,7 @@
 #define CALLSIFT_CLI_COMMANDS_H
 
 #include "callsift/analysis/pairing.h"
+#include "callsift/refine/refine.h"
 #include "options.h"
 
 typedef struct Command Command;
@@ -45,7 +46,7 @@ bool settings_take(Session *session, Settings *settings, GivenOption given);
 void help_write(const Session *session);
 bool run_completions(Session *session);
 
-// ---- run.c, and a run_NAME.c for each of the last four
+// ---- run.c, and a run_NAME.c for each of the last five
 
 bool run_annotate(Session *session);
 bool run_top(Session *session);
@@ -56,6 +57,7 @@ bool run_total(Session *session);
 bool run_merge(Session *session);
 bool run_flame(Session *session);
 bool run_graph(Session *session);
+bool run_browse(Session *session);
 bool run_diff(Session *session);
 bool run_record(Session *session);
 bool run_check(Session *session);
@@ -79,5 +81,16 @@ bool session_load_against(Session *session, unsigned keep, const StringList *old
 
 // Reads one side, and leaves the other as it is.
 bool session_load_side(Session *session, int side, unsigned keep, const StringList *operands);
+
+// The steps of those, for the browser, which keeps profiles of its own. The first gives the session
+// the newest run as its operands if it has none.
+bool session_choose_operands(Session *session, bool is_alone);
+bool session_find_paths(Session *session, const StringList operands[SIDES], StringList paths[SIDES],
+                        bool only_folders[SIDES]);
+bool session_read(Session *session, Profile profiles[SIDES], const unsigned keep[SIDES],
+                  const StringList paths[SIDES], const bool only_folders[SIDES]);
+Refinement settings_refinement(const Settings *settings, bool mine, bool is_alone);
+bool session_refine(Session *session, Profile profiles[SIDES], const StringList paths[SIDES],
+                    Refinement refinement);
 
 #endif

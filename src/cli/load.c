@@ -103,12 +103,12 @@ static bool expand_folders(Session *session, const StringList *operands, StringL
     return true;
 }
 
-static bool load_sides(Session *session, const unsigned keep[SIDES], const StringList paths[SIDES],
-                       const bool whole_runs[SIDES])
+static bool load_sides(Session *session, Profile profiles[SIDES], const unsigned keep[SIDES],
+                       const StringList paths[SIDES], const bool whole_runs[SIDES])
 {
     SideLoad sides[SIDES];
     for (int s = 0; s < SIDES; s++) {
-        sides[s] = (SideLoad){&session->profiles[s], &paths[s], .options = session->settings.load};
+        sides[s] = (SideLoad){&profiles[s], &paths[s], .options = session->settings.load};
         sides[s].options.has_whole_runs |= whole_runs[s];
         if (keep[s] == KEEP_AS_IT_IS)
             continue;
@@ -138,7 +138,7 @@ static bool load_sides(Session *session, const unsigned keep[SIDES], const Strin
 }
 
 // A label may look like a number. Only regular files can be read a second time.
-static bool retry_as_label(Session *session, const unsigned keep[SIDES],
+static bool retry_as_label(Session *session, Profile profiles[SIDES], const unsigned keep[SIDES],
                            const StringList paths[SIDES], const bool whole_runs[SIDES])
 {
     LoadOptions *options = &session->settings.load;
@@ -150,48 +150,58 @@ static bool retry_as_label(Session *session, const unsigned keep[SIDES],
     const Error error = session->error;
     options->part.given = false;
     options->label = session->settings.part;
-    const bool ok = load_sides(session, keep, paths, whole_runs);
+    const bool ok = load_sides(session, profiles, keep, paths, whole_runs);
     *options = by_number;
     session->error = error;
     return ok;
 }
 
-static bool read_sides(Session *session, const unsigned keep[SIDES],
-                       const StringList operands[SIDES])
+bool session_find_paths(Session *session, const StringList operands[SIDES], StringList paths[SIDES],
+                        bool only_folders[SIDES])
 {
-    StringList paths[SIDES] = {{0}};
-    bool only_folders[SIDES];
     for (int s = 0; s < SIDES; s++)
         if (!expand_folders(session, &operands[s], &paths[s], &only_folders[s]) ||
             !session_check_output(session, &paths[s]))
             return false;
-    if (!load_sides(session, keep, paths, only_folders) &&
-        !retry_as_label(session, keep, paths, only_folders))
+    return true;
+}
+
+bool session_read(Session *session, Profile profiles[SIDES], const unsigned keep[SIDES],
+                  const StringList paths[SIDES], const bool only_folders[SIDES])
+{
+    if (!load_sides(session, profiles, keep, paths, only_folders) &&
+        !retry_as_label(session, profiles, keep, paths, only_folders))
         return false;
     for (int s = 0; s < SIDES; s++) {
-        const Origin *origin = &session->profiles[s].origin;
-        if (operands[s].count > 0 && only_folders[s] && origin->merged_parts > 0 &&
-            origin->merged_parts < origin->part_count)
+        const Origin *origin = &profiles[s].origin;
+        if (paths[s].count > 0 && only_folders[s] && origin->merged_parts > 0 &&
+            origin->merged_parts < origin->part_count) {
+            const Text folder = text_between(paths[s].items[0], path_base(paths[s].items[0]) - 1);
             warnings_add(&session->warnings,
-                         "%s holds merged profiles beside others; if they were made from those, "
+                         "%.*s holds merged profiles beside others; if they were made from those, "
                          "the sum counts them twice",
-                         operands[s].items[0]);
+                         (int)folder.length, folder.bytes);
+        }
     }
     return true;
 }
 
 // The old side's objects are gone, so a comparison does without those of both.
-static Refinement choose_refinement(const Settings *settings, bool is_alone)
+Refinement settings_refinement(const Settings *settings, bool mine, bool is_alone)
 {
     const CommonOptions *common = &settings->common;
-    const Filter *filter = &common->filter;
-    return (Refinement){{&common->search, &filter->own, &filter->hide},
-                        settings->symbols,
-                        common->demangle,
-                        common->inlines,
-                        filter->mine,
-                        is_alone,
-                        filter_hides(filter)};
+    return (Refinement){.context = {&common->search, &common->filter.own, &common->filter.hide},
+                        .symbols = settings->symbols,
+                        .demangle = common->demangle,
+                        .inlines = common->inlines,
+                        .mine = mine,
+                        .uses_objects = is_alone,
+                        .finds_homes = mine || common->filter.hide.count > 0};
+}
+
+static Refinement choose_refinement(const Settings *settings, bool is_alone)
+{
+    return settings_refinement(settings, settings->common.filter.mine, is_alone);
 }
 
 static bool has_inlined_code(const Profile *profile)
@@ -202,22 +212,30 @@ static bool has_inlined_code(const Profile *profile)
     return false;
 }
 
+bool session_refine(Session *session, Profile profiles[SIDES], const StringList paths[SIDES],
+                    Refinement refinement)
+{
+    // A compact baseline does not show where its functions belong, and both sides must agree.
+    for (int s = 0; s < SIDES && refinement.finds_homes; s++)
+        refinement.finds_homes = paths[s].count == 0 || has_inlined_code(&profiles[s]);
+    for (int s = 0; s < SIDES; s++)
+        if (paths[s].count > 0 &&
+            !profile_refine(&profiles[s], &refinement, &session->warnings, &session->error))
+            return false;
+    return true;
+}
+
 static bool load_and_refine(Session *session, const unsigned keep[SIDES],
                             const StringList operands[SIDES], Refinement refinement)
 {
     unsigned keeps[SIDES];
+    StringList paths[SIDES] = {{0}};
+    bool only_folders[SIDES];
     for (int s = 0; s < SIDES; s++)
         keeps[s] = keep[s] | refine_needs(&refinement);
-    if (!read_sides(session, keeps, operands))
-        return false;
-    // A compact baseline does not show where its functions belong, and both sides must agree.
-    for (int s = 0; s < SIDES && refinement.finds_homes; s++)
-        refinement.finds_homes = operands[s].count == 0 || has_inlined_code(&session->profiles[s]);
-    for (int s = 0; s < SIDES; s++)
-        if (operands[s].count > 0 && !profile_refine(&session->profiles[s], &refinement,
-                                                     &session->warnings, &session->error))
-            return false;
-    return true;
+    return session_find_paths(session, operands, paths, only_folders) &&
+           session_read(session, session->profiles, keeps, paths, only_folders) &&
+           session_refine(session, session->profiles, paths, refinement);
 }
 
 bool session_load_sides(Session *session, const unsigned keep[SIDES],
@@ -226,7 +244,7 @@ bool session_load_sides(Session *session, const unsigned keep[SIDES],
     return load_and_refine(session, keep, operands, choose_refinement(&session->settings, false));
 }
 
-bool session_load_against(Session *session, unsigned keep, const StringList *old_paths)
+bool session_choose_operands(Session *session, bool is_alone)
 {
     StringList *operands = &session->settings.operands;
     if (operands->count == 0) {
@@ -234,7 +252,7 @@ bool session_load_against(Session *session, unsigned keep, const StringList *old
         if (!run_find_newest(&session->arena, &run, &session->warnings, &session->error))
             return false;
         *operands = run.paths;
-        session->settings.load.has_whole_runs = old_paths->count == 0;
+        session->settings.load.has_whole_runs = is_alone;
         const char *others =
             run.paths.count > 1
                 ? arena_printf(&session->arena, ", with the %u other files of its run",
@@ -246,8 +264,14 @@ bool session_load_against(Session *session, unsigned keep, const StringList *old
                          run.paths.items[0],
                          run.paths.count == 2 ? ", with the other file of its run" : others);
     }
-    return load_and_refine(session, (const unsigned[SIDES]){keep, keep},
-                           (const StringList[SIDES]){*old_paths, *operands},
+    return true;
+}
+
+bool session_load_against(Session *session, unsigned keep, const StringList *old_paths)
+{
+    return session_choose_operands(session, old_paths->count == 0) &&
+           load_and_refine(session, (const unsigned[SIDES]){keep, keep},
+                           (const StringList[SIDES]){*old_paths, session->settings.operands},
                            choose_refinement(&session->settings, old_paths->count == 0));
 }
 

@@ -21,6 +21,7 @@ typedef enum {
     FOR_CHECK = 1 << 11,
     FOR_TREND = 1 << 12,
     FOR_TREE = 1 << 13,
+    FOR_BROWSE = 1 << 14,
 } CommandBit;
 
 enum { COLOUR_AUTO, COLOUR_ALWAYS, COLOUR_NEVER };

@@ -70,7 +70,7 @@ bool run_record(Session *session)
     interrupts_catch(&interrupts);
     recordings_run(arena, &recording, 1, 1, &(RecordWatcher){print_notice}, &result);
     interrupts_restore(&interrupts);
-    const Outcome *outcome = &result.outcome;
+    const RecordOutcome *outcome = &result.outcome;
     if (!outcome->is_saved)
         return FAIL(&session->error, "%s",
                     result.has_ended ? outcome->failure.message : "interrupted");

@@ -92,6 +92,8 @@ typedef struct {
     Names *names;
     SourceChains *chains;
     NameId function; // of the frame whose place comes next, or ID_NONE
+    uint64_t answers;
+    bool skips_place; // of a frame of a first answer
 } Symbolizing;
 
 static NameId name_or_unknown(Names *names, Text name)
@@ -104,7 +106,9 @@ static void read_frame(void *context, Text line)
 {
     Symbolizing *state = context;
     SourceChains *chains = state->chains;
-    if (state->function != ID_NONE) {
+    if (state->skips_place) {
+        state->skips_place = false;
+    } else if (state->function != ID_NONE) {
         const char *colon = text_find_last(line, ':');
         Text number = text_between(colon ? colon + 1 : text_end(line), text_end(line));
         uint64_t value = 0;
@@ -116,7 +120,10 @@ static void read_frame(void *context, Text line)
             (SourceFrame){state->function, file, value <= UINT32_MAX ? (uint32_t)value : 0});
         state->function = ID_NONE;
     } else if (text_starts_with(line, "0x")) {
-        VECTOR_PUSH(state->arena, &chains->starts, chains->frames.count);
+        if (++state->answers % 2 == 0)
+            VECTOR_PUSH(state->arena, &chains->starts, chains->frames.count);
+    } else if (state->answers % 2 == 1) {
+        state->skips_place = true;
     } else {
         state->function = name_or_unknown(state->names, line);
     }
@@ -127,8 +134,11 @@ ToolResult symbolize(Arena *arena, Names *names, const char *object, const uint6
 {
     Arena scratch = {0};
     Buffer input = {.arena = &scratch};
-    for (Id i = 0; i < count; i++) {
-        buffer_add_string(&input, number_hex(addresses[i]).text);
+    // GNU addr2line, the first time that it meets an inlined function with no linkage name, gives
+    // it the name of the symbol around it. So each address is asked twice, and the second answer
+    // counts.
+    for (uint64_t i = 0; i < 2 * (uint64_t)count; i++) {
+        buffer_add_string(&input, number_hex(addresses[i / 2]).text);
         buffer_add_string(&input, "\n");
     }
     *chains = (SourceChains){.starts = {0}};

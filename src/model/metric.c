@@ -167,6 +167,28 @@ static bool fail_missing(Arena *arena, const Profile *profile, Text name, Text m
                 TEXT_QUOTED(missing), purpose, buffer_text(&recorded).bytes, advice);
 }
 
+static void list_name(Arena *arena, StringList *names, const char *name)
+{
+    for (Id i = 0; i < names->count; i++)
+        if (string_equal(names->items[i], name))
+            return;
+    VECTOR_PUSH(arena, names, name);
+}
+
+StringList metrics_list_names(Arena *arena, const Profile *profile)
+{
+    StringList names = {0};
+    for (EventId id = 0; id < profile->events.count; id++)
+        list_name(arena, &names, event_name(profile, id));
+    for (Id i = 0; i < MIN(profile->defined_events.count, MAX_EVENTS); i++)
+        list_name(arena, &names, profile_string(profile, profile->defined_events.items[i]));
+    // Those without a long name are only other spellings.
+    for (size_t i = 0; i < COUNT_OF(BUILT_IN) && profile->events.count > 1; i++)
+        if (BUILT_IN[i].long_name[0] != '\0')
+            list_name(arena, &names, BUILT_IN[i].name);
+    return names;
+}
+
 static MetricId find_metric(const Metrics *metrics, Text name)
 {
     for (MetricId id = 0; id < metrics->count; id++)

@@ -71,6 +71,13 @@ static double *heights_of(const Plot *plot, Id series)
     return plot->heights + (size_t)series * plot->points;
 }
 
+static double height_of(const LineChart *chart, double height, int64_t value, int64_t first)
+{
+    if (chart->scale == SCALE_PERCENT)
+        return first != 0 ? percent_of(value, first) - 100 : 0;
+    return chart->scale == SCALE_CHANGE ? height - (double)first : height;
+}
+
 static void measure(Plot *plot)
 {
     const LineChart *chart = plot->chart;
@@ -87,10 +94,7 @@ static void measure(Plot *plot)
             if (first == SERIES_GAP || (first == 0 && chart->scale == SCALE_PERCENT))
                 first = value;
             double height = series->is_area ? stacked[point] += (double)value : (double)value;
-            if (chart->scale == SCALE_CHANGE)
-                height -= (double)first;
-            else if (chart->scale == SCALE_PERCENT)
-                height = first != 0 ? percent_of(value, first) - 100 : 0;
+            height = height_of(chart, height, value, first);
             heights_of(plot, id)[point] = height;
             low = MIN(low, height);
             high = MAX(high, height);

@@ -36,7 +36,7 @@ static const char *join_list(const Table *table, const StringList *list)
     return buffer_text(&joined).bytes;
 }
 
-static const char *expand_tabs(Arena *arena, const char *line)
+const char *readable_code(Arena *arena, const char *line)
 {
     if (!strchr(line, '\t'))
         return line;
@@ -96,7 +96,7 @@ static void prepare_column(Table *table, uint32_t index)
         else if (cell->given)
             text = type == COLUMN_LIST ? join_list(table, cell->list) : cell->text;
         if (type == COLUMN_CODE)
-            text = expand_tabs(table->arena, text);
+            text = readable_code(table->arena, text);
         if (cell->mark != '\0')
             text = arena_printf(table->arena, "%c %s", cell->mark, text);
         if (cell->indent > 0)
@@ -135,19 +135,23 @@ static Number decorate(const char *before, Number number, const char *after)
     return result;
 }
 
+static Number readable_ratio(const Column *column, const Cell *cell, bool abbreviated)
+{
+    const char *mark = cell->bound != EXACT ? "~" : "";
+    if (column->whole == 100)
+        return decorate(mark, number_fixed(100 * MIN(cell->ratio, 1e9), 2), "%");
+    if (cell->ratio < 1000)
+        return decorate(mark, number_significant(cell->ratio, 3), "");
+    const int64_t whole = (int64_t)MIN(cell->ratio + 0.5, 9e18);
+    return decorate(mark, abbreviated ? number_abbreviated(whole) : number_grouped(whole), "");
+}
+
 Number readable_number(const Column *column, const Cell *cell, bool abbreviated)
 {
-    if (cell->given && column->type == COLUMN_RATIO) {
-        const bool as_percent = column->whole == 100;
-        const Number digits = cell->ratio >= 1000 && !as_percent
-                                  ? (abbreviated ? number_abbreviated : number_grouped)(
-                                        (int64_t)MIN(cell->ratio + 0.5, 9e18))
-                              : as_percent ? number_fixed(100 * MIN(cell->ratio, 1e9), 2)
-                                           : number_significant(cell->ratio, 3);
-        return decorate(cell->bound != EXACT ? "~" : "", digits, as_percent ? "%" : "");
-    }
     if (!cell->given)
         return (Number){.length = 0};
+    if (column->type == COLUMN_RATIO)
+        return readable_ratio(column, cell, abbreviated);
     const int64_t value = cell->number;
     if (column->type == COLUMN_LABEL)
         return number_unsigned((uint64_t)value);

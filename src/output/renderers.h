@@ -2,7 +2,7 @@
 #ifndef CALLSIFT_OUTPUT_RENDERERS_H
 #define CALLSIFT_OUTPUT_RENDERERS_H
 
-#include "callsift/output/table.h"
+#include "callsift/output/readable.h"
 
 #define FOLD_START "<details>"
 #define FOLD_END "</details>"
@@ -28,13 +28,6 @@ static inline size_t readable_indent(const Cell *cell)
 // Makes every cell of text printable and as short as the style wants, and joins lists. Returns the
 // columns in the order in which people see them.
 Id *readable_prepare(Table *table);
-
-Number readable_number(const Column *column, const Cell *cell, bool abbreviated);
-Number readable_share(const Column *column, const Cell *cell);
-
-// The length of a cell's bar, if the whole is `width` columns; and a bar of that length.
-unsigned readable_bar_eighths(const Column *column, const Cell *cell, unsigned width);
-void readable_write_bar(Writer *out, unsigned eighths);
 
 // ---- cut.c, for prepared columns on a terminal
 

@@ -1,5 +1,6 @@
 #include "callsift/query/find.h"
 
+#include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
 #include "callsift/base/suggest.h"
 #include "spelling.h"
@@ -135,8 +136,7 @@ static bool fail_unknown(Arena *arena, const CallGraph *graph, const char *typed
     if (whole.count == 0 && elsewhere.length > 0)
         whole.nearest[whole.count++].word = elsewhere;
     error_set(error, "%s: no function %s '%s'%s", graph->profile->origin.path, verb, typed,
-              suggester_advice(&whole, arena, "",
-                               "; it may have been inlined, and 'callsift top' lists them all"));
+              suggester_advice(&whole, arena, "", PERHAPS_INLINED));
     arena_free(&scratch);
     return false;
 }
@@ -164,17 +164,37 @@ IdList nodes_named(Arena *arena, const CallGraph *graph, const char *name)
     return search_names((Search){arena, graph}, name, false);
 }
 
+IdList nodes_all_named(Arena *arena, const CallGraph *graph, const char *name)
+{
+    IdList found = nodes_named(arena, graph, name);
+    bool is_spelled_out = strchr(name, '(') != NULL;
+    for (Id i = 0; i < found.count; i++)
+        is_spelled_out |=
+            text_is(brackets_stem(text_of(call_graph_name(graph, found.items[i]))), name);
+    if (is_spelled_out)
+        return found;
+    Search search = {arena, graph};
+    search_reading(&search, (Reading){text_of(name), text_of("")}, false);
+    const IdList *tails = &search.by_fit[FITS_AS_TAIL];
+    for (Id i = 0; i < tails->count && search.by_fit[FITS_WHOLLY].count > 0; i++)
+        VECTOR_PUSH(arena, &found, tails->items[i]);
+    return found;
+}
+
 bool node_find_one(Arena *arena, const CallGraph *graph, const char *name, NodeId *node,
                    Error *error)
 {
-    const Profile *profile = graph->profile;
-    IdList found = nodes_named(arena, graph, name);
+    const IdList found = nodes_named(arena, graph, name);
     if (found.count == 0)
         return fail_unknown(arena, graph, name, "is named", error);
     *node = found.items[0];
-    if (found.count == 1)
-        return true;
+    return found.count == 1 || nodes_fail_ambiguous(arena, graph, name, found, error);
+}
 
+bool nodes_fail_ambiguous(Arena *arena, const CallGraph *graph, const char *name, IdList found,
+                          Error *error)
+{
+    const Profile *profile = graph->profile;
     call_graph_sort_nodes(arena, graph, 0, &found);
     Buffer choices = {.arena = arena};
     for (Id i = 0; i < MIN(found.count, (uint32_t)MOST_LISTED); i++) {

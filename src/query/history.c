@@ -251,6 +251,25 @@ void history_add_parts(Arena *scratch, History *history, const Id *run_of,
     }
 }
 
+static void name_causes(History *history, const bool *has_functions)
+{
+    Series *all = history->series.items;
+    const uint32_t width = history->events.count;
+    for (Id event = 0; event < width; event++) {
+        const Id run = all[event].step_run;
+        if (run == ID_NONE || !has_functions[run] || !has_functions[run - 1])
+            continue;
+        Cost largest = 0;
+        for (Id id = event + width; id < history->series.count; id += width) {
+            const Cost step = change_delta((Change){all[id].values[run - 1], all[id].values[run]});
+            if ((all[event].step > 0 ? step : -step) > largest) {
+                largest = cost_magnitude(step);
+                all[event].cause = all[id].function.name;
+            }
+        }
+    }
+}
+
 void history_end_moments(History *history, const bool *has_functions)
 {
     Series *all = history->series.items;
@@ -269,19 +288,7 @@ void history_end_moments(History *history, const bool *has_functions)
             before = run;
         }
     }
-    for (Id event = 0; event < width; event++) {
-        const Id run = all[event].step_run;
-        if (run == ID_NONE || !has_functions[run] || !has_functions[run - 1])
-            continue;
-        Cost largest = 0;
-        for (Id id = event + width; id < history->series.count; id += width) {
-            const Cost step = change_delta((Change){all[id].values[run - 1], all[id].values[run]});
-            if ((all[event].step > 0 ? step : -step) > largest) {
-                largest = cost_magnitude(step);
-                all[event].cause = all[id].function.name;
-            }
-        }
-    }
+    name_causes(history, has_functions);
 }
 
 // ---- Reading it

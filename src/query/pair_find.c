@@ -23,10 +23,10 @@ static IdList find_variants(Arena *arena, const Comparison *comparison, int side
 // A clone answers to its own name too.
 static IdList find_exactly(Arena *arena, const Comparison *comparison, int side, const char *name)
 {
-    IdList found = nodes_named(arena, &comparison->functions.sides[side].graph, name);
+    IdList found = nodes_all_named(arena, &comparison->functions.sides[side].graph, name);
     if (found.count > 0)
         return found;
-    found = nodes_named(arena, &comparison->sides[side].graph, name);
+    found = nodes_all_named(arena, &comparison->sides[side].graph, name);
     for (Id i = 0; i < found.count; i++)
         found.items[i] = comparison->paired[side].of_whole[found.items[i]];
     return found;
@@ -63,6 +63,12 @@ bool comparison_find_one(Arena *arena, const Comparison *comparison, const char 
                                0)
         return FAIL(error, "'%s' has several variants for CPUs; name one as 'callsift top' does",
                     name);
+    for (int s = 0; s < SIDES; s++) {
+        const CallGraph *graph = &comparison->functions.sides[s].graph;
+        IdList named = nodes_all_named(arena, graph, name);
+        if (named.count > 1)
+            return nodes_fail_ambiguous(arena, graph, name, named, error);
+    }
     // Either this says what is wrong, or each side has one that could not be paired.
     for (int s = 0; s < SIDES; s++)
         if (!node_find_one(arena, &comparison->functions.sides[s].graph, name, &pair->node[s],

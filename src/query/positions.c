@@ -67,6 +67,7 @@ typedef struct {
     PositionRows result;
     const InlineMap *inlined; // or NULL
     Cost *costs;              // of the record at hand
+    bool is_estimate;         // and whether those are one
 } Gathering;
 
 static void sum_row(Gathering *gathering, PositionRow row, JumpCounts counts)
@@ -78,9 +79,20 @@ static void sum_row(Gathering *gathering, PositionRow row, JumpCounts counts)
     const Id id = KEY_TABLE_ADD(arena, &result->rows, &row);
     costs_add_saturating(cost_table_reach(arena, &result->costs, id), gathering->costs,
                          result->costs.width);
+    *VECTOR_REACH(arena, &result->estimates, id, false) |= gathering->is_estimate;
     JumpCounts *sum = VECTOR_REACH(arena, &result->counts, id, (JumpCounts){0, 0});
     *sum = (JumpCounts){cost_saturated_sum(sum->executed, counts.executed),
                         cost_saturated_sum(sum->taken, counts.taken)};
+}
+
+// A compiler may inline a function into itself. Only the outermost copy counts, as it holds the
+// others.
+static bool is_nested(InlineChain chain, const InlineFrame *frame)
+{
+    for (const InlineFrame *outer = chain.frames; outer < frame; outer++)
+        if (outer->function == frame->function && outer->file == frame->file)
+            return true;
+    return false;
 }
 
 // Takes gathering->costs, and leaves them zero.
@@ -97,7 +109,7 @@ static void add_row(Gathering *gathering, FragmentId fragment, PositionRow row, 
         if (at->file > NAME_UNKNOWN && (at->is_own || gathering->result.rows.count == 0))
             gathering->result.home = at->file;
         for (const InlineFrame *frame = at + 1; frame < chain.frames + chain.count; frame++) {
-            if (frame->is_own && row.kind != AT_RECURSIVE_CALL)
+            if (frame->is_own && row.kind != AT_RECURSIVE_CALL && !is_nested(chain, frame))
                 sum_row(gathering, (PositionRow){at->file, AT_INLINED, {at->line}, frame->function},
                         (JumpCounts){0, 0});
             at = frame->is_own ? frame : at;
@@ -106,6 +118,7 @@ static void add_row(Gathering *gathering, FragmentId fragment, PositionRow row, 
         row.position.line = at->line;
     }
     sum_row(gathering, row, counts);
+    gathering->is_estimate = false;
     memset(gathering->costs, 0, gathering->result.costs.width * sizeof(Cost));
 }
 
@@ -121,13 +134,15 @@ static void add_hidden_call(Gathering *gathering, Id id)
         gathering->costs[metric] =
             cost_saturated_sum(cost_row(&costs->unhidden->call_costs, id)[metric],
                                -cost_row(&costs->charges, id)[metric]);
-    const bool is_nested = gathering->graph->grouping.nested[call->callee] ||
-                           gathering->graph->grouping.nested[profile_caller(costs->profile, call)];
-    if (!costs_are_zero(gathering->costs, costs->charges.width))
-        add_row(gathering, call->caller,
-                (PositionRow){0, is_nested ? AT_RECURSIVE_CALL : AT_CALL, call->position,
-                              gathering->graph->grouping.group_of[call->callee]},
-                (JumpCounts){costs->profile->call_counts.items[id], 0});
+    const bool recurs = gathering->graph->grouping.nested[call->callee] ||
+                        gathering->graph->grouping.nested[profile_caller(costs->profile, call)];
+    if (costs_are_zero(gathering->costs, costs->charges.width))
+        return;
+    gathering->is_estimate = costs->estimated_charges[id];
+    add_row(gathering, call->caller,
+            (PositionRow){0, recurs ? AT_RECURSIVE_CALL : AT_CALL, call->position,
+                          gathering->graph->grouping.group_of[call->callee]},
+            (JumpCounts){costs->profile->call_counts.items[id], 0});
 }
 
 static void add_call(Gathering *gathering, Id id)
@@ -216,6 +231,7 @@ PositionRows query_positions(Arena *arena, const PositionIndex *index, NodeId no
         const Id id = buckets_at(&index->places, node)[i];
         const Place *place = &index->self.items[id];
         places_sum(&index->self, gathering.costs, id);
+        gathering.is_estimate = places_is_estimate(&index->self, id);
         add_row(&gathering, place->fragment, (PositionRow){0, AT_SELF, place->position, 0},
                 (JumpCounts){0, 0});
     }

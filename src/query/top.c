@@ -74,6 +74,12 @@ static int break_line_tie(const void *context, Id a, Id b)
     return order != 0 ? order : grouping_compare(tie->grouping, left->function, right->function);
 }
 
+typedef struct {
+    NameId file;
+    NodeId function; // only where there is no line
+    uint64_t line;
+} LineKey;
+
 // What one function spends on one line.
 typedef struct {
     Id line;
@@ -110,7 +116,7 @@ LineRows query_lines(Arena *arena, const Selection *selection, Order order)
     const Metrics *metrics = graph->costs->metrics;
     LineRows lines = {.self = cost_table_new(arena, 0, metrics->count, 0)};
     Arena scratch = {0};
-    KEY_TABLE(LineRow) keys = {0};
+    KEY_TABLE(LineKey) keys = {0};
     Shares shares = {.costs = cost_table_new(&scratch, 0, metrics->count, 0)};
     const Places places = places_of(&scratch, graph->costs);
     for (Id i = 0; i < places.count; i++) {
@@ -118,12 +124,13 @@ LineRows query_lines(Arena *arena, const Selection *selection, Order order)
         const NodeId node = graph->grouping.group_of[profile_owner(profile, place->fragment)];
         if (!selection->kept[node])
             continue;
-        const LineRow key = {place->file, place->position.line == 0 ? node : ID_NONE,
+        const LineKey key = {place->file, place->position.line == 0 ? node : ID_NONE,
                              place->position.line};
         const Share share = {KEY_TABLE_ADD(&scratch, &keys, &key), node};
         const Id id = KEY_TABLE_ADD(&scratch, &shares.keys, &share);
-        if (share.line == lines.rows.count)
-            VECTOR_PUSH(arena, &lines.rows, key);
+        LineRow *row = VECTOR_REACH(arena, &lines.rows, share.line,
+                                    (LineRow){key.file, key.function, key.line});
+        row->is_estimate |= places_is_estimate(&places, i);
         places_sum(&places, cost_table_reach(arena, &lines.self, share.line), i);
         places_sum(&places, cost_table_reach(&scratch, &shares.costs, id), i);
     }

@@ -80,6 +80,7 @@ bool query_under_root(Arena *arena, const Selection *selection, const Groups *gr
     for (NodeId node = 0; node < graph->count; node++) {
         bounds[node] = state.is_estimated && !is_wholly[node] ? ESTIMATE : EXACT;
         graph->nodes[node] = (Node){whole->nodes[node].calls, bounds[node]};
+        bounds[node] = bound_join(bounds[node], call_graph_self_bound(whole, node));
         under->groups.kept[node] =
             !costs_are_zero(cost_row(&graph->inclusive, node), graph->self.width);
         // An estimate draws a recursion too narrow, and here the true figure is known.

@@ -128,11 +128,19 @@ static void start_decoder(ByteSource *source, Buffer *start)
         fail_to_decode(source, error_reason(problem).text);
 }
 
-bool bytes_open(ByteSource *source, const char *path, Buffer *start, size_t size, Error *error)
+static int open_source(const char *path, int copy)
+{
+    if (copy >= 0)
+        return lseek(copy, 0, SEEK_SET) == 0 ? fcntl(copy, F_DUPFD_CLOEXEC, 0) : -1;
+    return string_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                   : open(path, O_RDONLY | O_CLOEXEC);
+}
+
+bool bytes_open(ByteSource *source, const char *path, int copy, Buffer *start, size_t size,
+                Error *error)
 {
     *source = (ByteSource){.encoded.arena = &source->arena};
-    source->descriptor = string_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                                 : open(path, O_RDONLY | O_CLOEXEC);
+    source->descriptor = open_source(path, copy);
     struct stat status;
     if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0)
         return FAIL(error, "%s: %s", path, error_reason(errno).text);

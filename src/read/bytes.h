@@ -30,7 +30,9 @@ typedef struct {
 
 // Opens the source and fetches at least its first `size` bytes, if it has them. The path "-" is
 // standard input. Call bytes_close whatever this returns.
-bool bytes_open(ByteSource *source, const char *path, Buffer *start, size_t size, Error *error);
+// `copy` is -1, or an open file that stands for the path.
+bool bytes_open(ByteSource *source, const char *path, int copy, Buffer *start, size_t size,
+                Error *error);
 void bytes_close(ByteSource *source);
 
 // Appends until the buffer has `size` more bytes or the source has none. Always filling it makes

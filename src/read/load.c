@@ -26,6 +26,14 @@ static const char *name_of_file(const Loader *loader, const char *path)
                                                                           : path;
 }
 
+static int copy_of(const LoadOptions *options, const char *path)
+{
+    for (Id i = 0; i < options->copies.count; i++)
+        if (string_equal(options->copies.items[i].path, path))
+            return options->copies.items[i].descriptor;
+    return -1;
+}
+
 static bool read_file(Loader *loader, const char *path, bool *empty)
 {
     Origin *origin = &loader->profile->origin;
@@ -38,7 +46,9 @@ static bool read_file(Loader *loader, const char *path, bool *empty)
     loader->bytes_read = 0;
     loader->damaged = false;
     loader->unread = text_of("");
-    const bool ok = input_open(&loader->input, path, loader->error) && read_format(loader, empty);
+    const bool ok =
+        input_open_copy(&loader->input, path, copy_of(loader->options, path), loader->error) &&
+        read_format(loader, empty);
     input_close(&loader->input);
     origin->file_count += origin->part_count > parts_before;
     return ok;

@@ -33,7 +33,7 @@ static void redirect(int output)
 _Noreturn static void work(Arena *arena, const Recording *recording, const RecordWatcher *watcher,
                            int output, int report)
 {
-    Outcome outcome = {0};
+    RecordOutcome outcome = {0};
     if (output >= 0)
         redirect(output);
     worker_record(arena, recording, watcher, &outcome);
@@ -82,10 +82,11 @@ static void finish(Arena *arena, Slot *slot)
 {
     RecordResult *result = slot->result;
     size_t length = 0;
-    for (ssize_t got = 1; got > 0 && length < sizeof(Outcome); length += (size_t)MAX(got, 0))
-        got = read_some(slot->report, (char *)&result->outcome + length, sizeof(Outcome) - length);
-    if (length < sizeof(Outcome)) {
-        result->outcome = (Outcome){0};
+    for (ssize_t got = 1; got > 0 && length < sizeof(RecordOutcome); length += (size_t)MAX(got, 0))
+        got = read_some(slot->report, (char *)&result->outcome + length,
+                        sizeof(RecordOutcome) - length);
+    if (length < sizeof(RecordOutcome)) {
+        result->outcome = (RecordOutcome){0};
         error_set(&result->outcome.failure, "the process that was recording it was killed");
     }
     while (waitpid(slot->pid, NULL, 0) < 0 && errno == EINTR)

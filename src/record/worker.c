@@ -13,7 +13,7 @@
 typedef struct {
     Arena *arena;
     const Recording *recording;
-    Outcome *outcome;
+    RecordOutcome *outcome;
     const char *scratch;
     Launch launch;
     Ending ending;
@@ -100,7 +100,7 @@ static void rescue(const Worker *worker, Writer *profile)
 static void conclude(Worker *worker)
 {
     const Recording *recording = worker->recording;
-    Outcome *outcome = worker->outcome;
+    RecordOutcome *outcome = worker->outcome;
     const char *name = recording->command.items[0], *ending = describe_ending(worker);
     Dumps *dumps = &worker->dumps;
     // Valgrind follows a fork even so.
@@ -139,7 +139,7 @@ static void conclude(Worker *worker)
 }
 
 void worker_record(Arena *arena, const Recording *recording, const RecordWatcher *watcher,
-                   Outcome *outcome)
+                   RecordOutcome *outcome)
 {
     Worker worker = {arena, recording, outcome};
     Error *error = &outcome->failure;

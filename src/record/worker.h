@@ -6,6 +6,6 @@
 
 // For a process of its own.
 void worker_record(Arena *arena, const Recording *recording, const RecordWatcher *watcher,
-                   Outcome *outcome);
+                   RecordOutcome *outcome);
 
 #endif

@@ -78,8 +78,8 @@ static void add_chain(Builder *builder, NameId object, uint64_t address, const S
     VECTOR_PUSH(builder->arena, &map->starts, map->frames.count);
 }
 
-// GNU addr2line, the first time that it meets an inlined function with no linkage name, gives it
-// the name of the symbol around it. Other answers have the right name for that line, or for that
+// Where an inlined function with no linkage name begins at its host's first instruction, GNU
+// addr2line gives it the host's name. Other answers have the right name for that line, or for that
 // call.
 typedef struct {
     KEY_TABLE(SourceFrame) keys; // a place; or, with the callee's file as its function, a call

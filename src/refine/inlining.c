@@ -24,8 +24,40 @@ typedef struct {
     IdList copies;  // by key
     IdList parents; // by function
     IdList marked;  // by name: the same with its suffix
-    IdList owners;  // by file: its SourceOwner
+    IdList owners;  // by file: whether it is the user's
+    IdList homes;   // by name: the file of most of its frames
 } Inlining;
+
+// Debug information may give some of a function's code a line of what was inlined into it. A name
+// with a namespace is one function all the same; a bare one, such as `helper`, may be several.
+static void elect_homes(Inlining *inlining)
+{
+    const InlineMap *map = inlining->map;
+    Arena arena = {0};
+    KEY_TABLE(CopyKey) candidates = {0};
+    IdList votes = {0}, winners = {0};
+    for (Id i = 0; i < map->frames.count; i++) {
+        const CopyKey key = {ID_NONE, map->frames.items[i].function, map->frames.items[i].file};
+        const Id id = KEY_TABLE_ADD(&arena, &candidates, &key);
+        ++*VECTOR_REACH(&arena, &votes, id, 0);
+        Id *winner = id_list_slot(&arena, &winners, key.name);
+        if (*winner == ID_NONE || votes.items[id] > votes.items[*winner])
+            *winner = id;
+    }
+    for (NameId name = 0; name < winners.count; name++) {
+        const char *text = names_string(map->names, name);
+        if (winners.items[name] != ID_NONE && strstr(text, "::") && !strstr(text, "(anonymous"))
+            *id_list_slot(&inlining->arena, &inlining->homes, name) =
+                candidates.items[winners.items[name]].file;
+    }
+    arena_free(&arena);
+}
+
+static NameId home_of(Inlining *inlining, const InlineFrame *frame)
+{
+    const NameId home = *id_list_slot(&inlining->arena, &inlining->homes, frame->function);
+    return home != ID_NONE ? home : frame->file;
+}
 
 static FunctionId add_copy(Inlining *inlining, FunctionId parent, const InlineFrame *frame)
 {
@@ -35,7 +67,8 @@ static FunctionId add_copy(Inlining *inlining, FunctionId parent, const InlineFr
         *name = names_add(&profile->names,
                           text_of(arena_printf(&inlining->arena, "%s" INLINED_SUFFIX,
                                                profile_string(profile, frame->function))));
-    const Function function = {*name, frame->file, profile->functions.items[parent].object};
+    const Function function = {*name, home_of(inlining, frame),
+                               profile->functions.items[parent].object};
     const FunctionId copy = profile_add_twin(profile, function);
     profile_add_fragment(profile, copy, function.file);
     unsigned marks = MARK_INLINED | (frame->is_own ? MARK_OWN : MARK_FOREIGN);
@@ -53,7 +86,7 @@ static FunctionId enter(Inlining *inlining, FunctionId parent, const InlineFrame
                         const InlineFrame *frame, const Cost *costs)
 {
     Profile *profile = inlining->profile;
-    const CopyKey key = {parent, frame->function, frame->file};
+    const CopyKey key = {parent, frame->function, home_of(inlining, frame)};
     const Id id = KEY_TABLE_ADD(&inlining->arena, &inlining->keys, &key);
     if (id == inlining->copies.count) {
         const FunctionId copy = add_copy(inlining, parent, frame);
@@ -117,6 +150,7 @@ bool inlining_apply(Profile *profile, const Refinement *refinement, const Inline
                     const Function *identities, const uint8_t *marks)
 {
     Inlining inlining = {.profile = profile, .refinement = refinement, .map = map};
+    elect_homes(&inlining);
     const bool fits = profile_rewrite(profile, identities, marks, relocate, &inlining);
     if (profile->has_inlined) {
         id_list_slot(&inlining.arena, &inlining.parents, profile->functions.count - 1);

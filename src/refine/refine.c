@@ -49,6 +49,9 @@ static bool rename_functions(Refiner *refiner, Warnings *warnings, Error *error)
     if (refinement->symbols &&
         !names_from_symbols(profile, refinement, refiner->identities, &changed, error))
         return false;
+    if (changed)
+        warnings_add(warnings, "Valgrind sees no tail calls in a stripped program, so a function "
+                               "that is only jumped to counts as part of its caller");
     if (refinement->demangle)
         names_demangle(profile, refiner->identities, &changed, warnings);
     return !changed || profile_rewrite(profile, refiner->identities, NULL, NULL, NULL) ||
@@ -74,6 +77,16 @@ static bool is_better_home(const Names *names, NameId file, NameId home)
     return (order != 0 ? order : names_compare(names, file, home)) < 0;
 }
 
+// A plain --hide moves only a function that it would otherwise hide for its file.
+static bool is_misplaced(Refiner *refiner, FunctionId function)
+{
+    const Refinement *refinement = refiner->refinement;
+    const NameId file = refiner->profile->functions.items[function].file;
+    return !is_users(refiner, file) &&
+           (refinement->mine ||
+            patterns_match(refinement->context.hide, profile_string(refiner->profile, file)));
+}
+
 // Without a chain, the home of the user's function is one of the user's files that it has code
 // from.
 static void guess_homes(Refiner *refiner, NameId *homes)
@@ -83,7 +96,7 @@ static void guess_homes(Refiner *refiner, NameId *homes)
         const Fragment fragment = profile->fragments.items[id];
         const NodeId node = refiner->functions.group_of[fragment.function];
         if (!refiner->foreign[node] && is_users(refiner, fragment.file) &&
-            !is_users(refiner, profile->functions.items[fragment.function].file) &&
+            is_misplaced(refiner, fragment.function) &&
             is_better_home(&profile->names, fragment.file, homes[node]))
             homes[node] = fragment.file;
     }

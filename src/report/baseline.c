@@ -26,7 +26,7 @@ bool baseline_pair_stacks(Baseline *baseline, View *view)
                          view_metric(view, view->sort)->name, &baseline->sort, report->error))
         return false;
     baseline->old.sort = baseline->sort.id[OLD];
-    return picture_check_costs(&baseline->old) && view_select(&baseline->old, GRAPH_WHOLE) &&
+    return view_check_drawable(&baseline->old) && view_select(&baseline->old, GRAPH_WHOLE) &&
            view_compare(&baseline->old, view, &baseline->comparison);
 }
 

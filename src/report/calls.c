@@ -80,7 +80,7 @@ static void add_row(Calls *calls, const Row *row)
     identity_add_cells(table, BY_FUNCTION, graph, row->node, row->name);
     BoundSet bounds = 0;
     if (row->name.mark == '=')
-        costs_add_self(table, view, row->costs, row->own_calls, EXACT);
+        costs_add_self(table, view, row->costs, row->own_calls, row->bound);
     else
         bounds = costs_add_inclusive(table, view, row->costs, row->count.number, row->bound);
     table_add(table, row->count.given
@@ -218,9 +218,11 @@ static void write_function(Calls *calls, Document *document, NodeId node)
     Row self = {.node = ID_NONE,
                 .name = {.text = "(self)", true, .mark = '=', .indent = 2},
                 .costs = cost_row(&graph->self, node),
+                .bound = call_graph_self_bound(graph, node),
                 .own_calls = graph->nodes[node].calls};
     if (calls->baseline)
         compare_function(calls, &whole, &self);
+    calls->seen |= self.bound != EXACT ? 1U << self.bound : 0;
     add_row(calls, &whole);
     add_tree(calls, node, AGAINST_ARCS);
     if (style_is_for_people(document->style))

@@ -3,15 +3,6 @@
 #include "callsift/base/path.h"
 #include "callsift/output/shorten.h"
 
-bool picture_check_costs(const View *view)
-{
-    const Metric *metric = view_metric(view, view->sort);
-    return metric->losses == 0 ||
-           FAIL(view->report->error,
-                "%s: %s has negative costs, which cannot be drawn; list them with callsift top",
-                view->profile->origin.path, metric->name);
-}
-
 bool picture_choose_event(View *view, Report *report, const Profile *base, const Profile *profile)
 {
     if (!(base ? view_open_with(view, report, profile,
@@ -22,7 +13,7 @@ bool picture_choose_event(View *view, Report *report, const Profile *base, const
         return false;
     if (view->telling > 1)
         return FAIL(report->error, "a picture or a tree shows one event; give --show one name");
-    return picture_check_costs(view);
+    return view_check_drawable(view);
 }
 
 const char *picture_title(const Profile *profile)

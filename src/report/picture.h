@@ -2,13 +2,10 @@
 #ifndef CALLSIFT_REPORT_PICTURE_H
 #define CALLSIFT_REPORT_PICTURE_H
 
-#include "view.h"
+#include "callsift/report/view.h"
 
 // Chooses the one event to draw, which becomes view->sort.
 bool picture_choose_event(View *view, Report *report, const Profile *base, const Profile *profile);
-
-// Refuses an event that has negative costs, as picture_choose_event does.
-bool picture_check_costs(const View *view);
 
 // The command that was profiled, or else the name of the file.
 const char *picture_title(const Profile *profile);

@@ -86,13 +86,19 @@ void costs_add_columns(Table *table, const View *view, const char *key, const ch
         const char *title = word && word[0] != '\0'
                                 ? arena_printf(table->arena, "%s %s", word, ratio->name)
                                 : ratio->name;
-        // Such as a rate of misses.
-        const bool is_fraction = ratio->under != ID_NONE &&
-                                 view_whole(view, ratio->over) < view_whole(view, ratio->under);
-        table_add_column(
-            table,
-            (Column){COLUMN_RATIO, word ? title : NULL, {key, ratio->name}, is_fraction ? 100 : 0});
+        table_add_column(table, (Column){COLUMN_RATIO,
+                                         word ? title : NULL,
+                                         {key, ratio->name},
+                                         ratio_column(view, ratio).whole});
     }
+}
+
+Column ratio_column(const View *view, const Ratio *ratio)
+{
+    // Such as a rate of misses.
+    const bool is_fraction =
+        ratio->under != ID_NONE && view_whole(view, ratio->over) < view_whole(view, ratio->under);
+    return (Column){COLUMN_RATIO, ratio->name, .whole = is_fraction ? 100 : 0};
 }
 
 Cell ratio_cell(const Ratio *ratio, const Cost *costs, Cost calls, Bound bound)

@@ -3,7 +3,7 @@
 #define CALLSIFT_REPORT_TABLES_H
 
 #include "callsift/query/top.h"
-#include "view.h"
+#include "callsift/report/cells.h"
 
 // How many rows of a list to show.
 uint32_t rows_limit(const Report *report);
@@ -37,11 +37,6 @@ static inline void costs_add_cells(Table *table, const View *view, const Cost *c
     costs_add_self(table, view, costs, 0, EXACT);
 }
 
-Cell ratio_cell(const Ratio *ratio, const Cost *costs, Cost calls, Bound bound);
-
-// Blank where calls are not counted, as those to an inlined function. `callee` may be ID_NONE.
-Cell calls_cell(const CallGraph *graph, NodeId callee, Cost calls);
-
 // A bit for each Bound but EXACT.
 typedef unsigned BoundSet;
 
@@ -49,9 +44,6 @@ typedef unsigned BoundSet;
 // it. Returns the bounds that the cells show.
 BoundSet costs_add_inclusive(Table *table, const View *view, const Cost *costs, Cost calls,
                              Bound bound);
-
-// "DB (definitely lost bytes)"
-const char *metric_describe(Arena *arena, const Metric *metric);
 
 // Begins with the profile's totals: the field "total" in JSON, or a heading for people.
 Document document_open(const View *view);

@@ -1,4 +1,4 @@
-#include "view.h"
+#include "callsift/report/view.h"
 
 View view_start(Report *report, const Profile *profile)
 {
@@ -146,7 +146,8 @@ bool view_select(View *view, GraphDetail detail)
     if (view->selection.graph.costs->estimated)
         warnings_add(report->warnings,
                      "%s: where a hidden function has several callers and calls "
-                     "visible ones, each caller's share is an estimate",
+                     "visible ones, each caller's share is an estimate; callsift record --stacks "
+                     "makes it exact",
                      hiding_option(filter));
     if (filter->mine && !memchr(view->selection.hide, false, view->selection.graph.count))
         warnings_add(report->warnings,
@@ -198,4 +199,25 @@ bool view_check_filter(const Report *report, const Selection *selection, bool wi
     return !filter_drops(selection->filter) || selection_keeps_any(selection, with_code) ||
            FAIL(report->error, "%s: --match and --ignore leave no function",
                 selection->graph.profile->origin.path);
+}
+
+bool view_check_drawable(const View *view)
+{
+    const Metric *metric = view_metric(view, view->sort);
+    return metric->losses == 0 ||
+           FAIL(view->report->error,
+                "%s: %s has negative costs, which cannot be drawn; list them with callsift top",
+                view->profile->origin.path, metric->name);
+}
+
+bool view_all_splittable(const View *view, IdList *metrics)
+{
+    for (MetricId id = 0; id < view->metrics.count; id++) {
+        if (view_metric(view, id)->losses != 0)
+            return FAIL(view->report->error,
+                        "%s: %s has negative costs, which cannot be split by their callers",
+                        view->profile->origin.path, view_metric(view, id)->name);
+        VECTOR_PUSH(view->report->arena, metrics, id);
+    }
+    return true;
 }

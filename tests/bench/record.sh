@@ -26,5 +26,6 @@ record startup ./calls
 record interpreter "$python" "$here/workload.py"
 record compiler "$@"
 record instructions --dump-instr=yes --collect-jumps=yes --cache-sim=yes --branch-sim=yes "$@"
+record addresses --dump-instr=yes "$python" "$here/workload.py"
 record callers --separate-callers=6 "$python" "$here/workload.py"
 record parts --dump-every-bb=4000000 --combine-dumps=yes "$@"

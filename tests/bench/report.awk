@@ -77,6 +77,26 @@ function print_commands(    i, j, row) {
     }
 }
 
+function print_browser(    i, s, top) {
+    print "\n| browse against top | First screen | Usual key | Slowest key | Memory | Growth |"
+    print "|---|--:|--:|--:|--:|--:|"
+    for (i = 1; i <= LARGE; i++) {
+        s = shapes[i]
+        top = seconds[s, "browse-top"]
+        printf "| %s | %.1fx | %.3fx | %.3fx | %.1fx | %d KiB |\n", s, seconds[s, "browse-first"] / top,
+            seconds[s, "browse-key"] / top, seconds[s, "browse-slowest"] / top,
+            kib[s, "browse-peak"] / kib[s, "top-alone"], kib[s, "browse-slowest"] - kib[s, "browse-key"]
+    }
+}
+
+function print_inlines(    i, list) {
+    print "\n| top --inlines | callsift | addr2line alone | Ratio |\n|---|--:|--:|--:|"
+    split("instructions addresses", list)
+    for (i = 1; i in list; i++)
+        printf "| %s | %.0f ms | %.0f ms | %s |\n", list[i], 1000 * seconds[list[i], "inlines"],
+            1000 * seconds[list[i], "addr2line"], times(slower(list[i], "inlines", "addr2line"))
+}
+
 function print_targets(    j) {
     print "\n| Ratio | Measured | Target | |\n|---|--:|---|---|"
     target("faster with --auto=no, geometric mean", mean_speedup("table"), "at least", 200)
@@ -104,4 +124,6 @@ END {
     print_classic()
     print_commands()
     print_targets()
+    print_browser()
+    print_inlines()
 }

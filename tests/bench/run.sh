@@ -58,6 +58,21 @@ other_commands() {
         ';' "$callsift" graph "$profile" ';' "$callsift" diff "$profile" "$profile"
 }
 
+# addr2line is timed on what it must be asked at least: each address once, in one run for each object.
+against_addr2line() {
+    profile=$profiles/$1.out
+    rm -rf "$work/spy" && mkdir "$work/spy"
+    cat >"$work/spy/addr2line" <<END
+#!/bin/sh
+echo "addr2line \$* <$work/spy/\$\$.once" >>"$work/spy/replay"
+tee "$work/spy/\$\$.asked" | "$(command -v addr2line)" "\$@"
+uniq "$work/spy/\$\$.asked" >"$work/spy/\$\$.once"
+END
+    chmod +x "$work/spy/addr2line"
+    PATH=$work/spy:$PATH "$callsift" top --inlines "$profile" >/dev/null 2>&1
+    measure "$1" 'inlines addr2line' "$callsift" top --inlines "$profile" ';' sh "$work/spy/replay"
+}
+
 # scaling SUBJECT: once.out against tenfold.out.
 scaling() {
     measure "$1" 'once tenfold' "$callsift" --auto=no "$work/once.out" \
@@ -75,6 +90,14 @@ for shape in interpreter compiler instructions callers; do
         against_annotate "$shape" tree "--include=$sources" --inclusive=yes --tree=both
     fi
     other_commands "$shape"
+done
+
+for shape in instructions addresses; do
+    against_addr2line $shape
+done
+for shape in interpreter compiler instructions callers parts; do
+    measure $shape top-alone "$callsift" top "$profiles/$shape.out"
+    python3 "$here/browse.py" "$callsift" $shape "$profiles/$shape.out" >>"$work/results"
 done
 
 cp "$profiles/compiler.out" "$work/once.out"

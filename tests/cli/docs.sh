@@ -97,9 +97,11 @@ test_the_workflow_of_the_readme_gates() {
     mkdir tools build
     ln -s "$ROOT" tools/callsift
     cp "$(command -v callsift)" build
+    # shellcheck disable=SC2317 # the job calls it
     make() {
         MAKEFLAGS='' command make -o "$PWD/build/callsift" BUILD="$PWD/build" CC=cc LDFLAGS= "$@"
     }
+    # shellcheck disable=SC2317,SC2034 # run calls it, and the job reads the variable
     job() {
         rm app
         # shellcheck disable=SC1091 # made just now

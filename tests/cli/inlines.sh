@@ -25,7 +25,7 @@ test_an_inlined_function_of_the_users_has_its_lines_and_a_call() {
     expect_json '' '.rows[].function | select(test("^shop::rank\\(.*\\) \\[inlined"))'
     succeeds callsift list rank p.out
     tr -d , <"$OUT" >plain
-    expect_match "^ *$weigh .*=> \\(inlined\\) weigh" plain
+    expect_match "^ *$weigh .*=> weigh.* \\[inlined]" plain
     expect_match '^ *[0-9]+ .* w \+= i' plain
 }
 
@@ -147,11 +147,58 @@ test_symbols_name_a_stripped_program() {
     strip -o app whole
     record p.out ./app
     for file in whole app.debug; do
-        json top --symbols=$file p.out
+        warns 'no tail calls' callsift top --format=json --symbols=$file p.out
         query '.rows[] | select(.function | startswith("shop::")) | [.function, .self.Ir]' | expect_output named
     done
     refuses 'has no symbols' callsift top --symbols=app p.out
     built g++ -O1
     refuses 'another build' callsift top --symbols=app p.out
     refuses 'no file' callsift top --symbols=nothing p.out
+}
+
+test_functions_that_share_a_line_keep_their_own_costs() {
+    lines 'static inline int sq(int x) { return x * x % 7; } static inline int cu(int x) { return x * x * x % 11; }' \
+        'int main(int count, char **) { volatile int sum = 0;' \
+        'for (int i = 0; i < 100000; i++) sum += sq(i + count);' \
+        'for (int i = 0; i < 1000; i++) sum += cu(i + count); }' >orders.cc
+    inlined g++
+    any_json top --inlines p.out
+    expect_json 'true' '[.rows[] | select(.function | test("^(sq|cu)"))] | .[0].self.Ir > 50 * .[1].self.Ir and (.[0].function | startswith("sq"))'
+}
+
+test_a_function_that_is_inlined_into_itself_costs_no_more_than_the_whole() {
+    lines 'int fib(int n) {' 'return n < 2 ? n : fib(n - 1) + fib(n - 2); }' \
+        'int main(int count, char **) { return fib(20 + count) == 0; }' >orders.cc
+    inlined g++
+    run callsift list fib p.out
+    tr -d , <"$OUT" | awk '/inclusive/ { whole = $6 } /=>.*inlined/ && $1 > whole { exit 1 }' ||
+        fail 'an inlined call costs more than its function'
+    expect_match 'inclusive [0-9,]{6}'
+}
+
+# Debug information gives a few instructions of app::inner a line of another file.
+test_an_inlined_function_with_a_namespace_has_one_row() {
+    lines 'positions: instr line' 'events: Ir' ob=app fl=a.rs fn=main '0x10 5 1' '0x11 5 2' fi=b.rs '0x12 9 4' >p.out
+    : >app
+    mkdir bin
+    cat >bin/addr2line <<'END'
+#!/bin/sh
+while read -r address; do
+    place=a.rs:5
+    [ "$address" != 0x12 ] || place=b.rs:9
+    printf '%s\n' "$address" app::inner $place main a.rs:1
+done
+END
+    chmod +x bin/addr2line
+    PATH=$PWD/bin:$PATH any_json top --inlines p.out
+    expect_json 'a.rs 7' 'row("app::inner [inlined]") | .file, .self.Ir'
+}
+
+test_a_line_of_a_long_function_is_shown_with_its_neighbours() {
+    awk 'BEGIN { print "events: Ir\nfl=a.c\nfn=f"; while (i++ < 200) print i, i }' >p.out
+    succeeds callsift list a.c:100 p.out
+    expect_match '^ *110 .* 110$'
+    expect_no_match ' (89|111)$'
+    succeeds callsift list --min=0 a.c:100 p.out
+    expect_match ' 200$'
 }

@@ -9,8 +9,9 @@ allowed() {
     query) echo base model analysis ;;
     refine) echo base model analysis code ;;
     report) echo base model analysis query code refine output ;;
+    browse) echo base model analysis query code output report ;;
     record) echo base model output ;;
-    cli) echo base model read analysis query code refine output report record ;;
+    cli) echo base model read analysis query code refine output report browse record ;;
     *) fail "unknown layer $1" ;;
     esac
 }

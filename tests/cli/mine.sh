@@ -152,3 +152,34 @@ test_code_without_lines_has_a_row_for_each_function() {
     json top --by=line p.out
     expect_json 'f 5 g 3' '.rows[] | .function, .self.Ir'
 }
+
+test_hiding_something_else_moves_no_function() {
+    lines 'events: Ir' ob=app fl=a.cc fn=main '1 1' fl=/usr/include/c++/12/vector 'fn=mine()' '9 10' fi=a.cc '5 20' >p.out
+    any_json top --hide=malloc p.out
+    expect_json /usr/include/c++/12/vector 'row("mine()") | .file'
+}
+
+# Which of R and S it was for that memo called cb, the profile does not say.
+test_a_share_of_hidden_code_is_marked_as_an_estimate() {
+    lines 'events: Ir' fl=a.c fn=R '1 10' cfn=memo 'calls=1 1' '2 100' fn=S '3 10' cfn=memo 'calls=1 1' '4 100' \
+        fn=memo '5 100' cfn=cb 'calls=1 1' '6 100' fn=cb '7 100' >p.out
+    for options in '' --by=line --root=R; do
+        # shellcheck disable=SC2086 # it may be empty
+        warns 'an estimate' callsift top --hide=memo $options p.out
+        expect_match '^ *~(60|50) .* R( |$)'
+    done
+    any_json top --hide=memo p.out
+    expect_json 'false true' '(row("R"), row("cb")) | .self_exact'
+    warns 'an estimate' callsift list --hide=memo R p.out
+    expect_match '~50 .*=> back through memo'
+}
+
+test_a_limit_on_a_template_holds_for_its_namesakes_too() {
+    for calls in 1 50; do
+        lines 'events: Ir' fn=main '1 1' 'cfn=void parse<int>(int)' 'calls=1 1' '1 9' 'cfn=ns::parse(int)' \
+            "calls=$calls 1" '1 9' 'fn=void parse<int>(int)' '1 9' 'fn=ns::parse(int)' '1 9' >$calls.out
+    done
+    run callsift diff --fail-calls=parse=0 1.out 50.out
+    expect_status 1
+    refuses 'fits 2 functions' callsift diff --fail-inclusive=parse=1% 1.out 50.out
+}

@@ -38,6 +38,7 @@ test_a_plain_run_is_what_valgrind_counts() {
 
 test_input_output_and_options_are_the_programs() {
     echo hello >input
+    # shellcheck disable=SC2016 # for the program's shell
     run callsift record sh -c 'cat; echo "$1" >&2' sh --rows=5 <input
     expect_status 0
     expect_same input

@@ -15,9 +15,10 @@ typedef struct {
 
 typedef struct {
     Cost calls;
-    Bound bound;    // of the inclusive cost; see call_graph_bound
-    bool by_levels; // its plain incoming edges are all of its outermost activations
-    bool hidden;    // charged to its callers: it has no self cost and no edges
+    Bound bound;           // of the inclusive cost; see call_graph_bound
+    bool by_levels;        // its plain incoming edges are all of its outermost activations
+    bool hidden;           // charged to its callers: it has no self cost and no edges
+    bool self_is_estimate; // it has taken a share of hidden code
 } Node;
 
 typedef struct {
@@ -79,6 +80,11 @@ static inline Bound call_graph_bound(const CallGraph *graph, NodeId node, Metric
 {
     return bound_join(graph->nodes[node].bound,
                       metric_call_bound(call_graph_metric(graph, metric)));
+}
+
+static inline Bound call_graph_self_bound(const CallGraph *graph, NodeId node)
+{
+    return graph->nodes[node].self_is_estimate ? ESTIMATE : EXACT;
 }
 
 // What holds for the cost of a node's calls to another.

@@ -25,7 +25,9 @@ typedef struct FunctionCosts {
     const bool *hidden;   // by function, after hiding
     CostTable
         charges; // after hiding, by the profile's call: what its line took over. Needs KEEP_LINES.
-    bool estimated; // hiding had to share costs out in proportion
+    const bool *estimated_charges; // by the profile's call, beside `charges`
+    const bool *estimated_self;    // by function, after hiding: it has taken such a share; or NULL
+    bool estimated;                // hiding had to share costs out in proportion
 } FunctionCosts;
 
 FunctionCosts *function_costs_read(Arena *arena, const Metrics *metrics);

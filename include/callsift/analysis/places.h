@@ -10,10 +10,13 @@ typedef struct {
     uint32_t count;
     CostTable costs;
     const Metrics *unread; // if the costs are still in the profile's columns; or NULL
+    IdList estimates;      // the places whose cost is one, in rising order
 } Places;
 
 // Needs KEEP_LINES, and after hiding KEEP_SOURCE.
 Places places_of(Arena *arena, const FunctionCosts *costs);
+
+bool places_is_estimate(const Places *places, Id place);
 
 // Adds a place's cost to a row of the metrics.
 static inline void places_sum(const Places *places, Cost *sums, Id place)

@@ -21,6 +21,10 @@ void child_close_input(Child *child);
 // Closes the pipes and waits. Returns the exit status, or -1 if the child was killed.
 int child_finish(Child *child);
 
+// Runs a program that reads `input` and has our own output, and waits for it. Returns 0 or an errno
+// value.
+int child_run_attached(const char *const *arguments, int input);
+
 typedef void LineHandler(void *context, Text line);
 
 // Runs a program on the input, and hands over each line that it writes. Returns its exit status:

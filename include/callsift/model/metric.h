@@ -38,6 +38,9 @@ bool metrics_add(Arena *arena, Metrics *metrics, Text name, MetricId *id, Error 
 // The same for each name in a list separated by commas.
 bool metrics_add_list(Arena *arena, Metrics *metrics, const char *names, IdList *ids, Error *error);
 
+// The recorded events, then the derived ones. Some of those may lack the events that they need.
+StringList metrics_list_names(Arena *arena, const Profile *profile);
+
 // Fails if one of them adds up counts in different units.
 bool metrics_check_units(const Metrics *metrics, Error *error);
 

@@ -17,8 +17,18 @@ bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, Metri
 // a form that a report may have shown.
 IdList nodes_named(Arena *arena, const CallGraph *graph, const char *name);
 
-// The same, where it is an error to find none or several.
+// For a limit, which must miss none: where `parse` fits parse<int>, it means ns::parse as well.
+IdList nodes_all_named(Arena *arena, const CallGraph *graph, const char *name);
+
+// As nodes_named, where it is an error to find none or several.
 bool node_find_one(Arena *arena, const CallGraph *graph, const char *name, NodeId *node,
                    Error *error);
+
+// The error for a name that fits several.
+bool nodes_fail_ambiguous(Arena *arena, const CallGraph *graph, const char *name, IdList found,
+                          Error *error);
+
+// How the error for a name that fits none may end.
+#define PERHAPS_INLINED "; it may have been inlined, and 'callsift top' lists them all"
 
 #endif

@@ -36,10 +36,16 @@ typedef struct {
     KEY_TABLE(PositionRow) rows;
     CostTable costs;
     VECTOR(JumpCounts) counts; // a call's count is `executed`
+    VECTOR(bool) estimates;    // the cost holds a share of hidden code
     const Id *order;
     const Names *names; // of the files and the inlined functions
     NameId home;        // the function's own file
 } PositionRows;
+
+static inline Bound position_bound(const PositionRows *rows, Id row)
+{
+    return rows->estimates.items[row] ? ESTIMATE : EXACT;
+}
 
 typedef enum {
     GRAIN_LINE,        // ordered by line: first in the function's own file, then in inlined ones

@@ -37,6 +37,7 @@ typedef struct {
     NameId file;
     NodeId function; // the costliest there: a header's line may be inlined into many
     uint64_t line;
+    bool is_estimate;
 } LineRow;
 
 typedef struct {

@@ -9,6 +9,12 @@ enum { THREADED_BYTES = 512 << 10 };
 
 typedef const char *Renamer(const void *context, Arena *arena, const char *text);
 
+// What came through a pipe, in an open file that can be read again.
+typedef struct {
+    const char *path;
+    int descriptor;
+} PipeCopy;
+
 // All zeros is the default.
 typedef struct {
     Optional part, thread;
@@ -32,6 +38,7 @@ typedef struct {
     struct {
         const char *path, *name;
     } alias;
+    VECTOR(PipeCopy) copies; // each is read in place of its path
 } LoadOptions;
 
 static inline bool load_chooses_part(const LoadOptions *options)

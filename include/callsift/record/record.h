@@ -30,10 +30,10 @@ typedef struct {
     bool is_saved;
     Error failure; // why there is no profile, or the program did not end well
     Error doubt;   // why the profile's costs may not be the run's
-} Outcome;
+} RecordOutcome;
 
 typedef struct {
-    Outcome outcome;
+    RecordOutcome outcome;
     Text output; // the end of what an unattended program wrote
     bool is_running, has_ended;
 } RecordResult;

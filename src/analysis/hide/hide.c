@@ -273,6 +273,23 @@ static CostTable charge_lines(Arena *arena, Units *units)
     return charges;
 }
 
+// Hidden code that calls back is exact on a line only if no other line shares in it.
+static const bool *find_estimated_charges(Arena *arena, Units *units, const FunctionCosts *result)
+{
+    const ArcList *calls = &result->unhidden->calls;
+    bool *estimated = ARENA_NEW(arena, bool, calls->count);
+    uint32_t *ways_in = ARENA_NEW(&units->arena, uint32_t, result->self.rows);
+    for (Id i = 0; i < calls->count; i++) {
+        const Arc call = calls->items[i];
+        estimated[i] = units->hidden[call.to] && units->leads_out[units->cycles.component[call.to]];
+        ways_in[call.from] += estimated[i];
+    }
+    for (Id i = 0; i < calls->count; i++)
+        estimated[i] &=
+            ways_in[calls->items[i].from] > 1 || result->estimated_self[calls->items[i].from];
+    return estimated;
+}
+
 static void hide_in_stacks(Arena *arena, const bool *hidden, FunctionCosts *result)
 {
     const StackTree *tree = &result->stacks;
@@ -303,9 +320,11 @@ const FunctionCosts *hide_functions(Arena *arena, const CallGraph *graph, const 
         gather_calls(&units);
         find_units(&units);
         lift_self_costs(&units, &result->self);
-        if (costs->profile->keep & KEEP_LINES)
-            result->charges = charge_lines(arena, &units);
         units_reroute_calls(arena, &units, with_calls, result);
+        if (costs->profile->keep & KEEP_LINES) {
+            result->charges = charge_lines(arena, &units);
+            result->estimated_charges = find_estimated_charges(arena, &units, result);
+        }
     }
     // One that runs uncalled stays in sight, as the caller of what it calls then.
     bool *in_sight = ARENA_NEW(arena, bool, count);

@@ -224,11 +224,19 @@ void units_reroute_calls(Arena *arena, Units *units, bool with_calls, FunctionCo
                        result};
     state.cycle_of = find_node_cycles(units);
     find_ways_out(&state);
-    for (Id unit = units->cycles.count; unit-- > 0 && (with_calls || !result->estimated);) {
-        if (state.leads_out[unit]) {
-            state.spans[unit] = find_heirs(&state, unit);
-            result->estimated |= has_several_heirs(&state, state.spans[unit]);
-        }
+    bool *estimated_self = ARENA_NEW(arena, bool, costs->self.rows);
+    result->estimated_self = estimated_self;
+    units->leads_out = state.leads_out;
+    for (Id unit = units->cycles.count; unit-- > 0;) {
+        if (!state.leads_out[unit])
+            continue;
+        const Span span = state.spans[unit] = find_heirs(&state, unit);
+        if (!has_several_heirs(&state, span))
+            continue;
+        result->estimated = true;
+        for (uint32_t i = span.first; i < span.first + span.count; i++)
+            if (state.heirs.items[i] != ID_NONE)
+                estimated_self[state.heirs.items[i]] = true;
     }
     if (!with_calls)
         return;

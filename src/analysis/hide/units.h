@@ -19,10 +19,11 @@ typedef struct {
     CostTable call_costs; // one more column holds the count
     CostTable charges;    // the self cost that went up each of them
 
-    Cycles cycles;      // units are its components: each comes after those that it calls
-    Buckets members;    // by unit: its functions, by name
-    Buckets entrances;  // by unit: the calls into it, costliest first
-    CostTable uncalled; // by unit: what it spends beyond the cost of those calls
+    Cycles cycles;         // units are its components: each comes after those that it calls
+    Buckets members;       // by unit: its functions, by name
+    Buckets entrances;     // by unit: the calls into it, costliest first
+    CostTable uncalled;    // by unit: what it spends beyond the cost of those calls
+    const bool *leads_out; // by unit, after rerouting: it calls something visible
 } Units;
 
 static inline bool unit_runs_uncalled(const Units *units, Id unit)

@@ -23,17 +23,17 @@ static const char *name_of(const Teller *teller, Pair pair)
                      text_of(call_graph_name(graph_of(teller, pair), pair.node[pair_side(pair)])));
 }
 
-static const char *describe_calls(const Teller *teller, const Cause *cause)
+const char *cause_describe_calls(Arena *arena, const Pairs *functions, const Cause *cause)
 {
     if (cause->pair.node[OLD] == ID_NONE || cause->pair.node[NEW] == ID_NONE)
         return cause->pair.node[OLD] == ID_NONE ? ", new" : ", gone";
-    if (teller->functions->how[cause->pair.node[NEW]] == PAIRED_AS_VARIANTS)
+    if (functions->how[cause->pair.node[NEW]] == PAIRED_AS_VARIANTS)
         return ", the variant for another CPU";
     if (cause->calls.old == 0 && cause->calls.new == 0)
         return "";
     if (cause->calls.old == cause->calls.new)
         return ", called as often as before";
-    return arena_printf(teller->arena, ", with %s calls to it instead of %s",
+    return arena_printf(arena, ", with %s calls to it instead of %s",
                         number_grouped(cause->calls.new).text,
                         number_grouped(cause->calls.old).text);
 }
@@ -55,11 +55,30 @@ static const char *describe_effect(const Teller *teller, const Effect *effect)
                         number_unsigned(effect->site.line).text);
 }
 
-static void add_effect(Table *table, Cost amount, const char *name, const char *what)
+CauseParts cause_parts(Arena *arena, const Pairs *functions, const Cause *cause)
 {
-    table_add(table, cell_number(amount));
-    table_add(table, cell_text(name));
-    table_add(table, cell_text(what));
+    const Teller teller = {arena, .functions = functions};
+    CauseParts parts = {0};
+    bool owes_own = cost_magnitude(cause->own) > cost_magnitude(cause->amount) / MINOR;
+    for (Id i = 0; i <= cause->effects.count; i++) {
+        const Effect *effect = i < cause->effects.count ? &cause->effects.items[i] : NULL;
+        if (owes_own && (!effect || cost_magnitude(cause->own) >= cost_magnitude(effect->amount))) {
+            const char *why = cause->own > 0 ? "does more itself" : "does less itself";
+            VECTOR_PUSH(arena, &parts, (CausePart){cause->own, "(self)", why});
+            owes_own = false;
+        }
+        if (effect)
+            VECTOR_PUSH(arena, &parts,
+                        (CausePart){effect->amount, name_of(&teller, effect->callee),
+                                    describe_effect(&teller, effect), effect});
+    }
+    if (cost_magnitude(cause->rest) <= cost_magnitude(cause->amount) / MINOR)
+        return parts;
+    const CausePart passed_on = {cause->rest, "(callers)", "explained by the calls to it"},
+                    recursion = {cause->rest, "(recursion)",
+                                 "in the functions that it recurses with"};
+    VECTOR_PUSH(arena, &parts, (cause->rest > 0) != (cause->amount > 0) ? passed_on : recursion);
+    return parts;
 }
 
 static CauseText tell_cause(const Teller *teller, const Cause *cause)
@@ -73,7 +92,8 @@ static CauseText tell_cause(const Teller *teller, const Cause *cause)
     CauseText text = {name_of(teller, cause->pair),
                       arena_printf(teller->arena, "%s  %s%s %s%s", place,
                                    cause->amount > 0 ? "+" : "", number_grouped(cause->amount).text,
-                                   teller->event, describe_calls(teller, cause)),
+                                   teller->event,
+                                   cause_describe_calls(teller->arena, teller->functions, cause)),
                       table_new(teller->arena, teller->style)};
     if (teller->style->short_names)
         shorten_names(teller->arena, &text.name, 1);
@@ -82,23 +102,11 @@ static CauseText tell_cause(const Teller *teller, const Cause *cause)
     table_add_column(table, (Column){COLUMN_CHANGE, teller->event, {NULL}});
     table_add_column(table, (Column){COLUMN_NAME, "in", {NULL}});
     table_add_column(table, (Column){COLUMN_TEXT, "why", {NULL}});
-    bool owes_own = cost_magnitude(cause->own) > cost_magnitude(cause->amount) / MINOR;
-    for (Id i = 0; i <= cause->effects.count; i++) {
-        const Effect *effect = i < cause->effects.count ? &cause->effects.items[i] : NULL;
-        if (owes_own && (!effect || cost_magnitude(cause->own) >= cost_magnitude(effect->amount))) {
-            add_effect(table, cause->own, "(self)",
-                       cause->own > 0 ? "does more itself" : "does less itself");
-            owes_own = false;
-        }
-        if (effect)
-            add_effect(table, effect->amount, name_of(teller, effect->callee),
-                       describe_effect(teller, effect));
-    }
-    if (cost_magnitude(cause->rest) > cost_magnitude(cause->amount) / MINOR) {
-        const bool is_passed_on = (cause->rest > 0) != (cause->amount > 0);
-        add_effect(table, cause->rest, is_passed_on ? "(callers)" : "(recursion)",
-                   is_passed_on ? "explained by the calls to it"
-                                : "in the functions that it recurses with");
+    const CauseParts parts = cause_parts(teller->arena, teller->functions, cause);
+    for (Id i = 0; i < parts.count; i++) {
+        table_add(table, cell_number(parts.items[i].amount));
+        table_add(table, cell_text(parts.items[i].name));
+        table_add(table, cell_text(parts.items[i].why));
     }
     return text;
 }

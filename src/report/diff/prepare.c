@@ -117,6 +117,10 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *ver
         return false;
     for (int s = 0; s < SIDES && diff->options->inclusive; s++)
         view_warn_of_inclusive(&views[s]);
+    if (by == BY_LINE && report->common->filter.mine)
+        warnings_add(report->warnings,
+                     "--mine: a comparison cannot put inlined code on the line that calls it, so a "
+                     "line's change may be only a part; the changes of functions are whole");
     comparison_check_conditions(arena, comparison, report->warnings);
     if (!comparison_group(arena, comparison, diff->by, &diff->rows, report->error) ||
         !gate_judge(verdict_arena, &diff->gate, comparison, &diff->totals, &diff->verdict,

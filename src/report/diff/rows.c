@@ -107,8 +107,10 @@ static void add_line(Table *table, const Diff *diff, const LineChanges *lines, I
         note = "gone";
     table_add(table, cell_text(row->file));
     table_add(table, cell_number_if(row->is_on[NEW], (int64_t)row->line));
-    table_add(table, cell_text(row->is_on[NEW] ? arena_printf(table->arena, "%s:%s", row->file,
-                                                              number_unsigned(row->line).text)
+    const char *line = row->line > 0
+                           ? arena_printf(table->arena, ":%s", number_unsigned(row->line).text)
+                           : " (no line)";
+    table_add(table, cell_text(row->is_on[NEW] ? arena_printf(table->arena, "%s%s", row->file, line)
                                                : row->file));
     table_add(table,
               cell_text(call_graph_name(&diff->rows.sides[side].graph, row->function.node[side])));

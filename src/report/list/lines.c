@@ -2,7 +2,7 @@
 #include "callsift/base/path.h"
 #include "list.h"
 
-enum { DEFAULT_CONTEXT = 3, DEFAULT_LEAST_PERCENT = 1, MOST_COLD_NAMES = 2 };
+enum { DEFAULT_CONTEXT = 3, DEFAULT_LEAST_PERCENT = 1, MOST_COLD_NAMES = 2, NEAR_LINES = 10 };
 
 typedef struct {
     Lister *lister;
@@ -156,8 +156,38 @@ static void write_cold(Lister *lister, const Sections *cold)
                                   view_metric(&lister->view, lister->view.sort)->name));
 }
 
+// The rows near FILE:LINE, where the function has many more. Empty if all should be shown.
+static Section find_near(const Lister *lister)
+{
+    enum { FEW_ROWS = 4 * NEAR_LINES };
+    Section near = {0};
+    const uint64_t asked = lister->asked_line;
+    const uint32_t count = lister->positions.rows.count;
+    for (uint32_t i = 0; i < count && asked > 0 && count > FEW_ROWS && !lister->options->least;
+         i++) {
+        const PositionRow *row = list_row(lister, i);
+        if (MAX(row->position.line, asked) - MIN(row->position.line, asked) > NEAR_LINES ||
+            row->position.line == 0 ||
+            !path_has_tail(names_text(lister->positions.names, row->file), lister->asked_file))
+            continue;
+        if (near.end == 0)
+            near = (Section){i, i, row->file};
+        near.end += row->file == near.file;
+    }
+    return near;
+}
+
 bool list_source(Lister *lister)
 {
+    const Section near = find_near(lister);
+    if (near.end > 0) {
+        const bool ok = write_section(lister, &near);
+        document_remark(&lister->document,
+                        arena_printf(&lister->arena,
+                                     "These are the lines around %s; --min=0 shows all.",
+                                     lister->options->pattern));
+        return ok;
+    }
     const Sections sections = find_sections(lister);
     const bool for_people = style_is_for_people(lister->table.style);
     const Id *order = ids_sorted(&lister->arena, sections.count, costlier_first,

@@ -4,7 +4,7 @@
 #include "callsift/output/escape.h"
 #include "callsift/output/shorten.h"
 #include "callsift/query/find.h"
-#include "callsift/refine/refine.h"
+#include "callsift/report/function_code.h"
 
 // Programs get the rows as the profile has them.
 static bool follows_inlining(const ListOptions *options, const Style *style, bool has_base)
@@ -54,6 +54,7 @@ typedef struct {
     const char *kind, *text, *target;
     Cell count, taken;
     const Cost *costs, *old_costs;
+    Bound bound;
 } Row;
 
 static const char *hex(const Lister *lister, uint64_t address)
@@ -83,8 +84,9 @@ static void add_row(Lister *lister, const PositionRow *entry, const Row *row)
     table_add(table, row->count);
     table_add(table, row->taken);
     table_add(table, cell_number(entry->kind == AT_RECURSIVE_CALL));
-    costs_add_self(table, view, row->costs, row->count.given ? row->count.number : 0, EXACT);
-    baseline_add_cells(table, lister->baseline, row->old_costs, row->costs, EXACT);
+    costs_add_self(table, view, row->costs, row->count.given ? row->count.number : 0, row->bound);
+    lister->seen |= row->costs && row->bound != EXACT ? 1U << row->bound : 0;
+    baseline_add_cells(table, lister->baseline, row->old_costs, row->costs, row->bound);
     if (assembly && line.given && file)
         table_add(table, cell_text(arena_printf(table->arena, "%s:%s", path_base(file),
                                                 number_unsigned(entry->position.line).text)));
@@ -113,7 +115,7 @@ void list_add_code(Lister *lister, uint32_t index, const char *text)
 {
     const PositionRow *entry = list_row(lister, index);
     const Id id = lister->positions.order[index];
-    Row row = {.text = text};
+    Row row = {.text = text, .bound = position_bound(&lister->positions, id)};
     if (entry->kind == AT_SELF) {
         row.costs = cost_row(&lister->positions.costs, id);
         row.old_costs = list_old_costs(lister, id);
@@ -127,12 +129,14 @@ static const char *describe_call(const Lister *lister, const PositionRow *entry,
     const char *name = row->target;
     if (lister->table.style->short_names)
         shorten_names(arena, &name, 1);
-    const char *count =
-        row->count.given ? arena_printf(arena, "%sx ", number_grouped(row->count.number).text) : "";
-    const char *kind = entry->kind == AT_RECURSIVE_CALL ? "(recursive) "
-                       : entry->kind == AT_INLINED      ? "(inlined) "
-                                                        : "";
-    const char *lead = arena_printf(arena, "    => %s%s", count, kind);
+    const bool is_hidden = entry->kind != AT_INLINED && row->costs &&
+                           lister->view.selection.graph.nodes[entry->target].hidden;
+    const char *count = row->count.given && !is_hidden
+                            ? arena_printf(arena, "%sx ", number_grouped(row->count.number).text)
+                            : "";
+    const char *lead = arena_printf(arena, "    => %s%s%s", count,
+                                    entry->kind == AT_RECURSIVE_CALL ? "(recursive) " : "",
+                                    is_hidden ? CALLED_BACK_WORDS : "");
     const size_t columns = lister->table.style->columns, taken = strlen(lead) + COST_COLUMNS;
     if (columns > 0 && lister->table.style->short_names)
         name = name_fit(arena, text_printable(arena, text_of(name)).bytes,
@@ -148,7 +152,7 @@ void list_add_transfer(Lister *lister, uint32_t index)
     Arena *arena = lister->table.arena;
     Row row = {.count = cell_number(counts.executed)};
     if (entry->kind == AT_INLINED) {
-        row = (Row){"call", .target = names_string(lister->positions.names, (NameId)entry->target),
+        row = (Row){"call", .target = inlined_describe(arena, &lister->positions, entry),
                     .costs = cost_row(&lister->positions.costs, id)};
         row.text = describe_call(lister, entry, &row);
     } else if (entry->kind <= AT_RECURSIVE_CALL) {
@@ -163,15 +167,11 @@ void list_add_transfer(Lister *lister, uint32_t index)
         row.kind = "jump";
         row.target = hex(lister, entry->target);
         row.taken = cell_number(counts.taken);
-        row.text = entry->kind == AT_JUMP
-                       ? arena_printf(arena, "    -> %s %sx", row.target,
-                                      number_grouped(counts.taken).text)
-                       : arena_printf(arena, "    -> %s taken %s of %s", row.target,
-                                      number_grouped(counts.taken).text,
-                                      number_grouped(counts.executed).text);
+        row.text = jump_describe(arena, entry, counts);
     }
     if (!style_is_for_people(lister->table.style))
         row.text = NULL;
+    row.bound = position_bound(&lister->positions, id);
     add_row(lister, entry, &row);
 }
 
@@ -233,32 +233,33 @@ static void write_heading(Lister *lister, NodeId node)
                inclusive = cost_row(&graph->inclusive, node)[view->sort];
     const Cost total = metric_total(view_metric(view, view->sort));
     document_heading(&lister->document, identity_describe(view, node));
-    document_remark(&lister->document,
-                    arena_printf(view->report->arena,
-                                 "%s: self %s (%s%%%s), inclusive %s%s (%s%%%s)",
-                                 view_metric(view, view->sort)->name, number_grouped(self).text,
-                                 number_fixed(percent_of(self, total), 1).text,
-                                 describe_change(lister, node, MEASURE_SELF),
-                                 bound_words(call_graph_bound(graph, node, view->sort)),
-                                 number_grouped(inclusive).text,
-                                 number_fixed(percent_of(inclusive, total), 1).text,
-                                 describe_change(lister, node, MEASURE_INCLUSIVE)));
+    document_remark(
+        &lister->document,
+        arena_printf(
+            view->report->arena, "%s: self %s%s (%s%%%s), inclusive %s%s (%s%%%s)",
+            view_metric(view, view->sort)->name, bound_words(call_graph_self_bound(graph, node)),
+            number_grouped(self).text, number_fixed(percent_of(self, total), 1).text,
+            describe_change(lister, node, MEASURE_SELF),
+            bound_words(call_graph_bound(graph, node, view->sort)), number_grouped(inclusive).text,
+            number_fixed(percent_of(inclusive, total), 1).text,
+            describe_change(lister, node, MEASURE_INCLUSIVE)));
 }
 
 // FILE:LINE, unless a function has that very name.
-static bool find_by_line(const View *view, const PositionIndex *index, const char *pattern,
-                         IdList *found)
+static bool find_by_line(Lister *lister, const PositionIndex *index, IdList *found)
 {
+    const View *view = &lister->view;
+    const char *pattern = lister->options->pattern;
     const Report *report = view->report;
     const char *colon = strrchr(pattern, ':');
     uint64_t line;
     if (!colon || colon == pattern || !text_to_decimal(text_of(colon + 1), &line) || line == 0 ||
         nodes_named(report->arena, index->graph, pattern).count > 0)
         return nodes_find(report->arena, index->graph, pattern, view->sort, found, report->error);
-    *found = position_index_find(
-        report->arena, index,
-        text_of(path_tidy(report->arena, text_copy(report->arena, text_between(pattern, colon)))),
-        line);
+    lister->asked_file =
+        text_of(path_tidy(report->arena, text_copy(report->arena, text_between(pattern, colon))));
+    *found = position_index_find(report->arena, index, lister->asked_file, line);
+    lister->asked_line = found->count > 0 && style_is_for_people(&report->style) ? line : 0;
     call_graph_sort_nodes(report->arena, index->graph, view->sort, found);
     // A name such as <lambda>:12 may also be a pattern.
     Error ignored;
@@ -268,11 +269,11 @@ static bool find_by_line(const View *view, const PositionIndex *index, const cha
                 view->profile->origin.path, pattern);
 }
 
-static bool find_functions(const View *view, const PositionIndex *index, const char *pattern,
-                           IdList *found)
+static bool find_functions(Lister *lister, const PositionIndex *index, IdList *found)
 {
+    const View *view = &lister->view;
     const Report *report = view->report;
-    if (!find_by_line(view, index, pattern, found))
+    if (!find_by_line(lister, index, found))
         return false;
     uint32_t kept = 0;
     for (Id i = 0; i < found->count; i++)
@@ -280,7 +281,8 @@ static bool find_functions(const View *view, const PositionIndex *index, const c
             found->items[kept++] = found->items[i];
     found->count = kept;
     return kept > 0 ||
-           FAIL(report->error, "--match and --ignore leave no function that matches '%s'", pattern);
+           FAIL(report->error, "--match and --ignore leave no function that matches '%s'",
+                lister->options->pattern);
 }
 
 static bool write_function(Lister *lister, const PositionIndex indexes[SIDES], NodeId node)
@@ -308,54 +310,28 @@ static bool write_function(Lister *lister, const PositionIndex indexes[SIDES], N
     return ok;
 }
 
-// Only for the functions that will be shown, and only if they have code from other files.
-static bool look_up_inlining(Lister *lister, const PositionIndex *index, const IdList *shown,
-                             InlineMap *map)
-{
-    const Report *report = lister->view.report;
-    const CommonOptions *common = report->common;
-    const CallGraph *graph = index->graph;
-    const Profile *profile = graph->profile;
-    bool *wanted = ARENA_NEW(report->arena, bool, profile->functions.count), has_inlined = false;
-    for (Id i = 0; i < shown->count; i++) {
-        for (uint32_t k = 0; k < buckets_size(&index->places, shown->items[i]); k++) {
-            const Place *place = &index->self.items[buckets_at(&index->places, shown->items[i])[k]];
-            wanted[profile_owner(profile, place->fragment)] = true;
-            has_inlined |= place->file != call_graph_identity(graph, shown->items[i])->file;
-        }
-    }
-    const CodeContext context = {&common->search, &common->filter.own, &common->filter.hide};
-    if (!inline_map_build(report->arena, profile,
-                          names_extend(report->arena, graph->grouping.names), wanted, &context, map,
-                          report->error))
-        return false;
-    if (!has_inlined || profile_has_stacks(profile))
-        map->problem = NULL;
-    return true;
-}
-
 static bool write_functions(Lister *lister, PositionIndex indexes[SIDES], const IdList *found)
 {
     const Report *report = lister->view.report;
     const IdList shown = {found->items, MIN(found->count, rows_limit(report))};
-    InlineMap map = {0};
+    InlineMap *map = ARENA_NEW(report->arena, InlineMap, 1);
     // With either option, the profile's own lines have been moved already.
     if (follows_inlining(lister->options, &report->style, lister->baseline) &&
         !report->common->inlines && !report->common->filter.mine) {
-        if (!look_up_inlining(lister, &indexes[NEW], &shown, &map))
+        if (!functions_look_up_inlining(report, &indexes[NEW], &shown, map))
             return false;
-        indexes[NEW].inlined = &map;
+        indexes[NEW].inlined = map;
     }
     lister->document = document_open(&lister->view);
     for (Id i = 0; i < shown.count && !writer_stopped(report->out); i++)
         if (!write_function(lister, indexes, shown.items[i]))
             return false;
-    indexes[NEW].inlined = NULL;
-    if (map.problem)
+    if (map->problem)
         document_heading(&lister->document,
                          arena_printf(report->arena,
                                       "Inlined code cannot be shown on the lines that call it: %s.",
-                                      map.problem));
+                                      map->problem));
+    document_explain_bounds(&lister->document, lister->seen);
     document_explain_more(&lister->document, report, found->count - shown.count);
     document_close(&lister->document, report);
     return true;
@@ -398,6 +374,6 @@ bool list_report(Report *report, const ListOptions *options, const Profile *base
     if (base)
         indexes[OLD] =
             position_index_build(report->arena, &baseline.comparison.functions.sides[OLD].graph);
-    return find_functions(&lister.view, &indexes[NEW], options->pattern, &found) &&
+    return find_functions(&lister, &indexes[NEW], &found) &&
            write_functions(&lister, indexes, &found);
 }

@@ -12,6 +12,10 @@ typedef struct {
     Document document;
     const Baseline *baseline; // or NULL
 
+    BoundSet seen;
+    Text asked_file;     // of FILE:LINE
+    uint64_t asked_line; // or 0
+
     // The function at hand
     Arena arena;
     NodeId node;

@@ -18,6 +18,8 @@ static void add_function_columns(Table *table, const View *view, const TopOption
         table,
         (Column){COLUMN_COUNT, "calls", {NULL}, .expendable = view->shown.count > 1 ? 2 : 0});
     table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
+    const bool has_estimates = view->wholes || view->selection.graph.costs->estimated;
+    table_add_column(table, (Column){COLUMN_FLAG, NULL, {has_estimates ? "self_exact" : NULL}});
 }
 
 // Returns the bounds that the rows show. `under` is NULL without a root.
@@ -40,14 +42,16 @@ static BoundSet add_functions(Table *table, const View *view, const TopOptions *
             !under || under->is_wholly[id] ? calls_cell(graph, id, node->calls) : cell_blank();
         identity_add_cells(table, options->by, graph, id, cell_blank());
         table_add(table, calls);
+        const Bound own = under ? under->bounds[id] : call_graph_self_bound(graph, id);
         costs_add_self(table, view, cost_row(&graph->self, id), calls.given ? calls.number : 0,
-                       under ? under->bounds[id] : EXACT);
+                       own);
         const BoundSet bounds = costs_add_inclusive(
             table, view, shows_inclusive ? cost_row(&graph->inclusive, id) : NULL,
             calls.given ? calls.number : 0, node->bound);
         table_add(table, calls);
         table_add(table, cell_number(bounds == 0));
-        seen |= bounds;
+        table_add(table, cell_number(own == EXACT));
+        seen |= bounds | (own != EXACT ? 1U << own : 0);
     }
     const char *label = rows_rest_label(table, rows.rest_count);
     if (label) {
@@ -59,8 +63,9 @@ static BoundSet add_functions(Table *table, const View *view, const TopOptions *
     return shows_inclusive ? seen : 0;
 }
 
-static void add_lines(Table *table, const View *view)
+static BoundSet add_lines(Table *table, const View *view)
 {
+    BoundSet seen = 0;
     const LineRows lines = query_lines(table->arena, &view->selection, rows_order(view));
     table_add_column(table, (Column){COLUMN_PATH, NULL, {"file"}});
     table_add_column(table, (Column){COLUMN_LABEL, NULL, {"line"}});
@@ -76,7 +81,9 @@ static void add_lines(Table *table, const View *view)
                                                   : arena_printf(table->arena, "%s:%s", file,
                                                                  number_unsigned(row->line).text)));
         table_add(table, cell_text(call_graph_name(&view->selection.graph, row->function)));
-        costs_add_cells(table, view, cost_row(&lines.self, lines.top.ids.items[i]));
+        costs_add_self(table, view, cost_row(&lines.self, lines.top.ids.items[i]), 0,
+                       row->is_estimate ? ESTIMATE : EXACT);
+        seen |= row->is_estimate ? 1U << ESTIMATE : 0;
     }
     const char *label = rows_rest_label(table, lines.top.rest_count);
     if (label) {
@@ -86,6 +93,7 @@ static void add_lines(Table *table, const View *view)
         table_add(table, cell_blank());
         costs_add_cells(table, view, lines.top.rest);
     }
+    return seen;
 }
 
 static bool check_options(const Report *report, const TopOptions *options)
@@ -107,14 +115,8 @@ static bool narrow_to_root(View *view, const Groups *groups, UnderRoot *under)
 {
     const Report *report = view->report;
     IdList metrics = {0};
-    for (MetricId id = 0; id < view->metrics.count; id++) {
-        if (view_metric(view, id)->losses != 0)
-            return FAIL(report->error,
-                        "%s: %s has negative costs, which cannot be split by their callers",
-                        view->profile->origin.path, view_metric(view, id)->name);
-        VECTOR_PUSH(report->arena, &metrics, id);
-    }
-    if (!query_under_root(report->arena, &view->selection, groups, &metrics, under, report->error))
+    if (!view_all_splittable(view, &metrics) ||
+        !query_under_root(report->arena, &view->selection, groups, &metrics, under, report->error))
         return false;
     view->wholes = under->totals;
     return true;
@@ -154,7 +156,7 @@ bool top_report(Report *report, const TopOptions *options, const Profile *profil
     if (by >= BY_PART)
         top_add_parts(&table, &view, by);
     else if (by == BY_LINE)
-        add_lines(&table, &view);
+        seen = add_lines(&table, &view);
     else if (!add_groups(&table, &view, options, &seen))
         return false;
 

@@ -38,6 +38,14 @@ static void add_rows(LineChart *chart, const Trend *trend, const Id *rows, uint3
                             : labels[i];
 }
 
+static Cost value_between(const Cost *known, const Cost *totals, Id before, Id run, Id after)
+{
+    const double weight = before == after ? 0 : (double)(run - before) / (after - before);
+    const double share = percent_of(known[before], totals[before]) * (1 - weight) +
+                         percent_of(known[after], totals[after]) * weight;
+    return (Cost)(MIN(share, 99.999) / 100 * (double)totals[run]);
+}
+
 // Where only the total is known, the areas share it as they do at the nearest moments that have
 // them.
 static void fill_gaps(LineChart *chart, const Trend *trend, const Cost *totals)
@@ -60,10 +68,7 @@ static void fill_gaps(LineChart *chart, const Trend *trend, const Cost *totals)
             values[run] = known[run];
             if (known[run] != COST_ABSENT || totals[run] == COST_ABSENT || a == ID_NONE)
                 continue;
-            const double weight = a == b ? 0 : (double)(run - a) / (b - a);
-            const double share = percent_of(known[a], totals[a]) * (1 - weight) +
-                                 percent_of(known[b], totals[b]) * weight;
-            values[run] = (Cost)(MIN(share, 99.999) / 100 * (double)totals[run]);
+            values[run] = value_between(known, totals, a, run, b);
         }
         chart->series.items[id].values = values;
     }

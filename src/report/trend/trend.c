@@ -43,6 +43,7 @@ static bool add_comparison(Trend *trend, const char *benchmark, Id run, const Di
             history_end_benchmark(history);
         history_begin_benchmark(history, trend->benchmark = benchmark, &events);
     }
+    ASSUME(events.items);
     const char *first = trend_string(trend, history->events.items[0]);
     if (!string_equal(events.items[0], first))
         return FAIL(diff->report->error,

@@ -1,4 +1,7 @@
 // Calls step() a known number of times among threads and processes. Each argument is a thing to do.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for syscall and usleep
+#define _DEFAULT_SOURCE 1
+
 #include <pthread.h>
 #include <signal.h>
 #include <spawn.h>
@@ -69,13 +72,13 @@ int main(int argc, char **argv)
             kill(child, SIGKILL);
             wait(NULL);
         } else if (strcmp(what, "system") == 0) {
-            sink += system("true");
+            sink += system("true"); // NOLINT(cert-env33-c): how it starts its child is the test
         } else if (strcmp(what, "zero") == 0) {
             CALLGRIND_ZERO_STATS;
         } else if (strcmp(what, "toggle") == 0) {
             CALLGRIND_TOGGLE_COLLECT;
         } else if (strcmp(what, "crash") == 0) {
-            raise(SIGSEGV);
+            (void)raise(SIGSEGV);
         } else if (strcmp(what, "fail") == 0) {
             exit(3);
         } else {

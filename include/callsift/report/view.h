@@ -75,6 +75,12 @@ static inline const char *hiding_option(const Filter *filter)
 // A filter that leaves nothing is a slip, and an error. See selection_keeps_any.
 bool view_check_filter(const Report *report, const Selection *selection, bool with_code);
 
+// Refuses negative costs in the sort event, which no picture or tree can show.
+bool view_check_drawable(const View *view);
+
+// Lists all metrics for query_under_root, unless one has negative costs.
+bool view_all_splittable(const View *view, IdList *metrics);
+
 // Refuses a profile that records no calls. `what` needs them.
 bool view_require_calls(const View *view, const char *what);
 

@@ -1,0 +1,28 @@
+// The browser's state: a stack of pages, and the choices that hold for all of them.
+#ifndef CALLSIFT_BROWSE_BROWSER_H
+#define CALLSIFT_BROWSE_BROWSER_H
+
+#include "page.h"
+
+// Beyond this, the oldest page but the first is forgotten.
+enum { MOST_PAGES = 40 };
+
+struct Browser {
+    Shelf shelf;
+    BrowseOptions options;
+    bool mine;
+    const char *event; // one of `events`, or NULL for that of the options
+    Arena arena;
+    Names events; // those that were ever chosen
+
+    Page pages[MOST_PAGES];
+    uint32_t page_count;
+    bool is_typing; // keys go to the filter
+    Error message;  // empty if there is none
+    Screen screen;
+};
+
+// The page on top, with its content up to date.
+Page *browser_page(Browser *browser);
+
+#endif

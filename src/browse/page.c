@@ -1,0 +1,288 @@
+#include "page.h"
+
+#include "callsift/base/path.h"
+
+static const char *keep_string(Bookmark *bookmark, const char *string)
+{
+    return string ? text_copy(&bookmark->arena, text_of(string)) : NULL;
+}
+
+// A file or an object lacks the other parts of an identity.
+static const char *identity_string(const CallGraph *graph, NameId name)
+{
+    return name != ID_NONE ? names_string(graph->grouping.names, name) : "";
+}
+
+void bookmark_set(Bookmark *bookmark, const Row *row)
+{
+    arena_free(&bookmark->arena);
+    *bookmark = (Bookmark){.position = row->position};
+    bookmark->file = keep_string(bookmark, row->file);
+    if (!row->graph)
+        return;
+    const Function *function = call_graph_identity(row->graph, row->node);
+    bookmark->name = keep_string(bookmark, identity_string(row->graph, function->name));
+    bookmark->home = keep_string(bookmark, identity_string(row->graph, function->file));
+    bookmark->object = keep_string(bookmark, identity_string(row->graph, function->object));
+}
+
+static bool bookmark_names(const Bookmark *bookmark, const CallGraph *graph, NodeId node,
+                           bool with_home)
+{
+    const Function *function = call_graph_identity(graph, node);
+    return string_equal(bookmark->name, identity_string(graph, function->name)) &&
+           string_equal(bookmark->object, identity_string(graph, function->object)) &&
+           (!with_home || string_equal(bookmark->home, identity_string(graph, function->file)));
+}
+
+// --mine may give a function another file. That is followed only where there is no namesake.
+NodeId bookmark_find(const Bookmark *bookmark, const CallGraph *graph)
+{
+    const NameId name =
+        bookmark->name ? names_find(graph->grouping.names, text_of(bookmark->name)) : ID_NONE;
+    NodeId moved = ID_NONE;
+    uint32_t namesakes = 0;
+    for (NodeId node = 0; node < graph->count && name != ID_NONE; node++) {
+        if (call_graph_identity(graph, node)->name != name ||
+            !bookmark_names(bookmark, graph, node, false))
+            continue;
+        if (bookmark_names(bookmark, graph, node, true))
+            return node;
+        moved = node;
+        namesakes++;
+    }
+    return namesakes == 1 ? moved : ID_NONE;
+}
+
+Row function_row(const CallGraph *graph, NodeId node)
+{
+    const Function *function = call_graph_identity(graph, node);
+    const NameId place = function->file > NAME_UNKNOWN ? function->file : function->object;
+    return (Row){ROW_NAME, .text = call_graph_name(graph, node),
+                 place > NAME_UNKNOWN ? path_base(identity_string(graph, place)) : NULL,
+                 .graph = graph, node};
+}
+
+// ---- Building
+
+void page_add_column(Page *page, Column column)
+{
+    if (page->content.column_count < MOST_FIGURES)
+        page->content.columns[page->content.column_count++] = column;
+}
+
+void page_add_change_columns(Page *page, const char *title)
+{
+    if (!page->lens->comparison)
+        return;
+    page_add_column(page, (Column){COLUMN_CHANGE, title});
+    page_add_column(page, (Column){COLUMN_PERCENT, "%", .expendable = 2});
+}
+
+void figures_set_change(Cell figures[2], Change change, Bound bound)
+{
+    if (change_delta(change) == 0)
+        return;
+    figures[0] = figure(change_delta(change), bound == EXACT ? EXACT : ESTIMATE);
+    figures[1] = cell_percent(change_delta(change), cost_magnitude(change.old));
+}
+
+void page_add_row(Page *page, const Row *row)
+{
+    Content *content = &page->content;
+    VECTOR_PUSH(&content->arena, &content->items, content->rows.count);
+    VECTOR_PUSH(&content->arena, &content->rows, *row);
+}
+
+void page_explain(Page *page, const char *format, ...)
+{
+    va_list arguments;
+    va_start(arguments, format);
+    page->content.problem = arena_vprintf(&page->content.arena, format, arguments);
+    va_end(arguments);
+}
+
+bool page_find_subject(Page *page)
+{
+    const Lens *lens = page->lens;
+    const NodeId node = page->content.node = bookmark_find(&page->subject, lens_graph(lens, NEW));
+    if (node != ID_NONE && !lens_graph(lens, NEW)->nodes[node].hidden)
+        return true;
+    if (node != ID_NONE && lens->question.mine)
+        page_explain(page, "This function is not your own, so --mine charges it to its callers. "
+                           "Press m to see it.");
+    else if (node != ID_NONE)
+        page_explain(page, "--hide charges this function to its callers.");
+    else if (lens->comparison && bookmark_find(&page->subject, lens_graph(lens, OLD)) != ID_NONE)
+        page_explain(page, "Only the old profile has this function: it is gone, or was inlined.");
+    else
+        page_explain(page, "This function is not in what is shown now.");
+    return false;
+}
+
+// ---- The rows that are shown
+
+static void describe(const Page *page, Id item, Row *row)
+{
+    if (page->kind->describe)
+        page->kind->describe(page, item, row);
+    else
+        *row = page->content.rows.items[item];
+}
+
+Row page_row(const Page *page, uint32_t index)
+{
+    Row row = {ROW_TEXT};
+    if (index < page->content.shown.count)
+        describe(page, page->content.shown.items[index], &row);
+    return row;
+}
+
+static char lower(char c)
+{
+    return (char)(is_letter(c) ? c | 0x20 : c);
+}
+
+// A small letter in the filter also matches a capital.
+bool page_filter_matches(const Page *page, const char *text)
+{
+    const char *filter = page->filter;
+    const char starts[] = {filter[0], (char)(is_letter(filter[0]) ? filter[0] & ~0x20 : 0), 0};
+    for (const char *at = text; at && (at = strpbrk(at, starts)) != NULL; at++) {
+        size_t same = 0;
+        while (filter[same] != '\0' &&
+               (at[same] == filter[same] || lower(at[same]) == filter[same]))
+            same++;
+        if (filter[same] == '\0')
+            return true;
+    }
+    return filter[0] == '\0';
+}
+
+static uint64_t figure_size(const Cell *cell, const Column *column)
+{
+    return (uint64_t)(column->type == COLUMN_RATIO ? (Cost)MIN(MAX(cell->ratio, -cell->ratio), 1e18)
+                                                   : cost_magnitude(cell->number));
+}
+
+// Columns only ever grow, so that they stand still while the user types or folds.
+static void measure_row(Content *content, const Row *row)
+{
+    for (uint32_t i = 0; i < content->column_count; i++) {
+        const Cell *cell = &row->figures[i];
+        Cell *widest = &content->widest[i];
+        if (!cell->given)
+            continue;
+        const uint8_t bound = widest->bound == EXACT || widest->bound == ESTIMATE
+                                  ? (cell->bound != EXACT ? cell->bound : widest->bound)
+                                  : widest->bound;
+        if (!widest->given ||
+            figure_size(cell, &content->columns[i]) > figure_size(widest, &content->columns[i]))
+            *widest = *cell;
+        widest->bound = bound;
+        content->bounds |= 1U << cell->bound;
+    }
+}
+
+static void arrange(Page *page, bool measures)
+{
+    Content *content = &page->content;
+    content->shown.count = 0;
+    if (content->problem)
+        return;
+    if (page->kind->arrange)
+        page->kind->arrange(page);
+    const IdList *items = page->kind->arrange ? &content->shown : &content->items;
+    for (Id i = 0; i < items->count; i++) {
+        Row row;
+        if (measures || page->filter[0] != '\0')
+            describe(page, items->items[i], &row);
+        if (measures)
+            measure_row(content, &row);
+        if (!page->kind->arrange &&
+            (page->filter[0] == '\0' || page_filter_matches(page, row.text) ||
+             page_filter_matches(page, row.aside)))
+            VECTOR_PUSH(&content->arena, &content->shown, items->items[i]);
+    }
+}
+
+bool page_select(Page *page, Id item)
+{
+    for (uint32_t i = 0; i < page->content.shown.count; i++) {
+        if (page->content.shown.items[i] == item) {
+            page->cursor = i;
+            return true;
+        }
+    }
+    return false;
+}
+
+void page_arrange(Page *page)
+{
+    const IdList *shown = &page->content.shown;
+    // A filter that is being typed starts from its best match, and one that is dropped keeps the
+    // row.
+    if (page->filter[0] != '\0' && !page->kind->arrange)
+        page->content.wanted = ID_NONE;
+    else if (page->cursor < shown->count)
+        page->content.wanted = shown->items[page->cursor];
+    arrange(page, page->kind->arrange != NULL);
+    if (!page_select(page, page->content.wanted))
+        page->cursor = page->top = 0;
+}
+
+static void select_bookmark(Page *page)
+{
+    const Bookmark *mark = &page->selected;
+    for (uint32_t i = 0; mark->name && i < page->content.shown.count; i++) {
+        const Row row = page_row(page, i);
+        if (row.graph && row.position.line == mark->position.line &&
+            row.position.address == mark->position.address &&
+            bookmark_names(mark, row.graph, row.node, mark->name[0] == '\0')) {
+            page->cursor = i;
+            return;
+        }
+    }
+}
+
+void page_refresh(Page *page, Lens *lens)
+{
+    Content *content = &page->content;
+    page->lens = lens;
+    if (content->serial == lens->serial)
+        return;
+    page->is_placed = page->is_placed && question_equal(&page->placed_for, &lens->question);
+    if (!page->is_placed) {
+        arena_free(&page->arena);
+        page->is_open = NULL;
+        page->cursor = page->top = 0;
+    }
+    arena_free(&content->arena);
+    *content =
+        (Content){.serial = lens->serial, .start = ID_NONE, .wanted = ID_NONE, .node = ID_NONE};
+    if (!page->kind->has_subject || page_find_subject(page))
+        page->kind->build(page);
+    arrange(page, true);
+    if (!page->is_placed) {
+        page_select(page, content->start);
+        if (!page->kind->arrange)
+            select_bookmark(page);
+        page->top = UINT32_MAX;
+    }
+    page->is_placed = true;
+    page->placed_for = lens->question;
+}
+
+void page_unsettle(Page *page)
+{
+    page->is_placed = false;
+    page->content.serial = 0;
+}
+
+void page_free(Page *page)
+{
+    arena_free(&page->subject.arena);
+    arena_free(&page->selected.arena);
+    arena_free(&page->arena);
+    arena_free(&page->content.arena);
+}

@@ -1,0 +1,60 @@
+// The causes of the change from the base, as `diff` names them.
+#include "../page.h"
+
+static Row pair_row(const Lens *lens, Pair pair)
+{
+    return function_row(lens_graph(lens, pair_side(pair)), pair.node[pair_side(pair)]);
+}
+
+static void add_cause(Page *page, const Cause *cause)
+{
+    const Lens *lens = page->lens;
+    Arena *arena = &page->content.arena;
+    const Pairs *functions = &lens->comparison->functions;
+    Row row = pair_row(lens, cause->pair);
+    const char *calls = cause_describe_calls(arena, functions, cause);
+    row.figures[0] = cell_number(cause->amount);
+    row.note = calls[0] != '\0' ? calls + strlen(", ") : NULL;
+    row.aside = NULL;
+    page_add_row(page, &row);
+    const CauseParts parts = cause_parts(arena, functions, cause);
+    for (Id i = 0; i < parts.count; i++) {
+        const Effect *effect = parts.items[i].effect;
+        Row part = pair_row(lens, effect ? effect->callee : cause->pair);
+        part.text = parts.items[i].name;
+        part.figures[0] = cell_number(parts.items[i].amount);
+        part.note = parts.items[i].why;
+        part.aside = NULL;
+        part.depth = 2;
+        page_add_row(page, &part);
+    }
+}
+
+static void build(Page *page)
+{
+    Lens *lens = page->lens;
+    Content *content = &page->content;
+    Totals totals;
+    if (!lens->comparison) {
+        page_explain(page, "There is nothing to compare with. Start browse with --base=OLD.");
+        return;
+    }
+    if (!comparison_totals(&content->arena, lens->comparison, &totals, &lens->error)) {
+        page_explain(page, "%s", lens->error.message);
+        return;
+    }
+    const Causes causes = query_causes(&content->arena, lens->comparison, &totals, lens->metric);
+    page_add_column(page, (Column){COLUMN_CHANGE, "change"});
+    content->text_title = "cause, and where it spends that";
+    content->void_reason = "No function's cost has changed. Press t for the functions.";
+    for (Id i = 0; i < causes.list.count; i++)
+        add_cause(page, &causes.list.items[i]);
+    if (causes.list.count > 0 && !causes.is_clear)
+        content->remark =
+            arena_printf(&content->arena, "No clear cause: the change is spread over %s functions.",
+                         number_grouped(causes.involved).text);
+}
+
+const PageKind CAUSES_PAGE = {
+    "causes", "Enter calls  s source  t functions  l lines  T tree  f flame  m mine  e event",
+    .build = build};
