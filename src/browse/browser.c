@@ -74,6 +74,8 @@ void browser_push(Browser *browser, const Page *page, const Row *subject)
         page_free(&browser->pages[1]);
         memmove(&browser->pages[1], &browser->pages[2], (--browser->page_count - 1) * sizeof(Page));
     }
+    if (browser->page_count >= 2)
+        page_slim(&browser->pages[browser->page_count - 2]);
     browser->pages[browser->page_count++] = fresh;
 }
 
@@ -144,16 +146,41 @@ void browser_close(Browser *browser)
 
 // ---- Keys
 
+static void start_typing(Browser *browser, const Page *page)
+{
+    const IdList *shown = &page->content.shown;
+    browser->is_typing = true;
+    browser->before_typing =
+        (Vantage){page->cursor < shown->count ? shown->items[page->cursor] : ID_NONE, page->top,
+                  page->zoom, page->chosen};
+}
+
+static void cancel_typing(Browser *browser, Page *page)
+{
+    const Vantage *before = &browser->before_typing;
+    browser->is_typing = false;
+    page->filter[0] = '\0';
+    page->content.shown.count = 0;
+    page->content.wanted = before->item;
+    page->zoom = before->zoom;
+    page->chosen = before->chosen;
+    page_arrange(page);
+    page->top = before->top;
+}
+
 // Returns false for a key that has nothing to do with the filter.
 static bool type(Browser *browser, Page *page, Key key)
 {
     size_t length = strlen(page->filter);
-    if (key.code == KEY_ENTER || key.code == KEY_ESCAPE ||
-        (key.code == KEY_BACKSPACE && length == 0))
-        browser->is_typing = false;
-    if (key.code == KEY_ENTER)
+    if (key.code == KEY_ESCAPE || (key.code == KEY_BACKSPACE && length == 0)) {
+        cancel_typing(browser, page);
         return true;
-    if (key.code == KEY_ESCAPE || key.code == CONTROL_U) {
+    }
+    if (key.code == KEY_ENTER) {
+        browser->is_typing = false;
+        return true;
+    }
+    if (key.code == CONTROL_U) {
         length = 0;
     } else if (key.code == KEY_BACKSPACE) {
         while (length > 0 && (page->filter[--length] & 0xc0) == 0x80)
@@ -246,7 +273,7 @@ static void press_anywhere(Browser *browser, Page *page, Key key)
         go_back(browser, page);
         break;
     case '/':
-        browser->is_typing = true;
+        start_typing(browser, page);
         break;
     case 'm':
         choose(browser, !browser->mine, browser->event);
@@ -301,7 +328,9 @@ bool browser_press(Browser *browser, Key key)
         return true;
     browser->message.message[0] = '\0';
     const Row row = page_row(page, page->cursor);
-    if (row.graph)
+    // Pressed twice, `m` comes back even to a function that it has hidden.
+    page->is_lost &= key.code == 'm';
+    if (row.graph && !page->is_lost)
         bookmark_set(&page->selected, &row);
     if (browser->is_typing && type(browser, page, key))
         return true;

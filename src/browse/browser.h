@@ -7,6 +7,13 @@
 // Beyond this, the oldest page but the first is forgotten.
 enum { MOST_PAGES = 40 };
 
+// Where the user is on a page.
+typedef struct {
+    Id item;
+    uint32_t top;
+    FrameId zoom, chosen;
+} Vantage;
+
 struct Browser {
     Shelf shelf;
     BrowseOptions options;
@@ -18,7 +25,8 @@ struct Browser {
     Page pages[MOST_PAGES];
     uint32_t page_count;
     bool is_typing; // keys go to the filter
-    Error message;  // empty if there is none
+    Vantage before_typing;
+    Error message; // empty if there is none
     Screen screen;
 };
 

@@ -50,17 +50,19 @@ static void write_item(Pen *pen, Arena *arena, const char *item)
 
 static const char *describe_total(Arena *arena, const Lens *lens)
 {
-    const Cost total = metric_total(lens_metric(lens));
-    const char *words =
-        arena_printf(arena, "Total: %s %s", number_grouped(total).text, lens_metric(lens)->name);
-    if (!lens->comparison)
-        return words;
-    const Cost old = metric_total(view_metric(&lens->views[OLD], lens->metric.id[OLD]));
-    const Cell percent = cell_percent(change_delta((Change){old, total}), cost_magnitude(old));
-    return percent.given
-               ? arena_printf(arena, "%s (%s)", words,
-                              readable_number(&(Column){COLUMN_PERCENT}, &percent, false).text)
-               : words;
+    const Cell total = figure(lens->total.new, lens->total_bound),
+               percent = cell_percent(change_delta(lens->total), cost_magnitude(lens->total.old));
+    const char *root = lens->common.filter.root;
+    const char *words = arena_printf(arena, "Total: %s %s",
+                                     readable_number(&(Column){COLUMN_COUNT}, &total, false).text,
+                                     lens_metric(lens)->name);
+    if (lens->comparison && percent.given)
+        words = arena_printf(arena, "%s (%s)", words,
+                             readable_number(&(Column){COLUMN_PERCENT}, &percent, false).text);
+    return root ? arena_printf(arena, "%s under %s", words,
+                               text_cut_middle(arena, text_printable(arena, text_of(root)),
+                                               TRAIL_NAME_COLUMNS))
+                : words;
 }
 
 static void draw_banner(Drawing *drawing, Pen pen)
@@ -81,8 +83,10 @@ static void draw_banner(Drawing *drawing, Pen pen)
         write_item(&pen, arena, arena_printf(arena, "only %s", origin->portion.what));
     if (origin->snapshot && origin->part_count == 1)
         write_item(&pen, arena, origin->snapshot);
-    if (filter->root)
-        write_item(&pen, arena, arena_printf(arena, "--root=%s", filter->root));
+    if (filter_drops(filter))
+        write_item(&pen, arena, filter->match.count > 0 ? "--match" : "--ignore");
+    if (filter->hide.count > 0)
+        write_item(&pen, arena, "--hide");
     write_item(&pen, arena, path_base(origin->path));
     if (lens->comparison)
         write_item(
@@ -103,6 +107,8 @@ static const char *page_title(Arena *arena, const Page *page, const Page *next)
                                 subject->name && string_equal(next->subject.name, subject->name);
     if (page->by == BY_FILE || page->by == BY_OBJECT)
         title = RANKED[page->by];
+    if (page->kind == &FUNCTIONS_PAGE && page->inclusive)
+        title = arena_printf(arena, "%s by inclusive cost", title);
     if (page->reversed)
         title = arena_printf(arena, "reversed %s", title);
     if (page->within != BY_FUNCTION)
@@ -203,13 +209,13 @@ static const char *describe_selected(Arena *arena, const Row *row)
                             : name;
 }
 
-// The name may take a third of the window. One that needs more has a page of its own.
+// The name may take a quarter of the window. One that needs more has a page of its own.
 static void draw_full_name(Drawing *drawing, const Row *row)
 {
     const Screen *screen = drawing->free.screen;
     const StringList lines =
         text_wrap(&drawing->arena, describe_selected(&drawing->arena, row), screen->width, false);
-    const uint32_t count = MAX(MIN(lines.count, screen->height / 3), 1);
+    const uint32_t count = MAX(MIN(lines.count, screen->height / 4), 1);
     for (uint32_t i = count; i-- > 0;) {
         Pen pen = take_row(drawing, false);
         if (i + 1 == count && count < lines.count)
@@ -253,8 +259,13 @@ static void draw_remarks(Drawing *drawing)
                                         [ESTIMATE] = "~ marks an estimate."};
     const Content *content = &drawing->page->content;
     Buffer remarks = {.arena = &drawing->arena};
+    const Page *page = drawing->page;
+    const bool follows_root =
+        page->kind->follows_root && !(page->kind == &FUNCTIONS_PAGE && page->lens->comparison);
+    if (page->lens->common.filter.root && !follows_root)
+        buffer_add_string(&remarks, "These figures are of the whole run, not only of --root.");
     if (content->remark)
-        buffer_add_string(&remarks, content->remark);
+        buffer_add_item(&remarks, " ", content->remark);
     for (unsigned bound = UPPER_BOUND; bound <= ESTIMATE; bound++)
         if (content->bounds & 1U << bound)
             buffer_add_item(&remarks, " ", MARKS[bound]);
@@ -268,7 +279,8 @@ static void draw_pane(Drawing *drawing, const Row *row)
     const unsigned top = free->screen->height * 3 / 5, end = free->top + free->height;
     if (drawing->page->kind != &FUNCTIONS_PAGE || drawing->page->by != BY_FUNCTION ||
         lens_profile(drawing->page->lens)->origin.traits.lacks_calls ||
-        free->screen->height < TALL_ROWS || top + 2 > end)
+        drawing->page->lens->common.filter.root || free->screen->height < TALL_ROWS ||
+        top + 2 > end)
         return;
     free->height = top - free->top;
     Pen pen = screen_pen(free->screen, top);
@@ -278,7 +290,7 @@ static void draw_pane(Drawing *drawing, const Row *row)
     if (!row->graph)
         return;
     Page pane = browser_draft(drawing->browser, &CALLS_PAGE);
-    pane.is_passive = true;
+    pane.is_passive = pane.is_pane = true;
     pane.row_limit = end - top - 2;
     bookmark_set(&pane.subject, row);
     page_refresh(&pane, drawing->page->lens);

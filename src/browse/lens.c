@@ -112,6 +112,15 @@ static bool open_alone(Lens *lens, const Profile *profile)
         return false;
     lens->metric.id[NEW] = view->sort;
     lens->functions = view->selection;
+    lens->total.new = metric_total(lens_metric(lens));
+    Total total;
+    if (!lens->common.filter.root)
+        return true;
+    if (!query_total(&lens->arena, &view->selection.graph, view->selection.kept,
+                     lens->common.filter.root, &total, &lens->error))
+        return false;
+    lens->total.new = total.costs[view->sort];
+    lens->total_bound = total.bounds[view->sort];
     return true;
 }
 
@@ -128,9 +137,12 @@ static bool open_against_base(Lens *lens, const Profile profiles[SIDES])
         !view_pair_metrics(new, (Metrics *const[]){&old->metrics, &new->metrics}, &shown,
                            &lens->metric) ||
         !view_select(old, GRAPH_WHOLE) || !view_select(new, GRAPH_WHOLE) ||
-        !view_compare(old, new, comparison))
+        !view_compare(old, new, comparison) ||
+        !comparison_totals(&lens->arena, comparison, &lens->totals, &lens->error))
         return false;
     comparison_check_conditions(&lens->arena, comparison, &lens->warnings);
+    lens->total = total_change(lens->totals.inside, lens->metric);
+    lens->total_bound = total_bound(lens->totals.inside, lens->metric);
     old->sort = lens->metric.id[OLD];
     lens->comparison = comparison;
     lens->functions = comparison_selection(&lens->arena, comparison, NEW);

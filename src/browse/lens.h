@@ -41,6 +41,9 @@ typedef struct {
     View views[SIDES];
     const Comparison *comparison; // or NULL
     MetricPair metric;
+    Change total; // as top, or with a base diff, gives it
+    Bound total_bound;
+    Totals totals;       // with a base
     Selection functions; // with a base, as they are paired
     SourceCache sources;
     Names source_names; // its keys

@@ -1,4 +1,5 @@
 // The list that most pages are: figures on the left, then a text, then an aside if there is room.
+#include "callsift/base/path.h"
 #include "callsift/output/escape.h"
 #include "callsift/output/readable.h"
 #include "callsift/output/shorten.h"
@@ -103,7 +104,15 @@ static void draw_figure(Pen *pen, Arena *arena, const Layout *layout, const Colu
     pen->x = MAX(pen->x, end);
 }
 
-static void draw_titles(const Content *content, const Layout *layout, Pen pen)
+static const char *text_title(const Content *content, const Row *rows, uint32_t count)
+{
+    for (uint32_t i = 0; i < count && content->is_titled_by_file; i++)
+        if (rows[i].file)
+            return path_base(rows[i].file);
+    return content->text_title;
+}
+
+static void draw_titles(const Content *content, const Layout *layout, const char *title, Pen pen)
 {
     for (uint32_t i = 0; i < content->column_count; i++) {
         const Column *column = &content->columns[i];
@@ -116,7 +125,7 @@ static void draw_titles(const Content *content, const Layout *layout, Pen pen)
                         (column->type == COLUMN_COST && layout->shares ? SHARE_COLUMNS : 0));
         pen.x = end + GAP;
     }
-    pen_write(&pen, INK_BOLD, content->text_title);
+    pen_write(&pen, INK_BOLD, title);
 }
 
 static bool is_name(const Row *row)
@@ -236,16 +245,18 @@ void list_draw(Page *page, Arena *arena, Area area)
 {
     const Content *content = &page->content;
     Layout layout = choose_layout(content, area.screen->width);
-    if (content->text_title && area.height > 1) {
-        draw_titles(content, &layout, screen_pen(area.screen, area.top++));
-        area.height--;
-    }
+    const bool has_titles = content->text_title && area.height > 1;
+    area.top += has_titles;
+    area.height -= has_titles;
     page->area = area;
     scroll(page, MAX(area.height, 1));
     const uint32_t count = MIN(area.height, content->shown.count - page->top);
     Row *rows = ARENA_NEW(arena, Row, count);
     for (uint32_t i = 0; i < count; i++)
         rows[i] = page_row(page, page->top + i);
+    if (has_titles)
+        draw_titles(content, &layout, text_title(content, rows, count),
+                    screen_pen(area.screen, area.top - 1));
     if (page->short_names)
         shorten_rows(arena, rows, count);
     lead_with_lines(arena, rows, count, layout.text_columns / 2);

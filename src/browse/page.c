@@ -231,18 +231,19 @@ void page_arrange(Page *page)
         page->cursor = page->top = 0;
 }
 
-static void select_bookmark(Page *page)
+static bool select_bookmark(Page *page, bool with_home)
 {
     const Bookmark *mark = &page->selected;
-    for (uint32_t i = 0; mark->name && i < page->content.shown.count; i++) {
+    for (uint32_t i = 0; i < page->content.shown.count; i++) {
         const Row row = page_row(page, i);
         if (row.graph && row.position.line == mark->position.line &&
             row.position.address == mark->position.address &&
-            bookmark_names(mark, row.graph, row.node, mark->name[0] == '\0')) {
+            bookmark_names(mark, row.graph, row.node, with_home)) {
             page->cursor = i;
-            return;
+            return true;
         }
     }
+    return false;
 }
 
 void page_refresh(Page *page, Lens *lens)
@@ -265,8 +266,11 @@ void page_refresh(Page *page, Lens *lens)
     arrange(page, true);
     if (!page->is_placed) {
         page_select(page, content->start);
-        if (!page->kind->arrange)
-            select_bookmark(page);
+        // A page that arranges its rows has looked for the function itself.
+        page->is_lost =
+            page->selected.name &&
+            (page->kind->arrange || !(select_bookmark(page, true) ||
+                                      (page->by == BY_FUNCTION && select_bookmark(page, false))));
         page->top = UINT32_MAX;
     }
     page->is_placed = true;
@@ -277,6 +281,15 @@ void page_unsettle(Page *page)
 {
     page->is_placed = false;
     page->content.serial = 0;
+}
+
+void page_slim(Page *page)
+{
+    enum { FEW_ROWS = 1000 };
+    if (page->content.rows.count <= FEW_ROWS)
+        return;
+    arena_free(&page->content.arena);
+    page->content = (Content){.node = ID_NONE};
 }
 
 void page_free(Page *page)

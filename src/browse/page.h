@@ -28,7 +28,13 @@ typedef struct {
     NodeId node;
     const char *file;
     Position position;
-    uint64_t target; // the kind of page says what this is
+    union {
+        PositionKind step; // in source and instructions
+        struct {
+            GroupBy by;
+            uint64_t number;
+        } part;
+    };
 } Row;
 
 typedef VECTOR(Row) Rows;
@@ -60,6 +66,7 @@ typedef struct {
     unsigned needs, wants; // Keep flags: without the second it can still show something
     bool has_subject;      // it is about one function
     bool is_aside;         // it is about the page before it, and leads to no other
+    bool follows_root;     // its figures are only those under --root
     void (*build)(Page *page);
     void (*describe)(const Page *page, Id item, Row *row); // else the items index `rows`
     void (*arrange)(Page *page);                          // else `shown` is what matches the filter
@@ -76,6 +83,7 @@ typedef struct {
     Cell widest[MOST_FIGURES];
     unsigned bounds; // a bit for each Bound that a row has had
     const char *text_title;
+    bool is_titled_by_file; // that of the rows on the screen
     Rows rows;
     IdList items, shown;
     Id start;                // the item to select at first
@@ -92,7 +100,8 @@ struct Page {
     const PageKind *kind;
     Slice slice;
     Bookmark subject;
-    GroupBy by, within; // what a row is; and whether they are those of the subject's file or object
+    GroupBy by;     // what a row is
+    GroupBy within; // unless BY_FUNCTION: only the functions of the subject, a file or an object
     bool inclusive, reversed, is_zoomed;
     char filter[FILTER_BYTES];
 
@@ -103,10 +112,12 @@ struct Page {
     bool *is_open;        // by frame of a tree
     FrameId zoom, chosen; // in a flame graph
     Bookmark selected;    // finds the row again under another question
+    bool is_lost;         // that row is not there now, and the user has not chosen another
 
     Lens *lens;
     bool short_names;
     bool is_passive; // no row of it is selected
+    bool is_pane;    // it stands under another page, and has room for `row_limit` rows
     uint32_t row_limit;
     Area area; // where the rows were drawn last
     Content content;
@@ -123,6 +134,9 @@ void page_refresh(Page *page, Lens *lens);
 
 // After this, the next refresh builds it anew, and finds the selected function again.
 void page_unsettle(Page *page);
+
+// Gives up rows that take much memory. They are built again when the user comes back.
+void page_slim(Page *page);
 
 void page_free(Page *page);
 

@@ -4,7 +4,6 @@
 #include "tty.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 // How long the rest of an escape sequence may take to arrive.
 enum { SEQUENCE_MS = 40 };
@@ -20,7 +19,7 @@ static void show(Console *console, const Screen *screen)
 {
     console->out.buffer.length = 0;
     screen_write(&console->out, screen, &console->shown, console->abilities);
-    (void)write_all(STDOUT_FILENO, &console->out.buffer);
+    tty_write(&console->out.buffer);
 }
 
 static void announce(void *context, const char *what)
@@ -33,7 +32,7 @@ static void announce(void *context, const char *what)
     pen_paint(pen, INK_COUNT);
     console->out.buffer.length = 0;
     write_format(&console->out, "\033[%uH\033[K %s...", console->shown.height, what);
-    (void)write_all(STDOUT_FILENO, &console->out.buffer);
+    tty_write(&console->out.buffer);
 }
 
 // $EDITOR may have options, which blanks part. Most editors take +LINE.

@@ -26,13 +26,15 @@ static const char TAKE[] = "\033[?1049h\033[?25l\033[?7l\033[?1000h\033[?1006h";
 static const char GIVE_BACK[] = "\033[?1006l\033[?1000l\033[m\033[?7h\033[?25h\033[?1049l";
 
 static const int SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM, SIGABRT, SIGUSR1,
-                              SIGUSR2, SIGALRM, SIGTSTP, SIGCONT, SIGWINCH};
+                              SIGUSR2, SIGALRM, SIGXCPU, SIGSEGV, SIGBUS,  SIGFPE,
+                              SIGILL,  SIGTSTP, SIGCONT, SIGWINCH};
 
 // The signal handler needs all of this.
 static struct {
     int keys, wake[2];
     struct termios usual, raw;
-    volatile sig_atomic_t is_taken, is_lent;
+    bool has_handlers;
+    volatile sig_atomic_t is_entered, is_lent, must_end;
     struct sigaction before[COUNT_OF(SIGNALS)];
 } tty = {-1, {-1, -1}};
 
@@ -42,16 +44,22 @@ static void say(int descriptor, const char *bytes, size_t size)
     (void)written; // a terminal that has gone is noticed on reading
 }
 
+// In the background, the first call stops the program until it is in the foreground again.
 static void enter(void)
 {
+    (void)tcdrain(tty.keys);
+    tty.is_entered = true;
     (void)tcsetattr(tty.keys, TCSADRAIN, &tty.raw);
     say(STDOUT_FILENO, TAKE, sizeof TAKE - 1);
 }
 
 static void leave(void)
 {
+    if (!tty.is_entered)
+        return;
     say(STDOUT_FILENO, GIVE_BACK, sizeof GIVE_BACK - 1);
     (void)tcsetattr(tty.keys, TCSAFLUSH, &tty.usual);
+    tty.is_entered = false;
 }
 
 // Lets the signal do what it does without a handler. Only a stop comes back from that.
@@ -67,26 +75,27 @@ static void suffer(int number)
     (void)sigaction(number, &ours, NULL);
 }
 
-// This is done at once, and not left to the main loop, which may be waiting for a long time.
+// The terminal is given back at once, since the main loop may be busy for long. The next frame
+// takes it again. An editor gets the user's interrupts itself, and is not left behind.
 static void handle(int number)
 {
     const int saved_errno = errno;
-    const bool is_for_borrower = tty.is_lent && (number == SIGINT || number == SIGQUIT);
-    if (number != SIGWINCH && number != SIGCONT && !is_for_borrower) {
-        if (tty.is_taken)
-            leave();
+    if (tty.is_lent && (number == SIGINT || number == SIGQUIT || number == SIGTERM)) {
+        tty.must_end |= number == SIGTERM;
+    } else if (number == SIGCONT) {
+        if (tty.is_entered && tcgetpgrp(tty.keys) == getpgrp())
+            (void)tcsetattr(tty.keys, TCSANOW, &tty.raw);
+    } else if (number != SIGWINCH) {
+        leave();
         suffer(number);
     }
-    if ((number == SIGTSTP || number == SIGCONT) && tty.is_taken)
-        enter();
     say(tty.wake[1], "", 1);
     errno = saved_errno;
 }
 
 static void exit_without_terminal(void)
 {
-    if (tty.is_taken)
-        leave();
+    leave();
     exit_out_of_memory();
 }
 
@@ -117,22 +126,25 @@ bool tty_take(Error *error)
     struct sigaction action = {.sa_handler = handle, .sa_flags = SA_RESTART};
     (void)sigemptyset(&action.sa_mask);
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++)
-        if (sigaction(SIGNALS[i], NULL, &tty.before[i]) == 0 && tty.before[i].sa_handler != SIG_IGN)
+        if (sigaction(SIGNALS[i], NULL, &tty.before[i]) == 0 && tty.before[i].sa_handler == SIG_DFL)
             (void)sigaction(SIGNALS[i], &action, NULL);
     memory_set_exhaustion_hook(exit_without_terminal);
-    tty.is_taken = true;
-    enter();
+    tty.has_handlers = true;
     return true;
+}
+
+void tty_write(const Buffer *bytes)
+{
+    if (!tty.is_entered)
+        enter();
+    (void)write_all(STDOUT_FILENO, bytes);
 }
 
 void tty_close(void)
 {
-    if (tty.is_taken) {
-        leave();
-        tty.is_taken = false;
-        for (size_t i = 0; i < COUNT_OF(SIGNALS); i++)
-            (void)sigaction(SIGNALS[i], &tty.before[i], NULL);
-    }
+    leave();
+    for (size_t i = 0; i < COUNT_OF(SIGNALS) && tty.has_handlers; i++)
+        (void)sigaction(SIGNALS[i], &tty.before[i], NULL);
     descriptor_close(&tty.keys);
     descriptor_close(&tty.wake[0]);
     descriptor_close(&tty.wake[1]);
@@ -179,12 +191,11 @@ TtyEvent tty_wait(Buffer *input, int milliseconds)
 bool tty_run(const char *const *arguments, Error *error)
 {
     tty.is_lent = true;
-    tty.is_taken = false;
     leave();
     const int problem = child_run_attached(arguments, tty.keys);
-    tty.is_taken = true;
     tty.is_lent = false;
-    enter();
+    if (tty.must_end)
+        suffer(SIGTERM);
     say(tty.wake[1], "", 1);
     return problem == 0 ||
            FAIL(error, "Cannot run %s: %s. Set EDITOR.", arguments[0], error_reason(problem).text);

@@ -12,6 +12,9 @@ bool tty_open(Error *error);
 bool tty_take(Error *error);
 void tty_close(void);
 
+// The first write switches the terminal over, and so does the first after a stop.
+void tty_write(const Buffer *bytes);
+
 Abilities tty_abilities(bool has_colour);
 void tty_size(unsigned *width, unsigned *height);
 

@@ -40,7 +40,7 @@ typedef struct {
 static Axis axis_over(double low, double high, double least_step)
 {
     double step = least_step;
-    for (int i = 0; step * TICKS < high - low; i++)
+    for (int i = 0; step * (double)TICKS < high - low; i++)
         step *= i % 3 == 1 ? 2.5 : 2;
     Axis axis = {step * (double)(int64_t)(low / step), step * (double)(int64_t)(high / step), step};
     axis.low -= axis.low > low ? step : 0;
@@ -56,14 +56,15 @@ static double axis_share(Axis axis, double value)
 static double x_of(const Plot *plot, Id point)
 {
     const int64_t *times = plot->chart->times;
-    return LEFT + PLOT_WIDTH * (times              ? axis_share(plot->x, (double)times[point])
-                                : plot->points > 1 ? (double)point / (plot->points - 1)
-                                                   : 0.5);
+    return (double)LEFT + (double)PLOT_WIDTH * (times ? axis_share(plot->x, (double)times[point])
+                                                : plot->points > 1
+                                                    ? (double)point / (plot->points - 1)
+                                                    : 0.5);
 }
 
 static double y_of(const Plot *plot, double height)
 {
-    return plot->top + PLOT_HEIGHT * (1 - axis_share(plot->y, height));
+    return plot->top + (double)PLOT_HEIGHT * (1 - axis_share(plot->y, height));
 }
 
 static double *heights_of(const Plot *plot, Id series)
@@ -154,16 +155,17 @@ static void write_x_axis(const Plot *plot)
     const LineChart *chart = plot->chart;
     if (chart->times) {
         for (int tick = 0; tick * plot->x.step <= plot->x.high; tick++)
-            write_x_tick(plot, LEFT + PLOT_WIDTH * axis_share(plot->x, tick * plot->x.step),
-                         spell_tick(plot, tick * plot->x.step, false));
-        write_label(plot, LEFT + PLOT_WIDTH / 2.0, plot->top + PLOT_HEIGHT + 42,
+            write_x_tick(
+                plot, (double)LEFT + (double)PLOT_WIDTH * axis_share(plot->x, tick * plot->x.step),
+                spell_tick(plot, tick * plot->x.step, false));
+        write_label(plot, (double)LEFT + (double)PLOT_WIDTH / 2, plot->top + PLOT_HEIGHT + 42,
                     " text-anchor=\"middle\"", chart->time_unit, NOTE_COLUMNS);
         return;
     }
     double free_until = PAGE_WIDTH;
     for (Id point = plot->points; point-- > 0;) {
         const char *label = picture_label(plot->arena, chart->labels.items[point], TICK_COLUMNS);
-        const double half = (double)(text_columns(text_of(label)) + 2) * LETTER_WIDTH / 2;
+        const double half = (double)(text_columns(text_of(label)) + 2) * (double)LETTER_WIDTH / 2;
         if (x_of(plot, point) + half <= free_until) {
             write_x_tick(plot, x_of(plot, point), label);
             free_until = x_of(plot, point) - half;

@@ -169,9 +169,7 @@ Number readable_share(const Column *column, const Cell *cell)
 {
     if (!cell->given)
         return (Number){.length = 0};
-    Number share = number_fixed(percent_of(cell->number, column->whole), 1);
-    share.text[share.length++] = '%';
-    return share;
+    return decorate("", number_fixed(percent_of(cell->number, column->whole), 1), "%");
 }
 
 unsigned readable_bar_eighths(const Column *column, const Cell *cell, unsigned width)

@@ -55,7 +55,8 @@ static Id add_costs(Summing *summing, RowKey key, Pair pair, const Cost *const c
         }
     }
     Cost *largest = VECTOR_REACH(arena, &summing->largest, id, -1);
-    if (cost_magnitude(sides_delta(own)) > *largest && (costs[NEW] || key.gone_from != ID_NONE)) {
+    if (cost_magnitude(sides_delta(own)) > *largest &&
+        (pair.node[NEW] != ID_NONE || key.gone_from != ID_NONE)) {
         *largest = cost_magnitude(sides_delta(own));
         row->function = pair;
     }

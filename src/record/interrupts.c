@@ -37,12 +37,12 @@ void interrupts_restore(const Interrupts *interrupts)
 
 int interrupt_seen(void)
 {
-    return seen;
+    return (int)seen;
 }
 
 int interrupt_take_sent(void)
 {
-    const int number = sent;
+    const int number = (int)sent;
     if (number != 0)
         sent = 0;
     return number;

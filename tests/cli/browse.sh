@@ -28,7 +28,7 @@ tour() {
     press f '> flame graph'
     expect_figures "incl. $widest"
     press Enter "flame graph of $function"
-    expect_match "^▏$function[^▏]*\$"
+    expect_match "^▏${function}[^▏]*\$"
     press 'Escape' '> flame graph *$'
     press 'Escape' '> tree *$'
     press r 'reversed tree'
@@ -155,11 +155,42 @@ test_going_back_finds_the_same_screen() {
     press T '> tree'
     press 'g Left Right Right j' '^─.* 3/'
     cp "$OUT" tree
+    press '/ z z z' 'No row matches'
+    press Escape 'q quit'
+    expect_same tree
     press 's c p' '> parts'
     press 'BSpace BSpace BSpace' '> tree *$'
     expect_same tree
     press Escape '^ functions *$'
     expect_same functions
+}
+
+test_the_selection_stays_on_its_function() {
+    lines 'events: Ir Dr' ob=app fl=a.c fn=helper '1 9 9' cob=/usr/lib/libc.so.6 cfn=malloc 'calls=1 1' '1 1 1' \
+        fl=b.c fn=helper '1 5 5' ob=/usr/lib/libc.so.6 fl=a.c fn=malloc '1 1 1' >p.out
+    browse 80x24 p.out
+    press 'j e j Enter' 'Total: 15 Dr'
+    expect_line 'helper (b.c, app)'
+    press i 'by inclusive cost'
+    expect_line 'helper (b.c, app)'
+    press 'j m' '[-]-mine'
+    press m '^malloc '
+}
+
+test_the_total_of_a_comparison_is_that_of_diff() {
+    write_change
+    browse 100x24 '--root=parse --base=old.out new.out'
+    expect_text 'Total: 7,000 Ir (+133.33%) under parse'
+    browse 100x24 '--match=malloc --base=old.out new.out'
+    expect_text 'Total: 5,000 Ir (+400.00%)  --match'
+}
+
+test_n_goes_through_the_matches_in_a_flame_graph() {
+    lines 'main;a;scan 30' 'main;b;scan 20' 'main;c 50' >p.folded
+    browse 80x24 p.folded
+    press 'f / s c Enter' '^─ incl. 30 '
+    press n '^─ incl. 20 '
+    press n '^─ incl. 30 '
 }
 
 test_options_are_the_starting_state() {
@@ -171,7 +202,8 @@ test_options_are_the_starting_state() {
     expect_figures "Dw $(reported '.rows[0].self.Dw' top --show=Ir,Dw "$profile")"
     browse 80x24 "--root=suggest '$DATA/demo/demo.out'"
     expect_match "^ *7.16M +88.5% .* distance"
-    expect_text 'of the 8,085,746 under suggest'
+    expect_text 'Total: 8,085,746 Ir under suggest'
+    press Enter 'These figures are of the whole run'
     browse 80x24 "--by=object '$profile'"
     expect_figures "self $(reported '.rows[0].self.Ir' top --by=object "$profile")"
     press Enter 'functions in '

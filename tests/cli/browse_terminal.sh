@@ -16,6 +16,14 @@ screen_modes() {
     terminal display-message -p -t shown '#{alternate_on} #{cursor_flag} #{mouse_any_flag} #{wrap_flag}'
 }
 
+expect_ended() {
+    tries=0
+    while ps -o stat= -p "$(cat pid)" | grep -qv Z; do
+        [ $((tries += 1)) -lt 600 ] || fail 'it is still running'
+        sleep 0.1
+    done
+}
+
 # expect_restored STATUS
 expect_restored() {
     sees '^(.*ready|ready) *$'
@@ -36,7 +44,7 @@ test_the_terminal_is_restored_on_q_and_control_c() {
 }
 
 test_the_terminal_is_restored_on_signals() {
-    for signal in TERM:143 HUP:129; do
+    for signal in TERM:143 HUP:129 XCPU:152; do
         in_shell p.out
         kill -s "${signal%:*}" "$(cat pid)"
         expect_restored "${signal#*:}"
@@ -56,6 +64,16 @@ test_the_terminal_is_restored_on_control_z_and_taken_again() {
     expect_restored 0
 }
 
+test_it_can_be_killed_while_it_is_stopped() {
+    in_shell p.out
+    terminal send-keys -t shown C-z
+    expect_restored '1[0-9][0-9]'
+    kill -s TERM "$(cat pid)"
+    kill -s CONT "$(cat pid)"
+    expect_ended
+    expect_equal '0 1 0 1' "$(screen_modes)"
+}
+
 # The addresses are read only for the view of instructions, and they do not fit.
 test_the_terminal_is_restored_when_memory_runs_out() {
     awk 'BEGIN { print "positions: instr line\nevents: Ir\nfn=f\n1 1 1"; while (i++ < 3000000) print "+1 * 1" }' >p.out
@@ -69,11 +87,7 @@ test_the_terminal_is_restored_when_memory_runs_out() {
 test_it_ends_when_the_terminal_goes_even_under_nohup() {
     in_shell p.out 'trap "" HUP; '
     terminal kill-session -t shown
-    tries=0
-    while ps -o stat= -p "$(cat pid)" | grep -qv Z; do
-        [ $((tries += 1)) -lt 600 ] || fail 'it is still running'
-        sleep 0.1
-    done
+    expect_ended
 }
 
 test_without_a_terminal_it_says_so() {

@@ -18,6 +18,7 @@ browse() {
     } >page.svg
     set -- --headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
         --disable-component-update --disable-sync "--user-data-dir=$PWD/browser"
+    [ -z "${WINDOW:-}" ] || set -- "$@" "--window-size=$WINDOW"
     [ "$(id -u)" -ne 0 ] || set -- "$@" --no-sandbox
     run chromium "$@" --dump-dom "file://$PWD/page.svg"
     expect_status 0
@@ -206,4 +207,14 @@ END
     expect_line 'label: true'
     expect_line 'scripts: 2'
     expect_line 'id: []'
+}
+
+test_the_picture_fills_a_wide_window() {
+    lines 'main;parse 3' 'main;run 1' >p.folded
+    succeeds callsift flame p.folded -o p.svg
+    WINDOW=2000,600
+    browse p.svg <<'END'
+see('unused', innerWidth - place(rect('main'))[1] < 60 && innerWidth > 1900 ? 'little' : 'much');
+END
+    expect_line 'unused: little'
 }

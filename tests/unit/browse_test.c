@@ -2,6 +2,7 @@
 #include "../../src/cli/supply.h"
 #include "callsift/base/path.h"
 #include "callsift/output/escape.h"
+#include "callsift/output/readable.h"
 #include "invent.h"
 
 #include <stdlib.h>
@@ -58,6 +59,14 @@ static void writes_only_the_rows_that_changed(void)
     arena_free(&screen.arena);
     arena_free(&shown.arena);
     arena_free(&arena);
+}
+
+// 1/16 lies between two roundings, and so takes another way through number_fixed.
+static void a_share_is_a_string(void)
+{
+    CHECK_STRING(
+        "6.2%",
+        readable_share(&(Column){COLUMN_COST, .whole = 16}, &(Cell){.number = 1, true}).text);
 }
 
 // ---- Random sessions
@@ -219,5 +228,5 @@ static void survives_random_keys_and_sizes(void)
     arena_free(&arena);
 }
 
-TESTS(TEST(reads_keys), TEST(writes_only_the_rows_that_changed),
+TESTS(TEST(reads_keys), TEST(a_share_is_a_string), TEST(writes_only_the_rows_that_changed),
       TEST(survives_random_keys_and_sizes));

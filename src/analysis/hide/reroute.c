@@ -201,6 +201,7 @@ static void reroute_call(Rerouting *state, Id id)
     Arena scratch = {0};
     const CostTable shares = share_call(&scratch, state, span, id);
     const bool is_estimate = has_several_heirs(state, span);
+    ASSUME(state->heirs.items);
     for (uint32_t i = 0; i < span.count; i++) {
         const FunctionId heir = state->heirs.items[span.first + i];
         const Cost *costs = cost_row(&shares, i);
@@ -234,6 +235,7 @@ void units_reroute_calls(Arena *arena, Units *units, bool with_calls, FunctionCo
         if (!has_several_heirs(&state, span))
             continue;
         result->estimated = true;
+        ASSUME(state.heirs.items);
         for (uint32_t i = span.first; i < span.first + span.count; i++)
             if (state.heirs.items[i] != ID_NONE)
                 estimated_self[state.heirs.items[i]] = true;

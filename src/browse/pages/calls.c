@@ -59,7 +59,7 @@ static void add_edge(Page *page, const CallRow *call, Direction direction)
         calls.old = old->edge_counts.items[before];
     }
     set_change(page, &row, cost, calls, bound);
-    if (!page->is_passive)
+    if (!page->is_pane)
         add_sites(page, call->edge, direction, &row);
     page_add_row(page, &row);
 }
@@ -152,7 +152,7 @@ static void build(Page *page)
         page_add_column(page, (Column){COLUMN_CHANGE, "more calls", .expendable = 1});
     content->text_title = "< caller  * function  > callee";
     const uint32_t room =
-        page->is_passive ? MAX(page->row_limit, OTHER_ROWS + 2) - OTHER_ROWS : UINT32_MAX;
+        page->is_pane ? MAX(page->row_limit, OTHER_ROWS + 2) - OTHER_ROWS : UINT32_MAX;
     add_edges(page, AGAINST_ARCS, room / 2);
     const uint32_t callers = MIN(content->rows.count, room / 2);
     add_function(page);

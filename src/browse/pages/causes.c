@@ -34,16 +34,12 @@ static void build(Page *page)
 {
     Lens *lens = page->lens;
     Content *content = &page->content;
-    Totals totals;
     if (!lens->comparison) {
         page_explain(page, "There is nothing to compare with. Start browse with --base=OLD.");
         return;
     }
-    if (!comparison_totals(&content->arena, lens->comparison, &totals, &lens->error)) {
-        page_explain(page, "%s", lens->error.message);
-        return;
-    }
-    const Causes causes = query_causes(&content->arena, lens->comparison, &totals, lens->metric);
+    const Causes causes =
+        query_causes(&content->arena, lens->comparison, &lens->totals, lens->metric);
     page_add_column(page, (Column){COLUMN_CHANGE, "change"});
     content->text_title = "cause, and where it spends that";
     content->void_reason = "No function's cost has changed. Press t for the functions.";
@@ -57,4 +53,4 @@ static void build(Page *page)
 
 const PageKind CAUSES_PAGE = {
     "causes", "Enter calls  s source  t functions  l lines  T tree  f flame  m mine  e event",
-    .build = build};
+    .follows_root = true, .build = build};

@@ -83,7 +83,7 @@ void listing_add_transfer(Listing *listing, uint32_t index)
     } else {
         row.text = jump_describe(arena, entry, counts);
     }
-    row.target = entry->kind;
+    row.step = (PositionKind)entry->kind;
     if (entry->kind >= AT_JUMP)
         row.position.address = entry->target;
     // An inlined function's own lines are listed too, and those are the hot ones.
@@ -107,7 +107,12 @@ void listing_finish(Listing *listing)
             VECTOR_PUSH(&content->arena, &content->hot, id);
     ids_sort(&content->arena, content->hot.items, content->hot.count, hotter_first,
              listing->heat.items);
-    content->start = content->hot.count > 0 ? content->hot.items[0] : ID_NONE;
+    // Code without a line is no place to start.
+    for (uint32_t i = content->hot.count; i-- > 0;) {
+        const Position position = content->rows.items[content->hot.items[i]].position;
+        if (position.line > 0 || position.address > 0)
+            content->start = content->hot.items[i];
+    }
     // Of the rows of that line, the hottest.
     Cost most = -1;
     for (Id id = 0; id < listing->heat.count && subject->file && subject->position.line > 0; id++) {
@@ -116,6 +121,7 @@ void listing_finish(Listing *listing)
             string_equal(row->file, subject->file) && listing->heat.items[id] > most) {
             content->start = id;
             most = listing->heat.items[id];
+            listing->has_subject_line = true;
         }
     }
 }
@@ -141,7 +147,7 @@ static void follow_jump(Browser *browser, Page *page, uint64_t address)
 {
     for (uint32_t i = 0; i < page->content.shown.count; i++) {
         const Row row = page_row(page, i);
-        if (row.target == AT_SELF && row.graph && row.position.address == address) {
+        if (row.step == AT_SELF && row.graph && row.position.address == address) {
             page->cursor = i;
             return;
         }
@@ -153,14 +159,14 @@ static void follow_jump(Browser *browser, Page *page, uint64_t address)
 static void follow(Browser *browser, Page *page)
 {
     Row row = page_row(page, page->cursor);
-    if (row.target == AT_SELF)
+    if (row.step == AT_SELF)
         row = page_row(page, page->cursor + 1);
-    if (row.target == AT_SELF)
+    if (row.step == AT_SELF)
         browser_say(browser,
                     "No call is made here. Press c for the function's callers and callees.");
-    else if (row.target == AT_INLINED)
+    else if (row.step == AT_INLINED)
         browser_say(browser, "That call was inlined, so its lines are in this listing too.");
-    else if (row.target >= AT_JUMP)
+    else if (row.step >= AT_JUMP)
         follow_jump(browser, page, row.position.address);
     else
         browser_visit(browser, page->kind, &row);

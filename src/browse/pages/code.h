@@ -9,6 +9,7 @@ typedef struct {
     PositionRows positions;
     const PositionChanges *changes; // or NULL; its new side is `positions`
     bool follows_changes;           // in choosing what is hot
+    bool has_subject_line;          // once it is finished
     VECTOR(Cost) heat;              // by row of the page: of a line or instruction with its calls
     Id code_row;                    // the last such
 } Listing;

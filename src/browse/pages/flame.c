@@ -57,6 +57,7 @@ static Boxes lay_out(Arena *arena, const Page *page)
     const uint32_t deepest = depth_of(page, page->chosen) + page->area.screen->height;
     Boxes boxes = {0};
     VECTOR_RESERVE(arena, &boxes, above + 1);
+    ASSUME(boxes.items);
     FrameId frame = page->zoom;
     for (uint32_t depth = boxes.count = above; depth-- > 0; frame = stacks_parent(page, frame))
         boxes.items[depth] = (Box){frame, depth, 0, width};
@@ -145,21 +146,34 @@ static void build(Page *page)
             page->chosen = bases.items[i];
 }
 
-static void arrange(Page *page)
+static bool is_before(const Page *page, FrameId a, FrameId b)
+{
+    return width_of(page, a) != width_of(page, b) ? width_of(page, a) > width_of(page, b) : a < b;
+}
+
+// Selects the widest frame that matches the filter, of those after `after` unless that is ID_NONE.
+static bool choose_match(Page *page, FrameId after)
 {
     const CallTree *tree = stacks_tree(page);
-    Cost most = 0;
-    for (FrameId id = 0; id < tree->stacks.frames.count && page->filter[0] != '\0' &&
-                         page->content.wanted != ID_NONE;
-         id++) {
-        if (width_of(page, id) > most &&
+    FrameId best = ID_NONE;
+    for (FrameId id = 0; id < tree->stacks.frames.count; id++)
+        if (width_of(page, id) > 0 && (best == ID_NONE || is_before(page, id, best)) &&
+            (after == ID_NONE || is_before(page, after, id)) &&
             page_filter_matches(page, call_graph_name(call_tree_graph(tree, id),
-                                                      tree->stacks.frames.items[id].item))) {
-            most = width_of(page, id);
-            page->chosen = id;
-            page->zoom = ID_NONE;
-        }
+                                                      tree->stacks.frames.items[id].item)))
+            best = id;
+    if (best != ID_NONE) {
+        page->chosen = best;
+        page->zoom = ID_NONE;
     }
+    return best != ID_NONE;
+}
+
+static void arrange(Page *page)
+{
+    // Nothing is wanted while the page is only built again, which must not move the selection.
+    if (page->filter[0] != '\0' && page->content.wanted != ID_NONE)
+        choose_match(page, ID_NONE);
     if (page->chosen != ID_NONE)
         VECTOR_PUSH(&page->content.arena, &page->content.shown, page->chosen);
 }
@@ -234,6 +248,9 @@ static bool press(Browser *browser, Page *page, Key key)
         key.code = KEY_ENTER;
     if (key.code == KEY_LEFT || key.code == KEY_RIGHT || key.code == KEY_CLICK)
         choose(page, find_neighbour(page, key));
+    else if (key.code == 'n' && page->filter[0] != '\0' &&
+             (choose_match(page, page->chosen) || choose_match(page, ID_NONE)))
+        choose(page, page->chosen);
     else if (key.code == 'r')
         stacks_reverse(page);
     else if (key.code == KEY_ENTER && page->zoom != page->chosen)
@@ -245,7 +262,8 @@ static bool press(Browser *browser, Page *page, Key key)
 
 const PageKind FLAME_PAGE = {"flame graph",
                              "Arrows move  Enter zoom  Esc back  s source  c calls  r reverse  m "
-                             "mine  / find  T tree  t functions",
+                             "mine  / find  n next  T tree  t functions",
+                             .follows_root = true,
                              .build = build,
                              .describe = stacks_describe,
                              .arrange = arrange,

@@ -205,8 +205,9 @@ static bool press(Browser *browser, Page *page, Key key)
     const Row row = page_row(page, page->cursor);
     if (key.code == 'i') {
         page->inclusive = !page->inclusive;
-        arena_free(&page->selected.arena);
-        page->selected = (Bookmark){0};
+        // Whoever is at the top wants to see the new top.
+        if (page->cursor == 0)
+            bookmark_set(&page->selected, &(Row){ROW_TEXT});
         page_unsettle(page);
         return true;
     }
@@ -221,4 +222,7 @@ static bool press(Browser *browser, Page *page, Key key)
 const PageKind FUNCTIONS_PAGE = {"functions",
                                  "Enter calls  s source  T tree  f flame  / filter  m mine  i "
                                  "inclusive  l lines  a asm  e event  p parts  o edit",
-                                 .build = build, .describe = describe, .press = press};
+                                 .follows_root = true,
+                                 .build = build,
+                                 .describe = describe,
+                                 .press = press};

@@ -1,5 +1,6 @@
 // A function's instructions and jumps, as `list --asm` has them, under the lines that they are of.
 #include "callsift/base/path.h"
+#include "callsift/base/qualified.h"
 #include "callsift/output/readable.h"
 #include "callsift/report/function_code.h"
 #include "code.h"
@@ -41,8 +42,13 @@ static Instructions disassemble_subject(const Listing *listing)
     return code;
 }
 
+// objdump spells out the function that a jump stays in: "jb 1e555 <parse(char const*)+0x84>".
 static Row instruction_row(Arena *arena, uint64_t address, const char *text)
 {
+    enum { LONG_NAME = 24 };
+    const char *name = text ? strstr(text, " <") : NULL, *offset = name ? strrchr(name, '+') : NULL;
+    if (offset && offset - name > LONG_NAME && text_starts_with(text_of(offset), "+0x"))
+        text = arena_printf(arena, "%.*s <" ELLIPSIS "%s", (int)(name - text), text, offset);
     return (Row){ROW_TEXT, .lead = arena_printf(arena, "%s  ", number_hex(address).text), text,
                  .position.address = address};
 }

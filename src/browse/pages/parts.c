@@ -15,8 +15,7 @@ static void add_snapshots(Page *page)
                     cell_number(snapshot->time)},
                    .text =
                        arena_printf(arena, "snapshot %s", number_unsigned(snapshot->number).text),
-                   .position.line = snapshot->number,
-                   .target = BY_PART};
+                   .part = {BY_PART, snapshot->number}};
         row.note = string_equal(snapshot->kind, "empty") ? NULL : snapshot->kind;
         if (string_equal(snapshot->kind, "peak"))
             page->content.start = i;
@@ -67,8 +66,7 @@ static void add_parts(Page *page, GroupBy by)
         Row row = {
             ROW_TEXT,
             {cell_number(cost_row(&parts.self, parts.top.ids.items[i])[lens->metric.id[NEW]])},
-            .position.line = part->number,
-            .target = by};
+            .part = {by, part->number}};
         row.text = arena_printf(
             arena, "%s %s  %s", WORDS[by - BY_PART], number.text,
             profile_string(lens_profile(lens), by == BY_PROCESS ? part->command : part->name));
@@ -89,6 +87,8 @@ static void build(Page *page)
                                 "with callsift record, or with "
                                 "valgrind --separate-threads=yes. For more dumps, use "
                                 "--dump-before=FUNCTION or --dump-every-bb=N.";
+    if (profile_has_stacks(lens_profile(lens)))
+        page->content.void_reason = "This profile is not divided into dumps, threads or snapshots.";
     if (lens_profile(lens)->snapshots.count > 0) {
         add_snapshots(page);
         return;
@@ -104,12 +104,16 @@ static bool press(Browser *browser, Page *page, Key key)
 {
     const Row row = page_row(page, page->cursor);
     if (key.code != KEY_ENTER || !row.text)
-        return false;
+        return key.code == KEY_ENTER;
     Page alone = browser_draft(browser, &FUNCTIONS_PAGE);
-    *(row.target == BY_PART ? &alone.slice.part : &alone.slice.thread) =
-        (Optional){true, row.position.line};
-    if (row.target == BY_PROCESS || row.position.line == NOT_RECORDED)
+    *(row.part.by == BY_PART ? &alone.slice.part : &alone.slice.thread) =
+        (Optional){true, row.part.number};
+    if (row.part.by == BY_PROCESS || row.part.number == NOT_RECORDED)
         browser_say(browser, "Only a dump or a thread that has a number can be looked at alone.");
+    else if (lens_profile(page->lens)->snapshots.count > 0 && !row.note)
+        browser_say(
+            browser,
+            "This snapshot has only totals. Massif's --detailed-freq=1 gives each its functions.");
     else
         browser_push(browser, &alone, NULL);
     return true;

@@ -104,6 +104,8 @@ static void add_gone_rows(const Listing *listing)
     Arena *arena = &page->content.arena;
     const PositionRows *old = &listing->changes->sides[OLD];
     const CallGraph *graph = lens_graph(page->lens, OLD);
+    // The user may have come from a changed line that is among these.
+    bool is_sought = page->subject.file && !listing->has_subject_line;
     if (listing->changes->gone.count > 0)
         page_add_row(page, &(Row){ROW_HEADING, .text = "Gone from the old source"});
     for (Id i = 0; i < listing->changes->gone.count; i++) {
@@ -118,8 +120,17 @@ static void add_gone_rows(const Listing *listing)
         figures_set_change(&row.figures[1],
                            (Change){cost_row(&old->costs, id)[page->lens->metric.id[OLD]], 0},
                            position_bound(old, id));
-        if (entry->kind != AT_RECURSIVE_CALL)
-            page_add_row(page, &row);
+        if (entry->kind == AT_RECURSIVE_CALL)
+            continue;
+        if (is_sought &&
+            (page->subject.position.line == 0 ||
+             page->subject.position.line == entry->position.line) &&
+            string_equal(path_base(page->subject.file),
+                         path_base(names_string(old->names, entry->file)))) {
+            page->content.start = page->content.rows.count;
+            is_sought = false;
+        }
+        page_add_row(page, &row);
     }
 }
 
@@ -172,13 +183,14 @@ static void build(Page *page)
     listing_add_columns(&listing);
     page_add_column(page, (Column){COLUMN_LABEL, "line"});
     content->text_title = path_base(names_string(listing.positions.names, listing.positions.home));
+    content->is_titled_by_file = true;
     content->void_reason = "The profile has no lines of this function. Compile with -g, and record "
                            "with callsift record.";
     for (uint32_t i = 0; i < listing.positions.rows.count;)
         i = add_section(&listing, i);
+    listing_finish(&listing);
     if (listing.changes)
         add_gone_rows(&listing);
-    listing_finish(&listing);
 }
 
 const char *source_hottest_line(Arena *arena, Lens *lens, NodeId node, uint64_t *line)

@@ -34,6 +34,8 @@ bool stacks_begin(Page *page)
         page->content.remark = "Cachegrind records no calls, so each function stands alone.";
     else if (!tree->is_exact)
         page->content.remark = "This is an estimate; callsift record --stacks makes it exact.";
+    else if (page->reversed)
+        page->content.remark = "A stack ends where it is under 0.005% of the whole, or 1,000 deep.";
     else if (filter_drops(&lens->common.filter))
         page->content.remark = "--match and --ignore leave stacks as they are.";
     return true;

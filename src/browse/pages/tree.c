@@ -68,7 +68,8 @@ static void arrange(Page *page)
     Arena arena = {0};
     const bool *leads = page->filter[0] != '\0' ? find_matches(&arena, page) : NULL;
     IdList waiting = {0};
-    reveal(page, content->wanted);
+    if (!leads)
+        reveal(page, content->wanted);
     for (FrameId frame = ID_NONE, first = ID_NONE;;) {
         const IdList children = leads || frame == ID_NONE || page->is_open[frame]
                                     ? call_tree_children(tree, frame)
@@ -111,6 +112,7 @@ static bool press(Browser *browser, Page *page, Key key)
 const PageKind TREE_PAGE = {"tree",
                             "Left/Right fold  r reverse  Enter calls  s source  Esc back  f flame  "
                             "m mine  / filter  t functions",
+                            .follows_root = true,
                             .build = build,
                             .describe = describe,
                             .arrange = arrange,
