@@ -225,6 +225,12 @@ bool session_refine(Session *session, Profile profiles[SIDES], const StringList 
     return true;
 }
 
+static bool is_known(const void *context, const char *file)
+{
+    (void)context;
+    return !string_equal(file, "???");
+}
+
 static bool load_and_refine(Session *session, const unsigned keep[SIDES],
                             const StringList operands[SIDES], Refinement refinement)
 {
@@ -233,6 +239,10 @@ static bool load_and_refine(Session *session, const unsigned keep[SIDES],
     bool only_folders[SIDES];
     for (int s = 0; s < SIDES; s++)
         keeps[s] = keep[s] | refine_needs(&refinement);
+    // Where positions are kept only to ask addr2line, those of code without source are of no use.
+    if (refine_needs(&refinement) & KEEP_INSTRUCTIONS &&
+        !(keep[NEW] & (KEEP_LINES | KEEP_CALL_LINES)))
+        session->settings.load.wants_lines = is_known;
     return session_find_paths(session, operands, paths, only_folders) &&
            session_read(session, session->profiles, keeps, paths, only_folders) &&
            session_refine(session, session->profiles, paths, refinement);

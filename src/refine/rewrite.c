@@ -69,15 +69,28 @@ static FragmentId place_code(const Rewrite *rewrite, FragmentId old, Position *p
     return profile_add_fragment(rewrite->profile, spot.function, spot.file);
 }
 
-static void copy_self_costs(const Rewrite *rewrite)
+static bool costs_are_absent(const Cost *costs, uint32_t width)
+{
+    for (uint32_t i = 0; i < width; i++)
+        if (costs[i] != COST_ABSENT)
+            return false;
+    return true;
+}
+
+// The reader may have left out the lines of some files, whose fragments then have no places.
+static void copy_self_costs(Arena *arena, const Rewrite *rewrite)
 {
     Profile *profile = rewrite->profile;
     const Profile *old = rewrite->old;
     const uint32_t width = profile->events.count;
+    bool *has_places = ARENA_NEW(arena, bool, old->fragments.count);
+    for (Id i = 0; i < old->places.count; i++)
+        has_places[old->places.items[i].fragment] = true;
     for (FragmentId id = 0; id < old->fragments.count; id++) {
         const FunctionId function = rewrite->image[profile_owner(old, id)];
         profile_add_fragment(profile, function, profile->functions.items[function].file);
-        if (profile->keep & KEEP_LINES)
+        if (has_places[id] ||
+            (profile->keep & KEEP_LINES && costs_are_absent(cost_row(&old->self, id), width)))
             continue;
         const FragmentId fragment =
             place_code(rewrite, id, &(Position){0, 0}, cost_row(&old->self, id));
@@ -158,7 +171,7 @@ bool profile_rewrite(Profile *profile, const Function *identities, const uint8_t
     empty_tables(profile);
     Rewrite rewrite = {profile, &old, NULL, relocate, context};
     rewrite.image = add_functions(&arena, &rewrite, identities, marks);
-    copy_self_costs(&rewrite);
+    copy_self_costs(&arena, &rewrite);
     const bool fits = copy_transfers(&rewrite);
     copy_stacks_and_parts(&arena, &rewrite);
     arena_free(&arena);

@@ -202,3 +202,10 @@ test_a_line_of_a_long_function_is_shown_with_its_neighbours() {
     succeeds callsift list --min=0 a.c:100 p.out
     expect_match ' 200$'
 }
+
+test_demangling_keeps_the_cost_of_a_function_whose_source_is_missing() {
+    need c++filt
+    lines 'events: Ir' fl=nowhere.c fn=_ZN4shop4rankEv '1 50' >p.out
+    succeeds callsift --demangle p.out
+    expect_line '50 (100.0%) nowhere.c:shop::rank()'
+}

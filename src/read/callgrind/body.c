@@ -199,6 +199,8 @@ static ALWAYS_INLINE bool add_call(Reader *reader, Position position, const Cost
 static bool add_jump(Reader *reader, Position from)
 {
     Profile *profile = reader->profile;
+    if (reader->keep != profile->keep) // the lines of this file are left out
+        return true;
     const bool conditional = reader->transfer == TOKEN_BRANCH;
     const Id id =
         profile_add_jump(profile, &(Jump){reader->fragment, conditional, from, reader->target});
