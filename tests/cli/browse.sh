@@ -207,7 +207,8 @@ test_options_are_the_starting_state() {
     browse 80x24 "--by=object '$profile'"
     expect_figures "self $(reported '.rows[0].self.Ir' top --by=object "$profile")"
     press Enter 'functions in '
-    open_terminal 80x24 "callsift browse --root=nowhere '$profile'; echo exit \$?; exec cat"
+    cp "$profile" p.out
+    open_terminal 80x24 'callsift browse --root=nowhere p.out; echo "exit $?"; exec cat'
     sees '^exit 2'
     expect_text 'no function is named'
 }
