@@ -45,8 +45,8 @@ static void elect_homes(Inlining *inlining)
             *winner = id;
     }
     for (NameId name = 0; name < winners.count; name++) {
-        const char *text = names_string(map->names, name);
-        if (winners.items[name] != ID_NONE && strstr(text, "::") && !strstr(text, "(anonymous"))
+        const char *text = winners.items[name] != ID_NONE ? names_string(map->names, name) : "";
+        if (strstr(text, "::") && !strstr(text, "(anonymous"))
             *id_list_slot(&inlining->arena, &inlining->homes, name) =
                 candidates.items[winners.items[name]].file;
     }
