@@ -1,5 +1,7 @@
 #include "callsift/base/arena.h"
 
+#include "callsift/base/heap.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -34,10 +36,11 @@ static size_t block_size(size_t count, size_t item_size)
     return sizeof(ArenaBlock) + count * item_size;
 }
 
-static void *link_block(Arena *arena, ArenaBlock *block)
+static void *link_block(Arena *arena, ArenaBlock *block, size_t size)
 {
     if (!block)
         memory_exhausted();
+    heap_advise(block, size);
     block->previous = NULL;
     block->next = arena->blocks;
     if (block->next)
@@ -62,7 +65,8 @@ static ArenaBlock *unlink_block(Arena *arena, void *items)
 
 void *arena_array(Arena *arena, size_t count, size_t item_size)
 {
-    return link_block(arena, calloc(1, block_size(count, item_size)));
+    const size_t size = block_size(count, item_size);
+    return link_block(arena, calloc(1, size), size);
 }
 
 Id *arena_ids(Arena *arena, size_t count)
@@ -73,7 +77,7 @@ Id *arena_ids(Arena *arena, size_t count)
 void *arena_resize(Arena *arena, void *items, size_t count, size_t item_size)
 {
     const size_t size = block_size(count, item_size);
-    return link_block(arena, realloc(unlink_block(arena, items), size));
+    return link_block(arena, realloc(unlink_block(arena, items), size), size);
 }
 
 void arena_release(Arena *arena, void *items)

@@ -231,21 +231,46 @@ static bool is_known(const void *context, const char *file)
     return !string_equal(file, "???");
 }
 
+// Where names are plain, g'f is a function of its own, and holds the word f. That is known only once
+// all has been read.
+static bool read_wanted_lines(Session *session, const unsigned keep[SIDES],
+                              const StringList paths[SIDES], const bool only_folders[SIDES])
+{
+    LoadOptions *options = &session->settings.load;
+    const Origin *origin = &session->profiles[NEW].origin;
+    if (options->function_word && !paths_are_files(&paths[NEW], &(uint64_t){0}))
+        options->function_word = NULL;
+    if (!session_read(session, session->profiles, keep, paths, only_folders))
+        return false;
+    if (!options->function_word || !origin->traits.plain_names || !origin->lacks_lines_of_contexts)
+        return true;
+    options->function_word = NULL;
+    return session_read(session, session->profiles, keep, paths, only_folders);
+}
+
 static bool load_and_refine(Session *session, const unsigned keep[SIDES],
                             const StringList operands[SIDES], Refinement refinement)
 {
+    LoadOptions *options = &session->settings.load;
+    const LoadOptions usual = *options;
     unsigned keeps[SIDES];
     StringList paths[SIDES] = {{0}};
     bool only_folders[SIDES];
-    for (int s = 0; s < SIDES; s++)
+    for (int s = 0; s < SIDES; s++) {
         keeps[s] = keep[s] | refine_needs(&refinement);
+        if (keep[s] & KEEP_FILE_LINES && refine_changes(&refinement))
+            keeps[s] |= KEEP_LINES;
+    }
+    if (refine_changes(&refinement))
+        options->function_word = NULL;
     // Where positions are kept only to ask addr2line, those of code without source are of no use.
-    if (refine_needs(&refinement) & KEEP_INSTRUCTIONS &&
-        !(keep[NEW] & (KEEP_LINES | KEEP_CALL_LINES)))
-        session->settings.load.wants_lines = is_known;
-    return session_find_paths(session, operands, paths, only_folders) &&
-           session_read(session, session->profiles, keeps, paths, only_folders) &&
-           session_refine(session, session->profiles, paths, refinement);
+    if (refine_needs(&refinement) & KEEP_INSTRUCTIONS && !(keep[NEW] & KEEP_ANY_LINES))
+        options->wants_lines = is_known;
+    const bool ok = session_find_paths(session, operands, paths, only_folders) &&
+                    read_wanted_lines(session, keeps, paths, only_folders) &&
+                    session_refine(session, session->profiles, paths, refinement);
+    *options = usual;
+    return ok;
 }
 
 bool session_load_sides(Session *session, const unsigned keep[SIDES],

@@ -1,3 +1,4 @@
+#include "callsift/base/heap.h"
 #include "cli.h"
 
 #include <signal.h>
@@ -10,5 +11,6 @@ int main(int argc, char **argv)
     (void)signal(SIGXFSZ, SIG_IGN);
     // Inherited as ignored, it would hide a decompressor's exit status.
     (void)signal(SIGCHLD, SIG_DFL);
+    heap_use_huge_pages();
     return cli_run(argc, argv, 0);
 }

@@ -2,6 +2,8 @@
 
 #include "terminal.h"
 
+#include <stdlib.h>
+
 enum {
     FOR_GATES = FOR_DIFF | FOR_CHECK,
     FOR_RECORDERS = FOR_RECORD | FOR_CHECK,
@@ -204,6 +206,7 @@ bool settings_complete(Settings *settings, Error *error)
 {
     if (settings->jobs.given && settings->jobs.number == 0)
         return FAIL(error, "--jobs takes a number from 1 up");
+    settings->load.scanner = getenv("CALLSIFT_SCANNER");
     settings->load.jobs =
         settings->jobs.given ? (unsigned)MIN(settings->jobs.number, MOST_JOBS) : processor_count();
     settings->common.search.output = settings_name_output(settings) ? settings->output : NULL;

@@ -1,4 +1,5 @@
 // From operands to a loaded profile to a report.
+#include "callsift/query/find.h"
 #include "callsift/read/files.h"
 #include "commands.h"
 
@@ -69,8 +70,12 @@ bool run_calls(Session *session)
 bool run_list(Session *session)
 {
     ListOptions *options = &session->settings.list;
-    return take_pattern(session, &options->pattern) &&
-           session_load_against(session,
+    if (!take_pattern(session, &options->pattern))
+        return false;
+    // The old side's function may have another name.
+    if (!base_of(session) && session->least_keep == 0)
+        session->settings.load.function_word = nodes_find_clue(&session->arena, options->pattern);
+    return session_load_against(session,
                                 list_needs(options, &session->report.style, base_of(session)),
                                 &session->settings.base) &&
            list_report(&session->report, options, base_of(session), &session->profiles[NEW]);

@@ -40,7 +40,7 @@ static bool same_file_and_object(const Function *a, const Function *b)
     return a->file == b->file && a->object == b->object;
 }
 
-FunctionId profile_add_function(Profile *profile, Function function)
+FunctionId profile_add_rare_function(Profile *profile, Function function)
 {
     Arena *arena = &profile->arena;
     FunctionId *first = id_list_slot(arena, &profile->first_function, function.name);
@@ -48,8 +48,6 @@ FunctionId profile_add_function(Profile *profile, Function function)
     if (*first == ID_NONE) {
         id = *first = profile->functions.count;
         VECTOR_PUSH(arena, &profile->functions, function);
-    } else if (same_file_and_object(&profile->functions.items[*first], &function)) {
-        return *first;
     } else {
         id = KEY_TABLE_ADD(arena, &profile->functions, &function);
     }
@@ -87,34 +85,14 @@ FragmentId profile_add_fragment(Profile *profile, FunctionId function, NameId fi
     }
     const Fragment fragment = {function, file};
     const FragmentId id =
-        file == own_file ? body->own : KEY_TABLE_ADD(arena, &profile->fragments, &fragment);
+        file == own_file ? body->own : OWNED_TABLE_ADD(arena, &profile->fragments, function, &fragment);
     cost_table_reach(arena, &profile->self, profile->fragments.count - 1);
-    return id;
-}
-
-Id profile_add_call(Profile *profile, const Call *call)
-{
-    Arena *arena = &profile->arena;
-    const Id id = KEY_TABLE_ADD(arena, &profile->calls, call);
-    if (id == profile->call_counts.count) {
-        VECTOR_PUSH(arena, &profile->call_counts, 0);
-        cost_table_reach(arena, &profile->call_costs, id);
-        if (profile->keep & KEEP_INSTRUCTIONS)
-            VECTOR_PUSH(arena, &profile->call_targets, (Position){0, 0});
-    }
-    return id;
-}
-
-Id profile_add_place(Profile *profile, const Place *place)
-{
-    const Id id = KEY_TABLE_ADD(&profile->arena, &profile->places, place);
-    cost_table_reach(&profile->arena, &profile->place_costs, id);
     return id;
 }
 
 Id profile_add_jump(Profile *profile, const Jump *jump)
 {
-    const Id id = KEY_TABLE_ADD(&profile->arena, &profile->jumps, jump);
+    const Id id = OWNED_TABLE_ADD(&profile->arena, &profile->jumps, profile_owner(profile, jump->fragment), jump);
     if (id == profile->jump_counts.count)
         VECTOR_PUSH(&profile->arena, &profile->jump_counts, (JumpCounts){0, 0});
     return id;

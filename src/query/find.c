@@ -159,6 +159,20 @@ bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, Metri
     return found->count > 0 || fail_unknown(arena, graph, pattern, "matches", error);
 }
 
+const char *nodes_find_clue(Arena *arena, const char *pattern)
+{
+    for (Text rest = text_of(pattern); rest.length > 0;) {
+        if (is_word_byte(rest.bytes[0]))
+            rest = text_from(rest, 1);
+        else if (!text_take_prefix(&rest, "::"))
+            return NULL;
+    }
+    const Text clue = spelling_parse(arena, text_of(pattern)).clue;
+    const char *colon = strrchr(pattern, ':');
+    const bool may_be_line = colon && is_digit(colon[1]);
+    return clue.length > 0 && !may_be_line ? clue.bytes : NULL;
+}
+
 IdList nodes_named(Arena *arena, const CallGraph *graph, const char *name)
 {
     return search_names((Search){arena, graph}, name, false);

@@ -1,5 +1,7 @@
 #include "loader.h"
 
+#include "callsift/model/symbol.h"
+
 #include <inttypes.h>
 #include <stdio.h>
 
@@ -63,12 +65,31 @@ NameId loader_rename(Loader *loader, Renamer *rename, Text text)
     return name;
 }
 
-bool loader_wants_lines(Loader *loader, NameId file)
+// Under --separate-callers, the name of a busy function is also in those of most others.
+static bool holds_word(Loader *loader, NameId function)
+{
+    Origin *origin = &loader->profile->origin;
+    const Text name = names_text(&loader->profile->names, function);
+    const char *found = strstr(name.bytes, loader->options->function_word);
+    const bool is_in_context = found && 
+                               found >= text_end(symbol_split(name).base);
+    origin->lacks_lines_of_contexts |= is_in_context;
+    return found && !is_in_context;
+}
+
+bool loader_wants_lines(Loader *loader, NameId file, NameId function)
 {
     const LoadOptions *options = loader->options;
-    if (!(loader->profile->keep & (KEEP_LINES | KEEP_CALL_LINES)) || !options->wants_lines)
+    if (options->function_word) {
+        Id *verdict = id_list_slot(&loader->arena, &loader->function_verdicts, function);
+        if (*verdict == ID_NONE)
+            *verdict = holds_word(loader, function);
+        if (!*verdict)
+            return false;
+    }
+    if (!options->wants_lines)
         return true;
-    Id *verdict = id_list_slot(&loader->arena, &loader->line_verdicts, file);
+    Id *verdict = id_list_slot(&loader->arena, &loader->file_verdicts, file);
     if (*verdict == ID_NONE)
         *verdict = options->wants_lines(options->wants_lines_context,
                                         profile_string(loader->profile, file));
@@ -291,7 +312,7 @@ bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width)
     if (!loader->selected)
         return true;
 
-    const bool keeps_lines = profile->keep & (KEEP_LINES | KEEP_CALL_LINES);
+    const bool keeps_lines = profile->keep & KEEP_ANY_LINES;
     FrameId frame = ID_NONE;
     Place place = {0};
     for (Id i = 0; i < loader->stack.count; i++) {
@@ -315,10 +336,8 @@ bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width)
     loader_add(loader, cost_row(&profile->self, place.fragment), counts, width);
     if (profile->keep & KEEP_PARTS)
         loader_add_share(loader, profile_owner(profile, place.fragment), counts, width);
-    if (profile->keep & KEEP_LINES) {
-        const Id id = profile_add_place(profile, &place);
-        loader_add(loader, cost_row(&profile->place_costs, id), counts, width);
-    }
+    if (profile->keep & (KEEP_LINES | KEEP_FILE_LINES))
+        loader_add_place(loader, place, counts, width);
     return true;
 }
 

@@ -21,7 +21,7 @@ struct Loader {
     Error *error;
     Arena arena;
     bool saw_threads, saw_stale_object;
-    IdList line_verdicts;   // by a file's NameId: what options->wants_lines said
+    IdList file_verdicts, function_verdicts;   // by NameId, for loader_wants_lines
     char *time_range;       // the description that spans all parts, rewritten as they come
     uint64_t earlier_bytes; // of the files before this one
     Cost all_calls;         // checked, so that no sum of call counts can overflow later
@@ -61,7 +61,8 @@ void loader_unfinished(Loader *loader, const char *path, const char *evidence);
 // The name that one of the options' renamers makes of the text. It may be NULL.
 NameId loader_rename(Loader *loader, Renamer *rename, Text text);
 
-bool loader_wants_lines(Loader *loader, NameId file);
+// Whether the options ask for the lines that a function has in a file.
+bool loader_wants_lines(Loader *loader, NameId file, NameId function);
 
 size_t loader_chunk_size(const Loader *loader);
 void loader_advance(Loader *loader, size_t bytes);
@@ -103,6 +104,17 @@ static inline bool loader_add(const Loader *loader, Cost *row, const Cost *count
     for (uint32_t i = 0; i < width; i++)
         fits &= cost_add(&row[loader->events[i]], counts[i]);
     return fits;
+}
+
+// Under KEEP_LINES or KEEP_FILE_LINES, call this for all self cost whose lines are wanted.
+static ALWAYS_INLINE void loader_add_place(Loader *loader, Place place, const Cost *counts,
+                                           uint32_t width)
+{
+    Profile *profile = loader->profile;
+    if (!(profile->keep & KEEP_LINES))
+        place.fragment = ID_NONE;
+    const Id id = profile_add_place(profile, &place);
+    loader_add(loader, cost_row(&profile->place_costs, id), counts, width);
 }
 
 // Under KEEP_PARTS, call this for all self cost that is summed.

@@ -8,6 +8,21 @@ static bool needs_chains(const Refinement *refinement)
     return refinement->inlines || (refinement->mine && refinement->uses_objects);
 }
 
+static bool renames(const Refinement *refinement)
+{
+    return refinement->symbols || refinement->demangle;
+}
+
+static bool relocates(const Refinement *refinement)
+{
+    return refinement->inlines || refinement->mine || refinement->finds_homes;
+}
+
+bool refine_changes(const Refinement *refinement)
+{
+    return renames(refinement) || relocates(refinement);
+}
+
 unsigned refine_needs(const Refinement *refinement)
 {
     if (needs_chains(refinement))
@@ -206,10 +221,8 @@ bool profile_refine(Profile *profile, const Refinement *refinement, Warnings *wa
                     Error *error)
 {
     Refiner refiner = {.profile = profile, .refinement = refinement};
-    const bool renames = refinement->symbols || refinement->demangle,
-               relocates = refinement->inlines || refinement->mine || refinement->finds_homes;
-    const bool ok = (!renames || rename_functions(&refiner, warnings, error)) &&
-                    (!relocates || relocate_code(&refiner, warnings, error));
+    const bool ok = (!renames(refinement) || rename_functions(&refiner, warnings, error)) &&
+                    (!relocates(refinement) || relocate_code(&refiner, warnings, error));
     arena_free(&refiner.arena);
     return ok;
 }

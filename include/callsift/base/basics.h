@@ -24,13 +24,17 @@ typedef struct {
 #ifdef __GNUC__
 #define PRINTF_LIKE(string, first) __attribute__((format(printf, string, first)))
 #define RETURNS_NONNULL __attribute__((returns_nonnull))
+#define NEVER_INLINE __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
+#define PREFETCH(address) __builtin_prefetch(address)
 #else
 #define PRINTF_LIKE(string, first)
 #define RETURNS_NONNULL
+#define NEVER_INLINE
 #define UNLIKELY(condition) (condition)
 #define ASSUME(condition) ((void)0)
+#define PREFETCH(address) ((void)(address))
 #endif
 
 #ifdef __OPTIMIZE__

@@ -10,6 +10,7 @@
 
 #include "callsift/base/error.h"
 #include "callsift/base/names.h"
+#include "callsift/base/owned_table.h"
 #include "callsift/model/stacks.h"
 
 typedef Id EventId;
@@ -26,7 +27,10 @@ typedef enum {
     KEEP_INSTRUCTIONS = 1 << 4, // addresses beside the lines, jumps, and where calls go
     KEEP_PARTS = 1 << 5,
     KEEP_LABELS = 1 << 6, // which files have dumps of which label
+    // Self costs by line, whichever function they are in. KEEP_LINES has more, and takes precedence.
+    KEEP_FILE_LINES = 1 << 7,
 
+    KEEP_ANY_LINES = KEEP_CALL_LINES | KEEP_LINES | KEEP_FILE_LINES,
     KEEP_SOURCE = KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES | KEEP_LINES,
     KEEP_EVERYTHING = KEEP_SOURCE | KEEP_INSTRUCTIONS | KEEP_PARTS | KEEP_LABELS,
 } Keep;
@@ -84,7 +88,7 @@ typedef struct {
 } Call;
 
 typedef struct {
-    FragmentId fragment;
+    FragmentId fragment; // ID_NONE under KEEP_FILE_LINES
     NameId file; // the fragment's
     Position position;
 } Place;
@@ -175,6 +179,7 @@ typedef struct {
     bool calculated;                 // a part stated no total
     bool has_addresses;
     bool has_jumps;
+    bool lacks_lines_of_contexts; // of g'f, since only those of f were asked for
     bool levels_marked;  // nested activations are named f'2
     const char *unsound; // why the costs may be less than the whole run's, or NULL
     Portion portion;
@@ -199,19 +204,19 @@ typedef struct {
     VECTOR(uint8_t) marks; // by function; or empty
     bool has_inlined;      // some function is marked so
 
-    KEY_TABLE(Fragment) fragments;
+    OWNED_TABLE(Fragment) fragments;
     CostTable self;
 
-    KEY_TABLE(Call) calls;
+    OWNED_TABLE(Call) calls;
     CostTable call_costs;
     VECTOR(Cost) call_counts; // their sum fits in a Cost
     VECTOR(Position) call_targets;
     KEY_TABLE(NameId) lossy_callers; // the functions that make a call whose cost was lost
 
-    KEY_TABLE(Place) places;
+    OWNED_TABLE(Place) places;
     CostTable place_costs;
 
-    KEY_TABLE(Jump) jumps;
+    OWNED_TABLE(Jump) jumps;
     VECTOR(JumpCounts) jump_counts;
 
     KEY_TABLE(PartKey) part_keys;
@@ -235,12 +240,44 @@ void profile_share(Profile *profile, const Profile *original);
 // Adds blank columns to every cost table, up to the number of events.
 void profile_widen(Profile *profile);
 
-// These return the id of what they are given, adding it if it is new.
-FunctionId profile_add_function(Profile *profile, Function function);
+// These return the id of what they are given, adding it if it is new. Those that are inline run for
+// nearly every line of a profile.
 FragmentId profile_add_fragment(Profile *profile, FunctionId function, NameId file);
-Id profile_add_call(Profile *profile, const Call *call);
-Id profile_add_place(Profile *profile, const Place *place);
 Id profile_add_jump(Profile *profile, const Jump *jump);
+FunctionId profile_add_rare_function(Profile *profile, Function function);
+
+static ALWAYS_INLINE FunctionId profile_add_function(Profile *profile, Function function)
+{
+    const IdList *firsts = &profile->first_function;
+    const FunctionId id = function.name < firsts->count ? firsts->items[function.name] : ID_NONE;
+    return id != ID_NONE && profile->functions.items[id].file == function.file &&
+                   profile->functions.items[id].object == function.object
+               ? id
+               : profile_add_rare_function(profile, function);
+}
+
+static ALWAYS_INLINE Id profile_add_call(Profile *profile, const Call *call)
+{
+    Arena *arena = &profile->arena;
+    const Id id =
+        OWNED_TABLE_ADD(arena, &profile->calls, profile->fragments.items[call->caller].function, call);
+    if (id == profile->call_counts.count) {
+        VECTOR_PUSH(arena, &profile->call_counts, 0);
+        cost_table_reach(arena, &profile->call_costs, id);
+        if (profile->keep & KEEP_INSTRUCTIONS)
+            VECTOR_PUSH(arena, &profile->call_targets, (Position){0, 0});
+    }
+    return id;
+}
+
+static ALWAYS_INLINE Id profile_add_place(Profile *profile, const Place *place)
+{
+    const Id owner =
+        place->fragment == ID_NONE ? place->file : profile->fragments.items[place->fragment].function;
+    const Id id = OWNED_TABLE_ADD(&profile->arena, &profile->places, owner, place);
+    cost_table_reach(&profile->arena, &profile->place_costs, id);
+    return id;
+}
 
 // Adds a function even if there is an equal one.
 FunctionId profile_add_twin(Profile *profile, Function function);

@@ -13,6 +13,9 @@ bool *nodes_match(Arena *arena, const Grouping *grouping, const Patterns *patter
 bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, MetricId metric,
                 IdList *found, Error *error);
 
+// A word that the name of all that nodes_find can find for the pattern holds, or NULL.
+const char *nodes_find_clue(Arena *arena, const char *pattern);
+
 // The visible functions with that name or FILE:NAME. Failing that, those of which it is a tail, or
 // a form that a report may have shown.
 IdList nodes_named(Arena *arena, const CallGraph *graph, const char *name);

@@ -26,11 +26,14 @@ typedef struct {
     bool shows_allocators; // malloc's own frame stays on top of an xtree's stacks
     unsigned jobs;         // threads to use; the result is the same for any number
     size_t chunk_size;     // bytes to read at a time; the result is the same for any size
+    const char *scanner;   // the name of a ScanMethod; the result is the same for any
     void (*progress)(void *context, const char *path, uint64_t bytes);
     void *progress_context;
     // If set, the lines of a source file may be left out where this returns false for it.
     bool (*wants_lines)(const void *context, const char *file);
     const void *wants_lines_context;
+    // If set, so may the lines of a function whose name does not hold this word.
+    const char *function_word;
     // If set, the absolute paths and the command of a Callgrind file go through these.
     Renamer *rename_path, *rename_command;
     const void *rename_context;

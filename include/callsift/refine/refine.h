@@ -25,6 +25,9 @@ typedef struct {
 // The Keep flags that the profile must at least be read with.
 unsigned refine_needs(const Refinement *refinement);
 
+// Whether it may rename or move anything. If so, each line that is kept must know its function.
+bool refine_changes(const Refinement *refinement);
+
 bool profile_refine(Profile *profile, const Refinement *refinement, Warnings *warnings,
                     Error *error);
 

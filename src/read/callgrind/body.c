@@ -1,43 +1,10 @@
 // The second stage of reading Callgrind's format: tokens, in the file's order, go into the model.
 #include "../heap/frame.h"
-#include "aliases.h"
 #include "callsift/model/symbol.h"
 #include "origin.h"
 #include "pipeline.h"
+#include "reader.h"
 #include "stored.h"
-
-#include <inttypes.h>
-
-// Names may expand to this many times the bytes read, so that no small file can fill the memory.
-enum { MOST_EXPANSION = 256 };
-
-typedef struct {
-    Loader *loader;
-    Profile *profile;
-    Parts parts;
-    Aliases objects, files, functions;
-    Buffer expansion;
-    uint64_t expanded_bytes;
-    const Chunk *chunk;
-
-    // Where costs go. The ids are looked up when the first cost needs them.
-    NameId object, file, inlined_file;
-    bool has_file; // some producers write only fi=
-    Function function;
-    FunctionId function_id;
-    FragmentId fragment;
-    unsigned keep; // the profile's Keep flags, less the lines if this file's are not wanted
-    bool ready;    // the part has begun, and `fragment` is valid if the part is selected
-    Position position;
-
-    // What holds for the next cost line only. ID_NONE stands for the default.
-    Function callee;
-    TokenKind transfer; // TOKEN_COSTS if there is none
-    Cost transfer_counts[2];
-    Position target;
-
-    FunctionId awaited; // in a stack: the callee of the frame before
-} Reader;
 
 static void forget_context(Reader *reader)
 {
@@ -56,80 +23,6 @@ static void forget_aliases(Reader *reader)
     aliases_clear(&reader->functions);
 }
 
-// ---- Names
-
-static NameId name_undefined(Reader *reader, Aliases *aliases, uint64_t id)
-{
-    Loader *loader = reader->loader;
-    warnings_add(loader->warnings,
-                 "%s:%" PRIu64 ": id (%" PRIu64 ") is used but never given a name", loader->path,
-                 loader->line, id);
-    const char *stand_in = arena_printf(&aliases->arena, "(unnamed %" PRIu64 ")", id);
-    const NameId name = names_add(&reader->profile->names, text_of(stand_in));
-    aliases_define(aliases, id, name);
-    return name;
-}
-
-static NameId name_expanded(Reader *reader)
-{
-    const Text text = buffer_text(&reader->expansion);
-    reader->expanded_bytes += text.length;
-    if (text.length > MAX_LINE_BYTES ||
-        reader->expanded_bytes > MAX_LINE_BYTES + MOST_EXPANSION * reader->loader->bytes_read) {
-        loader_fail(reader->loader, "compressed names expand beyond all bounds");
-        return ID_NONE;
-    }
-    return names_add(&reader->profile->names, text);
-}
-
-static bool is_fork(Text name)
-{
-    static const Text SPELLINGS[] = {
-        {"fork", 4}, {"vfork", 5}, {"__fork", 6}, {"__vfork", 7}, {"__libc_fork", 11}};
-    for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++) {
-        const size_t length = SPELLINGS[i].length;
-        // Every name comes this way, and the last letter rules nearly all out.
-        if (name.length >= length && name.bytes[length - 1] == 'k' &&
-            memcmp(name.bytes, SPELLINGS[i].bytes, length) == 0)
-            return name.length == length || name.bytes[length] == '@' || name.bytes[length] == '\'';
-    }
-    return false;
-}
-
-static NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
-{
-    Names *names = &reader->profile->names;
-    const Text text = token_text(reader->chunk, token);
-    reader->parts.forks |= aliases == &reader->functions && is_fork(text);
-    // Callgrind spells its names again in each part, under the same ids.
-    const NameId known = token->flags & HAS_ID ? aliases_find(aliases, token->text.id) : ID_NONE;
-    if (known != ID_NONE && text_equal(names_text(names, known), text))
-        return known;
-    const bool compound = aliases == &reader->functions && token->flags & HAS_ID &&
-                          text.bytes[0] == '(' && reader->parts.producer != CREATOR_CALLSIFT &&
-                          aliases_expand(aliases, names, text, &reader->expansion, MAX_LINE_BYTES);
-    NameId name;
-    if (compound)
-        name = name_expanded(reader);
-    else if (reader->loader->options->rename_path && aliases != &reader->functions &&
-             text_starts_with(text, "/"))
-        name = loader_rename(reader->loader, reader->loader->options->rename_path, text);
-    else
-        name = names_add_hashed(names, text, token->text.hash);
-    if (token->flags & HAS_ID && name != ID_NONE)
-        aliases_define(aliases, token->text.id, name);
-    return name;
-}
-
-// ID_NONE after an error.
-static ALWAYS_INLINE NameId name_of(Reader *reader, Aliases *aliases, const Token *token)
-{
-    if (token->text.length > 0 || !(token->flags & HAS_ID))
-        return name_spelled(reader, aliases, token);
-    const NameId name = aliases_find(aliases, token->text.id);
-    return name != ID_NONE ? name : name_undefined(reader, aliases, token->text.id);
-}
-
 // ---- Costs
 
 static bool has_level(const Profile *profile, NameId name)
@@ -137,6 +30,13 @@ static bool has_level(const Profile *profile, NameId name)
     const Text text = names_text(&profile->names, name);
     const char *mark = memchr(text.bytes, '\'', text.length);
     return mark && is_digit(mark[1]) && symbol_split(text).nested;
+}
+
+static bool wants_lines(const Reader *reader)
+{
+    const NameId name = reader->function.name;
+    return loader_wants_lines(reader->loader, reader->inlined_file,
+                              name == ID_NONE ? NAME_UNKNOWN : name);
 }
 
 static bool prepare(Reader *reader)
@@ -156,8 +56,8 @@ static bool prepare(Reader *reader)
             parts->marks_levels = has_level(profile, reader->function.name);
     }
     reader->keep = profile->keep;
-    if (!loader_wants_lines(reader->loader, reader->inlined_file))
-        reader->keep &= ~(unsigned)(KEEP_LINES | KEEP_CALL_LINES);
+    if (profile->keep & KEEP_ANY_LINES && !wants_lines(reader))
+        reader->keep &= ~(unsigned)(KEEP_ANY_LINES | KEEP_INSTRUCTIONS);
     const NameId file =
         profile->keep & KEEP_FRAGMENTS ? reader->inlined_file : reader->function.file;
     if (!parts->holds_stacks)
@@ -172,7 +72,7 @@ static ALWAYS_INLINE Position position_of(const Reader *reader, const Token *tok
         token->position.address + (token->flags & RELATIVE_ADDRESS ? reader->position.address : 0)};
 }
 
-static FunctionId take_callee(Reader *reader)
+static ALWAYS_INLINE FunctionId take_callee(Reader *reader)
 {
     const Function callee = {
         reader->callee.name == ID_NONE ? NAME_UNKNOWN : reader->callee.name,
@@ -189,7 +89,7 @@ static ALWAYS_INLINE bool add_call(Reader *reader, Position position, const Cost
         position = (Position){0, 0};
     const Id id =
         profile_add_call(profile, &(Call){reader->fragment, take_callee(reader), position});
-    if (profile->keep & KEEP_INSTRUCTIONS)
+    if (reader->keep & KEEP_INSTRUCTIONS)
         profile->call_targets.items[id] = reader->target;
     return (cost_add(&profile->call_counts.items[id], reader->transfer_counts[0]) &&
             loader_add(reader->loader, cost_row(&profile->call_costs, id), counts, width)) ||
@@ -199,13 +99,12 @@ static ALWAYS_INLINE bool add_call(Reader *reader, Position position, const Cost
 static bool add_jump(Reader *reader, Position from)
 {
     Profile *profile = reader->profile;
-    if (reader->keep != profile->keep) // the lines of this file are left out
+    if (!(reader->keep & KEEP_INSTRUCTIONS))
         return true;
     const bool conditional = reader->transfer == TOKEN_BRANCH;
     const Id id =
         profile_add_jump(profile, &(Jump){reader->fragment, conditional, from, reader->target});
     JumpCounts *counts = &profile->jump_counts.items[id];
-    profile->origin.has_jumps = true;
     return (cost_add(&counts->executed, reader->transfer_counts[0]) &&
             cost_add(&counts->taken, reader->transfer_counts[conditional])) ||
            loader_overflow(reader->loader);
@@ -251,11 +150,9 @@ static ALWAYS_INLINE bool add_self(Reader *reader, Position position, const Cost
     loader_add(loader, cost_row(&profile->self, reader->fragment), counts, width);
     if (reader->keep & KEEP_PARTS)
         loader_add_share(loader, reader->function_id, counts, width);
-    if (reader->keep & KEEP_LINES) {
-        const Id id =
-            profile_add_place(profile, &(Place){reader->fragment, reader->inlined_file, position});
-        loader_add(loader, cost_row(&profile->place_costs, id), counts, width);
-    }
+    if (reader->keep & (KEEP_LINES | KEEP_FILE_LINES))
+        loader_add_place(loader, (Place){reader->fragment, reader->inlined_file, position}, counts,
+                         width);
     return true;
 }
 
@@ -432,46 +329,101 @@ static ALWAYS_INLINE bool read_token(Reader *reader, const Token *token, const C
     }
 }
 
-static bool read_chunk(Reader *reader, const Chunk *chunk)
+// ---- Chunks
+
+// Nearly every name leads to memory that is not in the cache, so that is asked for early.
+static ALWAYS_INLINE void look_ahead(const Reader *reader, const Token *token)
 {
+    const IdList *names = &reader->functions.direct;
+    if (token->text.id < names->count)
+        PREFETCH(&names->items[token->text.id]);
+}
+
+// Where reading has got to in a chunk.
+typedef struct {
+    const Token *token;
+    const Cost *values;
+} Cursor;
+
+// Most lines are not wanted, so the scanner has folded them. The first that are get the chunk
+// scanned again, and reading goes on after `line`, where the function or the file changed.
+static Cursor unfold(Pipeline *pipeline, uint32_t line)
+{
+    const Chunk *chunk = pipeline_unfold(pipeline);
+    Cursor cursor = {chunk->tokens.items, chunk->values.items};
+    for (const Token *end = cursor.token + chunk->tokens.count;
+         cursor.token < end && cursor.token->line <= line; cursor.token++)
+        cursor.values += cursor.token->width;
+    return cursor;
+}
+
+static ALWAYS_INLINE bool changes_place(const Token *token)
+{
+    return (token->kind >= TOKEN_FILE && token->kind <= TOKEN_FUNCTION) ||
+           token->kind == TOKEN_HEADER;
+}
+
+static bool read_chunk(Reader *reader, Pipeline *pipeline, const Chunk *chunk)
+{
+    enum { LOOK_AHEAD = 16 };
     Loader *loader = reader->loader;
     const uint64_t lines_before = loader->line;
-    const Cost *values = chunk->values.items;
     reader->chunk = chunk;
     loader_advance(loader, chunk->text.length);
-    for (Id i = 0; i < chunk->tokens.count; i++) {
-        const Token *token = &chunk->tokens.items[i];
+    bool may_unfold = pipeline->options.folds && reader->profile->keep & KEEP_LINES;
+    Cursor at = {chunk->tokens.items, chunk->values.items};
+    if (may_unfold && wants_lines(reader)) {
+        at = unfold(pipeline, 0);
+        may_unfold = false;
+    }
+    while (at.token < chunk->tokens.items + chunk->tokens.count) {
+        const Token *token = at.token++;
+        if (chunk->tokens.items + chunk->tokens.count - token > LOOK_AHEAD)
+            look_ahead(reader, token + LOOK_AHEAD);
         loader->line = lines_before + token->line;
-        if (!read_token(reader, token, values))
+        if (!read_token(reader, token, at.values))
             return false;
-        values += token->width;
+        at.values += token->width;
+        if (UNLIKELY(may_unfold) && changes_place(token) && wants_lines(reader)) {
+            at = unfold(pipeline, token->line);
+            may_unfold = false;
+        }
     }
     loader->line = lines_before + chunk->line_count;
     reader->profile->origin.has_addresses |= chunk->layout_after.addresses;
+    reader->profile->origin.has_jumps |= chunk->has_jumps;
     return true;
+}
+
+static ScanOptions choose_scan(const Loader *loader)
+{
+    const unsigned keep = loader->profile->keep;
+    const LoadOptions *options = loader->options;
+    // Without addresses, code that has no source makes few tokens as it is.
+    const bool wants_few = options->function_word || (options->wants_lines && keep & KEEP_INSTRUCTIONS);
+    return (ScanOptions){loader->profile->names.index.seed,
+                         .keeps_calls = keep & (KEEP_CALLS | KEEP_ANY_LINES),
+                         .keeps_lines = keep & KEEP_ANY_LINES,
+                         .keeps_instructions = keep & KEEP_INSTRUCTIONS,
+                         .folds = keep & KEEP_LINES ? wants_few : !(keep & (KEEP_FILE_LINES | KEEP_INSTRUCTIONS)),
+                         scan_choose_method(options->scanner)};
 }
 
 bool callgrind_read(Loader *loader)
 {
-    Profile *profile = loader->profile;
     Reader reader = {.loader = loader,
-                     .profile = profile,
+                     .profile = loader->profile,
                      .expansion.arena = &loader->arena,
                      .awaited = ID_NONE};
-
     parts_open(&reader.parts, loader);
     forget_context(&reader);
 
-    const ScanOptions options = {profile->names.index.seed,
-                                 (profile->keep & (KEEP_CALLS | KEEP_LINES)) != 0,
-                                 (profile->keep & (KEEP_LINES | KEEP_CALL_LINES)) != 0,
-                                 (profile->keep & KEEP_INSTRUCTIONS) != 0};
     Pipeline pipeline;
-    pipeline_open(&pipeline, &loader->input, options, loader_chunk_size(loader),
+    pipeline_open(&pipeline, &loader->input, choose_scan(loader), loader_chunk_size(loader),
                   loader->options->jobs, loader->earlier_bytes);
     bool ok = true;
     for (const Chunk *chunk; ok && (chunk = pipeline_next(&pipeline));)
-        ok = read_chunk(&reader, chunk);
+        ok = read_chunk(&reader, &pipeline, chunk);
     pipeline_close(&pipeline);
 
     ok = ok && loader_end_input(loader) && drop_transfer(&reader) && parts_finish(&reader.parts);

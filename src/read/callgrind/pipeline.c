@@ -107,6 +107,15 @@ const Chunk *pipeline_next(Pipeline *pipeline)
     return chunk;
 }
 
+const Chunk *pipeline_unfold(Pipeline *pipeline)
+{
+    Chunk *chunk = &pipeline->chunks[pipeline->taken % pipeline->ring_size];
+    ScanOptions options = pipeline->options;
+    options.folds = false;
+    scan_chunk(chunk, &options);
+    return chunk;
+}
+
 void pipeline_close(Pipeline *pipeline)
 {
     pthread_mutex_lock(&pipeline->lock);

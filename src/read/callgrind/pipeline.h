@@ -40,6 +40,9 @@ void pipeline_open(Pipeline *pipeline, Input *input, ScanOptions options, size_t
 // The next chunk, valid until the next call, or NULL when the input has no more.
 const Chunk *pipeline_next(Pipeline *pipeline);
 
+// The chunk at hand, scanned again with nothing folded.
+const Chunk *pipeline_unfold(Pipeline *pipeline);
+
 // After this the input is the caller's again.
 void pipeline_close(Pipeline *pipeline);
 

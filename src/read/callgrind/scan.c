@@ -1,18 +1,16 @@
 #include "scanner.h"
 
-// Room after the text for a NUL, and for keys to be compared at any line.
-enum { PADDING = 8 };
+// Zeros after the text, so that a vector, and a word at its last byte, can be loaded at any line.
+enum { PADDING = 64 + 8 };
 
 Layout layout_default(const ScanOptions *options)
 {
-    return (Layout){0, 1, options->keeps_lines ? 0 : NO_COLUMN, NO_COLUMN,
-                    .keeps_targets = options->keeps_instructions};
+    return (Layout){0, 1, options->keeps_lines ? 0 : NO_COLUMN, NO_COLUMN};
 }
 
 bool layout_set_positions(Layout *layout, const ScanOptions *options, Text names)
 {
-    Layout new = {layout->events,       0, NO_COLUMN, NO_COLUMN, false, layout->skips_calls,
-                  layout->keeps_targets};
+    Layout new = {layout->events,       0, NO_COLUMN, NO_COLUMN, false, layout->by_callgrind};
     for (Text word; (word = text_take_word(&names)).length > 0; new.positions++) {
         const bool address = text_is(word, "instr"), line = text_is(word, "line");
         if (new.positions == MAX_POSITIONS || !(address || line || text_is(word, "bb")))
@@ -142,6 +140,7 @@ static void scan_transfer(Scanner *scanner, TokenKind kind, Text line, Text rest
     else if (kept)
         add_token(scanner, kind, target, kind == TOKEN_BRANCH ? 2 : 1);
     scanner->awaits_costs |= kept;
+    scanner->chunk->has_jumps |= kind != TOKEN_CALL;
 }
 
 // "(ID)", "(ID) NAME" or "NAME"
@@ -170,9 +169,9 @@ static void scan_header(Scanner *scanner, Text line)
         for (layout->events = 0; text_take_word(&value).length > 0 && layout->events < MAX_EVENTS;)
             layout->events++;
     } else if (text_is(key, "creator")) {
-        // Other producers' calls may be the frames of a stack.
-        layout->skips_calls =
-            !scanner->options->keeps_calls && text_starts_with(text_trim(value), "callgrind-");
+        layout->by_callgrind = text_starts_with(text_trim(value), "callgrind-");
+    } else if (text_starts_with(line, "====")) {
+        layout->by_callgrind = false; // another run begins
     } else if (text_is(key, "version")) {
         // Another file begins, and has the default layout until it says otherwise.
         const uint16_t events = layout->events;
@@ -225,7 +224,7 @@ static void scan_line(Scanner *scanner)
         return;
     if (memchr(line.bytes, '\0', line.length))
         add_text(scanner, TOKEN_MALFORMED, line);
-    else if (content.bytes[0] >= '*' && content.bytes[0] <= '9')
+    else if (starts_cost_line(content.bytes[0]))
         scan_costs(scanner, line);
     else if (!scan_keyed(scanner, line))
         scan_header(scanner, line);
@@ -243,6 +242,7 @@ void scan_chunk(Chunk *chunk, const ScanOptions *options)
                        start + chunk->text.length,
                        .awaits_costs = true};
     chunk->tokens.count = chunk->values.count = 0;
+    chunk->has_jumps = false;
     next_values(&scanner);
     while (scanner.at < scanner.end) {
         scan_line(&scanner);

@@ -15,13 +15,39 @@ typedef struct {
     uint8_t positions;
     uint8_t line_column, address_column; // NO_COLUMN if absent, or not kept
     bool addresses;                      // present, whether kept or not
-    bool skips_calls;                    // they are checked, but need make no token
-    bool keeps_targets;                  // where each call goes
+    // Callgrind itself wrote them. So calls are not the frames of a stack, and only a self cost
+    // with a count moves the position that the next line is relative to.
+    bool by_callgrind;
 } Layout;
+
+typedef struct Run Run;
+
+typedef struct {
+    const char *end;
+    uint32_t lines;
+} Taken;
+
+// The scanner can do without vector instructions, and makes the same tokens with any.
+typedef struct {
+    const char *name;
+    Taken (*extend_run)(Run *run, const Layout *layout, const char *at); // NULL for plain C
+} ScanMethod;
+
+enum { MAX_SCAN_METHODS = 3 };
+
+// Those that this CPU has, from the plain one to the fastest. Returns how many.
+uint32_t scan_list_methods(ScanMethod methods[MAX_SCAN_METHODS]);
+
+// The one of that name, or else the fastest. The name may be NULL.
+ScanMethod scan_choose_method(const char *name);
 
 typedef struct {
     uint64_t name_seed;
     bool keeps_calls, keeps_lines, keeps_instructions;
+    // Self costs may be summed across positions, into a token that has the last of them. Calls keep
+    // their own positions, but their targets and all jumps may be left out.
+    bool folds;
+    ScanMethod method;
 } ScanOptions;
 
 typedef enum {
@@ -73,6 +99,7 @@ typedef struct {
     VECTOR(Token) tokens;
     VECTOR(Cost) values;
     uint32_t line_count;
+    bool has_jumps;
 } Chunk;
 
 Layout layout_default(const ScanOptions *options);
@@ -80,14 +107,19 @@ static inline bool layout_equal(Layout a, Layout b)
 {
     return a.events == b.events && a.positions == b.positions && a.line_column == b.line_column &&
            a.address_column == b.address_column && a.addresses == b.addresses &&
-           a.skips_calls == b.skips_calls && a.keeps_targets == b.keeps_targets;
+           a.by_callgrind == b.by_callgrind;
+}
+
+static inline bool layout_keeps_positions(Layout layout)
+{
+    return layout.line_column != NO_COLUMN || layout.address_column != NO_COLUMN;
 }
 
 // Applies a "positions:" line; false if it is not valid.
 bool layout_set_positions(Layout *layout, const ScanOptions *options, Text names);
 
-// Fills the chunk's tokens from its text and layout_before. Where no positions are kept, a
-// function's self costs may come after its calls, whatever their order in the text.
+// Fills the chunk's tokens from its text and layout_before. Self costs may come after the calls
+// that follow them in the text, but not after a change of function or file.
 void scan_chunk(Chunk *chunk, const ScanOptions *options);
 
 // Parses blank-separated counts; "." is COST_ABSENT. Returns TOKEN_COSTS, or what is wrong.

@@ -1,28 +1,29 @@
 // The loop that nearly all of a profile goes through. It is compiled once for each common layout,
 // and all of its state stays in one local variable, so that the compiler can keep it in registers.
 // Each take_ function returns where it stopped, or NULL to decline the line.
+#include "callsift/base/bits.h"
+#include "digits.h"
 #include "scanner.h"
 
 // A chunk has under 2^25 lines, so a run of counts this short cannot overflow.
 enum { QUICK_DIGITS = 11, QUICK_HEX_DIGITS = 16 };
 
-// A line, or a call with its cost line, adds at most three tokens, and so their values.
-enum { TOKENS_PER_LINE = 3, VALUES_PER_LINE = 2 * MAX_EVENTS + 1 };
+// A line, or a call or jump with its cost line, adds at most so many tokens, with the end of a run.
+enum { TOKENS_PER_LINE = 4, TOKENS_AT_ONCE = 64 };
+
+// The chunk has room after its end for any key.
+#define HAS_KEY(at, key) (memcmp(at, key, sizeof(key) - 1) == 0)
 
 typedef struct {
     Layout layout;
-    const Chunk *chunk;
-    const char *end;
-    uint64_t seed;
+    bool skips_calls;   // they are checked, but need make no token
+    bool keeps_targets; // where each call goes
+    bool keeps_jumps;
+    bool uses_vectors;
+    Scanner *scanner;
     uint32_t line;
     Token *token; // the next to fill
     Cost *values;
-
-    // The run of self costs that is being summed
-    Cost *sums;
-    uint32_t run_line; // its first; 0 if there is no run
-    uint32_t run_width;
-    Location run_location;
 } Quick;
 
 static ALWAYS_INLINE const char *take_decimal(const char *at, uint64_t *value)
@@ -37,12 +38,25 @@ static ALWAYS_INLINE const char *take_decimal(const char *at, uint64_t *value)
     return UNLIKELY(at - start > QUICK_DIGITS) ? NULL : at;
 }
 
+// The same, but faster where the number of digits varies.
+static ALWAYS_INLINE const char *take_number(const char *at, uint64_t *value)
+{
+    const uint64_t word = digits_load(at), end = digits_end(word);
+    if (UNLIKELY(end == 0 || end & 0x80))
+        return take_decimal(at, value);
+    const unsigned count = bits_lowest(end) / 8;
+    *value = digits_value(word, count);
+    return at + count;
+}
+
 static ALWAYS_INLINE const char *take_hex(const char *at, uint64_t *value)
 {
     const char *start = at;
     uint64_t number = 0;
-    for (int digit; (digit = hex_digit_value(*at)) >= 0; at++)
-        number = number << 4 | (unsigned)digit;
+    // One more than each digit's value. A branch between digits and letters could not be predicted.
+    static const uint8_t HEX_DIGITS[256] = {['0'] = 1,  2,  3,  4,  5,  6, 7, 8, 9, 10, ['a'] = 11, 12, 13, 14, 15, 16};
+    for (unsigned digit; (digit = HEX_DIGITS[(unsigned char)*at]) != 0; at++)
+        number = number << 4 | (digit - 1);
     *value = number;
     return at > start && at - start <= QUICK_HEX_DIGITS ? at : NULL;
 }
@@ -52,7 +66,7 @@ static ALWAYS_INLINE const char *take_position(const char *at, Layout layout, un
 {
     const char first = *at;
     uint64_t value = 0;
-    if (first == '*')
+    if (first == '*' || HAS_KEY(at, "0 ")) // code without debug information has no other line
         at++;
     else if (layout.positions > 1 && first == '0' && at[1] == 'x')
         at = take_hex(at + 2, &value);
@@ -77,10 +91,10 @@ typedef enum { SKIP, STORE, ADD, SUBTRACT } Use;
 static ALWAYS_INLINE const char *take_counts(const char *at, Layout layout, Use use, Cost *counts,
                                              uint32_t *width)
 {
-    for (*width = 0; *at == ' '; ++*width) {
+    for (*width = 0; *width < layout.events && *at == ' '; ++*width) {
         uint64_t count = 0;
-        const char *after = take_decimal(++at, &count);
-        if (UNLIKELY(!after || *width == layout.events))
+        const char *after = take_number(++at, &count);
+        if (UNLIKELY(!after))
             break;
         if (use != SKIP)
             counts[*width] = (use == STORE ? 0 : counts[*width]) +
@@ -102,49 +116,85 @@ static ALWAYS_INLINE Token *add_token(Quick *quick, TokenKind kind, uint8_t flag
     return token;
 }
 
+static ALWAYS_INLINE void add_located(Quick *quick, TokenKind kind, Location location,
+                                      uint32_t width, uint32_t line)
+{
+    add_token(quick, kind, location.flags, width, line)->position = location.position;
+}
+
 static ALWAYS_INLINE void end_run(Quick *quick)
 {
-    if (quick->run_line == 0)
+    Run *run = &quick->scanner->run;
+    if (run->first_line == 0)
         return;
-    for (uint32_t i = 0; i < quick->run_width; i++) {
-        quick->values[i] = quick->sums[i];
-        quick->sums[i] = 0;
+    for (uint32_t i = 0; i < run->width; i++) {
+        quick->values[i] = run->sums[i];
+        run->sums[i] = 0;
     }
-    add_token(quick, TOKEN_COSTS, quick->run_location.flags, quick->run_width, quick->run_line)
-        ->position = quick->run_location.position;
-    quick->run_line = quick->run_width = 0;
+    add_located(quick, TOKEN_COSTS, run->location, run->width, run->first_line);
+    run->first_line = run->width = 0;
 }
 
-static ALWAYS_INLINE bool keeps_positions(Layout layout)
+// A line's location, made relative to what held before the run. A run without counts has not moved
+// the position.
+static ALWAYS_INLINE Location before_run(const Quick *quick, Location location)
 {
-    return layout.line_column != NO_COLUMN || layout.address_column != NO_COLUMN;
+    const Location *run = &quick->scanner->run.location;
+    if (!layout_keeps_positions(quick->layout) || quick->scanner->run.width == 0)
+        return location;
+    if (location.flags & RELATIVE_LINE)
+        location.position.line += run->position.line;
+    if (location.flags & RELATIVE_ADDRESS)
+        location.position.address += run->position.address;
+    location.flags &= run->flags;
+    return location;
 }
 
-// A line without counts may not move the position, so no later line can rely on it.
-static ALWAYS_INLINE bool continues_run(const Quick *quick, const Location *location)
+static ALWAYS_INLINE bool continues_run(const Quick *quick, Location location)
 {
-    return !keeps_positions(quick->layout) ||
-           (quick->layout.address_column == NO_COLUMN && location->flags != 0 &&
-            location->position.line == 0 && quick->run_width > 0);
+    const Run *run = &quick->scanner->run;
+    if (!layout_keeps_positions(quick->layout) || run->folds)
+        return true;
+    location = before_run(quick, location);
+    return location.position.line == run->location.position.line &&
+           location.position.address == run->location.position.address &&
+           location.flags == run->location.flags && run->width > 0;
+}
+
+static ALWAYS_INLINE void begin_run(const Quick *quick)
+{
+    Run *run = &quick->scanner->run;
+    run->first_line = run->first_line != 0 ? run->first_line : quick->line;
+}
+
+static ALWAYS_INLINE const char *extend_run(Quick *quick, const char *at)
+{
+    Scanner *scanner = quick->scanner;
+    if (!starts_cost_line(*at) || !quick->uses_vectors || scanner->run.width == 0)
+        return at;
+    const Taken more = scanner->options->method.extend_run(&scanner->run, &scanner->layout, at);
+    quick->line += more.lines;
+    return more.end;
 }
 
 static ALWAYS_INLINE const char *take_self_costs(Quick *quick, const char *at)
 {
+    Run *run = &quick->scanner->run;
     Location location;
     uint32_t width;
     at = take_location(at, quick->layout, &location);
     if (UNLIKELY(!at))
         return NULL;
-    if (!continues_run(quick, &location)) {
+    if (!continues_run(quick, location))
         end_run(quick);
-        quick->run_location = location;
-    }
-    const char *next = take_counts(at, quick->layout, ADD, quick->sums, &width);
+    const char *next = take_counts(at, quick->layout, ADD, run->sums, &width);
     if (UNLIKELY(!next))
-        return take_counts(at, quick->layout, SUBTRACT, quick->sums, &width);
-    quick->run_line = quick->run_line != 0 ? quick->run_line : quick->line;
-    quick->run_width = MAX(quick->run_width, width);
-    return next;
+        return take_counts(at, quick->layout, SUBTRACT, run->sums, &width);
+    if (layout_keeps_positions(quick->layout) && (width > 0 || run->width == 0))
+        run->location = before_run(quick, location);
+    begin_run(quick);
+    run->width = MAX(run->width, width);
+    return extend_run(quick, next);
 }
 
 // The rest of a "calls=", "jump=" or "jcnd=" line after its counts.
@@ -157,53 +207,75 @@ static ALWAYS_INLINE const char *take_target(const char *at, Layout layout, Loca
     return *at == '\n' ? at + 1 : NULL;
 }
 
-// A "calls=" line and the cost line after it. Where positions do not matter, the run goes on.
+// The start of the cost line that belongs to a call or a jump.
+static ALWAYS_INLINE const char *take_source(const Quick *quick, const char *at, Location *location)
+{
+    return at ? take_location(at, quick->layout, location) : NULL;
+}
+
+// A "calls=" line and the cost line after it. Unless that moves the position, the run goes on.
 static ALWAYS_INLINE const char *take_call(Quick *quick, const char *at)
 {
     uint64_t count = 0;
     Location target = {0}, location;
     uint32_t width;
-    at = take_target(take_decimal(at, &count), quick->layout, &target);
-    at = at && at < quick->end ? take_location(at, quick->layout, &location) : NULL;
+    at = take_source(quick, take_target(take_number(at, &count), quick->layout, &target), &location);
     if (UNLIKELY(!at))
         return NULL;
-    if (keeps_positions(quick->layout))
+    if (layout_keeps_positions(quick->layout) && !quick->layout.by_callgrind)
         end_run(quick);
-    at = take_counts(at, quick->layout, quick->layout.skips_calls ? SKIP : STORE, quick->values + 1,
+    at = take_counts(at, quick->layout, quick->skips_calls ? SKIP : STORE, quick->values + 1,
                      &width);
     if (UNLIKELY(!at))
         return NULL;
     quick->line++;
-    if (quick->layout.skips_calls) {
+    quick->values[0] = (Cost)count;
+    location = before_run(quick, location);
+    if (quick->skips_calls) {
         // The caller still gets its row.
-        quick->run_line = quick->run_line != 0 ? quick->run_line : quick->line;
-    } else if (quick->layout.keeps_targets) {
-        quick->values[0] = (Cost)count;
-        add_token(quick, TOKEN_CALL, target.flags, 1, quick->line - 1)->position = target.position;
-        add_token(quick, TOKEN_COSTS, location.flags, width, quick->line)->position =
-            location.position;
+        begin_run(quick);
+    } else if (quick->keeps_targets) {
+        add_located(quick, TOKEN_CALL, before_run(quick, target), 1, quick->line - 1);
+        add_located(quick, TOKEN_COSTS, location, width, quick->line);
     } else {
-        quick->values[0] = (Cost)count;
-        add_token(quick, TOKEN_WHOLE_CALL, location.flags, width + 1, quick->line)->position =
-            location.position;
+        add_located(quick, TOKEN_WHOLE_CALL, location, width + 1, quick->line);
     }
-    return at;
+    // A line with one count is too short to pay for a vector by itself.
+    return quick->layout.events > 1 ? extend_run(quick, at) : at;
 }
 
-static ALWAYS_INLINE const char *take_jump(const Quick *quick, const char *at, bool conditional)
+// A "jump=" or "jcnd=" line, and if it is kept, the cost line after it.
+static ALWAYS_INLINE const char *take_jump(Quick *quick, const char *at, bool conditional)
 {
-    uint64_t count;
-    at = take_decimal(at, &count);
+    uint64_t taken = 0, executed = 0;
+    Location target = {0}, location;
+    uint32_t width;
+    at = take_number(at, &taken);
     if (conditional)
-        at = at && *at == '/' ? take_decimal(at + 1, &count) : NULL;
-    return take_target(at, quick->layout, &(Location){0});
+        at = at && *at == '/' ? take_number(at + 1, &executed) : NULL;
+    at = take_target(at, quick->layout, &target);
+    quick->scanner->chunk->has_jumps = true;
+    if (!quick->keeps_jumps)
+        return at;
+
+    end_run(quick);
+    at = take_source(quick, at, &location);
+    quick->values[0] = (Cost)executed;
+    quick->values[conditional] = (Cost)taken;
+    at = at ? take_counts(at, quick->layout, STORE, quick->values + 1 + conditional, &width) : NULL;
+    if (UNLIKELY(!at))
+        return NULL;
+    add_located(quick, conditional ? TOKEN_BRANCH : TOKEN_JUMP, target, 1U + conditional,
+                quick->line++);
+    add_located(quick, TOKEN_COSTS, location, width, quick->line);
+    return at;
 }
 
 // "(ID)" or "(ID) NAME"
 static ALWAYS_INLINE const char *take_name(Quick *quick, TokenKind kind, const char *at)
 {
     uint64_t id = 0;
-    at = *at == '(' ? take_decimal(at + 1, &id) : NULL;
+    at = *at == '(' ? take_number(at + 1, &id) : NULL;
     if (UNLIKELY(!at || *at++ != ')'))
         return NULL;
     Text name = {at, 0};
@@ -219,14 +291,11 @@ static ALWAYS_INLINE const char *take_name(Quick *quick, TokenKind kind, const c
         end_run(quick);
     Token *token = add_token(quick, kind, HAS_ID, 0, quick->line);
     token->text.id = id;
-    token_set_text(token, quick->chunk, name);
+    token_set_text(token, quick->scanner->chunk, name);
     if (name.length > 0)
-        token->text.hash = hash_bytes(quick->seed, name.bytes, name.length);
+        token->text.hash = hash_bytes(quick->scanner->options->name_seed, name.bytes, name.length);
     return at + 1;
 }
-
-// The chunk has room after its end for any key.
-#define HAS_KEY(at, key) (memcmp(at, key, sizeof(key) - 1) == 0)
 
 static ALWAYS_INLINE const char *take_call_line(Quick *quick, const char *at)
 {
@@ -242,7 +311,7 @@ static ALWAYS_INLINE const char *take_call_line(Quick *quick, const char *at)
 static ALWAYS_INLINE const char *take_line(Quick *quick, const char *at)
 {
     const char first = *at;
-    if (first >= '*' && first <= '9')
+    if (starts_cost_line(first))
         return take_self_costs(quick, at);
     if (first == 'c')
         return take_call_line(quick, at);
@@ -253,63 +322,90 @@ static ALWAYS_INLINE const char *take_line(Quick *quick, const char *at)
     if (HAS_KEY(at, "fi=") || HAS_KEY(at, "fe=") || HAS_KEY(at, "fl="))
         return take_name(quick, at[1] == 'l' ? TOKEN_FILE : TOKEN_INLINED_FILE, at + 3);
     if (HAS_KEY(at, "jcnd=") || HAS_KEY(at, "jump="))
-        return quick->layout.address_column == NO_COLUMN ? take_jump(quick, at + 5, at[1] == 'c')
-                                                         : NULL;
+        return take_jump(quick, at + 5, at[1] == 'c');
     return NULL;
 }
 
-static ALWAYS_INLINE void scan_in_layout(Scanner *scanner, Layout layout)
+static ALWAYS_INLINE Quick quick_start(Scanner *scanner, Layout layout, bool skips_calls)
+{
+    const ScanOptions *options = scanner->options;
+    const bool keeps_positions = layout_keeps_positions(layout);
+    const bool folds = scanner->run.folds = keeps_positions && options->folds && layout.by_callgrind;
+    // Vectors need several lines that go into one token. Instructions often share a line of source.
+    const bool has_long_runs =
+        folds || !keeps_positions || (layout.positions > 1 && layout.address_column == NO_COLUMN);
+    return (Quick){layout,
+                   skips_calls,
+                   .keeps_targets = keeps_positions && options->keeps_instructions && !folds,
+                   .keeps_jumps = layout.address_column != NO_COLUMN && !folds,
+                   .uses_vectors = has_long_runs && options->method.extend_run,
+                   scanner,
+                   scanner->line};
+}
+
+// The zeros after the chunk's text are declined like any other odd line.
+static ALWAYS_INLINE void scan_in_layout(Scanner *scanner, Layout layout, bool skips_calls)
 {
     Chunk *chunk = scanner->chunk;
     const char *at = scanner->at;
-    Quick quick = {layout,        chunk,
-                   scanner->end,  scanner->options->name_seed,
-                   scanner->line, .sums = scanner->sums};
-    for (bool declined = false; at < quick.end && !declined;) {
-        VECTOR_RESERVE(&chunk->arena, &chunk->tokens, chunk->tokens.count + 64 * TOKENS_PER_LINE);
-        VECTOR_RESERVE(&chunk->arena, &chunk->values, chunk->values.count + 4 * VALUES_PER_LINE);
+    const uint32_t most_width = layout.events + 2U;
+    Quick quick = quick_start(scanner, layout, skips_calls);
+    for (const char *next = at; next;) {
+        VECTOR_RESERVE(&chunk->arena, &chunk->tokens, chunk->tokens.count + TOKENS_AT_ONCE);
+        VECTOR_RESERVE(&chunk->arena, &chunk->values, chunk->values.count + TOKENS_AT_ONCE * most_width);
         quick.token = chunk->tokens.items + chunk->tokens.count;
         quick.values = chunk->values.items + chunk->values.count;
-        // As many lines as surely fit, with one to spare for the end of the run.
-        const uint32_t token_room =
-            (chunk->tokens.capacity - chunk->tokens.count) / TOKENS_PER_LINE;
-        const uint32_t value_room =
-            (chunk->values.capacity - chunk->values.count) / (2U * layout.events + 1);
-        for (uint32_t left = MIN(token_room, value_room) - 1; left > 0 && at < quick.end; left--) {
+        const Token *last = quick.token + TOKENS_AT_ONCE - TOKENS_PER_LINE;
+        for (; quick.token <= last; at = next) {
             quick.line++;
-            const char *next = take_line(&quick, at);
+            next = take_line(&quick, at);
             if (UNLIKELY(!next)) {
-                quick.line--;
-                declined = true;
+                end_run(&quick);
                 break;
             }
-            at = next;
         }
-        if (declined || at == quick.end)
-            end_run(&quick);
         chunk->tokens.count = (uint32_t)(quick.token - chunk->tokens.items);
         chunk->values.count = (uint32_t)(quick.values - chunk->values.items);
     }
     scanner->at = at;
-    scanner->line = quick.line;
+    scanner->line = quick.line - 1;
 }
 
-// The layout again, but with constants that the compiler can build in.
-#define FIXED(positions, line_column, skips_calls)                                                 \
-    ((Layout){layout.events, positions, line_column, NO_COLUMN, layout.addresses, skips_calls,     \
-              false})
+// Defines a loop for one layout, with constants that the compiler can build in.
+#define DEFINE_LOOP(name, events, positions, line_column, address_column, skips_calls)             \
+    static NEVER_INLINE void name(Scanner *scanner)                                                \
+    {                                                                                              \
+        const Layout any = scanner->layout;                                                        \
+        const Layout layout = {events,         positions,     line_column,                         \
+                               address_column, any.addresses, any.by_callgrind};                   \
+        scan_in_layout(scanner, layout, skips_calls);                                              \
+    }
+
+static bool skips_calls(const Scanner *scanner)
+{
+    return !scanner->options->keeps_calls && scanner->layout.by_callgrind;
+}
+
+DEFINE_LOOP(scan_self_costs, 1, 1, NO_COLUMN, NO_COLUMN, true)
+DEFINE_LOOP(scan_calls, 1, 1, NO_COLUMN, NO_COLUMN, false)
+DEFINE_LOOP(scan_lines, 1, 1, 0, NO_COLUMN, false)
+DEFINE_LOOP(scan_past_addresses, any.events, 2, NO_COLUMN, NO_COLUMN, skips_calls(scanner))
+DEFINE_LOOP(scan_addresses, any.events, 2, 1, any.address_column, false)
+DEFINE_LOOP(scan_anything, any.events, any.positions, any.line_column, any.address_column,
+            skips_calls(scanner))
 
 void scan_quickly(Scanner *scanner)
 {
     const Layout layout = scanner->layout;
-    if (layout_equal(layout, FIXED(1, NO_COLUMN, true)))
-        scan_in_layout(scanner, FIXED(1, NO_COLUMN, true));
-    else if (layout_equal(layout, FIXED(1, NO_COLUMN, false)))
-        scan_in_layout(scanner, FIXED(1, NO_COLUMN, false));
-    else if (layout_equal(layout, FIXED(1, 0, false)))
-        scan_in_layout(scanner, FIXED(1, 0, false));
-    else if (layout_equal(layout, FIXED(2, NO_COLUMN, layout.skips_calls)))
-        scan_in_layout(scanner, FIXED(2, NO_COLUMN, layout.skips_calls));
+    const bool is_usual = layout.events == 1 && layout.positions == 1;
+    if (is_usual && !layout_keeps_positions(layout))
+        (skips_calls(scanner) ? scan_self_costs : scan_calls)(scanner);
+    else if (is_usual && layout.line_column == 0)
+        scan_lines(scanner);
+    else if (layout.positions == 2 && !layout_keeps_positions(layout))
+        scan_past_addresses(scanner);
+    else if (layout.positions == 2 && layout.line_column == 1)
+        scan_addresses(scanner);
     else
-        scan_in_layout(scanner, layout);
+        scan_anything(scanner);
 }

@@ -10,7 +10,7 @@ static const char DEFAULT_THRESHOLD[] = "99";
 unsigned classic_needs(const ClassicOptions *options)
 {
     if (options->auto_annotate || options->sources.count > 0)
-        return KEEP_SOURCE;
+        return KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES | KEEP_FILE_LINES;
     return KEEP_FRAGMENTS | (options->inclusive || options->tree != TREE_NONE ? KEEP_CALLS : 0U);
 }
 

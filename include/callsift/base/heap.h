@@ -1,0 +1,14 @@
+// A page fault costs about as much as reading a thousand bytes of a profile, and a huge page saves
+// 511 of them. Only Linux with glibc can be asked for those; elsewhere this module does nothing.
+#ifndef CALLSIFT_BASE_HEAP_H
+#define CALLSIFT_BASE_HEAP_H
+
+#include <stddef.h>
+
+// Puts what malloc hands out from now on into huge pages. Call it before any thread starts.
+void heap_use_huge_pages(void);
+
+// For a block from malloc: one that is large lies outside the heap, and must ask for itself.
+void heap_advise(void *block, size_t size);
+
+#endif

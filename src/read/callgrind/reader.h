@@ -1,0 +1,51 @@
+// The state of the second stage of reading Callgrind's format. body.c takes the tokens into the
+// model, and names.c binds their names.
+#ifndef CALLSIFT_READ_CALLGRIND_READER_H
+#define CALLSIFT_READ_CALLGRIND_READER_H
+
+#include "aliases.h"
+#include "parts.h"
+#include "scan.h"
+
+typedef struct {
+    Loader *loader;
+    Profile *profile;
+    Parts parts;
+    Aliases objects, files, functions;
+    Buffer expansion;
+    uint64_t expanded_bytes;
+    const Chunk *chunk;
+
+    // Where costs go. The ids are looked up when the first cost needs them.
+    NameId object, file, inlined_file;
+    bool has_file; // some producers write only fi=
+    Function function;
+    FunctionId function_id;
+    FragmentId fragment;
+    unsigned keep; // the profile's Keep flags, less the lines if these are not wanted
+    bool ready;    // the part has begun, and `fragment` is valid if the part is selected
+    Position position;
+
+    // What holds for the next cost line only. ID_NONE stands for the default.
+    Function callee;
+    TokenKind transfer; // TOKEN_COSTS if there is none
+    Cost transfer_counts[2];
+    Position target;
+
+    FunctionId awaited; // in a stack: the callee of the frame before
+} Reader;
+
+// For name_of.
+NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token);
+NameId name_undefined(Reader *reader, Aliases *aliases, uint64_t id);
+
+// The name that a token spells or refers to; ID_NONE after an error.
+static ALWAYS_INLINE NameId name_of(Reader *reader, Aliases *aliases, const Token *token)
+{
+    if (token->text.length > 0 || !(token->flags & HAS_ID))
+        return name_spelled(reader, aliases, token);
+    const NameId name = aliases_find(aliases, token->text.id);
+    return name != ID_NONE ? name : name_undefined(reader, aliases, token->text.id);
+}
+
+#endif
