@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { FIRST_STRING_BLOCK = 4096, LARGEST_STRING_BLOCK = 1 << 20 };
+enum { FIRST_STRING_BLOCK = 4096, LARGEST_STRING_BLOCK = 1 << 17 };
 
 // Each array is a malloc block of its own: it can grow in place, and sanitizers see its bounds.
 struct ArenaBlock {

@@ -3,37 +3,49 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-enum { MOST_DIGITS = 20 };
-
 static uint64_t magnitude(int64_t value)
 {
     return value < 0 ? -(uint64_t)value : (uint64_t)value;
+}
+
+static ALWAYS_INLINE unsigned count_digits(uint64_t value)
+{
+    unsigned digits = 1;
+    for (; value >= 10000; value /= 10000)
+        digits += 4;
+    return digits + (value >= 10) + (value >= 100) + (value >= 1000);
+}
+
+// Writes the lowest `count` digits so that they end at `end`, and returns what is left.
+static ALWAYS_INLINE uint64_t put_digits(char *end, uint64_t value, unsigned count)
+{
+    for (; count > 0; count--, value /= 10)
+        *--end = (char)('0' + value % 10);
+    return value;
 }
 
 // `scaled` is the number times ten to the power of `decimals`; `unit` is a letter or NUL.
 static ALWAYS_INLINE Number compose(uint64_t scaled, bool negative, unsigned decimals, bool grouped,
                                     char unit)
 {
-    unsigned digits = 1;
-    for (uint64_t bound = 10; digits < MOST_DIGITS && scaled >= bound; bound *= 10)
-        digits++;
-    digits = MAX(digits, decimals + 1);
-    Number number;
-    number.length = (uint8_t)(negative + digits + (grouped ? (digits - 1) / 3 : 0) +
-                              (decimals > 0) + (unit != '\0'));
-
-    // Digits come out last first.
+    unsigned whole = MAX(count_digits(scaled), decimals + 1) - decimals;
+    Number number = {"-", (uint8_t)(negative + whole + (grouped ? (whole - 1) / 3 : 0) +
+                                    (decimals > 0) + decimals + (unit != '\0'))};
     char *at = number.text + number.length;
-    *at = '\0';
     if (unit != '\0')
         *--at = unit;
-    for (unsigned i = 0; i < digits; i++, scaled /= 10) {
-        if (i > 0 && (grouped ? i % 3 == 0 : i == decimals))
-            *--at = grouped ? ',' : '.';
-        *--at = (char)('0' + scaled % 10);
+    if (decimals > 0) {
+        scaled = put_digits(at, scaled, decimals);
+        *(at -= decimals + 1) = '.';
     }
-    if (negative)
-        *--at = '-';
+    for (; grouped && whole > 3; whole -= 3, scaled /= 1000) {
+        const unsigned three = (unsigned)(scaled % 1000);
+        *--at = (char)('0' + three % 10);
+        *--at = (char)('0' + three / 10 % 10);
+        *--at = (char)('0' + three / 100);
+        *--at = ',';
+    }
+    put_digits(at, scaled, whole);
     return number;
 }
 

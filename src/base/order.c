@@ -19,6 +19,8 @@ static void insertion_sort(Id *ids, uint32_t count, IdOrder *order, const void *
 static void merge(Id *ids, uint32_t middle, uint32_t count, Id *spare, IdOrder *order,
                   const void *context)
 {
+    if (order(context, ids[middle - 1], ids[middle]) <= 0)
+        return;
     memcpy(spare, ids, middle * sizeof(Id));
     for (uint32_t left = 0, right = middle, out = 0; left < middle; out++) {
         const bool take_right = right < count && order(context, spare[left], ids[right]) > 0;

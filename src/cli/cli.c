@@ -48,7 +48,10 @@ static bool run_command(Session *session)
         write_string(session->report.out, "callsift " CALLSIFT_VERSION "\n");
         return true;
     }
-    return settings_complete(settings, &session->error) && session->command->run(session);
+    if (!settings_complete(settings, &session->error))
+        return false;
+    session->report.out->jobs = settings->load.jobs;
+    return session->command->run(session);
 }
 
 static bool deliver(Session *session, Writer *out)

@@ -35,17 +35,25 @@ static bool is_control(uint32_t character)
            character == 0xffff;
 }
 
+// Not 0 if one of eight bytes is not printable ASCII.
+static uint64_t odd_bytes(const char *bytes)
+{
+    const uint64_t ones = 0x0101010101010101U;
+    uint64_t word;
+    memcpy(&word, bytes, 8);
+    return ((word - 0x20 * ones) | (word + ones) | word) & 0x80 * ones;
+}
+
 // How many leading bytes are printable ASCII. Nearly all are, so this tests eight at a time.
 static size_t plain_length(Text text)
 {
-    const uint64_t ones = 0x0101010101010101U;
     size_t length = 0;
-    for (; length + 8 <= text.length; length += 8) {
-        uint64_t word;
-        memcpy(&word, text.bytes + length, 8);
-        if (((word - 0x20 * ones) | (word + ones) | word) & 0x80 * ones)
-            break;
-    }
+    while (length + 16 <= text.length &&
+           (odd_bytes(text.bytes + length) | odd_bytes(text.bytes + length + 8)) == 0)
+        length += 16;
+    if (text.length >= 8 && length + 16 > text.length &&
+        (odd_bytes(text.bytes + MIN(length, text.length - 8)) | odd_bytes(text_end(text) - 8)) == 0)
+        return text.length;
     while (length < text.length && text.bytes[length] >= 0x20 && text.bytes[length] < 0x7f)
         length++;
     return length;

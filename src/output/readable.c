@@ -88,7 +88,8 @@ static void prepare_column(Table *table, uint32_t index)
         shorten_column(table, index, shorten_paths);
     if (type == COLUMN_NAME && table->style->short_names)
         shorten_column(table, index, shorten_names);
-    for (uint32_t row = 0; row < table_rows(table); row++) {
+    const char *plain = NULL; // the last text that needed no change
+    for (uint32_t row = 0, rows = table_rows(table); row < rows; row++) {
         Cell *cell = table_cell(table, row, index);
         const char *text = "";
         if (cell->given && type == COLUMN_SERIES)
@@ -101,7 +102,8 @@ static void prepare_column(Table *table, uint32_t index)
             text = arena_printf(table->arena, "%c %s", cell->mark, text);
         if (cell->indent > 0)
             text = arena_printf(table->arena, "%*s%s", cell->indent, "", text);
-        cell->text = text_printable(table->arena, text_of(text)).bytes;
+        cell->text = text == plain ? text : text_printable(table->arena, text_of(text)).bytes;
+        plain = cell->text == text ? text : plain;
     }
 }
 
@@ -123,27 +125,33 @@ Id *readable_prepare(Table *table)
     return order;
 }
 
-static Number decorate(const char *before, Number number, const char *after)
+static Number with_mark(const char *mark, Number number)
 {
-    Number result = {.length = 0};
-    const Text pieces[] = {text_of(before), number_text(&number), text_of(after)};
-    for (size_t i = 0; i < COUNT_OF(pieces); i++) {
-        const size_t length = MIN(pieces[i].length, sizeof result.text - 1 - result.length);
-        memcpy(result.text + result.length, pieces[i].bytes, length);
-        result.length = (uint8_t)(result.length + length);
-    }
-    return result;
+    const size_t length = strlen(mark), kept = MIN(number.length, sizeof number.text - 1 - length);
+    Number marked = {.length = (uint8_t)(length + kept)};
+    memcpy(marked.text, mark, length);
+    memcpy(marked.text + length, number.text, kept);
+    return marked;
+}
+
+static Number percent_text(double percent, unsigned decimals)
+{
+    Number number = number_fixed(percent, decimals);
+    if (number.length + 1U < sizeof number.text)
+        number.text[number.length++] = '%';
+    number.text[number.length] = '\0';
+    return number;
 }
 
 static Number readable_ratio(const Column *column, const Cell *cell, bool abbreviated)
 {
     const char *mark = cell->bound != EXACT ? "~" : "";
     if (column->whole == 100)
-        return decorate(mark, number_fixed(100 * MIN(cell->ratio, 1e9), 2), "%");
+        return with_mark(mark, percent_text(100 * MIN(cell->ratio, 1e9), 2));
     if (cell->ratio < 1000)
-        return decorate(mark, number_significant(cell->ratio, 3), "");
+        return with_mark(mark, number_significant(cell->ratio, 3));
     const int64_t whole = (int64_t)MIN(cell->ratio + 0.5, 9e18);
-    return decorate(mark, abbreviated ? number_abbreviated(whole) : number_grouped(whole), "");
+    return with_mark(mark, abbreviated ? number_abbreviated(whole) : number_grouped(whole));
 }
 
 Number readable_number(const Column *column, const Cell *cell, bool abbreviated)
@@ -156,20 +164,20 @@ Number readable_number(const Column *column, const Cell *cell, bool abbreviated)
     if (column->type == COLUMN_LABEL)
         return number_unsigned((uint64_t)value);
     if (column->type == COLUMN_PERCENT)
-        return decorate(value > 0 ? "+" : "", number_fixed((double)value / 100, 2), "%");
+        return with_mark(value > 0 ? "+" : "", percent_text((double)value / 100, 2));
     const Number number = abbreviated ? number_abbreviated(value) : number_grouped(value);
     static const char *const MARKS[] = {
         [UPPER_BOUND] = "<=", [LOWER_BOUND] = ">=", [ESTIMATE] = "~"};
     if (cell->bound != EXACT)
-        return decorate(MARKS[column->type == COLUMN_CHANGE ? ESTIMATE : cell->bound], number, "");
-    return column->type == COLUMN_CHANGE && value > 0 ? decorate("+", number, "") : number;
+        return with_mark(MARKS[column->type == COLUMN_CHANGE ? ESTIMATE : cell->bound], number);
+    return column->type == COLUMN_CHANGE && value > 0 ? with_mark("+", number) : number;
 }
 
 Number readable_share(const Column *column, const Cell *cell)
 {
     if (!cell->given)
         return (Number){.length = 0};
-    return decorate("", number_fixed(percent_of(cell->number, column->whole), 1), "%");
+    return percent_text(percent_of(cell->number, column->whole), 1);
 }
 
 unsigned readable_bar_eighths(const Column *column, const Cell *cell, unsigned width)

@@ -1,5 +1,6 @@
 // A table as aligned text, one record to a line. On a terminal it is made to fit.
 #include "callsift/output/escape.h"
+#include "callsift/output/pieces.h"
 #include "renderers.h"
 
 enum {
@@ -37,7 +38,7 @@ typedef struct {
 static size_t measure_extremes(const Sheet *sheet, const Field *field)
 {
     Cell extremes[ESTIMATE + 1][2] = {{{.given = false}}};
-    for (uint32_t row = 0; row < table_rows(sheet->table); row++) {
+    for (uint32_t row = 0, rows = table_rows(sheet->table); row < rows; row++) {
         const Cell *cell = table_cell(sheet->table, row, field->index);
         Cell *extreme = &extremes[cell->bound][cell->number < 0];
         if (cell->given && (!extreme->given || (cell->number < 0 ? cell->number < extreme->number
@@ -60,6 +61,9 @@ static size_t measure(const Sheet *sheet, const Field *field)
     size_t width = 0;
     for (uint32_t row = 0; row < table_rows(sheet->table) && column->type != COLUMN_BAR; row++) {
         const Cell *cell = table_cell(sheet->table, row, field->index);
+        if (!column_is_numeric(column) && row > 0 &&
+            cell->text == table_cell(sheet->table, row - 1, field->index)->text)
+            continue;
         const size_t columns = column_is_numeric(column)
                                    ? readable_number(column, cell, sheet->abbreviated).length
                                    : text_columns(text_of(cell->text));
@@ -205,7 +209,7 @@ static void cut_fields(Sheet *sheet)
             cut_column(sheet->table, field->index, field->width);
 }
 
-static void begin_ink(Sheet *sheet, const char *colour)
+static ALWAYS_INLINE void begin_ink(Sheet *sheet, const char *colour)
 {
     write_repeated(sheet->out, ' ', sheet->pending_spaces);
     sheet->pending_spaces = 0;
@@ -213,7 +217,7 @@ static void begin_ink(Sheet *sheet, const char *colour)
         write_format(sheet->out, "\033[%sm", colour);
 }
 
-static void end_ink(const Sheet *sheet, const char *colour)
+static ALWAYS_INLINE void end_ink(const Sheet *sheet, const char *colour)
 {
     if (colour && sheet->style->colour)
         write_string(sheet->out, "\033[m");
@@ -221,7 +225,7 @@ static void end_ink(const Sheet *sheet, const char *colour)
 
 static void write_aligned(Sheet *sheet, Text text, size_t width, bool right, const char *colour)
 {
-    // Numbers are ASCII; and what reaches past its column needs no measuring.
+    // What stands right is ASCII; and what reaches past its column needs no measuring.
     const bool is_long = text.length > 4 * width;
     const size_t columns = right || is_long ? text.length : text_columns(text),
                  padding = width - MIN(columns, width);
@@ -232,6 +236,16 @@ static void write_aligned(Sheet *sheet, Text text, size_t width, bool right, con
         end_ink(sheet, colour);
     }
     sheet->pending_spaces += right ? 0 : padding;
+}
+
+static void write_figure(Sheet *sheet, Number number, size_t width, const char *colour)
+{
+    sheet->pending_spaces += width - MIN(number.length, width);
+    if (number.length > 0) {
+        begin_ink(sheet, colour);
+        write_number(sheet->out, number);
+        end_ink(sheet, colour);
+    }
 }
 
 static void write_bar(Sheet *sheet, const Field *field, const Cell *cell, unsigned width)
@@ -262,12 +276,12 @@ static void write_cell(Sheet *sheet, const Field *field, const Cell *cell)
     if ((column->type == COLUMN_CHANGE || column->type == COLUMN_PERCENT) && cell->given &&
         cell->number != 0)
         colour = cell->number > 0 ? "31" : "32";
-    write_aligned(sheet, number_text(&number), field->width, true, colour);
+    write_figure(sheet, number, field->width, colour);
     if (suffix_width(sheet, field) == 0)
         return;
     const Number share = readable_share(column, cell);
     sheet->pending_spaces++;
-    write_aligned(sheet, number_text(&share), SHARE_COLUMNS, true, NULL);
+    write_figure(sheet, share, SHARE_COLUMNS, NULL);
     if (sheet->bars && column->has_bar) {
         sheet->pending_spaces++;
         write_bar(sheet, field, cell, SHARE_BAR_COLUMNS);
@@ -298,6 +312,14 @@ static void write_row(Sheet *sheet, uint32_t row)
     write_char(sheet->out, '\n');
 }
 
+static void write_rows(const void *context, uint32_t first, uint32_t end, Writer *out)
+{
+    Sheet sheet = *(const Sheet *)context;
+    sheet.out = out;
+    for (uint32_t row = first; row < end; row++)
+        write_row(&sheet, row);
+}
+
 void render_text(Writer *out, Table *table)
 {
     const Style *style = table->style;
@@ -322,7 +344,6 @@ void render_text(Writer *out, Table *table)
     }
     if (!table->is_aside)
         write_row(&sheet, ID_NONE);
-    for (uint32_t row = 0; row < table_rows(table) && !writer_stopped(out); row++)
-        write_row(&sheet, row);
+    write_rows_in_pieces(out, table_rows(table), write_rows, &sheet);
     table->lacks_columns = sheet.lost_columns > 0;
 }

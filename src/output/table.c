@@ -99,16 +99,27 @@ static void start_paragraph(Document *document)
     document->started = true;
 }
 
+static bool has_mangled_name(const Table *table)
+{
+    for (uint32_t column = 0; column < table->columns.count; column++) {
+        if (table->columns.items[column].type != COLUMN_NAME)
+            continue;
+        for (uint32_t row = 0, rows = table_rows(table); row < rows; row++) {
+            const Cell *cell = table_cell(table, row, column);
+            if (cell->given && cell->text[0] == '_' && name_is_mangled(text_of(cell->text)))
+                return true;
+        }
+    }
+    return false;
+}
+
 void document_table(Document *document, const char *key, Table *table)
 {
     const Style *style = document->style;
     if (!style_is_for_people(style) && key) {
         write_for_programs(document, key, table);
     } else if (style_is_for_people(style) && table_rows(table) > 0) {
-        for (Id i = 0; i < table->cells.count && !document->has_mangled; i++)
-            document->has_mangled =
-                table->columns.items[i % table->columns.count].type == COLUMN_NAME &&
-                table->cells.items[i].given && name_is_mangled(text_of(table->cells.items[i].text));
+        document->has_mangled = document->has_mangled || has_mangled_name(table);
         if (!table->is_aside || style->format != FORMAT_TEXT)
             start_paragraph(document);
         (style->format == FORMAT_TEXT ? render_text : render_markdown)(document->out, table);

@@ -43,6 +43,17 @@ void writer_make_room(Writer *writer, size_t size)
     buffer_reserve(&writer->buffer, size);
 }
 
+void write_buffer(Writer *writer, const Buffer *buffer)
+{
+    if (writer->descriptor == WRITER_IN_MEMORY || buffer->length < BUFFER_BYTES / 2) {
+        write_text(writer, (Text){buffer->bytes, buffer->length});
+        return;
+    }
+    writer_flush(writer);
+    if (writer->problem == 0)
+        writer->problem = write_all(writer->descriptor, buffer);
+}
+
 void write_format(Writer *writer, const char *format, ...)
 {
     va_list arguments, measured;

@@ -6,9 +6,9 @@ CallSums fragment_rows_sum_calls(Arena *arena, const FragmentRows *rows, const I
 {
     const Profile *profile = rows->profile;
     CallSums sums = {.costs = cost_table_new(arena, 0, rows->costs.width, COST_ABSENT)};
+    hash_index_grow(arena, &sums.pairs.index, count);
     for (uint32_t i = 0; i < count; i++) {
-        const Call *call = &profile->calls.items[calls[i]];
-        const RowPair pair = {rows->of_fragment[call->caller], rows->of_function[call->callee]};
+        const RowPair pair = fragment_rows_of_call(rows, calls[i]);
         const Id id = KEY_TABLE_ADD(arena, &sums.pairs, &pair);
         *VECTOR_REACH(arena, &sums.counts, id, 0) += profile->call_counts.items[calls[i]];
         metrics_sum(rows->metrics, cost_table_reach(arena, &sums.costs, id),

@@ -12,6 +12,7 @@ typedef struct {
     Buffer buffer;
     int descriptor;
     int problem; // the errno of the first failure, or 0
+    unsigned jobs; // how many threads may share the writing: see pieces.h
 } Writer;
 
 Writer writer_new(Arena *arena, int descriptor);
@@ -51,14 +52,22 @@ static inline void write_char(Writer *writer, char c)
     *writer_claim(writer, 1) = c;
 }
 
+// These two write a constant size, which takes no call, and give back what is too much.
 static inline void write_number(Writer *writer, Number number)
 {
-    write_text(writer, number_text(&number));
+    memcpy(writer_claim(writer, sizeof number), &number, sizeof number);
+    writer->buffer.length -= sizeof number - number.length;
 }
 
 static inline void write_repeated(Writer *writer, char c, size_t count)
 {
-    memset(writer_claim(writer, count), c, count);
+    enum { FEW = 32 };
+    if (UNLIKELY(count > FEW)) {
+        memset(writer_claim(writer, count), c, count);
+        return;
+    }
+    memset(writer_claim(writer, FEW), c, FEW);
+    writer->buffer.length -= FEW - count;
 }
 
 // Spaces that fill what `used` leaves of `width`.
@@ -67,6 +76,9 @@ static inline void write_padding(Writer *writer, size_t used, size_t width)
     if (used < width)
         write_repeated(writer, ' ', width - used);
 }
+
+// As write_text, but without copying much.
+void write_buffer(Writer *writer, const Buffer *buffer);
 
 PRINTF_LIKE(2, 3) void write_format(Writer *writer, const char *format, ...);
 

@@ -43,6 +43,12 @@ typedef struct {
     RowId caller, callee;
 } RowPair;
 
+static inline RowPair fragment_rows_of_call(const FragmentRows *rows, Id id)
+{
+    const Call *call = &rows->profile->calls.items[id];
+    return (RowPair){rows->of_fragment[call->caller], rows->of_function[call->callee]};
+}
+
 typedef struct {
     KEY_TABLE(RowPair) pairs;
     VECTOR(Cost) counts;

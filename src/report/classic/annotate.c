@@ -1,19 +1,30 @@
 // Source files with costs beside their lines.
 #include "classic.h"
 
+#include "callsift/output/pieces.h"
+
 #include <inttypes.h>
 
 enum { DEFAULT_CONTEXT = 8 };
 
+// What is left to say about a file once it is written. Any thread may have done that.
 typedef struct {
-    Classic *classic;
-    FileIndex index; // by chosen file
-    Cost annotated[MAX_EVENTS];
-    Buffer source;
+    bool is_short;
+    Cost *annotated; // the sum of the lines that were shown
+    Arena arena;
+    Error *error; // or NULL
+} Outcome;
+
+typedef struct {
+    const Classic *classic;
+    FileIndex index; // by chosen file, as the outcomes are
+    Outcome *outcomes;
 } Annotator;
 
 // One file, as it is being written.
 typedef struct {
+    const Classic *classic;
+    Outcome *outcome;
     Columns columns;
     FileLines file;
     uint32_t next_line, next_call;
@@ -24,7 +35,7 @@ typedef struct {
 
 static void start_listing(const Annotator *annotator, Arena *arena, Id chosen, Listing *listing)
 {
-    const Classic *classic = annotator->classic;
+    const Classic *classic = listing->classic;
     const FileLines *file = &listing->file;
     listing->file = query_file_lines(arena, &classic->rows, &annotator->index, chosen);
     listing->all_calls =
@@ -44,15 +55,15 @@ static void pass_calls(const Classic *classic, Listing *listing, uint64_t line)
         listing->next_call++;
 }
 
-static void write_line(Annotator *annotator, Listing *listing, Text text)
+static void write_line(Listing *listing, Text text)
 {
-    const Classic *classic = annotator->classic;
+    const Classic *classic = listing->classic;
     const uint64_t line = listing->lines_read;
     const Cost *costs = NULL;
     if (listing->next_line < listing->file.lines.count &&
         listing->file.lines.items[listing->next_line] == line) {
         costs = cost_row(&listing->file.costs, listing->next_line++);
-        costs_add(annotator->annotated, costs, listing->file.costs.width);
+        costs_add(listing->outcome->annotated, costs, listing->file.costs.width);
     }
     classic_write_costs(classic, &listing->columns, costs);
     write_char(classic->out, ' ');
@@ -74,9 +85,9 @@ static void write_marker(const Classic *classic, uint64_t line)
 }
 
 // Writes the next run of lines with costs, and their context. False if the file ends within it.
-static bool write_range(Annotator *annotator, Listing *listing)
+static bool write_range(Listing *listing)
 {
-    const Optional option = annotator->classic->options->context;
+    const Optional option = listing->classic->options->context;
     const uint64_t context = option.given ? MIN(option.number, UINT32_MAX) : DEFAULT_CONTEXT;
     const uint64_t *lines = listing->file.lines.items;
     uint32_t last = listing->next_line;
@@ -87,27 +98,27 @@ static bool write_range(Annotator *annotator, Listing *listing)
     const uint64_t high = MIN(lines[last], UINT64_MAX - context) + context;
 
     if (low > 1)
-        write_marker(annotator->classic, low);
+        write_marker(listing->classic, low);
     while (listing->lines_read < high) {
         if (listing->unread.length == 0)
             return false;
         const Text text = text_take_until(&listing->unread, '\n');
         if (++listing->lines_read >= low)
-            write_line(annotator, listing, text);
+            write_line(listing, text);
     }
-    write_marker(annotator->classic, high);
+    write_marker(listing->classic, high);
     return true;
 }
 
-static void write_listing(Annotator *annotator, Listing *listing, const ChosenFile *chosen)
+static void write_listing(Listing *listing, const ChosenFile *chosen)
 {
-    const Classic *classic = annotator->classic;
+    const Classic *classic = listing->classic;
     Writer *out = classic->out;
     classic_write_titles(classic, &listing->columns);
     write_string(out, "\n\n");
     const bool has_line_zero = listing->file.lines.count > 0 && listing->file.lines.items[0] == 0;
     listing->next_line = has_line_zero;
-    while (listing->next_line < listing->file.lines.count && write_range(annotator, listing))
+    while (listing->next_line < listing->file.lines.count && write_range(listing))
         continue;
 
     const bool is_short = listing->next_line < listing->file.lines.count;
@@ -116,8 +127,7 @@ static void write_listing(Annotator *annotator, Listing *listing, const ChosenFi
         write_format(out, " <bogus line %" PRIu64 ">\n", listing->file.lines.items[i]);
     }
     write_string(out, is_short ? "\n\n" : "\n");
-    if (is_short)
-        source_warn_short(&chosen->source, classic->report->warnings);
+    listing->outcome->is_short = is_short;
     if (has_line_zero) {
         classic_write_costs(classic, &listing->columns, cost_row(&listing->file.costs, 0));
         write_string(out, " <counts for unidentified lines in ");
@@ -126,11 +136,12 @@ static void write_listing(Annotator *annotator, Listing *listing, const ChosenFi
     }
 }
 
-static bool write_file(Annotator *annotator, Id index)
+static bool write_file(void *context, Id index, Writer *out, Arena *scratch)
 {
-    const Classic *classic = annotator->classic;
+    const Annotator *annotator = context;
+    const Classic own = classic_writing_to(annotator->classic, out), *classic = &own;
     const ChosenFile *chosen = &classic->chosen.items[index];
-    Writer *out = classic->out;
+    Outcome *outcome = &annotator->outcomes[index];
     classic_write_rule(classic);
     write_string(out, chosen->typed ? "-- User-annotated source: " : "-- Auto-annotated source: ");
     write_visible(out, text_of(chosen->source.label));
@@ -142,16 +153,53 @@ static bool write_file(Annotator *annotator, Id index)
         write_string(out, "\n\n");
         return true;
     }
-    if (!source_read(&classic->report->common->search, &chosen->source, &annotator->source,
-                     classic->report->error))
+    Buffer source = {.arena = scratch};
+    Error error;
+    if (!source_read(&classic->report->common->search, &chosen->source, &source, &error)) {
+        outcome->error = memcpy(ARENA_NEW(&outcome->arena, Error, 1), &error, sizeof error);
         return false;
-    source_warn_if_newer(&chosen->source, classic->profile->origin.path, classic->report->warnings);
-    Arena arena = {0};
-    Listing listing = {.unread = buffer_text(&annotator->source)};
-    start_listing(annotator, &arena, index, &listing);
-    write_listing(annotator, &listing, chosen);
-    arena_free(&arena);
+    }
+    Listing listing = {classic, outcome, .unread = buffer_text(&source)};
+    start_listing(annotator, scratch, index, &listing);
+    write_listing(&listing, chosen);
     return true;
+}
+
+// Adds to `annotated`.
+static bool conclude_file(const Classic *classic, const ChosenFile *chosen, const Outcome *outcome,
+                          Cost *annotated)
+{
+    const Report *report = classic->report;
+    if (outcome->error)
+        return FAIL(report->error, "%s", outcome->error->message);
+    if (chosen->file != ID_NONE)
+        source_warn_if_newer(&chosen->source, classic->profile->origin.path, report->warnings);
+    if (outcome->is_short)
+        source_warn_short(&chosen->source, report->warnings);
+    costs_add(annotated, outcome->annotated, classic->metrics.count);
+    return true;
+}
+
+static bool write_files(const Classic *classic, Cost *annotated)
+{
+    Arena *arena = classic->report->arena;
+    const uint32_t count = classic->chosen.count;
+    const CostTable sums = cost_table_new(arena, count, classic->metrics.count, COST_ABSENT);
+    Annotator annotator = {classic, .outcomes = ARENA_NEW(arena, Outcome, count)};
+    IdList files = {0};
+    for (Id i = 0; i < count; i++) {
+        VECTOR_PUSH(arena, &files, classic->chosen.items[i].file);
+        annotator.outcomes[i].annotated = cost_row(&sums, i);
+    }
+    annotator.index = file_index_build(arena, &classic->rows, &files);
+    const uint32_t written = write_pieces(classic->out, count, write_file, &annotator);
+    bool ok = true;
+    for (Id i = 0; i < count; i++) {
+        if (ok && i < written)
+            ok = conclude_file(classic, &classic->chosen.items[i], &annotator.outcomes[i], annotated);
+        arena_free(&annotator.outcomes[i].arena);
+    }
+    return ok;
 }
 
 static void write_missing(const Classic *classic, const IdList *missing)
@@ -171,24 +219,17 @@ static void write_missing(const Classic *classic, const IdList *missing)
 bool classic_write_sources(Classic *classic)
 {
     const IdList missing = classic_choose_printed_files(classic);
-    Annotator annotator = {.classic = classic, .source.arena = classic->report->arena};
+    Cost annotated[MAX_EVENTS];
     for (MetricId id = 0; id < classic->metrics.count; id++)
-        annotator.annotated[id] = COST_ABSENT;
-    IdList files = {0};
-    for (Id i = 0; i < classic->chosen.count; i++)
-        VECTOR_PUSH(classic->report->arena, &files, classic->chosen.items[i].file);
-    if (files.count > 0)
-        annotator.index = file_index_build(classic->report->arena, &classic->rows, &files);
-
+        annotated[id] = COST_ABSENT;
+    if (classic->chosen.count > 0 && !write_files(classic, annotated))
+        return false;
     bool any_annotated = false;
-    for (Id i = 0; i < classic->chosen.count && !writer_stopped(classic->out); i++) {
-        if (!write_file(&annotator, i))
-            return false;
+    for (Id i = 0; i < classic->chosen.count; i++)
         any_annotated |= classic->chosen.items[i].file != ID_NONE;
-    }
     if (missing.count > 0)
         write_missing(classic, &missing);
     if (any_annotated)
-        classic_write_total(classic, annotator.annotated, "events annotated");
+        classic_write_total(classic, annotated, "events annotated");
     return true;
 }

@@ -32,6 +32,14 @@ typedef struct {
     VECTOR(ChosenFile) chosen;
 } Classic;
 
+// For a thread that writes one piece of the report.
+static inline Classic classic_writing_to(const Classic *classic, Writer *out)
+{
+    Classic copy = *classic;
+    copy.out = out;
+    return copy;
+}
+
 // ---- layout.c
 
 // For each shown event, the widest of its counts in a block of the report.

@@ -1,8 +1,11 @@
 // The file:function table, with its threshold and its trees.
 #include "classic.h"
 
+#include "callsift/output/pieces.h"
+
 typedef struct {
-    Classic *classic;
+    const Classic *classic;
+    IdList rows; // those that are printed
     Columns columns;
     Buckets callers, callees; // calls, by the row that they go to and come from
     Cost covered[MAX_EVENTS]; // by sort key: how much of the total the printed rows account for
@@ -12,7 +15,7 @@ static int break_tie(const void *context, Id a, Id b)
 {
     const Classic *classic = context;
     const CostTable *costs = &classic->rows.costs;
-    const int order = classic_compare_costs(classic, cost_row(costs, a), cost_row(costs, b));
+    const int order = classic->sort.count > 1 ? classic_compare_costs(classic, cost_row(costs, a), cost_row(costs, b)) : 0;
     return order != 0 ? order : fragment_rows_compare(&classic->rows, a, b);
 }
 
@@ -59,9 +62,8 @@ static void cover(RowWriter *writer, const Cost *costs)
     }
 }
 
-static void write_row(const RowWriter *writer, RowId row)
+static void write_row(const Classic *classic, const RowWriter *writer, RowId row)
 {
-    const Classic *classic = writer->classic;
     const Tree tree = classic->options->tree;
     if (tree != TREE_NONE)
         write_char(classic->out, '\n');
@@ -77,6 +79,14 @@ static void write_row(const RowWriter *writer, RowId row)
                             buckets_size(&writer->callees, row), LIST_CALLEES, NULL);
 }
 
+static void write_rows(const void *context, uint32_t first, uint32_t end, Writer *out)
+{
+    const RowWriter *writer = context;
+    const Classic classic = classic_writing_to(writer->classic, out);
+    for (uint32_t i = first; i < end; i++)
+        write_row(&classic, writer, writer->rows.items[i]);
+}
+
 void classic_write_table(Classic *classic)
 {
     RowWriter writer = {.classic = classic};
@@ -90,13 +100,13 @@ void classic_write_table(Classic *classic)
     classic_write_rule(classic);
 
     RowId row;
-    while (!thresholds_reached(&writer) && !writer_stopped(classic->out) &&
-           (row = ranking_next(&ranking)) != ID_NONE) {
-        write_row(&writer, row);
+    while (!thresholds_reached(&writer) && (row = ranking_next(&ranking)) != ID_NONE) {
+        VECTOR_PUSH(classic->report->arena, &writer.rows, row);
         cover(&writer, cost_row(&classic->rows.costs, row));
         if (classic->options->auto_annotate)
             VECTOR_PUSH(classic->report->arena, &classic->printed_files,
                         classic->rows.names.items[row].file);
     }
+    write_rows_in_pieces(classic->out, writer.rows.count, write_rows, &writer);
     write_char(classic->out, '\n');
 }

@@ -1,0 +1,15 @@
+// Runs a piece of work on several threads at once.
+#ifndef CALLSIFT_BASE_THREADS_H
+#define CALLSIFT_BASE_THREADS_H
+
+#include "callsift/base/basics.h"
+
+enum { MAX_WORKERS = 8 };
+
+typedef void Work(void *context, unsigned worker);
+
+// Calls `work` once for each worker from 0 to count - 1, and returns when all are done. With
+// `at_once` all but the first get a thread, if one can be had. The others run in their order.
+void threads_run(unsigned count, bool at_once, Work *work, void *context);
+
+#endif

@@ -1,0 +1,47 @@
+#include "callsift/base/threads.h"
+
+#include <pthread.h>
+
+// Some systems give a thread far less by default.
+enum { STACK_BYTES = 1 << 20 };
+
+typedef struct {
+    Work *work;
+    void *context;
+    unsigned number;
+    bool has_thread;
+    pthread_t thread;
+} Worker;
+
+static void *run_worker(void *argument)
+{
+    const Worker *worker = argument;
+    worker->work(worker->context, worker->number);
+    return NULL;
+}
+
+static bool start_thread(Worker *worker)
+{
+    pthread_attr_t attributes;
+    if (pthread_attr_init(&attributes) != 0)
+        return false;
+    (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
+    const bool started = pthread_create(&worker->thread, &attributes, run_worker, worker) == 0;
+    (void)pthread_attr_destroy(&attributes);
+    return started;
+}
+
+void threads_run(unsigned count, bool at_once, Work *work, void *context)
+{
+    Worker workers[MAX_WORKERS];
+    for (unsigned i = 0; i < count; i++) {
+        workers[i] = (Worker){work, context, i};
+        workers[i].has_thread = at_once && i > 0 && start_thread(&workers[i]);
+    }
+    for (unsigned i = 0; i < count; i++) {
+        if (workers[i].has_thread)
+            (void)pthread_join(workers[i].thread, NULL);
+        else
+            work(context, i);
+    }
+}
