@@ -2,12 +2,10 @@
 
 #include "inclusive.h"
 
-enum { EDGES_PER_NODE = 4 }; // in a typical program
-
 // False on overflow.
-static bool add_edge(Arena *arena, CallGraph *graph, Edge edge, Cost count, const Cost *costs)
+static ALWAYS_INLINE bool add_edge(Arena *arena, CallGraph *graph, Edge edge, Cost count, const Cost *costs)
 {
-    const Id id = KEY_TABLE_ADD(arena, &graph->edges, &edge);
+    const Id id = OWNED_TABLE_ADD(arena, &graph->edges, edge.caller, &edge);
     Cost *sums = cost_table_reach(arena, &graph->edge_costs, id);
     if (edge.recursive)
         costs_add_saturating(sums, costs, graph->self.width);
@@ -70,9 +68,6 @@ static bool add_edges(Arena *arena, CallGraph *graph, const Id *cycle_of)
 {
     const FunctionCosts *costs = graph->costs;
     const Grouping *grouping = &graph->grouping;
-    // Growing step by step would touch twice the memory.
-    hash_index_grow(arena, &graph->edges.index,
-                    MIN(costs->calls.count, EDGES_PER_NODE * graph->count));
     for (Id i = 0; i < costs->calls.count; i++) {
         const Arc call = costs->calls.items[i];
         const Arc arc = {grouping->group_of[call.from], grouping->group_of[call.to]};
@@ -87,7 +82,7 @@ static bool add_edges(Arena *arena, CallGraph *graph, const Id *cycle_of)
         if (!add_edge(arena, graph, edge, costs->call_counts[i], cost_row(&costs->call_costs, i)))
             return false;
         if (costs->estimated_calls && costs->estimated_calls[i])
-            mark_estimate(arena, graph, KEY_TABLE_FIND(&graph->edges, &edge));
+            mark_estimate(arena, graph, call_graph_find_edge(graph, edge));
     }
     index_edges(arena, graph);
     return true;
@@ -143,14 +138,19 @@ bool call_graph_build(Arena *arena, const FunctionCosts *costs, const Grouping *
     return true;
 }
 
+Id call_graph_find_edge(const CallGraph *graph, Edge edge)
+{
+    return OWNED_TABLE_FIND(&graph->edges, edge.caller, &edge);
+}
+
 Id call_graph_edge_of(const CallGraph *graph, const Call *call)
 {
     const Grouping *grouping = &graph->grouping;
     Edge edge = {grouping->group_of[profile_caller(graph->profile, call)],
                  grouping->group_of[call->callee], grouping->nested[call->callee]};
-    const Id id = KEY_TABLE_FIND(&graph->edges, &edge);
+    const Id id = call_graph_find_edge(graph, edge);
     edge.recursive = !edge.recursive;
-    return id != ID_NONE ? id : KEY_TABLE_FIND(&graph->edges, &edge);
+    return id != ID_NONE ? id : call_graph_find_edge(graph, edge);
 }
 
 typedef struct {

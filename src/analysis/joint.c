@@ -38,15 +38,14 @@ Joint joint_build(Arena *arena, const CallGraph *const graphs[SIDES],
 {
     Joint joint = {{graphs[OLD], graphs[NEW]}, {metric[OLD], metric[NEW]}};
     add_vertices(arena, &joint, paired);
-    KEY_TABLE(Arc) arcs = {0};
-    hash_index_grow(arena, &arcs.index, graphs[NEW]->edges.count);
+    OWNED_TABLE(Arc) arcs = {0};
     for (int s = 0; s < SIDES; s++) {
         for (Id i = 0; i < graphs[s]->edges.count; i++) {
             const Edge edge = graphs[s]->edges.items[i];
             const Arc arc = {joint.vertex_of[s][edge.caller], joint.vertex_of[s][edge.callee]};
             if (arc.from == arc.to)
                 continue;
-            const Id id = KEY_TABLE_ADD(arena, &arcs, &arc);
+            const Id id = OWNED_TABLE_ADD(arena, &arcs, arc.from, &arc);
             JointLink *link = VECTOR_REACH(arena, &joint.links, id, (JointLink){{0, 0}});
             link->is_estimate |= edge.recursive;
             link->calls[s] += graphs[s]->edge_counts.items[i];

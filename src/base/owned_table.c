@@ -13,8 +13,10 @@ static uint32_t add_slots(Arena *arena, OwnedIndex *index, size_t count)
 
 void owned_index_reach(Arena *arena, OwnedIndex *index, Id owner)
 {
-    if (index->seed == 0) {
-        index->seed = hash_new_seed();
+    if (index->slots.count == 0) {
+        uint64_t seed = hash_new_seed();
+        for (size_t i = 0; i < COUNT_OF(index->seeds); i++)
+            index->seeds[i] = seed = hash_fold(seed, 0x9e3779b97f4a7c15U) | 1;
         add_slots(arena, index, SHARED_SLOTS);
     }
     const uint32_t known = index->holdings.count, count = owner + OWNERS_AT_ONCE;
@@ -39,7 +41,7 @@ void owned_index_grow(Arena *arena, OwnedIndex *index, Holding *holding, const v
         const Id entry = was_shared ? old.first + i + 1 : index->slots.items[old.start + i];
         if (entry == 0)
             continue;
-        uint32_t position = hash_bytes(index->seed, (const char *)keys + (entry - 1) * size, size);
+        uint32_t position = owned_hash(index, (const unsigned char *)keys + (entry - 1) * size, size);
         while (slots[position & holding->mask] != 0)
             position++;
         slots[position & holding->mask] = entry;

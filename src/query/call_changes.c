@@ -6,7 +6,7 @@ Id comparison_other_edge(const Comparison *comparison, int side, Id edge)
     const NodeId *partner = comparison->paired[side].partner;
     const Edge own = comparison->functions.sides[side].graph.edges.items[edge];
     const Edge other = {partner[own.caller], partner[own.callee], own.recursive};
-    return KEY_TABLE_FIND(&comparison->functions.sides[!side].graph.edges, &other);
+    return call_graph_find_edge(&comparison->functions.sides[!side].graph, other);
 }
 
 const Cost *query_edge_changes(Arena *arena, const Comparison *comparison, MetricPair metric)

@@ -38,7 +38,7 @@ static Site find_site(Inquiry *inquiry, Id arc, Cost added)
                  joint->vertices.items[joint->arcs.items[arc].to].pair.node[NEW]};
     Site best = {NAME_EMPTY};
     for (; edge.recursive < 2; edge.recursive++) {
-        const Id id = KEY_TABLE_FIND(&graph->edges, &edge);
+        const Id id = call_graph_find_edge(graph, edge);
         if (id == ID_NONE)
             continue;
         if (!inquiry->by_edge.starts)

@@ -128,7 +128,7 @@ IdList query_former_callers(Arena *arena, const Comparison *comparison, Pair pai
         const Id id = buckets_at(&graph->incoming, pair.node[OLD])[i];
         const Edge edge = graph->edges.items[id], plain = {edge.caller, edge.callee, false};
         if (edge.caller != edge.callee &&
-            (!edge.recursive || KEY_TABLE_FIND(&graph->edges, &plain) == ID_NONE))
+            (!edge.recursive || call_graph_find_edge(graph, plain) == ID_NONE))
             VECTOR_PUSH(arena, &callers, id);
     }
     ids_sort(arena, callers.items, callers.count, costlier_edge_first, graph);

@@ -161,7 +161,7 @@ static void add_call(Gathering *gathering, Id id)
     // Stacks show which occurrence of a call is recursive, but the sums by line do not.
     const Edge twin = {edge.caller, edge.callee, true};
     const bool recursive = profile_has_stacks(profile)
-                               ? KEY_TABLE_FIND(&graph->edges, &twin) != ID_NONE
+                               ? call_graph_find_edge(graph, twin) != ID_NONE
                                : edge.recursive;
     metrics_sum(graph->costs->metrics, gathering->costs, cost_row(&profile->call_costs, id));
     add_row(gathering, call->caller,

@@ -169,7 +169,7 @@ static void write_calls(const Drawing *drawing, Edge edge, bool *written)
     DotEdge dot = {drawing->number_of[edge.caller], drawing->number_of[edge.callee],
                    .line = DOT_DOTTED};
     for (edge.recursive = 0; edge.recursive <= 1; edge.recursive++) {
-        const Id id = KEY_TABLE_FIND(&graph->edges, &edge);
+        const Id id = call_graph_find_edge(graph, edge);
         if (id == ID_NONE)
             continue;
         written[id] = true;

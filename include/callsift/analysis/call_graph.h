@@ -29,7 +29,7 @@ typedef struct {
     Node *nodes;
     CostTable self, inclusive;
 
-    KEY_TABLE(Edge) edges;
+    OWNED_TABLE(Edge) edges; // by the caller
     CostTable edge_costs;
     VECTOR(Cost) edge_counts;
     VECTOR(bool) edge_estimates; // empty unless hiding had to share calls out
@@ -54,6 +54,9 @@ void call_graph_sort_nodes(Arena *arena, const CallGraph *graph, MetricId metric
 
 // The edge that one of the profile's calls belongs to, or ID_NONE if it was hidden.
 Id call_graph_edge_of(const CallGraph *graph, const Call *call);
+
+// ID_NONE if there is no such edge.
+Id call_graph_find_edge(const CallGraph *graph, Edge edge);
 
 static inline const Function *call_graph_identity(const CallGraph *graph, NodeId node)
 {

@@ -27,14 +27,14 @@ typedef struct {
 #define NEVER_INLINE __attribute__((noinline))
 #define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
 #define ASSUME(condition) ((condition) ? (void)0 : __builtin_unreachable())
-#define PREFETCH(address) __builtin_prefetch(address)
+#define UNROLLED _Pragma("GCC unroll 8")
 #else
 #define PRINTF_LIKE(string, first)
 #define RETURNS_NONNULL
 #define NEVER_INLINE
 #define UNLIKELY(condition) (condition)
 #define ASSUME(condition) ((void)0)
-#define PREFETCH(address) ((void)(address))
+#define UNROLLED
 #endif
 
 #ifdef __OPTIMIZE__

@@ -98,6 +98,7 @@ static ALWAYS_INLINE HashSlot *hash_index_probe(const HashIndex *index, uint32_t
 static ALWAYS_INLINE bool keys_equal(const unsigned char *a, const unsigned char *b, size_t size)
 {
     uint64_t difference = 0;
+    UNROLLED
     for (size_t at = 0; at < size; at += 8)
         difference |= hash_load(a + at, MIN(size - at, 8)) ^ hash_load(b + at, MIN(size - at, 8));
     return difference == 0;

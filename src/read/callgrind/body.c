@@ -91,8 +91,8 @@ static ALWAYS_INLINE bool add_call(Reader *reader, Position position, const Cost
         profile_add_call(profile, &(Call){reader->fragment, take_callee(reader), position});
     if (reader->keep & KEEP_INSTRUCTIONS)
         profile->call_targets.items[id] = reader->target;
-    return (cost_add(&profile->call_counts.items[id], reader->transfer_counts[0]) &&
-            loader_add(reader->loader, cost_row(&profile->call_costs, id), counts, width)) ||
+    profile->call_counts.items[id] += reader->transfer_counts[0]; // no more than all_calls
+    return loader_add(reader->loader, cost_row(&profile->call_costs, id), counts, width) ||
            loader_overflow(reader->loader);
 }
 
@@ -207,6 +207,11 @@ static bool read_transfer(Reader *reader, const Token *token, const Cost *counts
 
 static ALWAYS_INLINE bool read_whole_call(Reader *reader, const Token *token, const Cost *values)
 {
+    if (token->flags & HAS_CALLEE) {
+        reader->loader->line -= 2;
+        reader->callee.name = name_of_id(reader, &reader->functions, token->callee);
+        reader->loader->line += 2;
+    }
     reader->transfer = TOKEN_CALL;
     reader->transfer_counts[0] = values[0];
     reader->target = (Position){0, 0};
@@ -331,14 +336,6 @@ static ALWAYS_INLINE bool read_token(Reader *reader, const Token *token, const C
 
 // ---- Chunks
 
-// Nearly every name leads to memory that is not in the cache, so that is asked for early.
-static ALWAYS_INLINE void look_ahead(const Reader *reader, const Token *token)
-{
-    const IdList *names = &reader->functions.direct;
-    if (token->text.id < names->count)
-        PREFETCH(&names->items[token->text.id]);
-}
-
 // Where reading has got to in a chunk.
 typedef struct {
     const Token *token;
@@ -365,7 +362,6 @@ static ALWAYS_INLINE bool changes_place(const Token *token)
 
 static bool read_chunk(Reader *reader, Pipeline *pipeline, const Chunk *chunk)
 {
-    enum { LOOK_AHEAD = 16 };
     Loader *loader = reader->loader;
     const uint64_t lines_before = loader->line;
     reader->chunk = chunk;
@@ -378,8 +374,6 @@ static bool read_chunk(Reader *reader, Pipeline *pipeline, const Chunk *chunk)
     }
     while (at.token < chunk->tokens.items + chunk->tokens.count) {
         const Token *token = at.token++;
-        if (chunk->tokens.items + chunk->tokens.count - token > LOOK_AHEAD)
-            look_ahead(reader, token + LOOK_AHEAD);
         loader->line = lines_before + token->line;
         if (!read_token(reader, token, at.values))
             return false;

@@ -18,7 +18,7 @@ typedef ByteMasks Classifier(const char *bytes);
 static inline ByteMasks classify_by_sse2(const char *bytes)
 {
     ByteMasks masks = {0};
-#pragma GCC unroll 4
+    UNROLLED
     for (unsigned at = 0; at < 64; at += 16) {
         const __m128i all = _mm_loadu_si128((const void *)(bytes + at));
 #define MASK(matches) ((uint64_t)(uint32_t)_mm_movemask_epi8(matches) << at)
@@ -48,7 +48,7 @@ static inline bool cpu_has_avx2(void)
 USES_AVX2 static inline ByteMasks classify_by_avx2(const char *bytes)
 {
     ByteMasks masks = {0};
-#pragma GCC unroll 2
+    UNROLLED
     for (unsigned at = 0; at < 64; at += 32) {
         const __m256i all = _mm256_loadu_si256((const void *)(bytes + at));
 #define MASK(matches) ((uint64_t)(uint32_t)_mm256_movemask_epi8(matches) << at)

@@ -39,13 +39,18 @@ typedef struct {
 NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token);
 NameId name_undefined(Reader *reader, Aliases *aliases, uint64_t id);
 
+static ALWAYS_INLINE NameId name_of_id(Reader *reader, Aliases *aliases, uint64_t id)
+{
+    const NameId name = aliases_find(aliases, id);
+    return name != ID_NONE ? name : name_undefined(reader, aliases, id);
+}
+
 // The name that a token spells or refers to; ID_NONE after an error.
 static ALWAYS_INLINE NameId name_of(Reader *reader, Aliases *aliases, const Token *token)
 {
     if (token->text.length > 0 || !(token->flags & HAS_ID))
         return name_spelled(reader, aliases, token);
-    const NameId name = aliases_find(aliases, token->text.id);
-    return name != ID_NONE ? name : name_undefined(reader, aliases, token->text.id);
+    return name_of_id(reader, aliases, token->text.id);
 }
 
 #endif

@@ -76,6 +76,7 @@ enum {
     RELATIVE_LINE = 1 << 0, // the position is an offset, modulo 2^64
     RELATIVE_ADDRESS = 1 << 1,
     HAS_ID = 1 << 2,
+    HAS_CALLEE = 1 << 3, // a whole call also stands for the line "cfn=(ID)" before it
 };
 
 typedef struct {
@@ -83,7 +84,10 @@ typedef struct {
     uint16_t width; // how many of the chunk's values are this token's
     uint32_t line;  // within the chunk, from 1
     union {
-        Position position; // costs, calls and jumps
+        struct {
+            Position position; // costs, calls and jumps
+            uint64_t callee;
+        };
         struct {
             uint64_t id;
             uint32_t offset, length; // in the chunk's text

@@ -122,6 +122,16 @@ static ALWAYS_INLINE void add_located(Quick *quick, TokenKind kind, Location loc
     add_token(quick, kind, location.flags, width, line)->position = location.position;
 }
 
+static ALWAYS_INLINE void add_name(Quick *quick, TokenKind kind, uint64_t id, Text name,
+                                   uint32_t line)
+{
+    Token *token = add_token(quick, kind, HAS_ID, 0, line);
+    token->text.id = id;
+    token_set_text(token, quick->scanner->chunk, name);
+    if (name.length > 0)
+        token->text.hash = hash_bytes(quick->scanner->options->name_seed, name.bytes, name.length);
+}
+
 static ALWAYS_INLINE void end_run(Quick *quick)
 {
     Run *run = &quick->scanner->run;
@@ -214,7 +224,8 @@ static ALWAYS_INLINE const char *take_source(const Quick *quick, const char *at,
 }
 
 // A "calls=" line and the cost line after it. Unless that moves the position, the run goes on.
-static ALWAYS_INLINE const char *take_call(Quick *quick, const char *at)
+// `callee` is the id in the line before them, or NULL if that is not to be taken too.
+static ALWAYS_INLINE const char *take_call(Quick *quick, const char *at, const uint64_t *callee)
 {
     uint64_t count = 0;
     Location target = {0}, location;
@@ -228,16 +239,20 @@ static ALWAYS_INLINE const char *take_call(Quick *quick, const char *at)
                      &width);
     if (UNLIKELY(!at))
         return NULL;
-    quick->line++;
+    quick->line += callee ? 2 : 1;
     quick->values[0] = (Cost)count;
     location = before_run(quick, location);
     if (quick->skips_calls) {
+        if (callee)
+            add_name(quick, TOKEN_CALLEE, *callee, (Text){at, 0}, quick->line - 2);
         // The caller still gets its row.
         begin_run(quick);
     } else if (quick->keeps_targets) {
         add_located(quick, TOKEN_CALL, before_run(quick, target), 1, quick->line - 1);
         add_located(quick, TOKEN_COSTS, location, width, quick->line);
     } else {
+        location.flags |= callee ? HAS_CALLEE : 0;
+        quick->token->callee = callee ? *callee : 0;
         add_located(quick, TOKEN_WHOLE_CALL, location, width + 1, quick->line);
     }
     // A line with one count is too short to pay for a vector by itself.
@@ -289,20 +304,25 @@ static ALWAYS_INLINE const char *take_name(Quick *quick, TokenKind kind, const c
     }
     if (kind < TOKEN_CALLEE_OBJECT)
         end_run(quick);
-    Token *token = add_token(quick, kind, HAS_ID, 0, quick->line);
-    token->text.id = id;
-    token_set_text(token, quick->scanner->chunk, name);
-    if (name.length > 0)
-        token->text.hash = hash_bytes(quick->scanner->options->name_seed, name.bytes, name.length);
+    add_name(quick, kind, id, name, quick->line);
     return at + 1;
+}
+
+// Most calls come after a bare "cfn=(ID)", and the three lines are taken as one.
+static ALWAYS_INLINE const char *take_callee(Quick *quick, const char *at)
+{
+    uint64_t id = 0;
+    const char *end = *at == '(' && !quick->keeps_targets ? take_number(at + 1, &id) : NULL;
+    return end && HAS_KEY(end, ")\ncalls=") ? take_call(quick, end + 8, &id)
+                                            : take_name(quick, TOKEN_CALLEE, at);
 }
 
 static ALWAYS_INLINE const char *take_call_line(Quick *quick, const char *at)
 {
     if (HAS_KEY(at, "cfn="))
-        return take_name(quick, TOKEN_CALLEE, at + 4);
+        return take_callee(quick, at + 4);
     if (HAS_KEY(at, "calls="))
-        return take_call(quick, at + 6);
+        return take_call(quick, at + 6, NULL);
     if (HAS_KEY(at, "cfi=") || HAS_KEY(at, "cfl=") || HAS_KEY(at, "cob="))
         return take_name(quick, at[1] == 'f' ? TOKEN_CALLEE_FILE : TOKEN_CALLEE_OBJECT, at + 4);
     return NULL;
