@@ -39,6 +39,9 @@ Joint joint_build(Arena *arena, const CallGraph *const graphs[SIDES],
     Joint joint = {{graphs[OLD], graphs[NEW]}, {metric[OLD], metric[NEW]}};
     add_vertices(arena, &joint, paired);
     OWNED_TABLE(Arc) arcs = {0};
+    const uint32_t usual = MAX(graphs[OLD]->edges.count, graphs[NEW]->edges.count);
+    VECTOR_RESERVE(arena, &arcs, usual);
+    VECTOR_RESERVE(arena, &joint.links, usual);
     for (int s = 0; s < SIDES; s++) {
         for (Id i = 0; i < graphs[s]->edges.count; i++) {
             const Edge edge = graphs[s]->edges.items[i];
@@ -54,6 +57,7 @@ Joint joint_build(Arena *arena, const CallGraph *const graphs[SIDES],
             joint.vertices.items[arc.to].calls[s] += graphs[s]->edge_counts.items[i];
         }
     }
+    owned_index_release(arena, &arcs.index);
     joint.arcs = (ArcList){arcs.items, arcs.count, arcs.capacity};
     joint.incoming = BUCKETS_BY(arena, &joint.arcs, to, joint.vertices.count);
     joint.outgoing = BUCKETS_BY(arena, &joint.arcs, from, joint.vertices.count);

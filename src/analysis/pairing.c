@@ -7,6 +7,7 @@
 #include "callsift/analysis/ownership.h"
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
+#include "callsift/base/threads.h"
 #include "canonical.h"
 #include "folding.h"
 #include "renames.h"
@@ -232,13 +233,28 @@ static bool has_v0_names(const CallGraph *graph)
     return false;
 }
 
+typedef struct {
+    Arena *arenas[SIDES];
+    const CallGraph *const *graphs;
+    const Patterns *renames;
+    bool plain_rust;
+    PairedSide *sides;
+} Folds;
+
+static void fold_side(void *context, unsigned side)
+{
+    const Folds *folds = context;
+    folding_apply(folds->arenas[side], folds->graphs[side], folds->renames, folds->plain_rust,
+                  &folds->sides[side]);
+}
+
 void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const PairingRules *rules,
                    PairedSide sides[SIDES])
 {
     const bool plain_rust =
         rules->joins_manglings && has_v0_names(graphs[OLD]) != has_v0_names(graphs[NEW]);
-    for (int s = 0; s < SIDES; s++)
-        folding_apply(arena, graphs[s], rules->renames, plain_rust, &sides[s]);
+    threads_run(SIDES, rules->uses_threads, fold_side,
+                &(Folds){{arena, arena_child(arena)}, graphs, rules->renames, plain_rust, sides});
     pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},
                   rules->path_maps, sides);
     renames_find(graphs, sides);

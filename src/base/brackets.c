@@ -48,7 +48,7 @@ Text brackets_stem(Text name)
     size_t start = 0, word = 0, end = 0;
     bool in_operator = false;
     int depth = 0;
-    for (size_t at = 0; at < name.length;) {
+    for (size_t at = 0; (at = brackets_skip_word(name, at)) < name.length;) {
         const char c = name.bytes[at];
         if (depth == 0 && c == '(' && at > word && name.bytes[at - 1] != ':') {
             start = word;

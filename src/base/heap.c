@@ -3,7 +3,6 @@
 
 #include "callsift/base/heap.h"
 
-#include <stdint.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 
@@ -15,40 +14,50 @@
 
 enum {
     HUGE_PAGE = 2 << 20,
-    LARGE_BLOCK = 4 << 20, // it gets a mapping of its own, which grows without being copied
-    HEAP_BYTES = 256 << 20, // of addresses: a page takes memory only once it is used
+    LARGE_BLOCK = 4 << 20,  // it gets a mapping of its own, which grows without being copied
+    HEAP_BYTES = 128 << 20, // of addresses: a page takes memory only once it is used
     USUAL_PADDING = 128 << 10,
+    FIRST_BLOCK = 2 * USUAL_PADDING,
 };
 
-// Advice for part of a mapping would split it, and then it could not grow.
+// Advice for only a part of a block's mapping would split that, and then it could not grow.
 static void advise(char *start, size_t size)
 {
     const size_t lead = (uintptr_t)start % (size_t)sysconf(_SC_PAGESIZE);
     (void)madvise(start - lead, size + lead, MADV_HUGEPAGE);
 }
 
-static int is_unlimited(int resource)
+static bool is_unlimited(int resource)
 {
     struct rlimit limit;
     return getrlimit(resource, &limit) == 0 && limit.rlim_cur == RLIM_INFINITY;
 }
 
+// NOLINTBEGIN(clang-analyzer-unix.Malloc): the gap is never used, and never freed
 void heap_use_huge_pages(void)
 {
+    (void)mallopt(M_ARENA_MAX, 1); // one heap for all threads
     if (!is_unlimited(RLIMIT_AS) || !is_unlimited(RLIMIT_DATA))
         return;
-    (void)mallopt(M_ARENA_MAX, 1);
     (void)mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK);
     (void)mallopt(M_TRIM_THRESHOLD, 2 * HEAP_BYTES);
+
+    // A request that does not fit makes the heap grow, by that much and the padding.
     (void)mallopt(M_TOP_PAD, HEAP_BYTES);
-    char *probe = malloc(USUAL_PADDING * 2);
+    char *start = malloc(FIRST_BLOCK);
     (void)mallopt(M_TOP_PAD, USUAL_PADDING);
-    if (!probe) return;
-    advise(probe, HEAP_BYTES);
-    size_t gap = -(uintptr_t)probe % HUGE_PAGE;
-    static void *volatile skipped;
-    skipped = realloc(probe, gap);
+    const uintptr_t room = (uintptr_t)sbrk(0) - (uintptr_t)start;
+    // The end of that block has been touched, so the page that it lies in cannot be a huge one.
+    const size_t gap = FIRST_BLOCK + HUGE_PAGE - ((uintptr_t)start + FIRST_BLOCK) % HUGE_PAGE;
+    const bool has_grown = start && room >= HEAP_BYTES && room < (uintptr_t)2 * HEAP_BYTES;
+    free(start);
+    if (!has_grown) // or another allocator has taken malloc's place
+        return;
+    advise((char *)sbrk(0) - room, room);
+    void *volatile before_first_page = malloc(gap);
+    (void)before_first_page;
 }
+// NOLINTEND(clang-analyzer-unix.Malloc)
 
 void heap_advise(void *block, size_t size)
 {

@@ -47,3 +47,10 @@ void owned_index_grow(Arena *arena, OwnedIndex *index, Holding *holding, const v
         slots[position & holding->mask] = entry;
     }
 }
+
+void owned_index_release(Arena *arena, OwnedIndex *index)
+{
+    arena_release(arena, index->holdings.items);
+    arena_release(arena, index->slots.items);
+    *index = (OwnedIndex){0};
+}

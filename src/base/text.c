@@ -1,11 +1,5 @@
 #include "callsift/base/text.h"
 
-bool text_ends_with(Text text, const char *suffix)
-{
-    const size_t length = strlen(suffix);
-    return text.length >= length && memcmp(text_end(text) - length, suffix, length) == 0;
-}
-
 bool text_is_one_of(Text text, const char *words)
 {
     for (Text rest = text_of(words); rest.length > 0;)
@@ -51,14 +45,6 @@ static Text trim_start(Text text)
 Text text_trim(Text text)
 {
     return text_trim_end(trim_start(text));
-}
-
-bool text_take_prefix(Text *rest, const char *prefix)
-{
-    if (!text_starts_with(*rest, prefix))
-        return false;
-    *rest = text_from(*rest, strlen(prefix));
-    return true;
 }
 
 static ALWAYS_INLINE bool take_digits(Text *rest, unsigned base, uint64_t *value)

@@ -25,6 +25,14 @@ void profile_share(Profile *profile, const Profile *original)
     profile->names = *names_extend(&profile->arena, &original->names);
 }
 
+void profile_seal(Profile *profile)
+{
+    OwnedIndex *const indexes[] = {&profile->fragments.index, &profile->calls.index,
+                                   &profile->places.index, &profile->jumps.index};
+    for (size_t i = 0; i < COUNT_OF(indexes); i++)
+        owned_index_release(&profile->arena, indexes[i]);
+}
+
 void profile_widen(Profile *profile)
 {
     CostTable *const tables[] = {

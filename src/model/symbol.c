@@ -16,12 +16,7 @@ static size_t suffix_start(Text name)
     if (!first)
         return name.length;
     int depth = 0;
-    for (size_t at = 0; at < name.length;) {
-        // Of the letters only the "o" of "operator<" matters.
-        if (is_word_byte(name.bytes[at]) && name.bytes[at] != 'o') {
-            at++;
-            continue;
-        }
+    for (size_t at = 0; (at = brackets_skip_word(name, at)) < name.length;) {
         if (name.bytes[at] == '\'' && depth == 0 && at > 0 && at + 1 < name.length &&
             !is_lifetime(name, at))
             return at;

@@ -159,13 +159,19 @@ Text text_tail(Text text, size_t columns)
     return text;
 }
 
+// The escapes of <, > and & keep a string harmless inside HTML and SVG.
+static bool stands_in_json(unsigned char byte)
+{
+    static const bool IS_SPECIAL[128] = {['"'] = true, ['\\'] = true, ['<'] = true, ['>'] = true, ['&'] = true};
+    return byte >= 0x20 && byte < 0x7f && !IS_SPECIAL[byte];
+}
+
 void write_json_string(Writer *writer, Text text)
 {
     write_char(writer, '"');
     while (text.length > 0) {
         size_t plain = 0;
-        for (char c; plain < text.length && (c = text.bytes[plain]) >= 0x20 && c < 0x7f &&
-                     c != '"' && c != '\\' && c != '<' && c != '>' && c != '&';)
+        while (plain < text.length && stands_in_json((unsigned char)text.bytes[plain]))
             plain++;
         write_text(writer, (Text){text.bytes, plain});
         if ((text = text_from(text, plain)).length == 0)

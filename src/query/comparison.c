@@ -1,5 +1,6 @@
 #include "callsift/query/comparison.h"
 
+#include "callsift/base/threads.h"
 #include "callsift/query/find.h"
 
 static void collect_pairs(Arena *arena, Pairs *pairs, const PairedSide paired[SIDES])
@@ -45,6 +46,23 @@ static void filter_pairs(Arena *arena, Comparison *comparison)
     }
 }
 
+typedef struct {
+    Comparison *comparison;
+    Arena *arenas[SIDES];
+    bool ok[SIDES];
+    Error errors[SIDES];
+} Regrouping;
+
+static void regroup_side(void *context, unsigned side)
+{
+    Regrouping *work = context;
+    Comparison *comparison = work->comparison;
+    const PairedSide *paired = &comparison->paired[side];
+    work->ok[side] = selection_regroup(work->arenas[side], &comparison->sides[side],
+                                       &paired->grouping, paired->of_whole, GRAPH_WHOLE,
+                                       &comparison->functions.sides[side], &work->errors[side]);
+}
+
 bool query_compare(Arena *arena, const Selection *const sides[SIDES], PairingRules rules,
                    Comparison *comparison, Error *error)
 {
@@ -55,11 +73,11 @@ bool query_compare(Arena *arena, const Selection *const sides[SIDES], PairingRul
                   paired);
     if (filter_drops(filter))
         filter_pairs(arena, comparison);
+    Regrouping work = {comparison, {arena, arena_child(arena)}};
+    threads_run(SIDES, rules.uses_threads, regroup_side, &work);
     for (int s = 0; s < SIDES; s++)
-        if (!selection_regroup(arena, &comparison->sides[s], &paired[s].grouping,
-                               paired[s].of_whole, GRAPH_WHOLE, &comparison->functions.sides[s],
-                               error))
-            return false;
+        if (!work.ok[s])
+            return FAIL(error, "%s", work.errors[s].message);
     collect_pairs(arena, &comparison->functions, paired);
     return true;
 }

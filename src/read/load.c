@@ -180,5 +180,6 @@ bool profile_load(Profile *profile, const char *const *paths, uint32_t count,
     loader.chunk.arena = &loader.arena;
     const bool ok = read_files(&loader, paths, count);
     arena_free(&loader.arena);
+    profile_seal(profile);
     return ok;
 }

@@ -11,7 +11,7 @@ bool baseline_open(Baseline *baseline, View *view, Report *report, const Profile
                         comparison_default_event(base, profile, report->warnings)) ||
         !view_pair_metrics(view, (Metrics *const[]){&baseline->old.metrics, &view->metrics},
                            &baseline->shown, &baseline->sort) ||
-        !view_select_to_compare(view) || !view_compare(&baseline->old, view, comparison))
+        !view_compare(&baseline->old, view, comparison))
         return false;
     comparison_check_conditions(report->arena, comparison, report->warnings);
     view->selection = comparison_selection(report->arena, comparison, NEW);

@@ -1,5 +1,7 @@
 #include "callsift/report/view.h"
 
+#include "callsift/base/threads.h"
+
 View view_start(Report *report, const Profile *profile)
 {
     return (View){report, profile, .metrics = metrics_start(report->arena, profile)};
@@ -176,19 +178,55 @@ bool view_pair_metrics(const View *view, Metrics *const metrics[SIDES], MetricPa
                            report->error);
 }
 
-bool view_select_to_compare(View *view)
+// One side of a comparison, with a report of its own for as long as a thread works on it.
+typedef struct {
+    View *view;
+    Report report;
+    Warnings warnings;
+    Error error;
+    bool ok;
+} Selecting;
+
+static void select_side(void *context, unsigned index)
 {
+    Selecting *side = (Selecting *)context + index;
+    View *view = side->view;
+    Report *report = view->report;
+    view->report = &side->report;
     // Hiding works out the calls only for a whole graph.
-    return view_select(view,
-                       filter_hides(&view->report->common->filter) ? GRAPH_WHOLE : GRAPH_SELF_ONLY);
+    side->ok = view->selection.filter ||
+               view_select(view, filter_hides(&report->common->filter) ? GRAPH_WHOLE : GRAPH_SELF_ONLY);
+    view->report = report;
 }
 
-bool view_compare(View *old, const View *new, Comparison *comparison)
+static bool select_both(View *old, View *new, bool at_once)
 {
     const Report *report = new->report;
-    const PairingRules rules = {&report->common->renames, &report->common->search.path_maps,
-                                report->common->demangle};
-    return (old->selection.filter || view_select_to_compare(old)) &&
+    Selecting sides[SIDES] = {{new, *report}, {old, *report}};
+    for (int s = 0; s < SIDES; s++) {
+        sides[s].report.arena = arena_child(report->arena);
+        sides[s].report.warnings = &sides[s].warnings;
+        sides[s].report.error = &sides[s].error;
+    }
+    threads_run(SIDES, at_once, select_side, sides);
+    bool ok = true;
+    for (int s = 0; s < SIDES; s++) {
+        if (ok)
+            warnings_append(report->warnings, &sides[s].warnings);
+        ok = ok && (sides[s].ok || FAIL(report->error, "%s", sides[s].error.message));
+        arena_free(&sides[s].warnings.arena);
+    }
+    return ok;
+}
+
+bool view_compare(View *old, View *new, Comparison *comparison)
+{
+    enum { FUNCTIONS_FOR_A_THREAD = 1000 };
+    const Report *report = new->report;
+    const PairingRules rules = {
+        &report->common->renames, &report->common->search.path_maps, report->common->demangle,
+        report->jobs > 1 && new->profile->functions.count >= FUNCTIONS_FOR_A_THREAD};
+    return select_both(old, new, rules.uses_threads) &&
            query_compare(report->arena,
                          (const Selection *const[]){&old->selection, &new->selection}, rules,
                          comparison, report->error);

@@ -8,6 +8,15 @@
 // are none. Sets *nesting to 1 if the unit opens a bracket, to -1 if it closes one, or to 0.
 size_t brackets_step(Text name, size_t at, int *nesting);
 
+// From `at` on, the first byte that is not just a part of a word, or the length.
+static inline size_t brackets_skip_word(Text name, size_t at)
+{
+    while (at < name.length && is_word_byte(name.bytes[at]) &&
+           !(name.bytes[at] == 'o' && at + 1 < name.length && name.bytes[at + 1] == 'p'))
+        at++;
+    return at;
+}
+
 // The qualified name without return type and parameters: "ns::f<int>" of "void ns::f<int>(int)".
 Text brackets_stem(Text name);
 

@@ -3,7 +3,7 @@
 #ifndef CALLSIFT_BASE_HEAP_H
 #define CALLSIFT_BASE_HEAP_H
 
-#include <stddef.h>
+#include "callsift/base/basics.h"
 
 // Puts what malloc hands out from now on into huge pages. Call it before any thread starts.
 void heap_use_huge_pages(void);

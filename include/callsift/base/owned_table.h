@@ -43,6 +43,9 @@ typedef struct {
 #define OWNED_TABLE_FIND(table, owner, key) \
     owned_table_find(&(table)->index, (table)->items, owner, 1 ? (key) : (table)->items, sizeof(*(table)->items))
 
+// Gives back its memory. The keys stay, but none can be added or found any more.
+void owned_index_release(Arena *arena, OwnedIndex *index);
+
 // For owned_table_add: the first makes room for an owner, the second for more of its keys.
 void owned_index_reach(Arena *arena, OwnedIndex *index, Id owner);
 void owned_index_grow(Arena *arena, OwnedIndex *index, Holding *holding, const void *keys,

@@ -31,7 +31,9 @@ static inline bool is_letter(char c)
 
 static inline bool is_word_byte(char c)
 {
-    return is_letter(c) || is_digit(c) || c == '_';
+    // One bit for each byte, so that no branch depends on which kind it is.
+    static const uint64_t WORD_BYTES[4] = {0x03ff000000000000, 0x07fffffe87fffffe};
+    return WORD_BYTES[(unsigned char)c / 64] >> (unsigned char)c % 64 & 1;
 }
 
 // 0 to 15, or -1.
@@ -86,6 +88,12 @@ static inline bool text_starts_with(Text text, const char *prefix)
     return text.length >= length && memcmp(text.bytes, prefix, length) == 0;
 }
 
+static inline bool text_ends_with(Text text, const char *suffix)
+{
+    const size_t length = strlen(suffix);
+    return text.length >= length && memcmp(text_end(text) - length, suffix, length) == 0;
+}
+
 static inline char *text_copy(Arena *arena, Text text)
 {
     return arena_string(arena, text.bytes, text.length);
@@ -96,7 +104,6 @@ static inline bool string_equal(const char *a, const char *b)
     return strcmp(a, b) == 0;
 }
 
-bool text_ends_with(Text text, const char *suffix);
 bool text_is_one_of(Text text, const char *words); // which blanks separate
 const char *text_find(Text text, const char *needle);
 const char *text_find_last(Text text, char c);
@@ -104,7 +111,14 @@ Text text_trim(Text text);
 Text text_trim_end(Text text);
 
 // These consume the start of `rest`. Those that return false leave it as it was.
-bool text_take_prefix(Text *rest, const char *prefix);
+static inline bool text_take_prefix(Text *rest, const char *prefix)
+{
+    if (!text_starts_with(*rest, prefix))
+        return false;
+    *rest = text_from(*rest, strlen(prefix));
+    return true;
+}
+
 bool text_take_decimal(Text *rest, uint64_t *value);
 bool text_take_hex(Text *rest, uint64_t *value);
 bool text_take_number(Text *rest, uint64_t *value); // decimal, or hex after "0x"

@@ -237,6 +237,9 @@ void profile_free(Profile *profile);
 // Makes a profile that has the tables of another, which must outlive it, and can be refined.
 void profile_share(Profile *profile, const Profile *original);
 
+// Gives back the memory that only adding takes. To add more, the tables must first be emptied.
+void profile_seal(Profile *profile);
+
 // Adds blank columns to every cost table, up to the number of events.
 void profile_widen(Profile *profile);
 

@@ -92,6 +92,12 @@ Table table_new(Arena *arena, const Style *style);
 // Declare all columns, then add a cell for each of them, row after row.
 void table_add_column(Table *table, Column column);
 
+// Saves growing step by step, where the number of rows is known.
+static inline void table_expect_rows(Table *table, uint32_t rows)
+{
+    VECTOR_RESERVE(table->arena, &table->cells, table->cells.count + (size_t)rows * table->columns.count);
+}
+
 static inline void table_add(Table *table, Cell cell)
 {
     if (table->kept.items[table->next])

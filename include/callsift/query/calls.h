@@ -4,7 +4,7 @@
 
 #include "callsift/query/top.h"
 
-// The profile's calls by the edge that they belong to. It serves any number of questions.
+// The calls that have a line, by the edge that they belong to. It serves any number of questions.
 Buckets calls_by_edge(Arena *arena, const CallGraph *graph);
 
 typedef struct {

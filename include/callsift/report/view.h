@@ -48,12 +48,9 @@ bool view_select(View *view, GraphDetail detail);
 bool view_pair_metrics(const View *view, Metrics *const metrics[SIDES], MetricPairs *shown,
                        MetricPair *sort);
 
-// Selects no more than a comparison needs.
-bool view_select_to_compare(View *view);
-
-// Selects from the old view unless that is done, and pairs its functions with those that the new
-// one has selected.
-bool view_compare(View *old, const View *new, Comparison *comparison);
+// Selects from each view unless that is done, no more than a comparison needs, and pairs their
+// functions.
+bool view_compare(View *old, View *new, Comparison *comparison);
 
 static inline const Metric *view_metric(const View *view, MetricId id)
 {

@@ -43,14 +43,30 @@ static void write_total_fields(Document *document, const Diff *diff)
     document_fields(document, &table);
 }
 
+static void add_total_row(Table *table, const Metric *metric, Change change, Bound bound,
+                          const char *suffix)
+{
+    change_add_cells(table, &change, bound);
+    table_add(table, cell_text(arena_printf(table->arena, "%s%s",
+                                            metric_describe(table->arena, metric), suffix)));
+}
+
 static void add_total(Table *table, const Diff *diff, const Total totals[SIDES], MetricPair metric,
                       const char *suffix)
 {
-    const Change change = total_change(totals, metric);
-    change_add_cells(table, &change, total_bound(totals, metric));
-    table_add(table, cell_text(arena_printf(table->arena, "%s%s",
-                                            metric_describe(table->arena, old_metric(diff, metric)),
-                                            suffix)));
+    add_total_row(table, old_metric(diff, metric), total_change(totals, metric),
+                  total_bound(totals, metric), suffix);
+}
+
+static void add_other_total(Table *table, const Diff *diff, MetricPair metric)
+{
+    const Metrics *whole = diff->whole_metrics;
+    if (!whole[OLD].profile) {
+        add_total(table, diff, diff->totals.inside, metric, "");
+        return;
+    }
+    const Metric *old = &whole[OLD].items[metric.id[OLD]], *new = &whole[NEW].items[metric.id[NEW]];
+    add_total_row(table, old, (Change){metric_total(old), metric_total(new)}, EXACT, "");
 }
 
 static void write_total_rows(Document *document, const Diff *diff)
@@ -63,9 +79,10 @@ static void write_total_rows(Document *document, const Diff *diff)
     table_add_column(&table, (Column){COLUMN_TEXT,
                                       root ? arena_printf(arena, "total under %s", root) : "total",
                                       {NULL}});
-    for (Id i = 0; i < shown->count + diff->others.count; i++)
-        add_total(&table, diff, diff->totals.inside,
-                  i < shown->count ? shown->items[i] : diff->others.items[i - shown->count], "");
+    for (Id i = 0; i < shown->count; i++)
+        add_total(&table, diff, diff->totals.inside, shown->items[i], "");
+    for (Id i = 0; i < diff->others.count; i++)
+        add_other_total(&table, diff, diff->others.items[i]);
     for (Id i = 0; i < shown->count && diff->totals.threads[NEW].costs; i++)
         add_total(&table, diff, diff->totals.threads, shown->items[i], " in other threads");
     document_table(document, NULL, &table);

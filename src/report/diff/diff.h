@@ -13,7 +13,10 @@ typedef struct {
     GroupBy by; // of `rows`: function, file or object
     View views[SIDES];
     ChangeOrder order;
-    MetricPairs others; // the recorded events that are not shown, for the totals
+    // The recorded events that are not shown, for the totals. If those are of the whole profiles,
+    // the events have metrics of their own, and the call graphs do without them.
+    MetricPairs others;
+    Metrics whole_metrics[SIDES];
     Gate gate;
     Comparison comparison;
     Pairs rows;

@@ -20,10 +20,16 @@ static bool choose_metrics(Diff *diff, Metrics *const metrics[SIDES])
 }
 
 // An edit may leave the instructions alone, and halve the cache misses.
-static void choose_other_events(Diff *diff, Metrics *const metrics[SIDES])
+static void choose_other_events(Diff *diff)
 {
     const Report *report = diff->report;
-    const Profile *old = metrics[OLD]->profile, *new = metrics[NEW]->profile;
+    const Filter *filter = &report->common->filter;
+    const Profile *old = diff->views[OLD].profile, *new = diff->views[NEW].profile;
+    Metrics *metrics[SIDES] = {&diff->views[OLD].metrics, &diff->views[NEW].metrics};
+    for (int s = 0; s < SIDES && !filter->root && !filter_drops(filter) && !filter_hides(filter); s++) {
+        diff->whole_metrics[s] = metrics_start(report->arena, diff->views[s].profile);
+        metrics[s] = &diff->whole_metrics[s];
+    }
     for (EventId id = 0;
          id < old->events.count && !report->common->show && style_is_for_people(&report->style);
          id++) {
@@ -109,9 +115,8 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *ver
         !choose_metrics(diff, metrics) || !diff_admit(report, diff->options, old, new) ||
         !diff_build_gate(diff, metrics))
         return false;
-    choose_other_events(diff, metrics);
-    if (!view_select_to_compare(&views[NEW]) ||
-        !view_compare(&views[OLD], &views[NEW], comparison) || !check_filter(diff) ||
+    choose_other_events(diff);
+    if (!view_compare(&views[OLD], &views[NEW], comparison) || !check_filter(diff) ||
         (by == BY_LINE && !comparison_check_lines(comparison, report->error)) ||
         !comparison_totals(arena, comparison, &diff->totals, report->error))
         return false;

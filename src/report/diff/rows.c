@@ -82,6 +82,8 @@ void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *b
 {
     const ChangedRows rows =
         query_changes(diff->report->arena, &diff->rows, &diff->order, limit, benchmark != NULL);
+    if (!benchmark)
+        table_expect_rows(table, rows.pairs.count + 1);
     for (Id i = 0; i < rows.pairs.count; i++) {
         if (benchmark)
             table_add(table, cell_text(benchmark));

@@ -34,6 +34,7 @@ static BoundSet add_functions(Table *table, const View *view, const TopOptions *
     const TopRows rows =
         query_functions(table->arena, groups, rows_order(view), options->inclusive, busy_in);
     add_function_columns(table, view, options);
+    table_expect_rows(table, rows.ids.count + 1);
     BoundSet seen = 0;
     for (Id i = 0; i < rows.ids.count; i++) {
         const NodeId id = rows.ids.items[i];
