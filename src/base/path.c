@@ -5,6 +5,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -125,6 +126,18 @@ bool file_is_newer(const struct stat *a, const struct stat *b)
 bool path_is_regular(const char *path, struct stat *status)
 {
     return !string_equal(path, "-") && stat(path, status) == 0 && S_ISREG(status->st_mode);
+}
+
+int path_open_input(const char *path)
+{
+    return string_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
+                                   : open(path, O_RDONLY | O_CLOEXEC);
+}
+
+const char *path_temporary_folder(void)
+{
+    const char *folder = getenv("TMPDIR");
+    return folder && folder[0] != '\0' ? folder : "/tmp";
 }
 
 bool path_is_directory(const char *path)

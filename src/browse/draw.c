@@ -2,6 +2,7 @@
 // the page, the pane of calls, remarks, the selected row in full, and the keys.
 #include "browser.h"
 #include "callsift/base/path.h"
+#include "callsift/base/qualified.h"
 #include "callsift/output/escape.h"
 #include "callsift/output/readable.h"
 #include "callsift/output/shorten.h"
@@ -9,7 +10,6 @@
 enum { TALL_ROWS = 36, LEAST_PAGE_ROWS = 3, TRAIL_NAME_COLUMNS = 28, MOST_REMARK_ROWS = 3 };
 
 #define RULE "\xe2\x94\x80"
-#define ELLIPSIS "\xe2\x80\xa6"
 
 typedef struct {
     Arena arena;

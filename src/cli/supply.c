@@ -29,19 +29,16 @@ static int copy_bytes(Arena *arena, int from, int to)
 // The copy has no name, so nothing stays behind however the program ends.
 static bool copy_pipe(Session *session, const char *path)
 {
-    const bool is_input = string_equal(path, "-");
-    const char *folder = getenv("TMPDIR");
-    char *name =
-        arena_printf(&session->arena, "%s/callsift.XXXXXX", folder && *folder ? folder : "/tmp");
+    const char *folder = path_temporary_folder();
+    char *name = arena_printf(&session->arena, "%s/callsift.XXXXXX", folder);
     const int copy = mkstemp(name);
     if (copy < 0)
         return FAIL(&session->error, "%s: cannot make a copy in %s: %s; set TMPDIR", path,
-                    folder && *folder ? folder : "/tmp", error_reason(errno).text);
+                    folder, error_reason(errno).text);
     (void)unlink(name);
     (void)fcntl(copy, F_SETFD, FD_CLOEXEC);
     VECTOR_PUSH(&session->arena, &session->settings.load.copies, (PipeCopy){path, copy});
-    int from =
-        is_input ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0) : open(path, O_RDONLY | O_CLOEXEC);
+    int from = path_open_input(path);
     const int problem = from < 0 ? errno : copy_bytes(&session->arena, from, copy);
     descriptor_close(&from);
     return problem == 0 ||
@@ -52,7 +49,7 @@ static bool copy_pipe(Session *session, const char *path)
 static struct stat stamp_of(const char *path)
 {
     struct stat status;
-    if (string_equal(path, "-") || !path_is_regular(path, &status))
+    if (!path_is_regular(path, &status))
         memset(&status, 0, sizeof status);
     return status;
 }

@@ -1,5 +1,7 @@
 #include "bytes.h"
 
+#include "callsift/base/path.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
@@ -76,11 +78,22 @@ static void wait_for_decoder(ByteSource *source)
     }
 }
 
+// Some formats have no line at their end that could be missed.
+static bool has_shrunk(const ByteSource *source)
+{
+    struct stat status;
+    return source->file_size > 0 && fstat(source->descriptor, &status) == 0 &&
+           (uint64_t)status.st_size < source->file_size;
+}
+
 static void reach_end(ByteSource *source)
 {
     source->state = BYTES_END;
     const int status = source->codec ? child_finish(&source->decoder) : 0;
-    if (status == CHILD_NOT_FOUND) {
+    if (has_shrunk(source)) {
+        source->state = BYTES_FAILED;
+        error_set(&source->problem, "the file shrank while it was read; try again once it is written");
+    } else if (status == CHILD_NOT_FOUND) {
         fail_to_decode(source, "not found");
     } else if (status != 0) {
         source->state = BYTES_DAMAGED;
@@ -132,8 +145,7 @@ static int open_source(const char *path, int copy)
 {
     if (copy >= 0)
         return lseek(copy, 0, SEEK_SET) == 0 ? fcntl(copy, F_DUPFD_CLOEXEC, 0) : -1;
-    return string_equal(path, "-") ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 0)
-                                   : open(path, O_RDONLY | O_CLOEXEC);
+    return path_open_input(path);
 }
 
 bool bytes_open(ByteSource *source, const char *path, int copy, Buffer *start, size_t size,

@@ -60,7 +60,7 @@ static bool release_lines(FoldedReader *reader)
 
 static bool is_unterminated(const Loader *loader)
 {
-    return loader->input.unterminated && loader->unread.length == 0;
+    return loader->input->unterminated && loader->unread.length == 0;
 }
 
 static bool read_stack(FoldedReader *reader, Text stack, Text number)
@@ -91,7 +91,7 @@ static void skip_line(Loader *loader, Text line)
         return;
     warnings_add(loader->warnings, "%s:%" PRIu64 ": skipped a line that is not a stack and a count",
                  loader->path, loader->line);
-    if (loader->input.unterminated)
+    if (loader->input->unterminated)
         loader->profile->origin.unsound = "cut off";
 }
 

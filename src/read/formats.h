@@ -27,6 +27,7 @@ typedef struct {
 extern const Format FORMATS[FILE_FORMATS];
 
 bool callgrind_read(Loader *loader);
+void callgrind_finish(Loader *loader); // after the last file
 bool massif_read(Loader *loader);
 bool dhat_read(Loader *loader);
 bool memcheck_read(Loader *loader);

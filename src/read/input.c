@@ -37,13 +37,13 @@ static void mend_line_ends(Input *input, Buffer *buffer, size_t start)
 
 bool input_open(Input *input, const char *path, Error *error)
 {
-    return input_open_copy(input, path, -1, error);
+    return input_open_sampling(input, path, -1, INPUT_SAMPLE_BYTES, error);
 }
 
-bool input_open_copy(Input *input, const char *path, int copy, Error *error)
+bool input_open_sampling(Input *input, const char *path, int copy, size_t size, Error *error)
 {
     *input = (Input){.ahead.arena = &input->source.arena};
-    if (!bytes_open(&input->source, path, copy, &input->ahead, INPUT_SAMPLE_BYTES, error))
+    if (!bytes_open(&input->source, path, copy, &input->ahead, size, error))
         return false;
     Text sample = input_sample(input);
     const Text first_line = text_take_until(&sample, '\n');

@@ -19,8 +19,10 @@ typedef struct {
 
 // Opens the input and fetches its first bytes. Call input_close whatever this returns.
 bool input_open(Input *input, const char *path, Error *error);
-bool input_open_copy(Input *input, const char *path, int copy, Error *error); // see bytes_open
 void input_close(Input *input);
+
+// The same with a sample of `size` bytes. For `copy`, see bytes_open.
+bool input_open_sampling(Input *input, const char *path, int copy, size_t size, Error *error);
 
 // The start of the input, with plain line ends. Valid until the first input_read.
 Text input_sample(Input *input);

@@ -1,15 +1,12 @@
 #include "callsift/base/path.h"
-#include "detect.h"
 #include "loader.h"
 #include "run_names.h"
 
 #include <inttypes.h>
 
-static bool read_format(Loader *loader, bool *empty)
+static bool read_format(Loader *loader, Detection detection, bool *empty)
 {
-    Input *input = &loader->input;
-    const Detection detection = detect_format(input_sample(input));
-    input_skip(input, detection.preamble_bytes);
+    const Input *input = loader->input;
     loader->line = detection.preamble_lines;
     if (detection.format)
         return detection.format->read(loader);
@@ -26,14 +23,6 @@ static const char *name_of_file(const Loader *loader, const char *path)
                                                                           : path;
 }
 
-static int copy_of(const LoadOptions *options, const char *path)
-{
-    for (Id i = 0; i < options->copies.count; i++)
-        if (string_equal(options->copies.items[i].path, path))
-            return options->copies.items[i].descriptor;
-    return -1;
-}
-
 static bool read_file(Loader *loader, const char *path, bool *empty)
 {
     Origin *origin = &loader->profile->origin;
@@ -42,14 +31,13 @@ static bool read_file(Loader *loader, const char *path, bool *empty)
     loader->path = name_of_file(loader, path);
     if (parts_before == 0)
         origin->path = text_copy(&loader->profile->arena, text_of(loader->path));
-    loader->earlier_bytes += loader->bytes_read;
     loader->bytes_read = 0;
     loader->damaged = false;
     loader->unread = text_of("");
-    const bool ok =
-        input_open_copy(&loader->input, path, copy_of(loader->options, path), loader->error) &&
-        read_format(loader, empty);
-    input_close(&loader->input);
+    QueuedFile *file = queue_advance(&loader->queue);
+    loader->input = &file->input;
+    const bool ok = file->is_readable ? read_format(loader, file->detection, empty)
+                                      : FAIL(loader->error, "%s", file->error.message);
     origin->file_count += origin->part_count > parts_before;
     return ok;
 }
@@ -164,6 +152,7 @@ static bool read_files(Loader *loader, const char *const *paths, uint32_t count)
             add_bases(&bases, paths[i]);
         VECTOR_PUSH(&loader->arena, &read, paths[i]);
     }
+    callgrind_finish(loader);
     for (Id i = 0; i < count; i++)
         if (empty[i] && !judge_empty(loader, paths[i], &bases))
             return false;
@@ -178,7 +167,10 @@ bool profile_load(Profile *profile, const char *const *paths, uint32_t count,
 {
     Loader loader = {.profile = profile, .options = options, .warnings = warnings, .error = error};
     loader.chunk.arena = &loader.arena;
+    loader.queue = (FileQueue){paths, count, options};
     const bool ok = read_files(&loader, paths, count);
+    callgrind_finish(&loader);
+    queue_close(&loader.queue);
     arena_free(&loader.arena);
     profile_seal(profile);
     return ok;

@@ -112,7 +112,7 @@ void loader_advance(Loader *loader, size_t bytes)
 bool loader_next_line(Loader *loader, Text *line)
 {
     if (loader->unread.length == 0) {
-        if (!input_read(&loader->input, &loader->chunk, loader_chunk_size(loader)))
+        if (!input_read(loader->input, &loader->chunk, loader_chunk_size(loader)))
             return false;
         loader->unread = (Text){loader->chunk.bytes, loader->chunk.length};
         loader_advance(loader, loader->chunk.length);
@@ -121,15 +121,15 @@ bool loader_next_line(Loader *loader, Text *line)
     loader->line++;
     if (!memchr(line->bytes, '\0', line->length))
         return true;
-    loader->input.source.state = BYTES_DAMAGED;
-    error_set(&loader->input.source.problem, "binary data in the middle of the text");
+    loader->input->source.state = BYTES_DAMAGED;
+    error_set(&loader->input->source.problem, "binary data in the middle of the text");
     return false;
 }
 
 bool loader_end_input(Loader *loader)
 {
-    const ByteSource *source = &loader->input.source;
-    if (loader->input.line_too_long) {
+    const ByteSource *source = &loader->input->source;
+    if (loader->input->line_too_long) {
         loader->line++;
         return loader_fail(loader, "the line is longer than %d MiB", MAX_LINE_BYTES >> 20);
     }

@@ -5,8 +5,8 @@
 #include "callsift/model/events.h"
 #include "callsift/read/load.h"
 #include "formats.h"
-#include "input.h"
 #include "processes.h"
+#include "queue.h"
 
 typedef struct {
     FunctionId function;
@@ -23,12 +23,13 @@ struct Loader {
     bool saw_threads, saw_stale_object;
     IdList file_verdicts, function_verdicts;   // by NameId, for loader_wants_lines
     char *time_range;       // the description that spans all parts, rewritten as they come
-    uint64_t earlier_bytes; // of the files before this one
     Cost all_calls;         // checked, so that no sum of call counts can overflow later
     Processes processes;
+    FileQueue queue;
+    struct CallgrindTools *callgrind; // what its reader keeps from file to file, or NULL
 
     // The file being read
-    Input input;
+    Input *input;
     const char *source, *path; // where it is, and what to call it
     uint64_t line;             // the last one read, counted from 1
     uint64_t bytes_read;

@@ -26,6 +26,18 @@ static void take_number(Text line, const char *key, Optional *field)
         field->given = text_to_decimal(text_trim(line), &field->number);
 }
 
+// A run may have thousands of files, and nearly every header is short.
+static Text open_header(Input *input, const char *path)
+{
+    enum { USUAL_HEADER_BYTES = 2048 };
+    Error ignored; // whoever reads the file will meet it again
+    if (input_open_sampling(input, path, -1, USUAL_HEADER_BYTES, &ignored) &&
+        text_find(input_sample(input), "\nevents:"))
+        return input_sample(input);
+    input_close(input);
+    return input_open(input, path, &ignored) ? input_sample(input) : text_of("");
+}
+
 static void sample_header(RunFile *file)
 {
     struct stat status;
@@ -33,9 +45,7 @@ static void sample_header(RunFile *file)
         return;
     file->is_sampled = true;
     Input input;
-    Error ignored; // whoever reads the file will meet it again
-    const bool is_open = input_open(&input, file->path, &ignored);
-    Text rest = is_open ? input_sample(&input) : text_of("");
+    Text rest = open_header(&input, file->path);
     file->is_empty = rest.length == 0;
     while (rest.length > 0 && !text_starts_with(rest, "events:")) {
         Text line = text_take_until(&rest, '\n');

@@ -11,8 +11,7 @@
 
 const char *scratch_make(Arena *arena, Error *error)
 {
-    const char *variable = getenv("TMPDIR");
-    const char *parent = variable && variable[0] != '\0' ? variable : "/tmp";
+    const char *parent = path_temporary_folder();
     // The program may change its directory.
     const char *absolute = path_real(arena, parent);
     const char *path =

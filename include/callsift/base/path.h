@@ -41,6 +41,11 @@ const char *path_relative(Arena *arena, const char *folder, const char *path);
 
 bool path_is_directory(const char *path);
 
+// A new descriptor to read from, or -1 with errno set. The path "-" is standard input.
+int path_open_input(const char *path);
+
+const char *path_temporary_folder(void);
+
 // Whether an operand is a regular file, and so can be read twice. "-" is standard input, and is
 // not.
 bool path_is_regular(const char *path, struct stat *status);

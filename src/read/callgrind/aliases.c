@@ -5,10 +5,11 @@ enum { FREE_IDS = 1 << 20, IDS_PER_DEFINITION = 16, MOST_DIRECT_IDS = 1 << 28 };
 
 void aliases_define(Aliases *aliases, uint64_t id, NameId name)
 {
-    const uint64_t allowed = FREE_IDS + (uint64_t)IDS_PER_DEFINITION * aliases->definitions;
+    const uint64_t allowed = FREE_IDS + (uint64_t)IDS_PER_DEFINITION * aliases->defined.count;
     if (id < aliases->direct.count || id < MIN(allowed, (uint64_t)MOST_DIRECT_IDS)) {
         NameId *slot = id_list_slot(&aliases->arena, &aliases->direct, (Id)id);
-        aliases->definitions += *slot == ID_NONE;
+        if (*slot == ID_NONE)
+            VECTOR_PUSH(&aliases->arena, &aliases->defined, (Id)id);
         *slot = name;
     } else {
         const Id entry = KEY_TABLE_ADD(&aliases->arena, &aliases->large_ids, &id);
@@ -24,8 +25,14 @@ NameId aliases_find_large(const Aliases *aliases, uint64_t id)
 
 void aliases_clear(Aliases *aliases)
 {
-    arena_free(&aliases->arena);
-    *aliases = (Aliases){0};
+    // The next file mostly needs as large an array, and filling that anew would take longer.
+    for (Id i = 0; i < aliases->defined.count; i++)
+        aliases->direct.items[aliases->defined.items[i]] = ID_NONE;
+    aliases->defined.count = 0;
+    if (aliases->large_ids.count > 0) {
+        arena_free(&aliases->arena);
+        *aliases = (Aliases){0};
+    }
 }
 
 static NameId referenced_name(const Aliases *aliases, Text piece)

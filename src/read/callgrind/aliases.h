@@ -10,7 +10,7 @@ typedef struct {
     IdList direct;
     KEY_TABLE(uint64_t) large_ids;
     IdList large_names;
-    uint32_t definitions;
+    IdList defined; // the places in `direct` that hold a name
 } Aliases;
 
 void aliases_define(Aliases *aliases, uint64_t id, NameId name);

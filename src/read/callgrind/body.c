@@ -18,9 +18,9 @@ static void forget_context(Reader *reader)
 
 static void forget_aliases(Reader *reader)
 {
-    aliases_clear(&reader->objects);
-    aliases_clear(&reader->files);
-    aliases_clear(&reader->functions);
+    aliases_clear(reader->objects);
+    aliases_clear(reader->files);
+    aliases_clear(reader->functions);
 }
 
 // ---- Costs
@@ -209,7 +209,7 @@ static ALWAYS_INLINE bool read_whole_call(Reader *reader, const Token *token, co
 {
     if (token->flags & HAS_CALLEE) {
         reader->loader->line -= 2;
-        reader->callee.name = name_of_id(reader, &reader->functions, token->callee);
+        reader->callee.name = name_of_id(reader, reader->functions, token->callee);
         reader->loader->line += 2;
     }
     reader->transfer = TOKEN_CALL;
@@ -279,7 +279,7 @@ static ALWAYS_INLINE bool read_function(Reader *reader, const Token *token)
         reader->file = reader->inlined_file;
     reader->inlined_file = reader->file;
     reader->function =
-        (Function){name_of(reader, &reader->functions, token), reader->file, reader->object};
+        (Function){name_of(reader, reader->functions, token), reader->file, reader->object};
     reader->function_id = ID_NONE;
     reader->ready = false;
     return reader->function.name != ID_NONE;
@@ -300,33 +300,33 @@ static ALWAYS_INLINE bool read_token(Reader *reader, const Token *token, const C
     case TOKEN_BRANCH:
         return read_transfer(reader, token, values);
     case TOKEN_OBJECT:
-        reader->object = name_of(reader, &reader->objects, token);
+        reader->object = name_of(reader, reader->objects, token);
         reader->parts.not_cachegrind = true;
         return true;
     case TOKEN_FILE:
-        reader->file = reader->inlined_file = name_of(reader, &reader->files, token);
+        reader->file = reader->inlined_file = name_of(reader, reader->files, token);
         reader->has_file = true;
         reader->ready = false;
         return true;
     case TOKEN_INLINED_FILE:
-        reader->inlined_file = name_of(reader, &reader->files, token);
+        reader->inlined_file = name_of(reader, reader->files, token);
         reader->ready = false;
         return true;
     case TOKEN_FUNCTION:
         return read_function(reader, token);
     case TOKEN_CALLEE_OBJECT:
-        reader->callee.object = name_of(reader, &reader->objects, token);
+        reader->callee.object = name_of(reader, reader->objects, token);
         return true;
     case TOKEN_CALLEE_FILE:
-        reader->callee.file = name_of(reader, &reader->files, token);
+        reader->callee.file = name_of(reader, reader->files, token);
         return true;
     case TOKEN_CALLEE:
-        reader->callee.name = name_of(reader, &reader->functions, token);
+        reader->callee.name = name_of(reader, reader->functions, token);
         return reader->callee.name != ID_NONE;
     case TOKEN_OTHER_FILE:
-        return name_of(reader, &reader->files, token) != ID_NONE;
+        return name_of(reader, reader->files, token) != ID_NONE;
     case TOKEN_OTHER_FUNCTION:
-        return name_of(reader, &reader->functions, token) != ID_NONE;
+        return name_of(reader, reader->functions, token) != ID_NONE;
     case TOKEN_HEADER:
         return read_header(reader, token);
     default:
@@ -403,25 +403,43 @@ static ScanOptions choose_scan(const Loader *loader)
                          scan_choose_method(options->scanner)};
 }
 
+// A run may have thousands of small files, which should not each pay for threads and buffers.
+struct CallgrindTools {
+    Pipeline pipeline;
+    Aliases objects, files, functions;
+};
+
 bool callgrind_read(Loader *loader)
 {
-    Reader reader = {.loader = loader,
-                     .profile = loader->profile,
-                     .expansion.arena = &loader->arena,
-                     .awaited = ID_NONE};
+    if (!loader->callgrind) {
+        loader->callgrind = ARENA_NEW(&loader->arena, struct CallgrindTools, 1);
+        pipeline_open(&loader->callgrind->pipeline, &loader->queue, choose_scan(loader),
+                      loader_chunk_size(loader), loader->options->jobs);
+    }
+    struct CallgrindTools *tools = loader->callgrind;
+    Reader reader = {loader, loader->profile, .objects = &tools->objects, &tools->files, &tools->functions,
+                     .expansion.arena = &loader->arena, .awaited = ID_NONE};
     parts_open(&reader.parts, loader);
+    forget_aliases(&reader);
     forget_context(&reader);
 
-    Pipeline pipeline;
-    pipeline_open(&pipeline, &loader->input, choose_scan(loader), loader_chunk_size(loader),
-                  loader->options->jobs, loader->earlier_bytes);
+    pipeline_begin_file(&tools->pipeline, loader->input);
     bool ok = true;
-    for (const Chunk *chunk; ok && (chunk = pipeline_next(&pipeline));)
-        ok = read_chunk(&reader, &pipeline, chunk);
-    pipeline_close(&pipeline);
-
+    for (const Chunk *chunk; ok && (chunk = pipeline_next(&tools->pipeline));)
+        ok = read_chunk(&reader, &tools->pipeline, chunk);
     ok = ok && loader_end_input(loader) && drop_transfer(&reader) && parts_finish(&reader.parts);
     parts_close(&reader.parts);
-    forget_aliases(&reader);
     return ok;
+}
+
+void callgrind_finish(Loader *loader)
+{
+    struct CallgrindTools *tools = loader->callgrind;
+    if (!tools)
+        return;
+    pipeline_close(&tools->pipeline);
+    arena_free(&tools->objects.arena);
+    arena_free(&tools->files.arena);
+    arena_free(&tools->functions.arena);
+    loader->callgrind = NULL;
 }

@@ -48,18 +48,18 @@ NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
 {
     Names *names = &reader->profile->names;
     const Text text = token_text(reader->chunk, token);
-    reader->parts.forks |= aliases == &reader->functions && is_fork(text);
+    reader->parts.forks |= aliases == reader->functions && is_fork(text);
     // Callgrind spells its names again in each part, under the same ids.
     const NameId known = token->flags & HAS_ID ? aliases_find(aliases, token->text.id) : ID_NONE;
     if (known != ID_NONE && text_equal(names_text(names, known), text))
         return known;
-    const bool compound = aliases == &reader->functions && token->flags & HAS_ID &&
+    const bool compound = aliases == reader->functions && token->flags & HAS_ID &&
                           text.bytes[0] == '(' && reader->parts.producer != CREATOR_CALLSIFT &&
                           aliases_expand(aliases, names, text, &reader->expansion, MAX_LINE_BYTES);
     NameId name;
     if (compound)
         name = name_expanded(reader);
-    else if (reader->loader->options->rename_path && aliases != &reader->functions &&
+    else if (reader->loader->options->rename_path && aliases != reader->functions &&
              text_starts_with(text, "/"))
         name = loader_rename(reader->loader, reader->loader->options->rename_path, text);
     else

@@ -1,18 +1,11 @@
 #include "pipeline.h"
 
-#include "callsift/read/load.h"
-
 enum { HELPER_STACK_BYTES = 256 << 10 };
 
-void pipeline_open(Pipeline *pipeline, Input *input, ScanOptions options, size_t chunk_size,
-                   unsigned jobs, uint64_t earlier_bytes)
+void pipeline_open(Pipeline *pipeline, FileQueue *queue, ScanOptions options, size_t chunk_size,
+                   unsigned jobs)
 {
-    *pipeline = (Pipeline){.input = input,
-                           .options = options,
-                           .chunk_size = chunk_size,
-                           .earlier_bytes = earlier_bytes,
-                           .ring_size = 1,
-                           .layout = layout_default(&options)};
+    *pipeline = (Pipeline){queue, options, chunk_size, .ring_size = 1};
     pipeline->helpers_wanted = jobs > 1 ? MIN(jobs - 1, (unsigned)MAX_HELPERS) : 0;
     for (size_t i = 0; i < COUNT_OF(pipeline->chunks); i++)
         pipeline->chunks[i].text.arena = &pipeline->chunks[i].arena;
@@ -21,25 +14,58 @@ void pipeline_open(Pipeline *pipeline, Input *input, ScanOptions options, size_t
         memory_exhausted();
 }
 
+void pipeline_begin_file(Pipeline *pipeline, Input *input)
+{
+    pipeline->layout = layout_default(&pipeline->options);
+    pipeline->size_of_files += input->source.file_size;
+    pthread_mutex_lock(&pipeline->lock);
+    // If it was read ahead to its end, that end is now met again, and this time marked.
+    const bool is_new = pipeline->fetched == pipeline->taken && !pipeline->reading;
+    pipeline->is_at_start |= is_new;
+    pipeline->input = input;
+    pipeline->boundary = UINT64_MAX;
+    pthread_cond_broadcast(&pipeline->changed);
+    pthread_mutex_unlock(&pipeline->lock);
+}
+
+// Called with the lock held, by the thread that is reading. Only one file is read ahead.
+static void end_input(Pipeline *pipeline)
+{
+    const bool is_callers = pipeline->boundary == UINT64_MAX;
+    pipeline->input = NULL;
+    if (is_callers && pipeline->ring_size > 1) {
+        pthread_mutex_unlock(&pipeline->lock);
+        Input *next = queue_open_ahead(pipeline->queue);
+        pthread_mutex_lock(&pipeline->lock);
+        pipeline->input = next;
+        pipeline->is_at_start = true;
+    }
+    if (is_callers)
+        pipeline->boundary = pipeline->fetched;
+}
+
 // Reads and scans one more chunk, or waits for a change if it cannot. Called with the lock held.
 static void work_or_wait(Pipeline *pipeline)
 {
-    if (pipeline->reading || pipeline->ended ||
-        pipeline->fetched == pipeline->taken + pipeline->ring_size) {
+    Input *input = pipeline->input;
+    if (pipeline->reading || !input || pipeline->fetched == pipeline->taken + pipeline->ring_size) {
         pthread_cond_wait(&pipeline->changed, &pipeline->lock);
         return;
     }
     const size_t slot = (size_t)(pipeline->fetched % pipeline->ring_size);
+    const bool is_first = pipeline->is_at_start;
     Chunk *chunk = &pipeline->chunks[slot];
-    chunk->layout_before = pipeline->layout;
+    chunk->layout_before = is_first ? layout_default(&pipeline->options) : pipeline->guess;
+    pipeline->is_at_start = false;
     pipeline->reading = true;
     pthread_mutex_unlock(&pipeline->lock);
-    const bool got = input_read(pipeline->input, &chunk->text, pipeline->chunk_size);
+    const bool got = input_read(input, &chunk->text, pipeline->chunk_size);
 
     pthread_mutex_lock(&pipeline->lock);
+    if (!got)
+        end_input(pipeline);
     pipeline->reading = false;
     pipeline->fetched += got;
-    pipeline->ended |= !got;
     pthread_cond_broadcast(&pipeline->changed);
     if (!got)
         return;
@@ -47,6 +73,8 @@ static void work_or_wait(Pipeline *pipeline)
     scan_chunk(chunk, &pipeline->options);
 
     pthread_mutex_lock(&pipeline->lock);
+    if (is_first)
+        pipeline->guess = chunk->layout_after;
     pipeline->scanned[slot] = true;
     pthread_cond_broadcast(&pipeline->changed);
 }
@@ -55,7 +83,7 @@ static void *help(void *argument)
 {
     Pipeline *pipeline = argument;
     pthread_mutex_lock(&pipeline->lock);
-    while (!pipeline->ended)
+    while (!pipeline->closed)
         work_or_wait(pipeline);
     pthread_mutex_unlock(&pipeline->lock);
     return NULL;
@@ -64,11 +92,10 @@ static void *help(void *argument)
 // Called between chunks, with none read ahead. A thread that cannot be had is not missed.
 static void start_helpers_if_due(Pipeline *pipeline)
 {
-    const uint64_t size =
-        MAX(pipeline->input->source.file_size, pipeline->taken * pipeline->chunk_size);
     pthread_attr_t attributes;
-    if (pipeline->helpers_wanted == 0 || size + pipeline->earlier_bytes < THREADED_BYTES ||
-        size <= 2 * pipeline->chunk_size || pthread_attr_init(&attributes) != 0)
+    if (pipeline->helpers_wanted == 0 ||
+        MAX(pipeline->size_of_files, pipeline->size_of_chunks) < THREADED_BYTES ||
+        pthread_attr_init(&attributes) != 0)
         return;
     (void)pthread_attr_setstacksize(&attributes, HELPER_STACK_BYTES);
     pipeline->ring_size = (pipeline->helpers_wanted + 1) * CHUNKS_PER_THREAD;
@@ -80,28 +107,35 @@ static void start_helpers_if_due(Pipeline *pipeline)
     (void)pthread_attr_destroy(&attributes);
 }
 
+// Called with the lock held.
+static void take_back(Pipeline *pipeline)
+{
+    const size_t slot = (size_t)(pipeline->taken++ % pipeline->ring_size);
+    pipeline->scanned[slot] = false;
+    pipeline->guess = pipeline->layout = pipeline->chunks[slot].layout_after;
+    pipeline->size_of_chunks += pipeline->chunks[slot].text.length;
+    // To wake a helper takes the caller's time, so that is done for several chunks at once.
+    if (pipeline->fetched - pipeline->taken <= pipeline->ring_size / 2)
+        pthread_cond_broadcast(&pipeline->changed);
+    start_helpers_if_due(pipeline);
+}
+
 const Chunk *pipeline_next(Pipeline *pipeline)
 {
     pthread_mutex_lock(&pipeline->lock);
-    if (pipeline->handed_out) {
-        const size_t done = (size_t)(pipeline->taken++ % pipeline->ring_size);
-        pipeline->scanned[done] = false;
-        pipeline->layout = pipeline->chunks[done].layout_after;
-        pthread_cond_broadcast(&pipeline->changed);
-        start_helpers_if_due(pipeline);
-    }
+    if (pipeline->handed_out)
+        take_back(pipeline);
     const size_t slot = (size_t)(pipeline->taken % pipeline->ring_size);
-    while (!pipeline->scanned[slot] && !(pipeline->ended && pipeline->fetched == pipeline->taken))
+    while (!pipeline->scanned[slot] && pipeline->taken != pipeline->boundary)
         work_or_wait(pipeline);
-    const bool ready = pipeline->handed_out = pipeline->scanned[slot];
-    const Layout layout = pipeline->layout;
+    const bool ready = pipeline->handed_out = pipeline->taken != pipeline->boundary;
     pthread_mutex_unlock(&pipeline->lock);
     if (!ready)
         return NULL;
 
     Chunk *chunk = &pipeline->chunks[slot];
-    if (!layout_equal(chunk->layout_before, layout)) {
-        chunk->layout_before = layout;
+    if (!layout_equal(chunk->layout_before, pipeline->layout)) {
+        chunk->layout_before = pipeline->layout;
         scan_chunk(chunk, &pipeline->options);
     }
     return chunk;
@@ -119,7 +153,7 @@ const Chunk *pipeline_unfold(Pipeline *pipeline)
 void pipeline_close(Pipeline *pipeline)
 {
     pthread_mutex_lock(&pipeline->lock);
-    pipeline->ended = true;
+    pipeline->closed = true;
     pthread_cond_broadcast(&pipeline->changed);
     pthread_mutex_unlock(&pipeline->lock);
     for (unsigned i = 0; i < pipeline->helper_count; i++)

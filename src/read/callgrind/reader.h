@@ -11,7 +11,7 @@ typedef struct {
     Loader *loader;
     Profile *profile;
     Parts parts;
-    Aliases objects, files, functions;
+    Aliases *objects, *files, *functions;
     Buffer expansion;
     uint64_t expanded_bytes;
     const Chunk *chunk;

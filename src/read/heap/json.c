@@ -27,7 +27,7 @@ static bool refill(Json *json)
 {
     Loader *loader = json->loader;
     if (json->problem ||
-        !input_read_bytes(&loader->input, &loader->chunk, loader_chunk_size(loader)))
+        !input_read_bytes(loader->input, &loader->chunk, loader_chunk_size(loader)))
         return false;
     json->unread = (Text){loader->chunk.bytes, loader->chunk.length};
     loader_advance(loader, loader->chunk.length);

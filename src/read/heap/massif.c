@@ -91,7 +91,7 @@ static bool read_node(MassifReader *reader, Text line)
         parent->children_left--;
     }
     node.frame = parse_label(&loader->profile->names, rest);
-    if (loader->input.unterminated && !label_is_whole(rest, &node.frame.function))
+    if (loader->input->unterminated && !label_is_whole(rest, &node.frame.function))
         return damage(reader, "the heap tree is cut off", line);
     reader->open_node = reader->tree.count;
     reader->depth++;
