@@ -4,14 +4,18 @@
 #include "callsift/base/path.h"
 #include "callsift/model/symbol.h"
 
+// The prefixes are separated by single blanks.
 static bool starts_with_one_of(Text text, const char *prefixes)
 {
-    for (Text rest = text_of(prefixes); rest.length > 0;) {
-        const Text prefix = text_take_word(&rest);
-        if (text.length >= prefix.length && memcmp(text.bytes, prefix.bytes, prefix.length) == 0)
+    for (const char *prefix = prefixes;; prefix++) {
+        size_t same = 0;
+        while (same < text.length && prefix[same] > ' ' && prefix[same] == text.bytes[same])
+            same++;
+        if (prefix[same] <= ' ')
             return true;
+        if (!(prefix = strchr(prefix + same, ' ')))
+            return false;
     }
-    return false;
 }
 
 static Text object_name(const Names *names, const Function *function)

@@ -1,12 +1,13 @@
 // From paths to the session's profiles.
+#include "callsift/base/heap.h"
 #include "callsift/base/path.h"
+#include "callsift/base/threads.h"
 #include "callsift/read/files.h"
 #include "callsift/refine/refine.h"
 #include "commands.h"
 #include "terminal.h"
 
 #include <limits.h>
-#include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -20,28 +21,27 @@ typedef struct {
     LoadOptions options;
     Warnings warnings;
     Error error;
+    bool follows_old; // it does not run beside the old side
     bool ok;
 } SideLoad;
 
-static void *load_side(void *argument)
+static void load_side(void *context, unsigned index)
 {
-    SideLoad *side = argument;
-    side->ok = side->paths->count == 0 ||
-               profile_load(side->profile, side->paths->items, side->paths->count, &side->options,
-                            &side->warnings, &side->error);
-    return NULL;
-}
-
-static void load_side_showing_progress(SideLoad *side)
-{
+    SideLoad *sides = context, *side = &sides[index];
+    if (index == NEW && side->follows_old && !sides[OLD].ok)
+        return;
     Progress progress;
-    if (progress_start(&progress)) {
+    const bool shows_progress = index == OLD || side->follows_old;
+    if (shows_progress && progress_start(&progress)) {
         side->options.progress = progress_update;
         side->options.progress_context = &progress;
     }
-    load_side(side);
+    side->ok = side->paths->count == 0 ||
+               profile_load(side->profile, side->paths->items, side->paths->count, &side->options,
+                            &side->warnings, &side->error);
     side->options.progress_context = NULL;
-    progress_end(&progress);
+    if (shows_progress)
+        progress_end(&progress);
 }
 
 static bool paths_are_files(const StringList *paths, uint64_t *size)
@@ -116,18 +116,16 @@ static bool load_sides(Session *session, Profile profiles[SIDES], const unsigned
         profile_init(sides[s].profile, keep[s] | session->least_keep);
     }
     const unsigned jobs = session->settings.load.jobs;
-    sides[NEW].options.jobs = jobs / 2;
-    pthread_t thread;
-    if (jobs > 1 && paths_are_large(&paths[OLD]) && paths_are_large(&paths[NEW]) &&
-        pthread_create(&thread, NULL, load_side, &sides[NEW]) == 0) {
-        sides[OLD].options.jobs -= jobs / 2;
-        load_side_showing_progress(&sides[OLD]);
-        (void)pthread_join(thread, NULL);
-    } else {
-        sides[NEW].options.jobs = jobs;
-        for (int s = 0; s < SIDES && (s == OLD || sides[OLD].ok); s++)
-            load_side_showing_progress(&sides[s]);
+    const bool is_large[SIDES] = {paths_are_large(&paths[OLD]), paths_are_large(&paths[NEW])};
+    const bool at_once = jobs > 1 && is_large[OLD] && is_large[NEW];
+    if (is_large[OLD] || is_large[NEW])
+        heap_use_huge_pages();
+    if (at_once) {
+        sides[OLD].options.jobs = jobs - jobs / 2;
+        sides[NEW].options.jobs = jobs / 2;
     }
+    sides[NEW].follows_old = !at_once;
+    threads_run(SIDES, at_once, load_side, sides);
     for (int s = 0; s < SIDES; s++) {
         warnings_append(&session->warnings, &sides[s].warnings);
         arena_free(&sides[s].warnings.arena);

@@ -1,4 +1,3 @@
-#include "callsift/base/heap.h"
 #include "cli.h"
 
 #include <signal.h>
@@ -11,6 +10,5 @@ int main(int argc, char **argv)
     (void)signal(SIGXFSZ, SIG_IGN);
     // Inherited as ignored, it would hide a decompressor's exit status.
     (void)signal(SIGCHLD, SIG_DFL);
-    heap_use_huge_pages();
     return cli_run(argc, argv, 0);
 }
