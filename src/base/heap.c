@@ -49,7 +49,7 @@ static char *grow_heap(void)
     void *block = malloc(TRIAL_BLOCK);
     (void)mallopt(M_TOP_PAD, USUAL_PADDING);
     char *end = sbrk(0);
-    const uintptr_t room = (uintptr_t)end - (uintptr_t)block;
+    const volatile uintptr_t room = (uintptr_t)end - (uintptr_t)block;
     free(block);
     return room >= HEAP_BYTES && room < (uintptr_t)2 * HEAP_BYTES ? end - room : NULL;
 }

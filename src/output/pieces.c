@@ -4,8 +4,6 @@
 
 #include "callsift/base/threads.h"
 
-#include <pthread.h>
-
 enum { WAITING_PIECES = 16, LEAST_PIECES_TO_SHARE = 4, ROWS_IN_A_PIECE = 256 };
 
 typedef struct {

@@ -4,7 +4,12 @@
 
 #include "callsift/base/basics.h"
 
+#include <pthread.h>
+
 enum { MAX_WORKERS = 8 };
+
+// False if no thread can be had.
+bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
 typedef void Work(void *context, unsigned worker);
 

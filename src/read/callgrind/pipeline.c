@@ -1,7 +1,5 @@
 #include "pipeline.h"
 
-enum { HELPER_STACK_BYTES = 256 << 10 };
-
 void pipeline_open(Pipeline *pipeline, FileQueue *queue, ScanOptions options, size_t chunk_size,
                    unsigned jobs)
 {
@@ -92,19 +90,14 @@ static void *help(void *argument)
 // Called between chunks, with none read ahead. A thread that cannot be had is not missed.
 static void start_helpers_if_due(Pipeline *pipeline)
 {
-    pthread_attr_t attributes;
     if (pipeline->helpers_wanted == 0 ||
-        MAX(pipeline->size_of_files, pipeline->size_of_chunks) < THREADED_BYTES ||
-        pthread_attr_init(&attributes) != 0)
+        MAX(pipeline->size_of_files, pipeline->size_of_chunks) < THREADED_BYTES)
         return;
-    (void)pthread_attr_setstacksize(&attributes, HELPER_STACK_BYTES);
     pipeline->ring_size = (pipeline->helpers_wanted + 1) * CHUNKS_PER_THREAD;
     while (pipeline->helper_count < pipeline->helpers_wanted &&
-           pthread_create(&pipeline->helpers[pipeline->helper_count], &attributes, help,
-                          pipeline) == 0)
+           thread_start(&pipeline->helpers[pipeline->helper_count], help, pipeline))
         pipeline->helper_count++;
     pipeline->helpers_wanted = 0;
-    (void)pthread_attr_destroy(&attributes);
 }
 
 // Called with the lock held.

@@ -4,11 +4,10 @@
 #define CALLSIFT_READ_CALLGRIND_PIPELINE_H
 
 #include "../queue.h"
+#include "callsift/base/threads.h"
 #include "scan.h"
 
-#include <pthread.h>
-
-enum { MAX_HELPERS = 7, CHUNKS_PER_THREAD = 3, MAX_CHUNKS = (MAX_HELPERS + 1) * CHUNKS_PER_THREAD };
+enum { MAX_HELPERS = MAX_WORKERS - 1, CHUNKS_PER_THREAD = 3, MAX_CHUNKS = MAX_WORKERS * CHUNKS_PER_THREAD };
 
 typedef struct {
     FileQueue *queue;
