@@ -14,9 +14,9 @@ $(BUILD)/tests/unit/faults_test: TEST_LDFLAGS = \
 endif
 UNIT_PROGRAMS := $(UNIT_SOURCES:%.c=$(BUILD)/%)
 UNIT_SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(filter-out %_test.c,$(wildcard tests/unit/*.c)))
-FUZZ_OBJECT := $(BUILD)/tests/fuzz/target.o
+FUZZ_OBJECTS := $(BUILD)/tests/fuzz/target.o $(BUILD)/tests/fuzz/scanners.o
 TIMER := $(BUILD)/tests/bench/timer
-TEST_OBJECTS := $(UNIT_PROGRAMS:=.o) $(UNIT_SUPPORT) $(FUZZ_OBJECT) $(TIMER).o
+TEST_OBJECTS := $(UNIT_PROGRAMS:=.o) $(UNIT_SUPPORT) $(FUZZ_OBJECTS) $(TIMER).o
 
 $(TEST_OBJECTS): $(BUILD)/%.o: %.c
 	@mkdir -p $(@D)
@@ -25,7 +25,7 @@ $(TEST_OBJECTS): $(BUILD)/%.o: %.c
 $(UNIT_PROGRAMS): %: %.o $(UNIT_SUPPORT) $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) $(TEST_LDFLAGS) -o $@ $^ $(LDLIBS)
 
-$(BUILD)/tests/unit/fuzz_test: $(FUZZ_OBJECT)
+$(BUILD)/tests/unit/fuzz_test $(BUILD)/tests/unit/scan_test: $(FUZZ_OBJECTS)
 
 -include $(TEST_OBJECTS:.o=.d)
 
@@ -67,7 +67,7 @@ coverage:
 FUZZ_SECONDS = 60
 FUZZ_CFLAGS = -O1 -g -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 
-$(BUILD)/fuzzer: $(FUZZ_OBJECT) $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
+$(BUILD)/fuzzer: $(FUZZ_OBJECTS) $(CLI_OBJECTS) $(LIBRARY_OBJECTS)
 	$(CC) $(ALL_CFLAGS) -fsanitize=fuzzer $(LDFLAGS) -o $@ $^ $(LDLIBS)
 
 fuzz:
@@ -82,5 +82,5 @@ $(TIMER): $(TIMER).o
 BENCH_PROFILES = $(BUILD)/bench
 
 bench: $(PROGRAM) $(TIMER)
-	sh tests/bench/record.sh $(BENCH_PROFILES)
+	sh tests/bench/record.sh $(PROGRAM) $(BENCH_PROFILES)
 	sh tests/bench/run.sh $(BENCH_FLAGS) $(PROGRAM) $(TIMER) $(BENCH_PROFILES)

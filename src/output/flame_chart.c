@@ -1,7 +1,6 @@
 #include "callsift/output/flame_chart.h"
 
 #include "callsift/output/escape.h"
-#include "callsift/output/pieces.h"
 #include "flame_page.h"
 
 // In pixels.
@@ -154,24 +153,20 @@ static void write_frame(Writer *writer, const FlameChart *chart, const ChartFram
     write_string(writer, "</g>\n");
 }
 
-static void write_frames(const void *context, uint32_t first, uint32_t end, Writer *writer)
-{
-    const FlameChart *chart = context;
-    const ChartFrame *frames = chart->frames.items;
-    for (Id i = first; i < end; i++)
-        if (chart_shows(frames[i].width, frames[0].width))
-            write_frame(writer, chart, &frames[i]);
-}
-
 static void write_name(Writer *writer, const char *name)
 {
     write_json_string(writer, text_printable(writer->buffer.arena, text_of(name)));
 }
 
-static void write_items(const void *context, uint32_t first, uint32_t end, Writer *writer)
+static void write_items(Writer *writer, const FlameChart *chart)
 {
-    const FlameChart *chart = context;
-    for (Id i = first; i < end; i++) {
+    write_string(writer, "places: [\n");
+    for (Id i = 0; i < chart->places.count; i++) {
+        write_json_string(writer, text_of(chart->places.items[i]));
+        write_string(writer, ",\n");
+    }
+    write_string(writer, "], items: [\n");
+    for (Id i = 0; i < chart->items.count; i++) {
         const ChartItem *item = &chart->items.items[i];
         write_char(writer, '[');
         write_name(writer, item->label);
@@ -190,17 +185,6 @@ static void write_items(const void *context, uint32_t first, uint32_t end, Write
         }
         write_string(writer, "],\n");
     }
-}
-
-static void write_places_and_items(Writer *writer, const FlameChart *chart)
-{
-    write_string(writer, "places: [\n");
-    for (Id i = 0; i < chart->places.count; i++) {
-        write_json_string(writer, text_of(chart->places.items[i]));
-        write_string(writer, ",\n");
-    }
-    write_string(writer, "], items: [\n");
-    write_rows_in_pieces(writer, chart->items.count, write_items, chart);
     write_string(writer, "],\n");
 }
 
@@ -243,7 +227,7 @@ static void write_script(Writer *writer, const FlameChart *chart)
                                      : "");
     write_name(writer, chart->unit);
     write_string(writer, ",\n");
-    write_places_and_items(writer, chart);
+    write_items(writer, chart);
     write_frame_data(writer, chart);
     write_string(writer, "});\n]]></script>\n");
 }
@@ -261,7 +245,9 @@ void flame_chart_write(Writer *writer, const FlameChart *chart)
     write_header(writer, chart, base + FOOTER_HEIGHT);
     write_format(writer, "<g id=\"base\" transform=\"translate(0 %u)\">\n<g id=\"frames\">\n",
                  base);
-    write_rows_in_pieces(writer, total > 0 ? chart->frames.count : 0, write_frames, chart);
+    for (Id i = 0; i < chart->frames.count && total > 0; i++)
+        if (chart_shows(frames[i].width, total))
+            write_frame(writer, chart, &frames[i]);
     write_format(writer,
                  "</g>\n<text id=\"status\" x=\"%d\" y=\"20\"/>\n"
                  "<text id=\"reset\" x=\"%d\" y=\"20\">Reset zoom</text>\n"

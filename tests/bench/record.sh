@@ -1,18 +1,21 @@
 #!/bin/sh
-# Records the benchmark's profiles into the folder $1. One that is already there is kept.
+# usage: record.sh CALLSIFT FOLDER
+# Records the benchmark's profiles, and builds the release that it compares with. What is already in
+# the folder is kept.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
-mkdir -p "$1"
-cd "$1"
+callsift=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
+mkdir -p "$2"
+cd "$2"
 
-# record NAME VALGRIND-OPTION... PROGRAM ARGUMENT...
+# record FILE VALGRIND-OPTION... PROGRAM ARGUMENT...
 record() {
     name=$1
     shift
-    [ ! -s "$name.out" ] || return 0
+    [ ! -s "$name" ] || return 0
     echo "recording $name" >&2
     valgrind -q --tool=callgrind --callgrind-out-file="$name.part" "$@" >/dev/null
-    mv "$name.part" "$name.out"
+    mv "$name.part" "$name"
 }
 
 # The interpreter itself, not a wrapper script; it should have debug information.
@@ -20,12 +23,39 @@ python=$("${PYTHON:-python3}" -c 'import sys; print(sys.executable)')
 compiler=$(g++ -print-prog-name=cc1plus)
 [ -s workload.ii ] || g++ -E "$here/workload.cc" -o workload.ii
 [ -s calls ] || cc -O1 -gdwarf-4 "$here/../data/programs/calls.c" -o calls
-set -- "$compiler" -quiet -fpreprocessed -O1 workload.ii -o /dev/null
 
-record startup ./calls
-record interpreter "$python" "$here/workload.py"
-record compiler "$@"
-record instructions --dump-instr=yes --collect-jumps=yes --cache-sim=yes --branch-sim=yes "$@"
-record addresses --dump-instr=yes "$python" "$here/workload.py"
-record callers --separate-callers=6 "$python" "$here/workload.py"
-record parts --dump-every-bb=4000000 --combine-dumps=yes "$@"
+# record_five SUFFIX PYTHON-OPTION COMPILER-OPTION
+record_five() {
+    suffix=$1 python_option=$2
+    set -- "$compiler" -quiet -fpreprocessed -O1 "$3" workload.ii -o /dev/null
+    record "interpreter.$suffix" "$python" "$python_option" "$here/workload.py"
+    record "compiler.$suffix" "$@"
+    record "instructions.$suffix" --dump-instr=yes --collect-jumps=yes --cache-sim=yes \
+        --branch-sim=yes "$@"
+    record "callers.$suffix" --separate-callers=6 "$python" "$python_option" "$here/workload.py"
+    record "parts.$suffix" --dump-every-bb=4000000 --combine-dumps=yes "$@"
+}
+
+record startup.out ./calls
+record_five out -B -fno-gcse
+record_five changed -Xfaulthandler -fgcse
+record addresses.out --dump-instr=yes "$python" "$here/workload.py"
+
+if [ ! -d dumps ]; then
+    rm -rf dumps.part && mkdir dumps.part
+    echo 'recording dumps' >&2
+    valgrind -q --tool=callgrind --dump-every-bb=2000000 --callgrind-out-file=dumps.part/run \
+        "$compiler" -quiet -fpreprocessed -O1 workload.ii -o /dev/null
+    mv dumps.part dumps
+fi
+
+# Its sources may have changed since the last time.
+rm -f own.out
+record own.out --dump-instr=yes --collect-jumps=yes --cache-sim=yes --branch-sim=yes \
+    --separate-callers=12 "$callsift" flame --jobs=1 --base=interpreter.out compiler.out
+
+if [ ! -x release/build/callsift ]; then
+    mkdir -p release
+    git -C "$here/../.." archive d8fc1b8 | tar -xf - -C release
+    MAKEFLAGS='' make -s -C release
+fi

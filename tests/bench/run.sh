@@ -1,7 +1,7 @@
 #!/bin/sh
 # usage: run.sh [--quick] CALLSIFT TIMER PROFILE-FOLDER
 # Measures callsift on the profiles of record.sh, and prints each ratio beside its target.
-# --quick makes one round, and runs callgrind_annotate only with --auto=no.
+# --quick makes one round, and runs callgrind_annotate with sources only once.
 set -eu
 export LC_ALL=C
 here=$(cd "$(dirname "$0")" && pwd)
@@ -11,6 +11,8 @@ if [ "$1" = --quick ]; then
     shift
 fi
 callsift=$1 timer=$2 profiles=$3
+release=$profiles/release/build/callsift
+pause=''
 work=$(mktemp -d)
 sources=$work/a/b/c/d/e/f/g/h # so deep that no ".." in a file's name leads out of $work
 trap 'rm -rf "$work"' EXIT
@@ -22,7 +24,7 @@ measure() {
     subject=$1 names=$2
     shift 2
     echo "timing $subject: $names" >&2
-    "$timer" "$rounds" "$@" >"$work/times"
+    "$timer" ${pause:+--pause} "$rounds" "$@" >"$work/times"
     awk -v subject="$subject" -v names="$names" \
         'BEGIN { split(names, name) } { print subject, name[NR], $0 }' "$work/times" >>"$work/results"
 }
@@ -36,7 +38,7 @@ against_annotate() {
         "$callsift" "$@" ';' callgrind_annotate "$@" ';' wc -l "$profiles/$shape.out"
 }
 
-# The programs' own sources are not at hand, and a file that is missing costs neither tool any work.
+# The sources of Python and the compiler are not at hand, and a file that is missing costs neither tool any work.
 # So each file that the profile names gets a stand-in under $sources, as long as it must be.
 write_sources() {
     "$callsift" top --by=line --format=csv "$profiles/$1.out" |
@@ -51,11 +53,44 @@ write_sources() {
     touch "$profiles/$1.out" # or its sources would be newer
 }
 
-other_commands() {
+# against_release SUBJECT VIEW ARGUMENT...
+against_release() {
+    subject=$1 view=$2
+    shift 2
+    measure "$subject" "new-$view old-$view" "$callsift" "$@" ';' "$release" "$@"
+}
+
+# The costliest function that has a name, without its parameters, as one would type it.
+hottest_function() {
+    "$callsift" top --format=csv "$1" | awk -F '[,(]' 'NR > 1 && $1 ~ /^[A-Za-z_]/ && !seen++ { print $1 }'
+}
+
+all_against_release() {
     profile=$profiles/$1.out
-    measure "$1" 'classic top flame graph diff' "$callsift" --auto=no "$profile" \
-        ';' "$callsift" top "$profile" ';' "$callsift" flame "$profile" \
-        ';' "$callsift" graph "$profile" ';' "$callsift" diff "$profile" "$profile"
+    hottest=$(hottest_function "$profile")
+    against_release "$1" table --auto=no "$profile"
+    against_release "$1" source "--include=$sources" "$profile"
+    against_release "$1" diff diff "$profile" "$profiles/$1.changed"
+    against_release "$1" list list "$hottest" "$profile"
+    for command in top flame graph; do
+        against_release "$1" $command $command "$profile"
+    done
+    pause=yes
+    against_release "$1" paused top "$profile"
+    pause=''
+    measure "$1" 'two-jobs one-job' "$callsift" top --jobs=2 "$profile" ';' "$callsift" top --jobs=1 "$profile"
+    measure "$1" 'plain sse2 fastest' env CALLSIFT_SCANNER=plain "$callsift" --auto=no "$profile" \
+        ';' env CALLSIFT_SCANNER=sse2 "$callsift" --auto=no "$profile" ';' env "$callsift" --auto=no "$profile"
+}
+
+# Two gigabytes through a pipe, with 256 MB of address space. Adds 1 to the results if the total is
+# right.
+read_under_cap() {
+    copies=$((2147483648 / $(wc -c <"$profiles/parts.out") + 1))
+    # shellcheck disable=SC3045 # not in POSIX before 2024
+    total=$(seq $copies | while read -r _; do cat "$profiles/parts.out"; done |
+        (ulimit -v 262144 && "$callsift" total -))
+    echo "capped right $((total == copies * $("$callsift" total "$profiles/parts.out"))) 0" >>"$work/results"
 }
 
 # addr2line is timed on what it must be asked at least: each address once, in one run for each object.
@@ -73,27 +108,27 @@ END
     measure "$1" 'inlines addr2line' "$callsift" top --inlines "$profile" ';' sh "$work/spy/replay"
 }
 
-# scaling SUBJECT: once.out against tenfold.out.
+# scaling SUBJECT OPTION: once.out against tenfold.out.
 scaling() {
-    measure "$1" 'once tenfold' "$callsift" --auto=no "$work/once.out" \
-        ';' "$callsift" --auto=no "$work/tenfold.out"
+    measure "$1" 'once tenfold' "$callsift" "$2" "$work/once.out" ';' "$callsift" "$2" "$work/tenfold.out"
+    echo "$1 size 0 $(($(wc -c <"$work/tenfold.out") / 1024))" >>"$work/results"
 }
 
-for shape in startup interpreter compiler instructions callers parts; do
+for shape in startup interpreter compiler instructions callers parts own; do
     echo "$shape size 0 $(($(wc -c <"$profiles/$shape.out") / 1024))" >>"$work/results"
     against_annotate "$shape" table --auto=no
 done
-for shape in interpreter compiler instructions callers; do
-    if [ -z "$quick" ]; then
-        write_sources "$shape"
-        against_annotate "$shape" default "--include=$sources"
-        against_annotate "$shape" tree "--include=$sources" --inclusive=yes --tree=both
-    fi
-    other_commands "$shape"
+against_annotate own default
+against_release own source "$profiles/own.out"
+for shape in interpreter compiler instructions callers parts; do
+    write_sources "$shape"
+    [ -n "$quick" ] || against_annotate "$shape" default "--include=$sources"
+    all_against_release "$shape"
 done
-
+against_release dumps top top "$profiles"/dumps/run*
 for shape in instructions addresses; do
     against_addr2line $shape
+    against_release $shape asm list --asm "$(hottest_function "$profiles/$shape.out")" "$profiles/$shape.out"
 done
 for shape in interpreter compiler instructions callers parts; do
     measure $shape top-alone "$callsift" top "$profiles/$shape.out"
@@ -102,11 +137,17 @@ done
 
 cp "$profiles/compiler.out" "$work/once.out"
 for _ in 1 2 3 4 5 6 7 8 9 10; do cat "$work/once.out"; done >"$work/tenfold.out"
-scaling repeated
+scaling repeated --auto=no
 # shellcheck source=/dev/null
 . "$here/../support/generate.sh"
 callgrind_part 1 30000 >"$work/once.out"
 callgrind_part 1 300000 >"$work/tenfold.out"
-scaling distinct
+scaling distinct --auto=no
+for format in perf folded dhat; do
+    awk -v format=$format -v stacks=20000 -f "$here/stacks.awk" >"$work/once.out"
+    awk -v format=$format -v stacks=200000 -f "$here/stacks.awk" >"$work/tenfold.out"
+    scaling $format top
+done
+read_under_cap
 
 awk -f "$here/report.awk" "$work/results"

@@ -1,9 +1,10 @@
 // Times commands against each other.
 //
-//     timer ROUNDS COMMAND... [';' COMMAND...]...
+//     timer [--pause] ROUNDS COMMAND... [';' COMMAND...]...
 //
 // They take turns, so that a change in the machine's load falls on all alike. Prints a line for
-// each: the median wall time in seconds, and the peak resident memory in KiB.
+// each: the median wall time in seconds, and the peak resident memory in KiB. With --pause each
+// runs once in its turn, after the machine has been idle for a while, as it is when a person types.
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): wait4 is not in POSIX
 #undef _XOPEN_SOURCE
@@ -11,6 +12,7 @@
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp)
 
 #include <fcntl.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -19,7 +21,13 @@
 #include <time.h>
 #include <unistd.h>
 
-enum { MAX_COMMANDS = 16, MAX_ROUNDS = 20, MAX_RUNS_IN_A_TURN = 25, CANNOT_RUN = 127 };
+enum {
+    MAX_COMMANDS = 16,
+    MAX_ROUNDS = 20,
+    MAX_RUNS_IN_A_TURN = 25,
+    CANNOT_RUN = 127,
+    PAUSE_SECONDS = 3
+};
 
 // A quick command runs again until its turn has lasted this long.
 static const double TURN_SECONDS = 0.25;
@@ -72,8 +80,13 @@ static void run_once(Command *command)
         command->peak_kib = usage.ru_maxrss;
 }
 
-static void take_turn(Command *command)
+static void take_turn(Command *command, bool pauses)
 {
+    if (pauses) {
+        (void)sleep(PAUSE_SECONDS);
+        run_once(command);
+        return;
+    }
     const double end = now() + TURN_SECONDS;
     for (int run = 0; run < MAX_RUNS_IN_A_TURN && (run == 0 || now() < end); run++)
         run_once(command);
@@ -110,13 +123,16 @@ static size_t split_commands(char **words, Command *commands)
 int main(int argc, char **argv)
 {
     static Command commands[MAX_COMMANDS];
+    const bool pauses = argc > 1 && strcmp(argv[1], "--pause") == 0;
+    argc -= pauses;
+    argv += pauses;
     const long rounds = argc > 2 ? strtol(argv[1], NULL, 10) : 0;
     if (rounds < 1 || rounds > MAX_ROUNDS)
-        die("usage:", "timer ROUNDS COMMAND... [';' COMMAND...]...");
+        die("usage:", "timer [--pause] ROUNDS COMMAND... [';' COMMAND...]...");
     const size_t count = split_commands(argv + 2, commands);
     for (long round = 0; round < rounds; round++)
         for (size_t i = 0; i < count; i++)
-            take_turn(&commands[i]);
+            take_turn(&commands[i], pauses);
     for (size_t i = 0; i < count; i++)
         (void)printf("%.6f %ld\n", median_seconds(&commands[i]), commands[i].peak_kib);
     return fflush(stdout) == 0 ? 0 : 2;

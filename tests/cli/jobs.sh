@@ -5,10 +5,10 @@ use generate
 
 # same_for_any_jobs ARGUMENT...: leaves the outcome of the last run to be looked at.
 same_for_any_jobs() {
-    run callsift --jobs=1 "$@"
+    run callsift "$@" --jobs=1
     cat "$OUT" "$ERR" "$CAPTURE/status" >expected
     for jobs in 2 3 8; do
-        run callsift --jobs=$jobs "$@"
+        run callsift "$@" --jobs=$jobs
         cat "$OUT" "$ERR" "$CAPTURE/status" >actual
         expect_same expected actual
     done
@@ -99,4 +99,89 @@ test_a_recorded_profile() {
     expect_status 0
     same_for_any_jobs --threshold=100 --auto=no twice.out
     expect_equal $((2 * $(collected))) "$(sum_of_rows)"
+}
+
+# dumps COUNT: d.1 and so on, each of about 100 KB, and of cost 27,500.
+dumps() {
+    callgrind_part 1 500 >d.1
+    for n in $(seq 2 "$1"); do cp d.1 "d.$n"; done
+}
+
+test_many_files_of_every_kind_in_any_order() {
+    need gzip
+    dumps 9
+    gzip -1 d.5
+    lines 'events: Dr Ir' fl=a.c fn=f '1 2 3' >plain
+    same_for_any_jobs top d.1 d.2 d.3 d.4 d.6 d.7 plain d.5.gz plain plain d.8 d.9
+    expect_text "Total: 247,509 Ir"
+    lines 'a;b 1' >folded
+    same_for_any_jobs top d.1 d.2 d.3 d.4 d.6 d.7 folded d.8
+    expect_status 2
+    expect_text 'folded: ' "$ERR"
+}
+
+# The next file is opened, and scanned, while the one before is still being read.
+test_the_error_of_the_earlier_file_is_reported() {
+    dumps 8
+    sed '$s/totals: 2/totals: 3/' d.1 >d.7
+    lines 'events: Ir' '1 oops' >bad
+    for next in missing bad; do
+        same_for_any_jobs total d.1 d.2 d.3 d.4 d.5 d.6 d.7 $next
+        expect_status 2
+        expect_text 'd.7:' "$ERR"
+    done
+    same_for_any_jobs total d.1 d.2 d.3 d.4 d.5 d.6 d.8 missing
+    expect_text 'missing: No such file' "$ERR"
+}
+
+test_a_pipe_among_files_is_not_opened_early() {
+    dumps 7
+    sed '$s/totals: 2/totals: 3/' d.1 >d.7
+    mkfifo pipe
+    refuses 'd.7:' callsift total --jobs=2 d.1 d.2 d.3 d.4 d.5 d.6 d.7 pipe
+}
+
+test_an_id_of_one_file_means_nothing_in_the_next() {
+    lines 'events: Ir' fl=a.c 'fn=(1) f' '1 5' >a.out
+    lines 'events: Ir' fl=a.c 'fn=(1)' '1 7' >b.out
+    run callsift top --format=csv a.out b.out
+    expect_text '(unnamed 1),a.c,,0,7,7'
+    expect_text 'b.out:3: id (1) is used but never given a name' "$ERR"
+}
+
+test_long_tables_many_sources_and_comparisons() {
+    write_profile
+    for n in $(seq 1 40); do seq 1 $((n % 7 * 10 + 20)) >"file$n"; done
+    touch -t 200001010000 file*
+    same_for_any_jobs --threshold=100 p.out
+    expect_equal 40 "$(grep -c '^-- Auto-annotated source' "$OUT")"
+    expect_text 'ends before lines that have costs' "$ERR"
+    same_for_any_jobs top p.out
+    expect_equal 5000 "$(grep -c ' function[0-9]' "$OUT")"
+    callgrind_part 1 5200 >q.out
+    same_for_any_jobs diff --hide='function.*7$' p.out q.out
+    same_for_any_jobs diff p.out q.out
+    expect_text '825,000  286,000'
+}
+
+test_a_source_that_must_not_be_read_ends_the_report_there() {
+    write_profile
+    for n in $(seq 1 40); do seq 1 60 >"file$n"; done
+    same_for_any_jobs --threshold=100 -o file30 p.out
+    expect_status 2
+    expect_text 'would overwrite the input file30' "$ERR"
+}
+
+test_every_scanner() {
+    recorded p.out containers.cc --dump-instr=yes --collect-jumps=yes --cache-sim=yes
+    for command in --auto=no top 'list main --format=json' 'top --by=line'; do
+        # shellcheck disable=SC2086 # several words
+        CALLSIFT_SCANNER=plain "$CALLSIFT" $command p.out >expected
+        for scanner in sse2 avx2 neon; do
+            # shellcheck disable=SC2086
+            CALLSIFT_SCANNER=$scanner "$CALLSIFT" $command p.out >actual
+            expect_same expected actual
+        done
+    done
+    expect_equal "$(collected)" "$(callsift total p.out)"
 }

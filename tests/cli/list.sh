@@ -166,3 +166,20 @@ test_a_branch_ran_as_often_as_its_instruction() {
     run callsift list --asm --format=json f p.out
     expect_json '4 100' '.rows[] | select(.kind == "jump") | .taken, .count'
 }
+
+# Only the functions whose names hold the word keep their lines.
+test_a_word_finds_the_lines_of_every_context_and_clone() {
+    lines 'creator: callgrind-3.19.0' 'events: Ir' fl=a.c "fn=g'work" '7 100' "fn=work'main" '+1 5' \
+        "fn=work'2'main" '* 6' fn=other '+4 1000' 'fn=work.cold' '-3 2' >p.out
+    succeeds callsift list wor --format=csv p.out
+    expect_match '^line,work,a.c,,a.c,8,.*,11$'
+    expect_match '^line,work.cold,a.c,,a.c,9,.*,2$'
+}
+
+test_a_word_after_an_apostrophe_counts_where_names_are_plain() {
+    lines 'creator: xdebug' 'events: Ir' fl=a.c "fn=g'work" '7 100' >p.out
+    succeeds callsift list work --format=csv p.out
+    expect_match "^line,g'work,a.c,,a.c,7,.*,100$"
+    succeeds callsift list work --format=csv - <p.out
+    expect_match "^line,g'work,a.c,,a.c,7,.*,100$"
+}

@@ -4,6 +4,7 @@
 #include "target.h"
 
 #include "../../src/cli/cli.h"
+#include "scanners.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -61,6 +62,8 @@ static const char *const COMMANDS[] = {
     "top --root=main --show=Ir,Ir/calls --names=short a.out",
     "list a.c:1 --mine --demangle a.out",
     "diff --mine --demangle --by=line a.out b.out",
+    "list main a.out b.out",
+    "diff a.out b.out",
 };
 
 static const char *const FILES[] = {"a.out", "b.out", "a.c", "merged.out"};
@@ -160,7 +163,9 @@ int fuzz_run(const uint8_t *input, size_t size)
 
 int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 {
-    if (size > 0)
-        (void)fuzz_run(input, size);
+    if (size == 0)
+        return 0;
+    require(scanners_find_deviant((Text){(const char *)input + 1, size - 1}) == NULL);
+    (void)fuzz_run(input, size);
     return 0;
 }

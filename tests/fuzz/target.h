@@ -1,7 +1,7 @@
 // The fuzzer's target, which `make test` also drives.
 //
 // An input's first byte chooses a command line. The rest is the file a.out or, if it holds a form
-// feed, a.out before that and b.out after it.
+// feed, a.out before that and b.out after it. Each input also goes through scanners.h.
 #ifndef CALLSIFT_TESTS_FUZZ_TARGET_H
 #define CALLSIFT_TESTS_FUZZ_TARGET_H
 

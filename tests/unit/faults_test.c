@@ -15,7 +15,8 @@ typedef enum {
     FAULT_READ,
     FAULT_WRITE,
     FAULT_STUTTER,
-    FAULT_SIGNAL
+    FAULT_SIGNAL,
+    FAULT_SHRINKING // of the file "long.out"
 } FaultKind;
 
 typedef struct {
@@ -74,6 +75,8 @@ void *__wrap_realloc(void *memory, size_t size)
 
 ssize_t __wrap_read(int descriptor, void *bytes, size_t size)
 {
+    if (strikes(FAULT_SHRINKING, 0) && truncate("long.out", 100000) != 0)
+        return -1;
     if (strikes(FAULT_READ, EIO) || strikes(FAULT_STUTTER, EINTR))
         return -1;
     return __real_read(descriptor, bytes, allowed(size));
@@ -198,6 +201,19 @@ static void interrupted_and_short_transfers_change_nothing(void)
     arena_free(&arena);
 }
 
+// Folded stacks have no last line to miss, and the cut falls between two lines.
+static void a_file_that_shrinks_is_refused(void)
+{
+    Arena arena = {0};
+    write_inputs(&arena);
+    Buffer stacks = {.arena = &arena};
+    while (stacks.length < 200000)
+        buffer_add_string(&stacks, "main;f 10\n");
+    file_write("long.out", buffer_text(&stacks));
+    CHECK(check_fault(&(Fault){FAULT_SHRINKING, 3, "total long.out"}, "long.out: the file shrank"));
+    arena_free(&arena);
+}
+
 static void a_signal_leaves_no_temporary_file(void)
 {
     Arena arena = {0};
@@ -212,5 +228,5 @@ static void a_signal_leaves_no_temporary_file(void)
 }
 
 TESTS(TEST(a_signal_leaves_no_temporary_file), TEST(any_allocation_may_fail),
-      TEST(any_read_may_fail), TEST(any_write_may_fail),
+      TEST(any_read_may_fail), TEST(a_file_that_shrinks_is_refused), TEST(any_write_may_fail),
       TEST(interrupted_and_short_transfers_change_nothing));

@@ -20,6 +20,10 @@ static const char *const COMMANDS[] = {
     "calls . --hide=[1a] --rows=40 p.out",
     "list . --rows=40 --format=json p.out",
     "list . --rows=40 --asm --format=json p.out",
+    "list main p.out",
+    "list function1 --format=json p.out",
+    "list function2 --asm --format=json p.out",
+    "diff before.out p.out",
     "total p.out",
     "total --match=g p.out",
     "total --root=main --hide=[1a] p.out",
@@ -89,7 +93,7 @@ static void invented_runs(void)
         if (seed == 0)
             file_write("before.out", spell_run(&arena, &run, spelling));
         CHECK(check_profile("invented", spell_run(&arena, &run, spelling)) >=
-              COUNT_OF(COMMANDS) - 6);
+              COUNT_OF(COMMANDS) - 8);
     }
     arena_free(&arena);
 }

@@ -76,16 +76,33 @@ static void add_costs(Cost *sums, const Cost *costs)
         sums[event] += cost_or_zero(costs[event]);
 }
 
-static void sum_run(Sums *sums, const Run *run)
+// What a profile is read with, and so whose lines it has: those of all, of none, or of one
+// function.
+typedef struct {
+    unsigned keep;
+    const char *word;
+} Purpose;
+
+enum { CHOSEN_FUNCTION = 17 };
+static const Purpose PURPOSES[] = {
+    {KEEP_SOURCE},
+    {KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES},
+    {KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES | KEEP_FILE_LINES},
+    {KEEP_SOURCE, "function17"},
+    {KEEP_SOURCE | KEEP_INSTRUCTIONS, "function17"}};
+
+static void sum_run(Sums *sums, const Run *run, Purpose purpose)
 {
     for (const Record *record = run->records; record < run->records + run->count; record++) {
+        const bool has_lines = !purpose.word || record->function == CHOSEN_FUNCTION;
         if (record->callee == ID_NONE) {
             add_costs(sums->total, record->costs);
             add_costs(sums->fragments[record->function][record->file], record->costs);
-            add_costs(sums->lines[record->file][record->line], record->costs);
+            if (has_lines && purpose.keep & (KEEP_LINES | KEEP_FILE_LINES))
+                add_costs(sums->lines[record->file][record->line], record->costs);
         } else {
             add_costs(sums->calls[record->function][record->callee], record->costs);
-            sums->call_counts[record->function][record->line] += record->calls;
+            sums->call_counts[record->function][has_lines ? record->line : 0] += record->calls;
         }
     }
 }
@@ -129,11 +146,11 @@ static void sum_profile(Sums *sums, const Profile *profile)
     }
 }
 
-static void check_loaded_sums(const Sums *expected, const LoadOptions *options)
+static void check_loaded_sums(const Sums *expected, unsigned keep, const LoadOptions *options)
 {
     const char *path = "p.out";
     Profile profile;
-    profile_init(&profile, KEEP_SOURCE);
+    profile_init(&profile, keep);
     Warnings warnings = {0};
     Error error = {{0}};
     const bool loaded = profile_load(&profile, &path, 1, options, &warnings, &error);
@@ -163,16 +180,23 @@ static void check_any_buffer(unsigned seed, uint32_t records, unsigned jobs)
     static const size_t SIZES[] = {0, 1, 2, 3, 7, 16, 61, 256, 4097, 1 << 20};
     Arena arena = {0};
     const Run run = invent_run(&arena, seed, records);
-    Sums *expected = ARENA_NEW(&arena, Sums, 1);
-    sum_run(expected, &run);
+    Sums *expected = ARENA_NEW(&arena, Sums, COUNT_OF(PURPOSES));
+    for (size_t k = 0; k < COUNT_OF(PURPOSES); k++)
+        sum_run(&expected[k], &run, PURPOSES[k]);
     const Text text = spell_run(&arena, &run, SPELLINGS[seed % COUNT_OF(SPELLINGS)]);
     file_write("p.out", seed % 3 == 0 ? with_crlf(&arena, text) : text);
     for (size_t i = 0; i < COUNT_OF(SIZES); i++) {
         // A large file in tiny reads would show nothing more, slowly.
         if (records > 10000 && SIZES[i] > 0 && SIZES[i] < 256)
             continue;
-        check_context("seed %u, %u jobs, a buffer of %zu bytes", seed, jobs, SIZES[i]);
-        check_loaded_sums(expected, &(LoadOptions){.chunk_size = SIZES[i], .jobs = jobs});
+        for (size_t k = 0; k < COUNT_OF(PURPOSES); k++) {
+            check_context("seed %u, %u jobs, a buffer of %zu bytes, purpose %zu", seed, jobs,
+                          SIZES[i], k);
+            check_loaded_sums(&expected[k], PURPOSES[k].keep,
+                              &(LoadOptions){.chunk_size = SIZES[i],
+                                             .jobs = jobs,
+                                             .function_word = PURPOSES[k].word});
+        }
     }
     arena_free(&arena);
 }

@@ -2,6 +2,7 @@
 #include "callsift/base/error.h"
 #include "callsift/base/names.h"
 #include "callsift/base/order.h"
+#include "callsift/base/owned_table.h"
 #include "harness.h"
 
 #include <unistd.h>
@@ -146,8 +147,35 @@ static void many_warnings_of_one_kind_do_not_crowd_out_another(void)
     arena_free(&warnings.arena);
 }
 
-TESTS(TEST(a_size_that_overflows_is_exhaustion), TEST(a_sparse_list_is_filled_with_none),
-      TEST(names_keep_their_ids_and_addresses), TEST(keys_are_numbered_in_order_of_arrival),
-      TEST(sorting_is_stable), TEST(buckets_hold_their_items_in_order),
-      TEST(a_ranking_falls_and_breaks_ties),
+// Owners stay for a few keys or for more than the shared slots hold, and come back at random.
+static void owned_keys_get_the_ids_of_a_plain_table(void)
+{
+    typedef struct {
+        Id owner, number, more;
+    } Key;
+    Arena arena = {0};
+    Random random = {1};
+    KEY_TABLE(Key) plain = {0};
+    OWNED_TABLE(Key) owned = {0};
+    for (unsigned visit = 0; visit < 2000; visit++) {
+        const Id owner = random_below(&random, 1500);
+        const uint32_t range = visit % 50 == 0 ? 2 * SHARED_SLOTS : 6;
+        for (uint32_t left = random_below(&random, 2 * range); left > 0; left--) {
+            const Key key = {owner, random_below(&random, range), random_below(&random, 2)};
+            CHECK_EQUAL(KEY_TABLE_ADD(&arena, &plain, &key),
+                        OWNED_TABLE_ADD(&arena, &owned, owner, &key));
+        }
+        for (unsigned i = 0; i < 20; i++) {
+            const Key key = {random_below(&random, 2000), random_below(&random, 8), 0};
+            CHECK_EQUAL(KEY_TABLE_FIND(&plain, &key), OWNED_TABLE_FIND(&owned, key.owner, &key));
+        }
+    }
+    CHECK_EQUAL(plain.count, owned.count);
+    arena_free(&arena);
+}
+
+TESTS(TEST(owned_keys_get_the_ids_of_a_plain_table), TEST(a_size_that_overflows_is_exhaustion),
+      TEST(a_sparse_list_is_filled_with_none), TEST(names_keep_their_ids_and_addresses),
+      TEST(keys_are_numbered_in_order_of_arrival), TEST(sorting_is_stable),
+      TEST(buckets_hold_their_items_in_order), TEST(a_ranking_falls_and_breaks_ties),
       TEST(many_warnings_of_one_kind_do_not_crowd_out_another));

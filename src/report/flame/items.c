@@ -1,6 +1,5 @@
 // The colour and the tooltip of each function in a flame graph.
 #include "callsift/base/path.h"
-#include "callsift/base/threads.h"
 #include "callsift/model/symbol.h"
 #include "callsift/output/escape.h"
 #include "callsift/output/shorten.h"
@@ -110,56 +109,6 @@ static void add_briefs(Arena *arena, ChartItem *item, const char *name)
     }
 }
 
-// The items of a chart, shared out among threads.
-typedef struct {
-    const Flame *flame;
-    const FlameItems *items;
-    const char **labels;
-    ChartItem *described;
-    unsigned workers;
-    Arena *arenas[MAX_WORKERS];
-    bool has_libraries[MAX_WORKERS];
-} Describing;
-
-static void describe_items(void *context, unsigned worker)
-{
-    Describing *work = context;
-    const Flame *flame = work->flame;
-    const bool is_short = flame->report->style.short_names;
-    const uint64_t count = work->items->count;
-    Buffer facts = {.arena = work->arenas[worker]};
-    bool has_libraries = false;
-    for (uint64_t i = count * worker / work->workers; i < count * (worker + 1) / work->workers; i++) {
-        const NodeId node = (NodeId)work->items->items[i].node;
-        // Otherwise most narrow frames of a C++ program would read the same.
-        Text label = text_of(work->labels[i]);
-        if (is_short)
-            text_take_prefix(&label, "std::");
-        ChartItem *item = &work->described[i];
-        *item = (ChartItem){label.bytes, call_graph_name(flame->graph, node),
-                            list_facts(flame, &work->items->items[i], &facts), item->place,
-                            flame->changes ? NEUTRAL
-                                           : function_colour(flame->graph->grouping.names,
-                                                             call_graph_identity(flame->graph, node), &has_libraries)};
-        if (is_short && strpbrk(label.bytes, ":(<"))
-            add_briefs(facts.arena, item, work->labels[i]);
-    }
-    work->has_libraries[worker] = has_libraries;
-}
-
-// The chart's items have their places already. Returns whether any is in a library.
-static bool describe_all(const Flame *flame, FlameChart *chart, const FlameItems *items, const IdList *nodes)
-{
-    enum { ITEMS_FOR_A_THREAD = 500 };
-    const unsigned jobs = MIN(flame->report->jobs, (unsigned)MAX_WORKERS);
-    Describing work = {flame, items, picture_names(flame->report, flame->graph, nodes),
-                       chart->items.items + 1, MAX(MIN(jobs, items->count / ITEMS_FOR_A_THREAD), 1)};
-    for (unsigned i = 0; i < work.workers; i++)
-        work.arenas[i] = arena_child(flame->report->arena);
-    threads_run(work.workers, true, describe_items, &work);
-    return memchr(work.has_libraries, true, sizeof work.has_libraries) != NULL;
-}
-
 void flame_describe(const Flame *flame, FlameChart *chart, const FlameItems *items)
 {
     Arena *arena = flame->report->arena;
@@ -167,17 +116,31 @@ void flame_describe(const Flame *flame, FlameChart *chart, const FlameItems *ite
     IdList nodes = {0};
     for (Id i = 0; i < items->count; i++)
         VECTOR_PUSH(arena, &nodes, (NodeId)items->items[i].node);
+    const char **labels = picture_names(flame->report, flame->graph, &nodes);
     VECTOR_PUSH(arena, &chart->places, "");
     VECTOR_PUSH(arena, &chart->items, (ChartItem){"all", "all", "", 0, NEUTRAL});
 
     KEY_TABLE(Function) places = {0};
+    Buffer facts = {.arena = arena};
+    bool has_libraries = false;
     for (Id i = 0; i < nodes.count; i++) {
-        const Function *function = call_graph_identity(flame->graph, nodes.items[i]);
+        const NodeId node = nodes.items[i];
+        const Function *function = call_graph_identity(flame->graph, node);
         const Function place = {ID_NONE, function->file, function->object};
-        const ChartItem item = {.place = 1 + KEY_TABLE_ADD(arena, &places, &place)};
+        // Otherwise most narrow frames of a C++ program would read the same.
+        Text label = text_of(labels[i]);
+        if (flame->report->style.short_names)
+            text_take_prefix(&label, "std::");
+        ChartItem item = {label.bytes, call_graph_name(flame->graph, node),
+                          list_facts(flame, &items->items[i], &facts),
+                          1 + KEY_TABLE_ADD(arena, &places, &place),
+                          flame->changes ? NEUTRAL
+                                         : function_colour(flame->graph->grouping.names, function,
+                                                           &has_libraries)};
+        if (flame->report->style.short_names && strpbrk(label.bytes, ":(<"))
+            add_briefs(arena, &item, labels[i]);
         VECTOR_PUSH(arena, &chart->items, item);
     }
-    const bool has_libraries = describe_all(flame, chart, items, &nodes);
     for (Id i = 0; i < places.count; i++)
         VECTOR_PUSH(arena, &chart->places, describe_place(arena, profile, &places.items[i]));
 
