@@ -2,7 +2,6 @@
 #include "../heap/frame.h"
 #include "callsift/model/symbol.h"
 #include "origin.h"
-#include "pipeline.h"
 #include "reader.h"
 #include "stored.h"
 
@@ -360,7 +359,7 @@ static ALWAYS_INLINE bool changes_place(const Token *token)
            token->kind == TOKEN_HEADER;
 }
 
-static bool read_chunk(Reader *reader, Pipeline *pipeline, const Chunk *chunk)
+bool body_read_chunk(Reader *reader, Pipeline *pipeline, const Chunk *chunk)
 {
     Loader *loader = reader->loader;
     const uint64_t lines_before = loader->line;
@@ -389,57 +388,14 @@ static bool read_chunk(Reader *reader, Pipeline *pipeline, const Chunk *chunk)
     return true;
 }
 
-static ScanOptions choose_scan(const Loader *loader)
+void body_begin(Reader *reader)
 {
-    const unsigned keep = loader->profile->keep;
-    const LoadOptions *options = loader->options;
-    // Without addresses, code that has no source makes few tokens as it is.
-    const bool wants_few = options->function_word || (options->wants_lines && keep & KEEP_INSTRUCTIONS);
-    return (ScanOptions){loader->profile->names.index.seed,
-                         .keeps_calls = keep & (KEEP_CALLS | KEEP_ANY_LINES),
-                         .keeps_lines = keep & KEEP_ANY_LINES,
-                         .keeps_instructions = keep & KEEP_INSTRUCTIONS,
-                         .folds = keep & KEEP_LINES ? wants_few : !(keep & (KEEP_FILE_LINES | KEEP_INSTRUCTIONS)),
-                         scan_choose_method(options->scanner)};
+    forget_aliases(reader);
+    forget_context(reader);
+    reader->awaited = ID_NONE;
 }
 
-// A run may have thousands of small files, which should not each pay for threads and buffers.
-struct CallgrindTools {
-    Pipeline pipeline;
-    Aliases objects, files, functions;
-};
-
-bool callgrind_read(Loader *loader)
+bool body_end(Reader *reader)
 {
-    if (!loader->callgrind) {
-        loader->callgrind = ARENA_NEW(&loader->arena, struct CallgrindTools, 1);
-        pipeline_open(&loader->callgrind->pipeline, &loader->queue, choose_scan(loader),
-                      loader_chunk_size(loader), loader->options->jobs);
-    }
-    struct CallgrindTools *tools = loader->callgrind;
-    Reader reader = {loader, loader->profile, .objects = &tools->objects, &tools->files, &tools->functions,
-                     .expansion.arena = &loader->arena, .awaited = ID_NONE};
-    parts_open(&reader.parts, loader);
-    forget_aliases(&reader);
-    forget_context(&reader);
-
-    pipeline_begin_file(&tools->pipeline, loader->input);
-    bool ok = true;
-    for (const Chunk *chunk; ok && (chunk = pipeline_next(&tools->pipeline));)
-        ok = read_chunk(&reader, &tools->pipeline, chunk);
-    ok = ok && loader_end_input(loader) && drop_transfer(&reader) && parts_finish(&reader.parts);
-    parts_close(&reader.parts);
-    return ok;
-}
-
-void callgrind_finish(Loader *loader)
-{
-    struct CallgrindTools *tools = loader->callgrind;
-    if (!tools)
-        return;
-    pipeline_close(&tools->pipeline);
-    arena_free(&tools->objects.arena);
-    arena_free(&tools->files.arena);
-    arena_free(&tools->functions.arena);
-    loader->callgrind = NULL;
+    return drop_transfer(reader);
 }

@@ -1,11 +1,10 @@
-// The state of the second stage of reading Callgrind's format. body.c takes the tokens into the
-// model, and names.c binds their names.
+// The state of the second stage of reading Callgrind's format, in which tokens go into the model.
 #ifndef CALLSIFT_READ_CALLGRIND_READER_H
 #define CALLSIFT_READ_CALLGRIND_READER_H
 
 #include "aliases.h"
 #include "parts.h"
-#include "scan.h"
+#include "pipeline.h"
 
 typedef struct {
     Loader *loader;
@@ -35,7 +34,14 @@ typedef struct {
     FunctionId awaited; // in a stack: the callee of the frame before
 } Reader;
 
-// For name_of.
+// ---- body.c
+
+void body_begin(Reader *reader);
+bool body_read_chunk(Reader *reader, Pipeline *pipeline, const Chunk *chunk);
+bool body_end(Reader *reader);
+
+// ---- names.c, for name_of
+
 NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token);
 NameId name_undefined(Reader *reader, Aliases *aliases, uint64_t id);
 

@@ -1,5 +1,5 @@
 // The loop that nearly all of a profile goes through. It is compiled once for each common layout,
-// and all of its state stays in one local variable, so that the compiler can keep it in registers.
+// and its busiest state stays in one local variable, so that the compiler can keep it in registers.
 // Each take_ function returns where it stopped, or NULL to decline the line.
 #include "callsift/base/bits.h"
 #include "digits.h"
@@ -51,10 +51,13 @@ static ALWAYS_INLINE const char *take_number(const char *at, uint64_t *value)
 
 static ALWAYS_INLINE const char *take_hex(const char *at, uint64_t *value)
 {
+    // One more than each digit's value. A branch between digits and letters could not be predicted.
+    // clang-format off
+    static const uint8_t HEX_DIGITS[256] = {['0'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+                                            ['a'] = 11, 12, 13, 14, 15, 16};
+    // clang-format on
     const char *start = at;
     uint64_t number = 0;
-    // One more than each digit's value. A branch between digits and letters could not be predicted.
-    static const uint8_t HEX_DIGITS[256] = {['0'] = 1,  2,  3,  4,  5,  6, 7, 8, 9, 10, ['a'] = 11, 12, 13, 14, 15, 16};
     for (unsigned digit; (digit = HEX_DIGITS[(unsigned char)*at]) != 0; at++)
         number = number << 4 | (digit - 1);
     *value = number;
@@ -101,7 +104,9 @@ static ALWAYS_INLINE const char *take_counts(const char *at, Layout layout, Use 
                              (use == SUBTRACT ? -(Cost)count : (Cost)count);
         at = after;
     }
-    return UNLIKELY(*at != '\n') ? NULL : at + 1;
+    if (UNLIKELY(*at != '\n'))
+        return HAS_KEY(at, " \n") ? at + 2 : NULL;
+    return at + 1;
 }
 
 static ALWAYS_INLINE Token *add_token(Quick *quick, TokenKind kind, uint8_t flags, uint32_t width,
@@ -230,7 +235,8 @@ static ALWAYS_INLINE const char *take_call(Quick *quick, const char *at, const u
     uint64_t count = 0;
     Location target = {0}, location;
     uint32_t width;
-    at = take_source(quick, take_target(take_number(at, &count), quick->layout, &target), &location);
+    at =
+        take_source(quick, take_target(take_number(at, &count), quick->layout, &target), &location);
     if (UNLIKELY(!at))
         return NULL;
     if (layout_keeps_positions(quick->layout) && !quick->layout.by_callgrind)
@@ -350,7 +356,8 @@ static ALWAYS_INLINE Quick quick_start(Scanner *scanner, Layout layout, bool ski
 {
     const ScanOptions *options = scanner->options;
     const bool keeps_positions = layout_keeps_positions(layout);
-    const bool folds = scanner->run.folds = keeps_positions && options->folds && layout.by_callgrind;
+    const bool folds = scanner->run.folds =
+        keeps_positions && options->folds && layout.by_callgrind;
     // Vectors need several lines that go into one token. Instructions often share a line of source.
     const bool has_long_runs =
         folds || !keeps_positions || (layout.positions > 1 && layout.address_column == NO_COLUMN);
@@ -372,7 +379,8 @@ static ALWAYS_INLINE void scan_in_layout(Scanner *scanner, Layout layout, bool s
     Quick quick = quick_start(scanner, layout, skips_calls);
     for (const char *next = at; next;) {
         VECTOR_RESERVE(&chunk->arena, &chunk->tokens, chunk->tokens.count + TOKENS_AT_ONCE);
-        VECTOR_RESERVE(&chunk->arena, &chunk->values, chunk->values.count + TOKENS_AT_ONCE * most_width);
+        VECTOR_RESERVE(&chunk->arena, &chunk->values,
+                       chunk->values.count + TOKENS_AT_ONCE * most_width);
         quick.token = chunk->tokens.items + chunk->tokens.count;
         quick.values = chunk->values.items + chunk->values.count;
         const Token *last = quick.token + TOKENS_AT_ONCE - TOKENS_PER_LINE;
