@@ -54,12 +54,16 @@ NodeId bookmark_find(const Bookmark *bookmark, const CallGraph *graph)
     return namesakes == 1 ? moved : ID_NONE;
 }
 
-Row function_row(const CallGraph *graph, NodeId node)
+const char *function_place(const CallGraph *graph, NodeId node)
 {
     const Function *function = call_graph_identity(graph, node);
     const NameId place = function->file > NAME_UNKNOWN ? function->file : function->object;
-    return (Row){ROW_NAME, .text = call_graph_name(graph, node),
-                 place > NAME_UNKNOWN ? path_base(identity_string(graph, place)) : NULL,
+    return place > NAME_UNKNOWN ? path_base(identity_string(graph, place)) : NULL;
+}
+
+Row function_row(const CallGraph *graph, NodeId node)
+{
+    return (Row){ROW_NAME, .text = call_graph_name(graph, node), function_place(graph, node),
                  .graph = graph, node};
 }
 
@@ -144,19 +148,27 @@ static char lower(char c)
 }
 
 // A small letter in the filter also matches a capital.
-bool page_filter_matches(const Page *page, const char *text)
+// Whether the filter fits at some place where the text has the byte `first`.
+static bool matches_from(const char *filter, const char *text, char first)
 {
-    const char *filter = page->filter;
-    const char starts[] = {filter[0], (char)(is_letter(filter[0]) ? filter[0] & ~0x20 : 0), 0};
-    for (const char *at = text; at && (at = strpbrk(at, starts)) != NULL; at++) {
-        size_t same = 0;
+    for (const char *at = text; (at = strchr(at, first)) != NULL; at++) {
+        size_t same = 1;
         while (filter[same] != '\0' &&
                (at[same] == filter[same] || lower(at[same]) == filter[same]))
             same++;
         if (filter[same] == '\0')
             return true;
     }
-    return filter[0] == '\0';
+    return false;
+}
+
+bool page_filter_matches(const Page *page, const char *text)
+{
+    const char *filter = page->filter, first = filter[0];
+    if (first == '\0' || !text)
+        return first == '\0';
+    return matches_from(filter, text, first) ||
+           (first >= 'a' && first <= 'z' && matches_from(filter, text, (char)(first - 'a' + 'A')));
 }
 
 static uint64_t figure_size(const Cell *cell, const Column *column)
@@ -184,6 +196,15 @@ static void measure_row(Content *content, const Row *row)
     }
 }
 
+static bool matches(const Page *page, const bool *known, Id item)
+{
+    if (known)
+        return known[item];
+    Row row;
+    describe(page, item, &row);
+    return page_filter_matches(page, row.text) || page_filter_matches(page, row.aside);
+}
+
 static void arrange(Page *page, bool measures)
 {
     Content *content = &page->content;
@@ -193,17 +214,21 @@ static void arrange(Page *page, bool measures)
     if (page->kind->arrange)
         page->kind->arrange(page);
     const IdList *items = page->kind->arrange ? &content->shown : &content->items;
+    Arena scratch = {0};
+    const bool *known = page->filter[0] != '\0' && page->kind->match_all
+                            ? page->kind->match_all(page, &scratch)
+                            : NULL;
     for (Id i = 0; i < items->count; i++) {
-        Row row;
-        if (measures || page->filter[0] != '\0')
+        if (measures) {
+            Row row;
             describe(page, items->items[i], &row);
-        if (measures)
             measure_row(content, &row);
+        }
         if (!page->kind->arrange &&
-            (page->filter[0] == '\0' || page_filter_matches(page, row.text) ||
-             page_filter_matches(page, row.aside)))
+            (page->filter[0] == '\0' || matches(page, known, items->items[i])))
             VECTOR_PUSH(&content->arena, &content->shown, items->items[i]);
     }
+    arena_free(&scratch);
 }
 
 bool page_select(Page *page, Id item)
@@ -250,7 +275,8 @@ void page_refresh(Page *page, Lens *lens)
 {
     Content *content = &page->content;
     page->lens = lens;
-    if (content->serial == lens->serial)
+    const bool is_measured = content->serial == lens->serial;
+    if (is_measured && !content->is_reordered)
         return;
     page->is_placed = page->is_placed && question_equal(&page->placed_for, &lens->question);
     if (!page->is_placed) {
@@ -259,11 +285,16 @@ void page_refresh(Page *page, Lens *lens)
         page->cursor = page->top = 0;
     }
     arena_free(&content->arena);
+    const Content before = *content;
     *content =
         (Content){.serial = lens->serial, .start = ID_NONE, .wanted = ID_NONE, .node = ID_NONE};
     if (!page->kind->has_subject || page_find_subject(page))
         page->kind->build(page);
-    arrange(page, true);
+    if (is_measured) {
+        memcpy(content->widest, before.widest, sizeof before.widest);
+        content->bounds = before.bounds;
+    }
+    arrange(page, !is_measured);
     if (!page->is_placed) {
         page_select(page, content->start);
         // A page that arranges its rows has looked for the function itself.
@@ -281,6 +312,12 @@ void page_unsettle(Page *page)
 {
     page->is_placed = false;
     page->content.serial = 0;
+}
+
+void page_reorder(Page *page)
+{
+    page->is_placed = false;
+    page->content.is_reordered = true;
 }
 
 void page_slim(Page *page)

@@ -69,6 +69,8 @@ typedef struct {
     bool follows_root;     // its figures are only those under --root
     void (*build)(Page *page);
     void (*describe)(const Page *page, Id item, Row *row); // else the items index `rows`
+    // By item, whether it matches the filter. Without it, or if it returns NULL, each row is tried.
+    const bool *(*match_all)(const Page *page, Arena *arena);
     void (*arrange)(Page *page);                          // else `shown` is what matches the filter
     void (*draw)(Page *page, Arena *arena, Area area);    // else it is a list
     bool (*press)(Browser *browser, Page *page, Key key); // false leaves the key to the browser
@@ -77,7 +79,8 @@ typedef struct {
 // What is worked out from a lens.
 typedef struct {
     Arena arena;
-    uint64_t serial; // of that lens; 0 if it is to be built again
+    uint64_t serial;   // of that lens; 0 if it is to be built again
+    bool is_reordered; // it is to be built again, but will have the same rows
     Column columns[MOST_FIGURES];
     uint32_t column_count;
     Cell widest[MOST_FIGURES];
@@ -134,6 +137,7 @@ void page_refresh(Page *page, Lens *lens);
 
 // After this, the next refresh builds it anew, and finds the selected function again.
 void page_unsettle(Page *page);
+void page_reorder(Page *page); // the same, if only the order of its rows changes
 
 // Gives up rows that take much memory. They are built again when the user comes back.
 void page_slim(Page *page);
@@ -170,6 +174,7 @@ bool page_find_subject(Page *page);
 
 // A row that stands for a function.
 Row function_row(const CallGraph *graph, NodeId node);
+const char *function_place(const CallGraph *graph, NodeId node); // that row's aside
 
 // ---- list.c: the one widget that owns scrolling
 

@@ -71,8 +71,10 @@ void pen_write(Pen *pen, Ink ink, const char *text)
 
 void pen_fill(Pen *pen, Ink ink, const char *character)
 {
-    while (pen_room(pen) > 0)
+    if (pen_room(pen) > 0)
         pen_write(pen, ink, character);
+    while (pen_room(pen) > 0)
+        put_character(pen, ink, text_of(character), 1);
 }
 
 void pen_paint(Pen pen, Ink ink)

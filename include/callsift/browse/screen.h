@@ -55,7 +55,7 @@ static inline unsigned pen_room(const Pen *pen)
 
 // Any text will do: control bytes are escaped, and what does not fit is left out.
 void pen_write(Pen *pen, Ink ink, const char *text);
-void pen_fill(Pen *pen, Ink ink, const char *character);
+void pen_fill(Pen *pen, Ink ink, const char *character); // one that is a column wide
 
 // Gives another ink to all that the pen has before it.
 void pen_paint(Pen pen, Ink ink);

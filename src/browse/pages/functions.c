@@ -136,6 +136,23 @@ static void describe(const Page *page, Id node, Row *row)
         *cell++ = ratio_cell(&view->ratios.items[i], self, calls.given ? calls.number : 0, bound);
 }
 
+// A large profile has too many rows to work out their figures at every key, or to visit their names
+// out of order.
+static const bool *match_all(const Page *page, Arena *arena)
+{
+    if (page->by != BY_FUNCTION || page->lens->comparison)
+        return NULL;
+    const CallGraph *graph = &page->lens->standings[BY_FUNCTION].groups.graph;
+    bool *matches = ARENA_NEW(arena, bool, graph->count), by_place = false;
+    for (NodeId node = 0; node < graph->count; node++) {
+        const Function *own = call_graph_identity(graph, node);
+        if (node == 0 || own->file != own[-1].file || own->object != own[-1].object)
+            by_place = page_filter_matches(page, function_place(graph, node));
+        matches[node] = by_place || page_filter_matches(page, call_graph_name(graph, node));
+    }
+    return matches;
+}
+
 static void add_columns(Page *page, const UnderRoot *under)
 {
     const Lens *lens = page->lens;
@@ -208,7 +225,10 @@ static bool press(Browser *browser, Page *page, Key key)
         // Whoever is at the top wants to see the new top.
         if (page->cursor == 0)
             bookmark_set(&page->selected, &(Row){ROW_TEXT});
-        page_unsettle(page);
+        if (page->lens->comparison || page->row_limit != UINT32_MAX)
+            page_unsettle(page);
+        else
+            page_reorder(page);
         return true;
     }
     if (key.code != KEY_ENTER || page->by == BY_FUNCTION || !row.graph)
@@ -225,4 +245,5 @@ const PageKind FUNCTIONS_PAGE = {"functions",
                                  .follows_root = true,
                                  .build = build,
                                  .describe = describe,
+                                 .match_all = match_all,
                                  .press = press};
