@@ -3,7 +3,8 @@
 #include "inclusive.h"
 
 // False on overflow.
-static ALWAYS_INLINE bool add_edge(Arena *arena, CallGraph *graph, Edge edge, Cost count, const Cost *costs)
+static ALWAYS_INLINE bool add_edge(Arena *arena, CallGraph *graph, Edge edge, Cost count,
+                                   const Cost *costs)
 {
     const Id id = OWNED_TABLE_ADD(arena, &graph->edges, edge.caller, &edge);
     Cost *sums = cost_table_reach(arena, &graph->edge_costs, id);

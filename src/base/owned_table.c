@@ -41,7 +41,8 @@ void owned_index_grow(Arena *arena, OwnedIndex *index, Holding *holding, const v
         const Id entry = was_shared ? old.first + i + 1 : index->slots.items[old.start + i];
         if (entry == 0)
             continue;
-        uint32_t position = owned_hash(index, (const unsigned char *)keys + (entry - 1) * size, size);
+        uint32_t position =
+            owned_hash(index, (const unsigned char *)keys + (entry - 1) * size, size);
         while (slots[position & holding->mask] != 0)
             position++;
         slots[position & holding->mask] = entry;

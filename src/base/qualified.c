@@ -80,7 +80,8 @@ static NameScope take_scope(Text *rest, Text *qualifiers)
            !(at > 0 && strchr("@ .", name.bytes[at]) && starts_suffix(text_from(name, at)))) {
         int nesting;
         const size_t step = brackets_step(name, at, &nesting);
-        const size_t end = nesting > 0 ? group_end(name, at) : MAX(at + step, brackets_skip_word(name, at));
+        const size_t end =
+            nesting > 0 ? group_end(name, at) : MAX(at + step, brackets_skip_word(name, at));
         const Text unit = {name.bytes + at, end - at};
         if (at > 0 && unit.bytes[0] == '<' && tail == 0)
             scope.arguments = unit;

@@ -1,4 +1,5 @@
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for the CPUs of a thread
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for the CPUs of a
+// thread
 #define _GNU_SOURCE
 
 #include "callsift/base/threads.h"
@@ -10,8 +11,8 @@ enum { STACK_BYTES = 512 << 10 };
 
 #if defined(__GLIBC__) && defined(__linux__)
 
-// Linux often leaves a new thread waiting behind its creator for a millisecond or more, which may be
-// half of its life. So it starts on another CPU, and is free to move from then on.
+// Linux often leaves a new thread waiting behind its creator for a millisecond or more, which may
+// be half of its life. So it starts on another CPU, and is free to move from then on.
 static bool create(pthread_t *thread, pthread_attr_t *attributes, void *(*run)(void *),
                    void *argument)
 {

@@ -147,7 +147,6 @@ static char lower(char c)
     return (char)(is_letter(c) ? c | 0x20 : c);
 }
 
-// A small letter in the filter also matches a capital.
 // Whether the filter fits at some place where the text has the byte `first`.
 static bool matches_from(const char *filter, const char *text, char first)
 {
@@ -162,6 +161,7 @@ static bool matches_from(const char *filter, const char *text, char first)
     return false;
 }
 
+// A small letter in the filter also matches a capital.
 bool page_filter_matches(const Page *page, const char *text)
 {
     const char *filter = page->filter, first = filter[0];

@@ -167,9 +167,12 @@ bool session_find_paths(Session *session, const StringList operands[SIDES], Stri
 bool session_read(Session *session, Profile profiles[SIDES], const unsigned keep[SIDES],
                   const StringList paths[SIDES], const bool only_folders[SIDES])
 {
-    if (!load_sides(session, profiles, keep, paths, only_folders) &&
-        !retry_as_label(session, profiles, keep, paths, only_folders))
-        return false;
+    const uint64_t left_out = session->warnings.left_out;
+    if (!load_sides(session, profiles, keep, paths, only_folders)) {
+        session->warnings.left_out = left_out; // or a second reading would count them again
+        if (!retry_as_label(session, profiles, keep, paths, only_folders))
+            return false;
+    }
     for (int s = 0; s < SIDES; s++) {
         const Origin *origin = &profiles[s].origin;
         if (paths[s].count > 0 && only_folders[s] && origin->merged_parts > 0 &&
@@ -229,13 +232,14 @@ static bool is_known(const void *context, const char *file)
     return !string_equal(file, "???");
 }
 
-// Where names are plain, g'f is a function of its own, and holds the word f. That is known only once
-// all has been read.
+// Where names are plain, g'f is a function of its own, and holds the word f. That is known only
+// once all has been read.
 static bool read_wanted_lines(Session *session, const unsigned keep[SIDES],
                               const StringList paths[SIDES], const bool only_folders[SIDES])
 {
     LoadOptions *options = &session->settings.load;
     const Origin *origin = &session->profiles[NEW].origin;
+    const uint64_t left_out = session->warnings.left_out;
     if (options->function_word && !paths_are_files(&paths[NEW], &(uint64_t){0}))
         options->function_word = NULL;
     if (!session_read(session, session->profiles, keep, paths, only_folders))
@@ -243,6 +247,7 @@ static bool read_wanted_lines(Session *session, const unsigned keep[SIDES],
     if (!options->function_word || !origin->traits.plain_names || !origin->lacks_lines_of_contexts)
         return true;
     options->function_word = NULL;
+    session->warnings.left_out = left_out;
     return session_read(session, session->profiles, keep, paths, only_folders);
 }
 

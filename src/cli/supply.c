@@ -33,8 +33,8 @@ static bool copy_pipe(Session *session, const char *path)
     char *name = arena_printf(&session->arena, "%s/callsift.XXXXXX", folder);
     const int copy = mkstemp(name);
     if (copy < 0)
-        return FAIL(&session->error, "%s: cannot make a copy in %s: %s; set TMPDIR", path,
-                    folder, error_reason(errno).text);
+        return FAIL(&session->error, "%s: cannot make a copy in %s: %s; set TMPDIR", path, folder,
+                    error_reason(errno).text);
     (void)unlink(name);
     (void)fcntl(copy, F_SETFD, FD_CLOEXEC);
     VECTOR_PUSH(&session->arena, &session->settings.load.copies, (PipeCopy){path, copy});

@@ -299,8 +299,7 @@ CostTable metrics_read(Arena *arena, const Metrics *metrics, const CostTable *re
         const Metric *metric = &metrics->items[id];
         for (Id row = 0; row < table.rows; row++) {
             const Cost *costs = cost_row(recorded, row);
-            cost_row(&table, row)[id] = cost_or_zero(
-                metric->event != ID_NONE ? costs[metric->event] : metric_derive(metric, costs));
+            cost_row(&table, row)[id] = cost_or_zero(metric_value(metric, costs));
         }
     }
     return table;

@@ -92,15 +92,17 @@ FragmentId profile_add_fragment(Profile *profile, FunctionId function, NameId fi
         VECTOR_PUSH(arena, &profile->fragments, (Fragment){function, own_file});
     }
     const Fragment fragment = {function, file};
-    const FragmentId id =
-        file == own_file ? body->own : OWNED_TABLE_ADD(arena, &profile->fragments, function, &fragment);
+    const FragmentId id = file == own_file
+                              ? body->own
+                              : OWNED_TABLE_ADD(arena, &profile->fragments, function, &fragment);
     cost_table_reach(arena, &profile->self, profile->fragments.count - 1);
     return id;
 }
 
 Id profile_add_jump(Profile *profile, const Jump *jump)
 {
-    const Id id = OWNED_TABLE_ADD(&profile->arena, &profile->jumps, profile_owner(profile, jump->fragment), jump);
+    const Id id = OWNED_TABLE_ADD(&profile->arena, &profile->jumps,
+                                  profile_owner(profile, jump->fragment), jump);
     if (id == profile->jump_counts.count)
         VECTOR_PUSH(&profile->arena, &profile->jump_counts, (JumpCounts){0, 0});
     return id;

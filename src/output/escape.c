@@ -162,7 +162,8 @@ Text text_tail(Text text, size_t columns)
 // The escapes of <, > and & keep a string harmless inside HTML and SVG.
 static bool stands_in_json(unsigned char byte)
 {
-    static const bool IS_SPECIAL[128] = {['"'] = true, ['\\'] = true, ['<'] = true, ['>'] = true, ['&'] = true};
+    static const bool IS_SPECIAL[128] = {
+        ['"'] = true, ['\\'] = true, ['<'] = true, ['>'] = true, ['&'] = true};
     return byte >= 0x20 && byte < 0x7f && !IS_SPECIAL[byte];
 }
 

@@ -92,7 +92,8 @@ uint32_t write_pieces(Writer *out, uint32_t count, PieceWriter *write, void *con
     Pieces pieces = {out, write, context, .end = count};
     if (pthread_mutex_init(&pieces.lock, NULL) != 0 || pthread_cond_init(&pieces.turned, NULL) != 0)
         memory_exhausted();
-    const unsigned workers = MIN(MIN(out->jobs, (unsigned)MAX_WORKERS), count / LEAST_PIECES_TO_SHARE + 1);
+    const unsigned workers =
+        MIN(MIN(out->jobs, (unsigned)MAX_WORKERS), count / LEAST_PIECES_TO_SHARE + 1);
     threads_run(MAX(workers, 1), true, work, &pieces);
     for (size_t i = 0; i < WAITING_PIECES; i++)
         arena_free(&pieces.drafts[i].arena);

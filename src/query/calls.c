@@ -119,7 +119,7 @@ Buckets calls_by_edge(Arena *arena, const CallGraph *graph)
     Id *edges = arena_ids(arena, profile->calls.count);
     for (Id i = 0; i < profile->calls.count; i++)
         if (profile->calls.items[i].position.line > 0)
-        edges[i] = call_graph_edge_of(graph, &profile->calls.items[i]);
+            edges[i] = call_graph_edge_of(graph, &profile->calls.items[i]);
     return buckets_build(arena, edges, sizeof(Id), profile->calls.count, graph->edges.count);
 }
 

@@ -64,7 +64,8 @@ static bool reaches_exit(const Profile *profile)
 {
     for (FunctionId id = 0; id < profile->functions.count; id++) {
         const Text name = names_text(&profile->names, profile->functions.items[id].name);
-        if ((text_starts_with(name, "exit") || text_starts_with(name, "_exit") || text_starts_with(name, "_Exit")) &&
+        if ((text_starts_with(name, "exit") || text_starts_with(name, "_exit") ||
+             text_starts_with(name, "_Exit")) &&
             profile->bodies.items[id].own != ID_NONE &&
             text_is_one_of(symbol_split(name).base, "exit _exit _Exit"))
             return true;

@@ -160,9 +160,8 @@ static void add_call(Gathering *gathering, Id id)
     const Edge edge = graph->edges.items[edge_id];
     // Stacks show which occurrence of a call is recursive, but the sums by line do not.
     const Edge twin = {edge.caller, edge.callee, true};
-    const bool recursive = profile_has_stacks(profile)
-                               ? call_graph_find_edge(graph, twin) != ID_NONE
-                               : edge.recursive;
+    const bool recursive =
+        profile_has_stacks(profile) ? call_graph_find_edge(graph, twin) != ID_NONE : edge.recursive;
     metrics_sum(graph->costs->metrics, gathering->costs, cost_row(&profile->call_costs, id));
     add_row(gathering, call->caller,
             (PositionRow){0, recursive ? AT_RECURSIVE_CALL : AT_CALL, call->position, edge.callee},

@@ -92,7 +92,8 @@ static void reach_end(ByteSource *source)
     const int status = source->codec ? child_finish(&source->decoder) : 0;
     if (has_shrunk(source)) {
         source->state = BYTES_FAILED;
-        error_set(&source->problem, "the file shrank while it was read; try again once it is written");
+        error_set(&source->problem,
+                  "the file shrank while it was read; try again once it is written");
     } else if (status == CHILD_NOT_FOUND) {
         fail_to_decode(source, "not found");
     } else if (status != 0) {

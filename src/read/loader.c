@@ -71,8 +71,7 @@ static bool holds_word(Loader *loader, NameId function)
     Origin *origin = &loader->profile->origin;
     const Text name = names_text(&loader->profile->names, function);
     const char *found = strstr(name.bytes, loader->options->function_word);
-    const bool is_in_context = found && 
-                               found >= text_end(symbol_split(name).base);
+    const bool is_in_context = found && found >= text_end(symbol_split(name).base);
     origin->lacks_lines_of_contexts |= is_in_context;
     return found && !is_in_context;
 }

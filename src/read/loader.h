@@ -21,9 +21,9 @@ struct Loader {
     Error *error;
     Arena arena;
     bool saw_threads, saw_stale_object;
-    IdList file_verdicts, function_verdicts;   // by NameId, for loader_wants_lines
-    char *time_range;       // the description that spans all parts, rewritten as they come
-    Cost all_calls;         // checked, so that no sum of call counts can overflow later
+    IdList file_verdicts, function_verdicts; // by NameId, for loader_wants_lines
+    char *time_range; // the description that spans all parts, rewritten as they come
+    Cost all_calls;   // checked, so that no sum of call counts can overflow later
     Processes processes;
     FileQueue queue;
     struct CallgrindTools *callgrind; // what its reader keeps from file to file, or NULL

@@ -194,14 +194,16 @@ static void select_side(void *context, unsigned index)
     Report *report = view->report;
     view->report = &side->report;
     // Hiding works out the calls only for a whole graph.
-    side->ok = view->selection.filter ||
-               view_select(view, filter_hides(&report->common->filter) ? GRAPH_WHOLE : GRAPH_SELF_ONLY);
+    side->ok =
+        view->selection.filter ||
+        view_select(view, filter_hides(&report->common->filter) ? GRAPH_WHOLE : GRAPH_SELF_ONLY);
     view->report = report;
 }
 
 static bool select_both(View *old, View *new, bool at_once)
 {
     const Report *report = new->report;
+    // The new side's warnings and error come first.
     Selecting sides[SIDES] = {{new, *report}, {old, *report}};
     for (int s = 0; s < SIDES; s++) {
         sides[s].report.arena = arena_child(report->arena);
@@ -219,13 +221,23 @@ static bool select_both(View *old, View *new, bool at_once)
     return ok;
 }
 
-bool view_compare(View *old, View *new, Comparison *comparison)
+// The C library matches a pattern on one thread at a time, and may need a deep stack for it.
+static bool is_worth_a_thread(const View *view)
 {
     enum { FUNCTIONS_FOR_A_THREAD = 1000 };
+    const CommonOptions *common = view->report->common;
+    const Filter *filter = &common->filter;
+    const bool has_patterns =
+        filter_drops(filter) || filter->hide.count + filter->own.count + common->renames.count > 0;
+    return view->report->jobs > 1 && !has_patterns &&
+           view->profile->functions.count >= FUNCTIONS_FOR_A_THREAD;
+}
+
+bool view_compare(View *old, View *new, Comparison *comparison)
+{
     const Report *report = new->report;
-    const PairingRules rules = {
-        &report->common->renames, &report->common->search.path_maps, report->common->demangle,
-        report->jobs > 1 && new->profile->functions.count >= FUNCTIONS_FOR_A_THREAD};
+    const PairingRules rules = {&report->common->renames, &report->common->search.path_maps,
+                                report->common->demangle, is_worth_a_thread(new)};
     return select_both(old, new, rules.uses_threads) &&
            query_compare(report->arena,
                          (const Selection *const[]){&old->selection, &new->selection}, rules,

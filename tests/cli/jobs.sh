@@ -1,5 +1,5 @@
-# Output, errors and exit status are the same for any number of threads. Only a file of over
-# 512 KiB starts one.
+# Output, errors and exit status are the same for any number of threads. Only input of over
+# 512 KiB is read by several.
 use classic
 use generate
 
@@ -184,4 +184,10 @@ test_every_scanner() {
         done
     done
     expect_equal "$(collected)" "$(callsift total p.out)"
+}
+
+test_a_pattern_that_needs_a_deep_stack() {
+    { chain 1100 && lines "fn=$(printf '%03000d' 0)" '1 1'; } >p.out
+    same_for_any_jobs diff --hide='^(0)\1+$' p.out p.out
+    expect_status 0
 }

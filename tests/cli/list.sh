@@ -183,3 +183,19 @@ test_a_word_after_an_apostrophe_counts_where_names_are_plain() {
     succeeds callsift list work --format=csv - <p.out
     expect_match "^line,g'work,a.c,,a.c,7,.*,100$"
 }
+
+test_a_second_reading_does_not_count_warnings_twice() {
+    { lines 'creator: xdebug' 'events: Ir' fl=a.c "fn=g'work" '7 100' && seq -f 'fn=(%g)' 10; } >p.out
+    run callsift list work p.out
+    expect_text 'and 7 more like those' "$ERR"
+}
+
+test_only_the_jumps_of_the_chosen_part_count() {
+    lines 'creator: callgrind-3.19.0' 'part: 1' 'positions: instr line' 'events: Ir' fl=a.c fn=f \
+        '0x10 1 5' 'jump=1 +4 *' '* *' 'totals: 5' 'part: 2' 'positions: instr line' 'events: Ir' \
+        fl=a.c fn=f '0x10 1 7' 'totals: 7' >p.out
+    run callsift list f --asm --part=2 p.out
+    expect_text 'no jump counts' "$ERR"
+    run callsift list f --asm --part=1 p.out
+    expect_equal 0 "$(grep -c 'no jump counts' "$ERR")"
+}

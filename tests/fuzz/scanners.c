@@ -26,8 +26,11 @@ static bool chunks_equal(const Chunk *a, const Chunk *b)
 // `chunks` are two that hold the text.
 static const char *find_deviant(Chunk *chunks, ScanOptions options, Layout layout)
 {
-    ScanMethod methods[MAX_SCAN_METHODS];
-    const uint32_t count = scan_list_methods(methods);
+    // To ask the CPU is slow in a virtual machine.
+    static ScanMethod methods[MAX_SCAN_METHODS];
+    static uint32_t count;
+    if (count == 0)
+        count = scan_list_methods(methods);
     for (uint32_t i = 0; i < count; i++) {
         Chunk *chunk = &chunks[i > 0];
         chunk->layout_before = layout;

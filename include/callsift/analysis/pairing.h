@@ -12,7 +12,7 @@ typedef struct {
     const StringList *path_maps; // "OLD=NEW"
     bool joins_manglings; // Rust's v0 names are made to look like its legacy ones, if the sides
                           // differ so
-    bool uses_threads; // one for each side
+    bool uses_threads;    // one for each side
 } PairingRules;
 
 // A function, file or object on both sides. One of the nodes may be ID_NONE.

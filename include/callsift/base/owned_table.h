@@ -2,9 +2,9 @@
 // arrive owner by owner, as the calls of functions do.
 //
 // One large hash table would miss the cache at every key. Here the owner whose keys are the newest
-// uses a few shared slots. Those never need clearing, since what earlier owners left there has lower
-// ids than its first key. Only an owner that comes back, or has very many keys, gets slots of its
-// own.
+// uses a few shared slots. Those never need clearing, since what earlier owners left there has
+// lower ids than its first key. Only an owner that comes back, or has very many keys, gets slots of
+// its own.
 #ifndef CALLSIFT_BASE_OWNED_TABLE_H
 #define CALLSIFT_BASE_OWNED_TABLE_H
 
@@ -30,7 +30,7 @@ typedef struct {
         Key *items;                                                                                \
         uint32_t count, capacity;                                                                  \
         OwnedIndex index;                                                                          \
-        _Static_assert(sizeof(Key) <= 8 * MOST_KEY_WORDS, "the key is too long"); \
+        _Static_assert(sizeof(Key) <= sizeof(uint64_t[MOST_KEY_WORDS]), "the key is too long");    \
     }
 
 // The id of *key, which is appended if it is new. Equal keys must have the same owner, a small id.
@@ -40,8 +40,9 @@ typedef struct {
                      1 ? (key) : (table)->items, sizeof(*(table)->items)))
 
 // The id of *key, or ID_NONE.
-#define OWNED_TABLE_FIND(table, owner, key) \
-    owned_table_find(&(table)->index, (table)->items, owner, 1 ? (key) : (table)->items, sizeof(*(table)->items))
+#define OWNED_TABLE_FIND(table, owner, key)                                                        \
+    owned_table_find(&(table)->index, (table)->items, owner, 1 ? (key) : (table)->items,           \
+                     sizeof(*(table)->items))
 
 // Gives back its memory. The keys stay, but none can be added or found any more.
 void owned_index_release(Arena *arena, OwnedIndex *index);

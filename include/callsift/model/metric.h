@@ -50,18 +50,20 @@ static inline Cost metric_total(const Metric *metric)
     return metric->gains + metric->losses;
 }
 
-// Its value in a row of the profile: COST_ABSENT if all its terms are.
+// A metric's value in a row of the profile: COST_ABSENT if all its terms are. The first of these
+// is only for one that is derived.
 Cost metric_derive(const Metric *metric, const Cost *recorded);
+
+static inline Cost metric_value(const Metric *metric, const Cost *recorded)
+{
+    return metric->event != ID_NONE ? recorded[metric->event] : metric_derive(metric, recorded);
+}
 
 // Adds a row of the profile to a row of the metrics.
 static inline void metrics_sum(const Metrics *metrics, Cost *sums, const Cost *recorded)
 {
-    for (MetricId id = 0; id < metrics->count; id++) {
-        const Metric *metric = &metrics->items[id];
-        sums[id] = cost_saturated_sum(sums[id], metric->event != ID_NONE
-                                                    ? recorded[metric->event]
-                                                    : metric_derive(metric, recorded));
-    }
+    for (MetricId id = 0; id < metrics->count; id++)
+        sums[id] = cost_saturated_sum(sums[id], metric_value(&metrics->items[id], recorded));
 }
 
 // A table of the profile in the metrics' columns, with 0 where a count is absent.

@@ -27,7 +27,8 @@ typedef enum {
     KEEP_INSTRUCTIONS = 1 << 4, // addresses beside the lines, jumps, and where calls go
     KEEP_PARTS = 1 << 5,
     KEEP_LABELS = 1 << 6, // which files have dumps of which label
-    // Self costs by line, whichever function they are in. KEEP_LINES has more, and takes precedence.
+    // Self costs by line, whichever function they are in. KEEP_LINES has more, and takes
+    // precedence.
     KEEP_FILE_LINES = 1 << 7,
 
     KEEP_ANY_LINES = KEEP_CALL_LINES | KEEP_LINES | KEEP_FILE_LINES,
@@ -89,7 +90,7 @@ typedef struct {
 
 typedef struct {
     FragmentId fragment; // ID_NONE under KEEP_FILE_LINES
-    NameId file; // the fragment's
+    NameId file;         // the fragment's
     Position position;
 } Place;
 
@@ -180,8 +181,8 @@ typedef struct {
     bool has_addresses;
     bool has_jumps;
     bool lacks_lines_of_contexts; // of g'f, since only those of f were asked for
-    bool levels_marked;  // nested activations are named f'2
-    const char *unsound; // why the costs may be less than the whole run's, or NULL
+    bool levels_marked;           // nested activations are named f'2
+    const char *unsound;          // why the costs may be less than the whole run's, or NULL
     Portion portion;
     Cost sample_period; // what every sample weighs; 0 if there are none, or PERIODS_VARY
 } Origin;
@@ -262,8 +263,8 @@ static ALWAYS_INLINE FunctionId profile_add_function(Profile *profile, Function 
 static ALWAYS_INLINE Id profile_add_call(Profile *profile, const Call *call)
 {
     Arena *arena = &profile->arena;
-    const Id id =
-        OWNED_TABLE_ADD(arena, &profile->calls, profile->fragments.items[call->caller].function, call);
+    const Id id = OWNED_TABLE_ADD(arena, &profile->calls,
+                                  profile->fragments.items[call->caller].function, call);
     if (id == profile->call_counts.count) {
         VECTOR_PUSH(arena, &profile->call_counts, 0);
         cost_table_reach(arena, &profile->call_costs, id);
@@ -275,8 +276,9 @@ static ALWAYS_INLINE Id profile_add_call(Profile *profile, const Call *call)
 
 static ALWAYS_INLINE Id profile_add_place(Profile *profile, const Place *place)
 {
-    const Id owner =
-        place->fragment == ID_NONE ? place->file : profile->fragments.items[place->fragment].function;
+    const Id owner = place->fragment == ID_NONE
+                         ? place->file
+                         : profile->fragments.items[place->fragment].function;
     const Id id = OWNED_TABLE_ADD(&profile->arena, &profile->places, owner, place);
     cost_table_reach(&profile->arena, &profile->place_costs, id);
     return id;

@@ -95,7 +95,8 @@ void table_add_column(Table *table, Column column);
 // Saves growing step by step, where the number of rows is known.
 static inline void table_expect_rows(Table *table, uint32_t rows)
 {
-    VECTOR_RESERVE(table->arena, &table->cells, table->cells.count + (size_t)rows * table->columns.count);
+    VECTOR_RESERVE(table->arena, &table->cells,
+                   table->cells.count + (size_t)rows * table->columns.count);
 }
 
 static inline void table_add(Table *table, Cell cell)

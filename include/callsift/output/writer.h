@@ -11,7 +11,7 @@ enum { WRITER_IN_MEMORY = -1 };
 typedef struct {
     Buffer buffer;
     int descriptor;
-    int problem; // the errno of the first failure, or 0
+    int problem;   // the errno of the first failure, or 0
     unsigned jobs; // how many threads may share the writing: see pieces.h
 } Writer;
 

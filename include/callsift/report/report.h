@@ -27,7 +27,7 @@ typedef struct {
     Error *error;
     bool over_limit;     // set by diff
     StringList problems; // errors that did not keep it from reporting the rest
-    unsigned jobs; // how many threads it may use
+    unsigned jobs;       // how many threads it may use
 } Report;
 
 // ---- The classic report

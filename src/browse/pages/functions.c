@@ -144,10 +144,12 @@ static const bool *match_all(const Page *page, Arena *arena)
         return NULL;
     const CallGraph *graph = &page->lens->standings[BY_FUNCTION].groups.graph;
     bool *matches = ARENA_NEW(arena, bool, graph->count), by_place = false;
+    const Function *last = NULL;
     for (NodeId node = 0; node < graph->count; node++) {
         const Function *own = call_graph_identity(graph, node);
-        if (node == 0 || own->file != own[-1].file || own->object != own[-1].object)
+        if (!last || own->file != last->file || own->object != last->object)
             by_place = page_filter_matches(page, function_place(graph, node));
+        last = own;
         matches[node] = by_place || page_filter_matches(page, call_graph_name(graph, node));
     }
     return matches;

@@ -231,6 +231,7 @@ static bool drop_transfer(Reader *reader)
 
 static bool read_header(Reader *reader, const Token *token)
 {
+    reader->profile->origin.has_jumps |= token->flags & FOLLOWS_JUMPS && reader->loader->selected;
     const HeaderResult result = parts_read_header(&reader->parts, token_text(reader->chunk, token));
     if (result == HEADER_NEW_RUN)
         forget_aliases(reader);
@@ -384,7 +385,7 @@ bool body_read_chunk(Reader *reader, Pipeline *pipeline, const Chunk *chunk)
     }
     loader->line = lines_before + chunk->line_count;
     reader->profile->origin.has_addresses |= chunk->layout_after.addresses;
-    reader->profile->origin.has_jumps |= chunk->has_jumps;
+    reader->profile->origin.has_jumps |= chunk->has_jumps && loader->selected;
     return true;
 }
 

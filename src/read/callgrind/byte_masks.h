@@ -13,6 +13,7 @@ typedef ByteMasks Classifier(const char *bytes);
 
 #if defined(__GNUC__) && defined(__x86_64__)
 #define HAS_X86_VECTORS
+#include <cpuid.h>
 #include <immintrin.h>
 
 static inline ByteMasks classify_by_sse2(const char *bytes)
@@ -41,8 +42,11 @@ static inline ByteMasks classify_by_sse2(const char *bytes)
 
 static inline bool cpu_has_avx2(void)
 {
+    // Not every compiler can be asked for LZCNT, and without it that runs as another instruction.
+    unsigned a, b, extensions, d;
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2");
+           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
+           __get_cpuid(0x80000001, &a, &b, &extensions, &d) && extensions & bit_LZCNT;
 }
 
 USES_AVX2 static inline ByteMasks classify_by_avx2(const char *bytes)

@@ -37,7 +37,7 @@ static bool is_fork(Text name)
     for (size_t i = 0; i < COUNT_OF(SPELLINGS); i++) {
         const size_t length = SPELLINGS[i].length;
         // Every name comes this way, and the last letter rules nearly all out.
-        if (name.length >= length && name.bytes[length - 1] == 'k' &&
+        if (name.length >= length && name.bytes[length - 1] == SPELLINGS[i].bytes[length - 1] &&
             memcmp(name.bytes, SPELLINGS[i].bytes, length) == 0)
             return name.length == length || name.bytes[length] == '@' || name.bytes[length] == '\'';
     }

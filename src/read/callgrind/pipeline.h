@@ -7,7 +7,11 @@
 #include "callsift/base/threads.h"
 #include "scan.h"
 
-enum { MAX_HELPERS = MAX_WORKERS - 1, CHUNKS_PER_THREAD = 2, MAX_CHUNKS = MAX_WORKERS * CHUNKS_PER_THREAD };
+enum {
+    MAX_HELPERS = MAX_WORKERS - 1,
+    CHUNKS_PER_THREAD = 2,
+    MAX_CHUNKS = MAX_WORKERS * CHUNKS_PER_THREAD
+};
 
 typedef struct {
     FileQueue *queue;

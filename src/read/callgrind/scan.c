@@ -10,7 +10,7 @@ Layout layout_default(const ScanOptions *options)
 
 bool layout_set_positions(Layout *layout, const ScanOptions *options, Text names)
 {
-    Layout new = {layout->events,       0, NO_COLUMN, NO_COLUMN, false, layout->by_callgrind};
+    Layout new = {layout->events, 0, NO_COLUMN, NO_COLUMN, false, layout->by_callgrind};
     for (Text word; (word = text_take_word(&names)).length > 0; new.positions++) {
         const bool address = text_is(word, "instr"), line = text_is(word, "line");
         if (new.positions == MAX_POSITIONS || !(address || line || text_is(word, "bb")))
@@ -178,7 +178,8 @@ static void scan_header(Scanner *scanner, Text line)
         *layout = layout_default(scanner->options);
         layout->events = events;
     }
-    add_text(scanner, TOKEN_HEADER, line);
+    add_text(scanner, TOKEN_HEADER, line)->flags = scanner->chunk->has_jumps ? FOLLOWS_JUMPS : 0;
+    scanner->chunk->has_jumps = false;
 }
 
 // False if the line is no "KEY=..." of the body.

@@ -76,7 +76,8 @@ enum {
     RELATIVE_LINE = 1 << 0, // the position is an offset, modulo 2^64
     RELATIVE_ADDRESS = 1 << 1,
     HAS_ID = 1 << 2,
-    HAS_CALLEE = 1 << 3, // a whole call also stands for the line "cfn=(ID)" before it
+    HAS_CALLEE = 1 << 3,    // a whole call also stands for the line "cfn=(ID)" before it
+    FOLLOWS_JUMPS = 1 << 4, // a header: there was a jump since the one before, or the chunk's start
 };
 
 typedef struct {
@@ -103,7 +104,7 @@ typedef struct {
     VECTOR(Token) tokens;
     VECTOR(Cost) values;
     uint32_t line_count;
-    bool has_jumps;
+    bool has_jumps; // after its last header
 } Chunk;
 
 Layout layout_default(const ScanOptions *options);

@@ -102,7 +102,8 @@ static ALWAYS_INLINE uint32_t add_counts(const char *at, const ByteMasks *masks,
     const uint64_t line_starts = masks->newline << 1 | 1;
     for (uint64_t left = fields->counts & ~lone_zeros(masks); left != 0; left &= left - 1) {
         const uint64_t so_far = bits_through_lowest(left);
-        const uint32_t place = bits_count((fields->counts & so_far) >> highest(line_starts & so_far));
+        const uint32_t place =
+            bits_count((fields->counts & so_far) >> highest(line_starts & so_far));
         sums[place - 1] += sign * number_at(at, fields, bits_lowest(left));
         width = MAX(width, place);
     }
@@ -128,7 +129,7 @@ static ALWAYS_INLINE void follow(const char *at, const ByteMasks *masks, const F
 }
 
 static ALWAYS_INLINE Taken extend_in_layout(Run *run, Layout layout, const char *at,
-                                                  Classifier *classify)
+                                            Classifier *classify)
 {
     uint32_t lines = 0;
     while (starts_cost_line(*at)) {
@@ -156,8 +157,7 @@ static ALWAYS_INLINE Taken extend_in_layout(Run *run, Layout layout, const char 
 }
 
 // The common layouts get loops of their own.
-static ALWAYS_INLINE Taken extend(Run *run, Layout layout, const char *at,
-                                        Classifier *classify)
+static ALWAYS_INLINE Taken extend(Run *run, Layout layout, const char *at, Classifier *classify)
 {
     const bool has_none = !layout_keeps_positions(layout);
     if (layout.positions == 1 && layout.events == 1 && has_none)
@@ -180,7 +180,7 @@ __attribute__((flatten)) static Taken extend_by_sse2(Run *run, const Layout *lay
 }
 
 USES_AVX2 __attribute__((flatten)) static Taken extend_by_avx2(Run *run, const Layout *layout,
-                                                                     const char *at)
+                                                               const char *at)
 {
     return extend(run, *layout, at, classify_by_avx2);
 }

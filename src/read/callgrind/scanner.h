@@ -1,6 +1,6 @@
 // What the parts of the scanner share. scan.c understands every line; scan_quick.c takes the lines
-// that are written as Valgrind writes them, and declines all others; scan_vector.c takes the plainest
-// of those.
+// that are written as Valgrind writes them, and declines all others; scan_vector.c takes the
+// plainest of those.
 #ifndef CALLSIFT_READ_CALLGRIND_SCANNER_H
 #define CALLSIFT_READ_CALLGRIND_SCANNER_H
 

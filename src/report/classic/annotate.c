@@ -196,7 +196,8 @@ static bool write_files(const Classic *classic, Cost *annotated)
     bool ok = true;
     for (Id i = 0; i < count; i++) {
         if (ok && i < written)
-            ok = conclude_file(classic, &classic->chosen.items[i], &annotator.outcomes[i], annotated);
+            ok = conclude_file(classic, &classic->chosen.items[i], &annotator.outcomes[i],
+                               annotated);
         arena_free(&annotator.outcomes[i].arena);
     }
     return ok;

@@ -22,8 +22,7 @@ static void write_call(const Classic *classic, RowPair pair, Cost count, CallLis
 {
     static const char *const MARKS[] = {
         [LIST_CALLERS] = " < ", [LIST_CALLEES] = " >   ", [LIST_UNDER_SOURCE] = " => "};
-    const RowId row =
-        list == LIST_CALLERS ? pair.caller : pair.callee;
+    const RowId row = list == LIST_CALLERS ? pair.caller : pair.callee;
     write_string(classic->out, MARKS[list]);
     classic_write_row_name(classic, row);
     write_string(classic->out, " (");
@@ -38,10 +37,10 @@ static void write_call(const Classic *classic, RowPair pair, Cost count, CallLis
 // Most lines of source make one call, which needs no sums and no order.
 static void write_lone_call(const Classic *classic, const Columns *columns, Id call, CallList list)
 {
+    const Cost *recorded = cost_row(&classic->profile->call_costs, call);
     Cost costs[MAX_EVENTS];
     for (MetricId id = 0; id < classic->metrics.count; id++)
-        costs[id] = COST_ABSENT;
-    metrics_sum(&classic->metrics, costs, cost_row(&classic->profile->call_costs, call));
+        costs[id] = metric_value(&classic->metrics.items[id], recorded);
     classic_write_costs(classic, columns, costs);
     write_call(classic, fragment_rows_of_call(&classic->rows, call),
                classic->profile->call_counts.items[call], list);

@@ -15,7 +15,9 @@ static int break_tie(const void *context, Id a, Id b)
 {
     const Classic *classic = context;
     const CostTable *costs = &classic->rows.costs;
-    const int order = classic->sort.count > 1 ? classic_compare_costs(classic, cost_row(costs, a), cost_row(costs, b)) : 0;
+    const int order = classic->sort.count > 1
+                          ? classic_compare_costs(classic, cost_row(costs, a), cost_row(costs, b))
+                          : 0;
     return order != 0 ? order : fragment_rows_compare(&classic->rows, a, b);
 }
 

@@ -61,7 +61,7 @@ static void add_total(Table *table, const Diff *diff, const Total totals[SIDES],
 static void add_other_total(Table *table, const Diff *diff, MetricPair metric)
 {
     const Metrics *whole = diff->whole_metrics;
-    if (!whole[OLD].profile) {
+    if (!diff->has_whole_totals) {
         add_total(table, diff, diff->totals.inside, metric, "");
         return;
     }

@@ -16,6 +16,7 @@ typedef struct {
     // The recorded events that are not shown, for the totals. If those are of the whole profiles,
     // the events have metrics of their own, and the call graphs do without them.
     MetricPairs others;
+    bool has_whole_totals;
     Metrics whole_metrics[SIDES];
     Gate gate;
     Comparison comparison;

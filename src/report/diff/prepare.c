@@ -26,7 +26,8 @@ static void choose_other_events(Diff *diff)
     const Filter *filter = &report->common->filter;
     const Profile *old = diff->views[OLD].profile, *new = diff->views[NEW].profile;
     Metrics *metrics[SIDES] = {&diff->views[OLD].metrics, &diff->views[NEW].metrics};
-    for (int s = 0; s < SIDES && !filter->root && !filter_drops(filter) && !filter_hides(filter); s++) {
+    diff->has_whole_totals = !filter->root && !filter_drops(filter) && !filter_hides(filter);
+    for (int s = 0; s < SIDES && diff->has_whole_totals; s++) {
         diff->whole_metrics[s] = metrics_start(report->arena, diff->views[s].profile);
         metrics[s] = &diff->whole_metrics[s];
     }
