@@ -18,7 +18,7 @@ enum {
     LARGE_BLOCK = 4 << 20, // it gets a mapping of its own, which grows without being copied
     // Of addresses: a page takes memory only once it is used. Until the heap is full even large
     // blocks lie in it, and leave holes as they grow.
-    HEAP_BYTES = 32 << 20,
+    HEAP_BYTES = 64 << 20,
     USUAL_PADDING = 128 << 10,
     TRIAL_BLOCK = 4 * USUAL_PADDING,
 };

@@ -127,7 +127,9 @@ static bool load_sides(Session *session, Profile profiles[SIDES], const unsigned
     sides[NEW].follows_old = !at_once;
     threads_run(SIDES, at_once, load_side, sides);
     for (int s = 0; s < SIDES; s++) {
-        warnings_append(&session->warnings, &sides[s].warnings);
+        // With one thread, the new side would not have been read.
+        if (s == OLD || sides[OLD].ok)
+            warnings_append(&session->warnings, &sides[s].warnings);
         arena_free(&sides[s].warnings.arena);
     }
     if (!sides[OLD].ok || !sides[NEW].ok)

@@ -29,6 +29,8 @@ void processes_add_dump(Loader *loader, Process *process, bool is_final)
     }
     KEY_TABLE_ADD(&loader->arena, &processes->all_dumps, &part->number);
     process->has_ended |= is_final;
+    if (is_final)
+        process->final_dump = part->number;
     const char *label = profile_string(loader->profile, loader->part.label);
     processes->dumps_before_fork |= text_starts_with(text_of(label), "--dump-before=") &&
                                     (strstr(label, "fork") || strstr(label, "Fork"));
@@ -115,6 +117,16 @@ static void compare_with_disk(Loader *loader, const Run *run, const Names *read,
                  last_read, run->paths.count, spell_files(&loader->arena, run));
 }
 
+// The dumps of one process, each once, from the first to the program's end.
+static bool is_whole_by_numbers(const Loader *loader)
+{
+    const Process *process = loader->processes.list.items;
+    return loader->processes.list.count == 1 && !loader->saw_threads && process->has_ended &&
+           process->first_dump == 1 && process->last_dump == process->final_dump &&
+           process->dump_count == process->last_dump &&
+           process->dump_count == loader->profile->origin.part_count;
+}
+
 // Only a run with several dumps or with threads has other files to look for.
 static void find_gaps_on_disk(Loader *loader, const StringList *paths, Gaps *gaps)
 {
@@ -124,7 +136,7 @@ static void find_gaps_on_disk(Loader *loader, const StringList *paths, Gaps *gap
         may_have_siblings |=
             processes->list.items[i].last_dump > 1 ||
             (processes->list.items[i].dump_count > 0 && !processes->list.items[i].has_ended);
-    if (!may_have_siblings || loader->options->has_whole_runs)
+    if (!may_have_siblings || loader->options->has_whole_runs || is_whole_by_numbers(loader))
         return;
     Names read;
     names_init(&read, &loader->arena);

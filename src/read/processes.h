@@ -14,9 +14,9 @@ typedef struct {
     bool forks;
 
     // Of the dumps that Valgrind itself wrote, whether they were summed or not
-    uint64_t first_dump, last_dump;
+    uint64_t first_dump, last_dump, final_dump;
     uint32_t dump_count;
-    bool has_ended; // one was made at the program's end
+    bool has_ended; // one was made at the program's end, and that is final_dump
 } Process;
 
 typedef struct {

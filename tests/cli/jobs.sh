@@ -191,3 +191,21 @@ test_a_pattern_that_needs_a_deep_stack() {
     same_for_any_jobs diff --hide='^(0)\1+$' p.out p.out
     expect_status 0
 }
+
+test_the_new_side_has_no_warnings_if_the_old_cannot_be_read() {
+    mkdir old new
+    write_profile
+    cp p.out old/p.out
+    lines '1 oops' >>old/p.out
+    { cat p.out && lines 'fn=(99999)'; } >new/p.out
+    same_for_any_jobs diff old new
+    expect_status 2
+    expect_equal 0 "$(grep -c 'never given a name' "$ERR")"
+}
+
+test_small_files_among_large_ones() {
+    dumps 6
+    callgrind_part 1 2 >s
+    same_for_any_jobs total d.1 d.2 d.3 d.4 d.5 d.6 s s s d.1 s d.2 d.3 s s
+    expect_line $((9 * 27500 + 6 * 110))
+}

@@ -12,6 +12,18 @@ void pipeline_open(Pipeline *pipeline, FileQueue *queue, ScanOptions options, si
         memory_exhausted();
 }
 
+static bool is_small(const Pipeline *pipeline, const Input *input)
+{
+    const ByteSource *source = &input->source;
+    return source->file_size > 0 && source->file_size < pipeline->chunk_size / 2 && !source->codec;
+}
+
+static void announce(Pipeline *pipeline)
+{
+    if (!pipeline->is_alone)
+        pthread_cond_broadcast(&pipeline->changed);
+}
+
 void pipeline_begin_file(Pipeline *pipeline, Input *input)
 {
     pipeline->layout = layout_default(&pipeline->options);
@@ -22,16 +34,17 @@ void pipeline_begin_file(Pipeline *pipeline, Input *input)
     pipeline->is_at_start |= is_new;
     pipeline->input = input;
     pipeline->boundary = UINT64_MAX;
-    pthread_cond_broadcast(&pipeline->changed);
+    pipeline->is_alone = is_new && is_small(pipeline, input);
+    announce(pipeline);
     pthread_mutex_unlock(&pipeline->lock);
 }
 
 // Called with the lock held, by the thread that is reading. Only one file is read ahead.
-static void end_input(Pipeline *pipeline)
+static void end_input(Pipeline *pipeline, const Input *input)
 {
     const bool is_callers = pipeline->boundary == UINT64_MAX;
     pipeline->input = NULL;
-    if (is_callers && pipeline->ring_size > 1) {
+    if (is_callers && pipeline->ring_size > 1 && !is_small(pipeline, input)) {
         pthread_mutex_unlock(&pipeline->lock);
         Input *next = queue_open_ahead(pipeline->queue);
         pthread_mutex_lock(&pipeline->lock);
@@ -61,10 +74,10 @@ static void work_or_wait(Pipeline *pipeline)
 
     pthread_mutex_lock(&pipeline->lock);
     if (!got)
-        end_input(pipeline);
+        end_input(pipeline, input);
     pipeline->reading = false;
     pipeline->fetched += got;
-    pthread_cond_broadcast(&pipeline->changed);
+    announce(pipeline);
     if (!got)
         return;
     pthread_mutex_unlock(&pipeline->lock);
@@ -74,15 +87,19 @@ static void work_or_wait(Pipeline *pipeline)
     if (is_first)
         pipeline->guess = chunk->layout_after;
     pipeline->scanned[slot] = true;
-    pthread_cond_broadcast(&pipeline->changed);
+    announce(pipeline);
 }
 
 static void *help(void *argument)
 {
     Pipeline *pipeline = argument;
     pthread_mutex_lock(&pipeline->lock);
-    while (!pipeline->closed)
-        work_or_wait(pipeline);
+    while (!pipeline->closed) {
+        if (pipeline->is_alone)
+            pthread_cond_wait(&pipeline->changed, &pipeline->lock);
+        else
+            work_or_wait(pipeline);
+    }
     pthread_mutex_unlock(&pipeline->lock);
     return NULL;
 }
@@ -109,7 +126,7 @@ static void take_back(Pipeline *pipeline)
     pipeline->size_of_chunks += pipeline->chunks[slot].text.length;
     // To wake a helper takes the caller's time, so that is done for several chunks at once.
     if (pipeline->fetched - pipeline->taken <= pipeline->ring_size / 2)
-        pthread_cond_broadcast(&pipeline->changed);
+        announce(pipeline);
     start_helpers_if_due(pipeline);
 }
 

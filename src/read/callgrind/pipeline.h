@@ -36,6 +36,7 @@ typedef struct {
     Input *input;      // the caller's or the next; NULL while there is none to read
     bool is_at_start;  // of that input
     bool reading;      // a thread is using the input or the queue
+    bool is_alone;     // the caller's file is so small that to hand it over would take longer
     bool closed;
     Layout guess; // for the chunks ahead
 } Pipeline;
