@@ -30,6 +30,7 @@ typedef struct {
 // The scanner can do without vector instructions, and makes the same tokens with any.
 typedef struct {
     const char *name;
+    // Adds the lines that it can to a run that has counts. Unless that folds, its line must be 0.
     Taken (*extend_run)(Run *run, const Layout *layout, const char *at); // NULL for plain C
 } ScanMethod;
 

@@ -182,10 +182,20 @@ static ALWAYS_INLINE void begin_run(const Quick *quick)
     run->first_line = run->first_line != 0 ? run->first_line : quick->line;
 }
 
+// Vectors pay where many lines go into one token. If each line of source gets its own, that is only
+// in the instructions of code that has no lines.
+static ALWAYS_INLINE bool may_be_long(const Run *run, Layout layout)
+{
+    return !layout_keeps_positions(layout) || run->folds ||
+           (layout.positions > 1 && layout.address_column == NO_COLUMN &&
+            run->location.flags == 0 && run->location.position.line == 0);
+}
+
 static ALWAYS_INLINE const char *extend_run(Quick *quick, const char *at)
 {
     Scanner *scanner = quick->scanner;
-    if (!starts_cost_line(*at) || !quick->uses_vectors || scanner->run.width == 0)
+    if (!starts_cost_line(*at) || !quick->uses_vectors || scanner->run.width == 0 ||
+        !may_be_long(&scanner->run, quick->layout))
         return at;
     const Taken more = scanner->options->method.extend_run(&scanner->run, &scanner->layout, at);
     quick->line += more.lines;
@@ -358,14 +368,11 @@ static ALWAYS_INLINE Quick quick_start(Scanner *scanner, Layout layout, bool ski
     const bool keeps_positions = layout_keeps_positions(layout);
     const bool folds = scanner->run.folds =
         keeps_positions && options->folds && layout.by_callgrind;
-    // Vectors need several lines that go into one token. Instructions often share a line of source.
-    const bool has_long_runs =
-        folds || !keeps_positions || (layout.positions > 1 && layout.address_column == NO_COLUMN);
     return (Quick){layout,
                    skips_calls,
                    .keeps_targets = keeps_positions && options->keeps_instructions && !folds,
                    .keeps_jumps = layout.address_column != NO_COLUMN && !folds,
-                   .uses_vectors = has_long_runs && options->method.extend_run,
+                   .uses_vectors = options->method.extend_run != NULL,
                    scanner,
                    scanner->line};
 }

@@ -66,10 +66,8 @@ static ALWAYS_INLINE Fields find_fields(const ByteMasks *masks, Layout layout, c
     fields.counts = starts & ~positions;
     if (layout.events == 1)
         bad |= fields.counts & ~next;
-    if (!run->folds) {
-        const bool has_no_line = run->location.flags == 0 && run->location.position.line == 0;
-        bad |= fields.lines & ~(masks->star | (has_no_line ? lone_zeros(masks) : 0));
-    }
+    if (!run->folds) // it is at line 0, and must stay there
+        bad |= fields.lines & ~(masks->star | lone_zeros(masks));
 
     const uint64_t good_ends = masks->newline & ~bad & bits_through_lowest(bad);
     if (good_ends == 0)
