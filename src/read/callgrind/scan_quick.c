@@ -96,7 +96,9 @@ static ALWAYS_INLINE const char *take_counts(const char *at, Layout layout, Use 
 {
     for (*width = 0; *width < layout.events && *at == ' '; ++*width) {
         uint64_t count = 0;
-        const char *after = take_number(++at, &count);
+        // Beside the first count most are one digit long, unless the line is that of a call.
+        const char *after =
+            use >= ADD && *width > 0 ? take_decimal(++at, &count) : take_number(++at, &count);
         if (UNLIKELY(!after))
             break;
         if (use != SKIP)
