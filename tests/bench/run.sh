@@ -38,8 +38,9 @@ against_annotate() {
         "$callsift" "$@" ';' callgrind_annotate "$@" ';' wc -l "$profiles/$shape.out"
 }
 
-# The sources of Python and the compiler are not at hand, and a file that is missing costs neither tool any work.
-# So each file that the profile names gets a stand-in under $sources, as long as it must be.
+# The sources of Python and the compiler are not at hand, and a file that is missing costs neither
+# tool any work. So each file that the profile names gets a stand-in under $sources, as long as it
+# must be.
 write_sources() {
     "$callsift" top --by=line --format=csv "$profiles/$1.out" |
         awk -F , 'NR > 1 && $1 != "???" && $2 > last[$1] { last[$1] = $2 }

@@ -42,7 +42,7 @@ static const char *find_deviant(Chunk *chunks, ScanOptions options, Layout layou
     return NULL;
 }
 
-const char *scanners_find_deviant(Text text)
+const char *scanners_find_deviant(Text text, size_t layout_number)
 {
     static const ScanOptions PURPOSES[] = {
         {.keeps_calls = false},
@@ -55,8 +55,9 @@ const char *scanners_find_deviant(Text text)
     static const struct {
         uint16_t events;
         const char *positions;
-    } HEADERS[] = {{1, "line"},       {4, "line"},  {1, "instr line"},   {13, "instr line"},
-                   {2, "line instr"}, {3, "instr"}, {2, "instr bb line"}};
+    } HEADERS[SCANNERS_LAYOUTS] = {{1, "line"},         {4, "line"},       {1, "instr line"},
+                                   {13, "instr line"},  {2, "line instr"}, {3, "instr"},
+                                   {2, "instr bb line"}};
     Chunk chunks[2] = {{.line_count = 0}};
     for (size_t i = 0; i < COUNT_OF(chunks); i++) {
         chunks[i].text.arena = &chunks[i].arena;
@@ -64,11 +65,10 @@ const char *scanners_find_deviant(Text text)
         buffer_add_string(&chunks[i].text, "\n");
     }
     const char *deviant = NULL;
-    for (size_t i = 0; !deviant && i < COUNT_OF(PURPOSES) * COUNT_OF(HEADERS); i++) {
-        const ScanOptions *options = &PURPOSES[i % COUNT_OF(PURPOSES)];
-        const size_t header = i / COUNT_OF(PURPOSES);
-        Layout layout = {HEADERS[header].events, .by_callgrind = true};
-        layout_set_positions(&layout, options, text_of(HEADERS[header].positions));
+    for (size_t i = 0; !deviant && i < COUNT_OF(PURPOSES); i++) {
+        const ScanOptions *options = &PURPOSES[i];
+        Layout layout = {HEADERS[layout_number].events, .by_callgrind = true};
+        layout_set_positions(&layout, options, text_of(HEADERS[layout_number].positions));
         deviant = find_deviant(chunks, *options, layout);
     }
     for (size_t i = 0; i < COUNT_OF(chunks); i++)

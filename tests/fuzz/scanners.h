@@ -4,8 +4,10 @@
 
 #include "callsift/base/text.h"
 
-// Scans the text in each layout and for each purpose. Returns the name of a scanner that makes
-// other tokens of it than the plain one, or NULL.
-const char *scanners_find_deviant(Text text);
+enum { SCANNERS_LAYOUTS = 7 };
+
+// Scans the text for each purpose, starting in one of the layouts. Returns the name of a scanner
+// that makes other tokens of it than the plain one, or NULL.
+const char *scanners_find_deviant(Text text, size_t layout_number);
 
 #endif

@@ -165,7 +165,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *input, size_t size)
 {
     if (size == 0)
         return 0;
-    require(scanners_find_deviant((Text){(const char *)input + 1, size - 1}) == NULL);
+    const Text text = {(const char *)input + 1, size - 1};
+    require(scanners_find_deviant(text, size % SCANNERS_LAYOUTS) == NULL);
     (void)fuzz_run(input, size);
     return 0;
 }

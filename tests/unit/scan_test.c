@@ -6,8 +6,10 @@
 
 static void check_scanners(Text text)
 {
-    const char *deviant = scanners_find_deviant(text);
-    CHECK_STRING("none", deviant ? deviant : "none");
+    for (size_t layout = 0; layout < SCANNERS_LAYOUTS; layout++) {
+        const char *deviant = scanners_find_deviant(text, layout);
+        CHECK_STRING("none", deviant ? deviant : "none");
+    }
 }
 
 // Otherwise the tests below would compare nothing.

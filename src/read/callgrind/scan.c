@@ -244,6 +244,8 @@ void scan_chunk(Chunk *chunk, const ScanOptions *options)
                        .awaits_costs = true};
     chunk->tokens.count = chunk->values.count = 0;
     chunk->has_jumps = false;
+    // Neither the tokens nor the values are NULL, even if there are none.
+    VECTOR_RESERVE(&chunk->arena, &chunk->tokens, 1);
     next_values(&scanner);
     while (scanner.at < scanner.end) {
         scan_line(&scanner);
