@@ -1,5 +1,4 @@
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for the CPUs of a
-// thread
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for a thread's CPUs
 #define _GNU_SOURCE
 
 #include "callsift/base/threads.h"

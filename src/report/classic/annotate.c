@@ -220,9 +220,8 @@ static void write_missing(const Classic *classic, const IdList *missing)
 bool classic_write_sources(Classic *classic)
 {
     const IdList missing = classic_choose_printed_files(classic);
-    Cost annotated[MAX_EVENTS];
-    for (MetricId id = 0; id < classic->metrics.count; id++)
-        annotated[id] = COST_ABSENT;
+    Cost *annotated =
+        cost_table_new(classic->report->arena, 1, classic->metrics.count, COST_ABSENT).cells;
     if (classic->chosen.count > 0 && !write_files(classic, annotated))
         return false;
     bool any_annotated = false;
