@@ -40,13 +40,20 @@ static inline ByteMasks classify_by_sse2(const char *bytes)
 // The instructions on bits came with AVX2, and speed up the work on the masks.
 #define USES_AVX2 __attribute__((target("avx2,bmi,bmi2,lzcnt,popcnt")))
 
+// The compilers' own way to ask needs a library that not every system links.
 static inline bool cpu_has_avx2(void)
 {
-    // Not every compiler can be asked for LZCNT, and without it that runs as another instruction.
-    unsigned a, b, extensions, d;
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") &&
-           __builtin_cpu_supports("bmi2") && __builtin_cpu_supports("popcnt") &&
-           __get_cpuid(0x80000001, &a, &b, &extensions, &d) && extensions & bit_LZCNT;
+    enum {
+        BASIC = bit_OSXSAVE | bit_POPCNT,
+        EXTENDED = bit_AVX2 | bit_BMI | bit_BMI2,
+        REGISTERS = 6
+    };
+    unsigned a, b, c, d;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || (c & BASIC) != BASIC)
+        return false;
+    __asm__ volatile("xgetbv" : "=a"(a), "=d"(d) : "c"(0)); // the registers that the system saves
+    return (a & REGISTERS) == REGISTERS && __get_cpuid_count(7, 0, &a, &b, &c, &d) &&
+           (b & EXTENDED) == EXTENDED && __get_cpuid(0x80000001, &a, &b, &c, &d) && c & bit_LZCNT;
 }
 
 USES_AVX2 static inline ByteMasks classify_by_avx2(const char *bytes)
