@@ -92,8 +92,10 @@ static void invented_runs(void)
                                    seed};
         if (seed == 0)
             file_write("before.out", spell_run(&arena, &run, spelling));
-        CHECK(check_profile("invented", spell_run(&arena, &run, spelling)) >=
-              COUNT_OF(COMMANDS) - 8);
+        // Five commands ask for "main" or "g", which these runs lack, and two need addresses.
+        const size_t refused = spelling.addresses ? 5 : 7;
+        CHECK(check_profile("invented", spell_run(&arena, &run, spelling)) ==
+              COUNT_OF(COMMANDS) - refused);
     }
     arena_free(&arena);
 }
