@@ -71,24 +71,29 @@ static bool *find_starts(Analysis *analysis, const ArcList *calls)
     return starts;
 }
 
-// A signal handler runs uncalled, and names f'2 an f whose outermost activation it interrupted.
-// That cost is missing from f's, so levels say nothing of what a handler can reach.
-static void distrust_handlers(Analysis *analysis)
+// Levels hold only below a call. A signal handler runs uncalled, and names f'2 an f whose outermost
+// activation it interrupted. When instrumentation starts again, all that was running when it
+// stopped comes back uncalled as f'2. Either cost is missing from f's, so levels say nothing of
+// what such a function can reach.
+static void distrust_uncalled(Analysis *analysis)
 {
     const Profile *profile = analysis->graph->profile;
     const Grouping *grouping = &analysis->graph->grouping;
     const uint32_t count = profile->functions.count;
     uint32_t uncalled = 0;
-    for (FunctionId id = 0; id < count; id++)
+    bool has_nested = false;
+    for (FunctionId id = 0; id < count; id++) {
         uncalled += analysis->unexplained[id] > 0;
-    if (uncalled < 2)
+        has_nested |= analysis->unexplained[id] > 0 && grouping->nested[id];
+    }
+    if (uncalled < 2 && !has_nested)
         return;
 
     const ArcList *calls = &analysis->costs->calls;
     const bool *starts = find_starts(analysis, calls);
     bool *reached = ARENA_NEW(&analysis->arena, bool, count);
     for (FunctionId id = 0; id < count; id++)
-        reached[id] = analysis->unexplained[id] > 0 && !starts[id];
+        reached[id] = analysis->unexplained[id] > 0 && (!starts[id] || grouping->nested[id]);
     arcs_spread(&analysis->arena, count, calls, ALONG_ARCS, reached);
     for (FunctionId id = 0; id < count; id++)
         if (reached[id] && grouping->nested[id])
@@ -207,7 +212,7 @@ void inclusive_compute(CallGraph *graph, const ArcList *arcs, const Cycles *cycl
     analysis.of_cycle = cost_table_new(arena, cycles->count, graph->self.width, 0);
     if (profile->origin.levels_marked) {
         find_unexplained(&analysis);
-        distrust_handlers(&analysis);
+        distrust_uncalled(&analysis);
         study_calls(&analysis);
         count_entries(&analysis);
     }
