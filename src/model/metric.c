@@ -125,7 +125,9 @@ static bool derive(Arena *arena, const Profile *profile, const Cost *weights, Me
         VECTOR_PUSH(arena, &metric->terms, (MetricTerm){id, weights[id]});
         fits = fits && add_weighted(&metric->gains, event->gains, weights[id]) &&
                add_weighted(&metric->losses, event->losses, weights[id]) &&
+               add_weighted(&metric->in_programs, event->in_programs, weights[id]) &&
                add_weighted(&metric->stated, event->stated, weights[id]);
+        metric->bound = profile_bound(profile);
         metric->partial |= event->partial;
         metric->self_only |= event->self_only;
     }
@@ -211,8 +213,10 @@ MetricId metrics_add_event(Arena *arena, Metrics *metrics, EventId id)
         .gains = event->gains,
         event->losses,
         event->stated,
+        event->in_programs,
         event->partial,
-        event->self_only};
+        event->self_only,
+        profile_bound(profile)};
     VECTOR_PUSH(arena, metrics, metric);
     return metrics->count - 1;
 }

@@ -121,3 +121,12 @@ int position_compare(Position a, Position b)
 {
     return a.address != b.address ? COMPARE(a.address, b.address) : COMPARE(a.line, b.line);
 }
+
+void profile_note_overcount(Profile *profile, const char *reason, Warnings *warnings)
+{
+    Origin *origin = &profile->origin;
+    if (origin->overcount && string_equal(origin->overcount, reason))
+        return;
+    origin->overcount = text_copy(&profile->arena, text_of(reason));
+    warnings_add(warnings, "%s: its costs are only upper bounds: %s", origin->path, reason);
+}

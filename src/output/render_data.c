@@ -90,13 +90,24 @@ static void write_joined(Writer *out, Buffer *scratch, const char *const *items,
     write_csv_text(out, buffer_text(scratch));
 }
 
+static bool lacks_exactness(const Table *table)
+{
+    for (uint32_t i = 0; i < table->columns.count; i++)
+        if (string_equal(table->columns.items[i].keys[0], "exact"))
+            return false;
+    return table->is_inexact;
+}
+
 void render_csv(Writer *out, const Table *table, bool with_heading)
 {
     Buffer scratch = {.arena = table->arena};
     const uint32_t count = table->columns.count;
+    const bool adds_exact = lacks_exactness(table);
     for (uint32_t i = 0; i < count && with_heading; i++) {
         const Column *column = &table->columns.items[i];
         write_joined(out, &scratch, column->keys, key_depth(column), "_");
+        if (i + 1 == count && adds_exact)
+            write_string(out, ",exact");
         write_char(out, i + 1 < count ? ',' : '\n');
     }
     for (uint32_t row = 0; row < table_rows(table) && !writer_stopped(out); row++) {
@@ -107,6 +118,8 @@ void render_csv(Writer *out, const Table *table, bool with_heading)
                 write_joined(out, &scratch, cell->list->items, cell->list->count, "; ");
             else if (cell->given && !write_scalar(out, column, cell))
                 write_csv_text(out, text_of(cell->text));
+            if (i + 1 == count && adds_exact)
+                write_string(out, ",false");
             write_char(out, i + 1 < count ? ',' : '\n');
         }
     }

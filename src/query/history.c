@@ -165,6 +165,7 @@ void history_add_run(Arena *scratch, History *history, Id run, const Comparison 
                 continue;
             Series *own = &series[tracks[i]];
             own->values[run] = pair_change(functions, pair, MEASURE_SELF, metric).new;
+            own->bound = bound_join(own->bound, profile_bound(functions->sides[NEW].graph.profile));
             if (before != ID_NONE && note_step(own, before, run))
                 own->cause = name_cause(history, functions, cause_behind(&causes, pair));
         }

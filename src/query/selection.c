@@ -164,6 +164,14 @@ static void mark_cut_stacks(Arena *arena, const CallGraph *graph, NodeId root, B
     }
 }
 
+Total total_of_self_costs(Arena *arena, const Metrics *metrics, const Cost *costs)
+{
+    Bound *bounds = ARENA_NEW(arena, Bound, metrics->count);
+    for (MetricId metric = 0; metric < metrics->count; metric++)
+        bounds[metric] = metrics->items[metric].bound;
+    return (Total){costs, bounds};
+}
+
 Total query_inclusive(Arena *arena, const CallGraph *graph, NodeId node)
 {
     Bound *bounds = ARENA_NEW(arena, Bound, graph->self.width);
@@ -204,6 +212,6 @@ bool query_total(Arena *arena, const CallGraph *graph, const bool *kept, const c
     for (node = 0; node < graph->count; node++)
         if (kept[node])
             costs_add(sums, cost_row(&graph->self, node), graph->self.width);
-    *total = (Total){sums, ARENA_NEW(arena, Bound, graph->self.width)};
+    *total = total_of_self_costs(arena, graph->costs->metrics, sums);
     return true;
 }

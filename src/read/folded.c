@@ -91,8 +91,7 @@ static void skip_line(Loader *loader, Text line)
         return;
     warnings_add(loader->warnings, "%s:%" PRIu64 ": skipped a line that is not a stack and a count",
                  loader->path, loader->line);
-    if (loader->input->unterminated)
-        loader->profile->origin.unsound = "cut off";
+    loader_doubt(loader, loader->input->unterminated ? "cut off" : "incomplete");
 }
 
 static bool read_lines(FoldedReader *reader)

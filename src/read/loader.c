@@ -46,6 +46,13 @@ bool loader_overflow(Loader *loader)
     return loader_fail(loader, "a count or sum does not fit in signed 64 bits");
 }
 
+void loader_doubt(const Loader *loader, const char *what)
+{
+    Origin *origin = &loader->profile->origin;
+    if (!origin->unsound)
+        origin->unsound = what;
+}
+
 void loader_unfinished(Loader *loader, const char *path, const char *evidence)
 {
     if (load_chooses_part(loader->options))

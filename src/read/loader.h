@@ -56,6 +56,10 @@ PRINTF_LIKE(2, 3) bool loader_fail(Loader *loader, const char *format, ...);
 PRINTF_LIKE(2, 3) bool loader_damage(Loader *loader, const char *format, ...);
 bool loader_overflow(Loader *loader);
 
+// Keeps gates from taking the profile as a whole run's. `what` ends a sentence that begins "the
+// profile is", and must outlive the profile.
+void loader_doubt(const Loader *loader, const char *what);
+
 // Notes that the run was not over when it was written.
 void loader_unfinished(Loader *loader, const char *path, const char *evidence);
 

@@ -37,6 +37,7 @@ static void warn_of_line(const Loader *loader, uint64_t line)
     warnings_add(loader->warnings,
                  "%s:%" PRIu64 ": skipped a line that is neither a sample nor a frame",
                  loader->path, line);
+    loader_doubt(loader, "incomplete");
 }
 
 static bool in_sample(const PerfReader *reader)
@@ -117,9 +118,11 @@ static void read_record(PerfReader *reader, const PerfHead *head)
     const Loader *loader = reader->loader;
     end_sample(reader);
     reader->state = IN_RECORD;
-    if (text_starts_with(head->rest, "PERF_RECORD_LOST"))
+    if (text_starts_with(head->rest, "PERF_RECORD_LOST")) {
         warnings_add(loader->warnings, "%s:%" PRIu64 ": perf lost samples here", loader->path,
                      loader->line);
+        loader_doubt(loader, "incomplete");
+    }
 }
 
 static void drop_doubtful_line(PerfReader *reader)

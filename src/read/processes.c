@@ -13,7 +13,7 @@ Process *processes_current(Loader *loader, NameId pid)
         pid != ID_NONE ? pid : names_add(&loader->profile->names, text_of(loader->path));
     const Id id = KEY_TABLE_ADD(&loader->arena, &processes->keys, &key);
     return VECTOR_REACH(&loader->arena, &processes->list, id,
-                        (Process){loader->part.command, ID_NONE});
+                        (Process){loader->part.command, ID_NONE, .pid = loader->part.key.process});
 }
 
 void processes_add_dump(Loader *loader, Process *process, bool is_final)
@@ -44,6 +44,39 @@ void processes_add_dump(Loader *loader, Process *process, bool is_final)
         KEY_TABLE_ADD(&loader->arena, &processes->summed_dumps, &part->number);
         if (part->thread != NOT_RECORDED)
             KEY_TABLE_ADD(&loader->arena, &processes->summed_threads, &part->thread);
+    }
+}
+
+// ---- The programs that the first one started
+
+void processes_add_costs(Loader *loader, Process *process, bool is_after_exec)
+{
+    Profile *profile = loader->profile;
+    process->notes_exec |= is_after_exec;
+    while (process->costs.count < profile->events.count)
+        VECTOR_PUSH(&loader->arena, &process->costs, 0);
+    for (uint32_t i = 0; i < loader->width; i++) {
+        const EventId event = loader->events[i];
+        Cost *sum = is_after_exec ? &profile->events.items[event].in_programs
+                                  : &process->costs.items[event];
+        *sum = cost_saturated_sum(*sum, loader_part_sum(loader, i));
+    }
+}
+
+// Plain Valgrind shows an exec only by another command.
+static void find_other_programs(Loader *loader)
+{
+    const Processes *processes = &loader->processes;
+    const Process *all = processes->list.items, *first = all;
+    for (Id i = 0; i < processes->list.count && !processes->is_recording; i++)
+        if (all[i].pid < first->pid)
+            first = &all[i];
+    for (Id i = 0; i < processes->list.count; i++) {
+        const bool is_other = all[i].command != first->command && !all[i].notes_exec;
+        for (EventId id = 0; id < all[i].costs.count && is_other; id++) {
+            Cost *sum = &loader->profile->events.items[id].in_programs;
+            *sum = cost_saturated_sum(*sum, all[i].costs.items[id]);
+        }
     }
 }
 
@@ -105,10 +138,14 @@ static void compare_with_disk(Loader *loader, const Run *run, const Names *read,
     gaps->dumps |= lacks_dump;
     for (Id i = 0; i < run->surplus.count && last_read; i++)
         if (was_read(loader, read, run->surplus.items[i]))
-            warnings_add(loader->warnings,
-                         "the sum includes %s, which is a second copy, or is left from an earlier "
-                         "run than %s",
-                         run->surplus.items[i], last_read);
+            profile_note_overcount(
+                loader->profile,
+                arena_printf(
+                    &loader->arena,
+                    "the sum includes %s, which is a second copy, or is left from an earlier "
+                    "run than %s",
+                    run->surplus.items[i], last_read),
+                loader->warnings);
     if (!lacks_dump || !last_read || load_chooses_part(loader->options))
         return;
     gaps->by_accident = gaps->was_explained = true;
@@ -224,13 +261,15 @@ void processes_conclude(Loader *loader, const StringList *paths)
                 (summed++ == 0 || origin->levels_marked) && process->marks_levels;
     }
     find_portion(loader, paths);
-    origin->may_hold_fork |= may_hold_a_fork(loader);
-    if (origin->may_hold_fork)
-        warnings_add(
-            loader->warnings,
-            "if one of these processes is a forked child of another, the sum counts their "
-            "cost before the fork twice%s",
-            origin->traits.is_heap
-                ? ""
-                : "; record with valgrind --dump-before=fork, and without --separate-threads");
+    find_other_programs(loader);
+    if (!may_hold_a_fork(loader))
+        return;
+    const char *reason = arena_printf(
+        &loader->arena,
+        "if one of these processes is a forked child of another, the sum counts their cost before "
+        "the fork twice%s",
+        origin->traits.is_heap
+            ? ""
+            : "; record with valgrind --dump-before=fork, and without --separate-threads");
+    profile_note_overcount(loader->profile, reason, loader->warnings);
 }

@@ -12,6 +12,9 @@ typedef struct {
     bool is_summed;    // some part of it is; the next two speak of those
     bool marks_levels; // nested activations are named f'2
     bool forks;
+    bool notes_exec;    // so its notes, and not its command, say what is another program's
+    uint64_t pid;       // or NOT_RECORDED
+    VECTOR(Cost) costs; // by event: those that are not yet known to be another program's
 
     // Of the dumps that Valgrind itself wrote, whether they were summed or not
     uint64_t first_dump, last_dump, final_dump;
@@ -33,6 +36,7 @@ typedef struct {
     NumberSet all_dumps, summed_dumps, summed_threads;
     bool skipped_dumps, skipped_threads; // for --part and --thread
     bool dumps_before_fork;
+    bool is_recording; // so the process that the user started comes first
 } Processes;
 
 // The process of the part that is being read. `pid` may be ID_NONE.
@@ -41,7 +45,11 @@ Process *processes_current(Loader *loader, NameId pid);
 // Notes the part that is being read as a dump of that process.
 void processes_add_dump(Loader *loader, Process *process, bool is_final);
 
-// Sets the origin's levels_marked and portion, and warns of what makes the sum not a run's.
+// Takes the sums of the part that has just been read.
+void processes_add_costs(Loader *loader, Process *process, bool is_after_exec);
+
+// Sets the origin's levels_marked and portion and the events' in_programs, and warns of what makes
+// the sum not a run's.
 void processes_conclude(Loader *loader, const StringList *paths);
 
 #endif

@@ -1,47 +1,74 @@
 #include "dumps.h"
 
 #include "callsift/base/order.h"
-#include "callsift/model/symbol.h"
-#include "launch.h"
+#include "callsift/record/scratch.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
 #include <stdio.h>
+#include <unistd.h>
 
-#define SECURED_PREFIX "secured."
+enum { HEADER_BYTES = 64 << 10, LAST_LINE_BYTES = 8 << 10 };
 
-enum { HEADER_BYTES = 64 << 10 };
+// A program that root starts may become another user. The scratch folder keeps all other users away
+// from the inbox, which the program reaches through a descriptor.
+bool dump_folder_make(Arena *arena, DumpFolder *folder, Error *error)
+{
+    const char *scratch = scratch_make(arena, error);
+    if (!scratch)
+        return false;
+    *folder = (DumpFolder){scratch, path_join(arena, scratch, "inbox"),
+                           geteuid() == 0 && path_is_directory(OWN_DESCRIPTORS)};
+    if (mkdir(folder->inbox, 0700) == 0 && (!folder->is_shared || chmod(folder->inbox, 0777) == 0))
+        return true;
+    error_set(error, "cannot make %s: %s", folder->inbox, error_reason(errno).text);
+    dump_folder_remove(arena, folder);
+    return false;
+}
 
-void dumps_secure(const char *scratch, uint64_t *secured)
+void dump_folder_remove(Arena *arena, const DumpFolder *folder)
+{
+    scratch_remove(arena, folder->inbox);
+    scratch_remove(arena, folder->scratch);
+}
+
+// A link is never followed: the program may have put it there with fewer rights than we have.
+static bool is_plain_file(const char *path, struct stat *status)
+{
+    return lstat(path, status) == 0 && S_ISREG(status->st_mode) && status->st_nlink == 1;
+}
+
+static void share_file(const char *path, const struct stat *expected)
+{
+    struct stat status;
+    const int descriptor = open(path, O_RDONLY | O_NOFOLLOW | O_NONBLOCK);
+    if (descriptor < 0)
+        return;
+    if (fstat(descriptor, &status) == 0 && same_file(&status, expected))
+        (void)fchmod(descriptor, 0666);
+    (void)close(descriptor);
+}
+
+void dumps_secure(DumpFolder *folder)
 {
     Arena arena = {0};
     StringList names = {0};
     Error ignored;
-    path_list_directory(&arena, scratch, &names, &ignored);
+    path_list_directory(&arena, folder->inbox, &names, &ignored);
     for (Id i = 0; i < names.count; i++) {
         struct stat status;
-        const char *path = path_join(&arena, scratch, names.items[i]);
-        // An empty file is yet to be opened again. One that is being written may move.
-        if (text_starts_with(text_of(names.items[i]), DUMP_PREFIX) && stat(path, &status) == 0 &&
-            status.st_size > 0)
-            (void)rename(
-                path, arena_printf(&arena, "%s/" SECURED_PREFIX "%" PRIu64, scratch, ++*secured));
+        const char *path = path_join(&arena, folder->inbox, names.items[i]);
+        if (!is_plain_file(path, &status))
+            continue;
+        // One that is being written may move. An empty one is yet to be opened again.
+        if (status.st_size > 0)
+            (void)rename(path,
+                         arena_printf(&arena, "%s/%" PRIu64, folder->scratch, ++folder->secured));
+        else if (folder->is_shared && !(status.st_mode & S_IWOTH))
+            share_file(path, &status);
     }
     arena_free(&arena);
-}
-
-static DumpCause cause_of(Text trigger)
-{
-    if (text_is(trigger, "Program termination"))
-        return DUMP_AT_END;
-    if (!text_take_prefix(&trigger, "--dump-before="))
-        return DUMP_OF_USER;
-    if (text_is_one_of(symbol_unversioned(trigger), LEADING_FUNCTIONS))
-        return DUMP_AT_LEAD;
-    if (text_is_one_of(trigger, FORK_FUNCTIONS))
-        return DUMP_AT_FORK;
-    if (text_is_one_of(trigger, CLONE_FUNCTIONS))
-        return DUMP_AT_CLONE;
-    return text_is_one_of(trigger, EXEC_FUNCTIONS) ? DUMP_AT_EXEC : DUMP_OF_USER;
 }
 
 // False if the header is not whole.
@@ -62,27 +89,40 @@ static bool parse_header(Arena *arena, Text rest, Dump *dump)
                 text_take_decimal(&line, &dump->end);
         } else if (text_take_prefix(&line, "desc: Trigger: ")) {
             dump->trigger = text_copy(arena, line);
-            dump->cause = cause_of(line);
             return rest.length > 0 && dump->command && dump->pid > 0 && dump->number > 0;
         }
     }
     return false;
 }
 
-static bool read_header(Arena *arena, Dump *dump, Error *error)
+static bool read_header(Arena *arena, Dump *dump, bool *is_whole, Error *error)
 {
     Arena scratch = {0};
-    bool is_whole = false, ok = true;
+    bool ok = true;
+    *is_whole = false;
     // Only a very long command needs the second try.
-    for (int attempt = 0; attempt < 2 && ok && !is_whole; attempt++) {
+    for (int attempt = 0; attempt < 2 && ok && !*is_whole; attempt++) {
         Buffer head = {.arena = &scratch};
         ok = file_append(&head, dump->path, attempt == 0 ? HEADER_BYTES : SIZE_MAX, error);
-        is_whole = ok && parse_header(arena, buffer_text(&head), dump);
+        *is_whole = ok && parse_header(arena, buffer_text(&head), dump);
     }
     arena_free(&scratch);
-    return is_whole ||
-           (ok && FAIL(error, "Valgrind wrote a dump that is cut off in its header; is the disk "
-                              "of the temporary folder full?"));
+    return ok;
+}
+
+// Callgrind ends a dump with "totals: 5 3", and does not notice when a write fails.
+static void read_last_line(Dump *dump)
+{
+    char bytes[LAST_LINE_BYTES];
+    const int descriptor = open(dump->path, O_RDONLY);
+    const ssize_t got =
+        pread(descriptor, bytes, sizeof bytes, MAX(dump->status.st_size - LAST_LINE_BYTES, 0));
+    (void)close(descriptor);
+    const Text tail = {bytes, (size_t)MAX(got, 0)};
+    const char *start = got > 0 ? text_find_last((Text){bytes, tail.length - 1}, '\n') : NULL;
+    Text line = text_between(start ? start + 1 : bytes, text_end(tail));
+    dump->is_cut = !text_ends_with(line, "\n") || !text_take_prefix(&line, "totals: ");
+    dump->has_cost = !text_is(line, "0\n");
 }
 
 typedef struct {
@@ -106,19 +146,23 @@ static int compare_dumps(const void *context, Id a, Id b)
                                          : COMPARE(left->thread, right->thread);
 }
 
-bool dumps_read(Arena *arena, const char *scratch, uint64_t root, Dumps *dumps, Error *error)
+bool dumps_read(Arena *arena, const DumpFolder *folder, const Triggers *triggers, uint64_t root,
+                Dumps *dumps, Error *error)
 {
     StringList names = {0};
     Dumps found = {0};
-    if (!path_list_directory(arena, scratch, &names, error))
+    if (!path_list_directory(arena, folder->scratch, &names, error))
         return false;
     for (Id i = 0; i < names.count; i++) {
-        Dump dump = {path_join(arena, scratch, names.items[i])};
-        if (!text_starts_with(text_of(names.items[i]), SECURED_PREFIX) ||
-            stat(dump.path, &dump.status) != 0)
-            continue;
-        if (!read_header(arena, &dump, error))
+        Dump dump = {path_join(arena, folder->scratch, names.items[i])};
+        bool has_header = false;
+        if (is_plain_file(dump.path, &dump.status) &&
+            !read_header(arena, &dump, &has_header, error))
             return false;
+        if (!has_header)
+            continue;
+        read_last_line(&dump);
+        dump.cause = triggers_find_cause(triggers, text_of(dump.trigger));
         VECTOR_PUSH(arena, &found, dump);
     }
     const Id *order =
@@ -128,45 +172,15 @@ bool dumps_read(Arena *arena, const char *scratch, uint64_t root, Dumps *dumps, 
     return true;
 }
 
-bool dump_is_before(const Dump *dump, const char *functions)
-{
-    Text trigger = text_of(dump->trigger);
-    return text_take_prefix(&trigger, "--dump-before=") && text_is_one_of(trigger, functions);
-}
-
-// Whether "(12) name" or "(12)" is one of the functions. `ids` has those that were.
-static bool names_one_of(Arena *arena, Text value, const char *functions, IdList *ids)
-{
-    uint64_t id = ID_NONE;
-    Text name = value;
-    if (text_take_prefix(&name, "(") && text_take_decimal(&name, &id) &&
-        text_take_prefix(&name, ")"))
-        value = text_trim(name);
-    const bool is_named =
-        value.length > 0 && text_is_one_of(symbol_unversioned(symbol_split(value).base), functions);
-    if (is_named && id < ID_NONE)
-        VECTOR_PUSH(arena, ids, (Id)id);
-    for (Id i = 0; i < ids->count && value.length == 0; i++)
-        if (ids->items[i] == id)
-            return true;
-    return is_named;
-}
-
-bool dump_has_call(const Dump *dump, const char *functions)
+// A dump spells out only the names that it uses, each once: "cfn=(12) _exit".
+bool dump_reaches_exit(const Dump *dump)
 {
     Arena arena = {0};
     Buffer bytes = {.arena = &arena};
     Error ignored; // it will come up again when the dump is copied
     file_append(&bytes, dump->path, SIZE_MAX, &ignored);
-    IdList ids = {0};
-    bool found = false;
-    for (Text rest = buffer_text(&bytes); rest.length > 0 && !found;) {
-        Text line = text_take_until(&rest, '\n');
-        if (text_take_prefix(&line, "cfn="))
-            found = !functions || names_one_of(&arena, line, functions, &ids);
-        else if (functions && (text_take_prefix(&line, "fn=") || text_take_prefix(&line, "jfn=")))
-            names_one_of(&arena, line, functions, &ids);
-    }
+    const bool found =
+        text_find(buffer_text(&bytes), " _exit\n") || text_find(buffer_text(&bytes), " _Exit\n");
     arena_free(&arena);
     return found;
 }

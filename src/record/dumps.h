@@ -3,15 +3,7 @@
 #define CALLSIFT_RECORD_DUMPS_H
 
 #include "callsift/base/path.h"
-
-typedef enum {
-    DUMP_OF_USER,
-    DUMP_AT_END,
-    DUMP_AT_LEAD,
-    DUMP_AT_FORK,
-    DUMP_AT_CLONE,
-    DUMP_AT_EXEC
-} DumpCause;
+#include "triggers.h"
 
 // One thread's costs in one dump.
 typedef struct {
@@ -21,21 +13,34 @@ typedef struct {
     uint64_t start, end;          // on Callgrind's clock, which a forked child inherits
     const char *command, *trigger;
     DumpCause cause;
+    bool is_cut, has_cost;
 } Dump;
 
 typedef VECTOR(Dump) Dumps;
 
+// Where Linux shows a thread its own descriptors, as links that lead past any closed folder.
+#define OWN_DESCRIPTORS "/proc/thread-self/fd"
+
+typedef struct {
+    const char *scratch;
+    const char *inbox; // the folder in it that Valgrind writes to
+    bool is_shared;    // any user may write there, who can reach it
+    uint64_t secured;
+} DumpFolder;
+
+bool dump_folder_make(Arena *arena, DumpFolder *folder, Error *error);
+void dump_folder_remove(Arena *arena, const DumpFolder *folder);
+
 // A process that turns into another program keeps its id, and Callgrind then writes over its
-// dumps. This moves them out of the way, and must be called more often than Valgrind can start.
-void dumps_secure(const char *scratch, uint64_t *secured);
+// dumps. This moves them out of the way, and must be called before Valgrind has started again.
+void dumps_secure(DumpFolder *folder);
 
-// After the run: the dumps of each process in their order, and those of `root` first.
-bool dumps_read(Arena *arena, const char *scratch, uint64_t root, Dumps *dumps, Error *error);
+// After the run: the dumps of each process in their order, and those of `root` first. One that is
+// cut off in its header is left out.
+bool dumps_read(Arena *arena, const DumpFolder *folder, const Triggers *triggers, uint64_t root,
+                Dumps *dumps, Error *error);
 
-// Whether it was made before one of these functions, which blanks separate.
-bool dump_is_before(const Dump *dump, const char *functions);
-
-// Whether it has cost in a call to one of them; or, for NULL, in any call.
-bool dump_has_call(const Dump *dump, const char *functions);
+// Whether the function that ends a process has cost in it.
+bool dump_reaches_exit(const Dump *dump);
 
 #endif

@@ -4,39 +4,40 @@
 #include "gather.h"
 
 #include "callsift/base/number.h"
+#include "callsift/model/notes.h"
 
 typedef struct {
     uint64_t number;
     const char *trigger, *command;
 } Heading;
 
-static bool is_wanted(const Dump *dump)
-{
-    return dump->cause == DUMP_OF_USER || dump->cause == DUMP_AT_END;
-}
-
 // For the dumps of one process.
-static void choose_headings(Arena *arena, const Dump *dumps, uint32_t count, bool is_root,
-                            Heading *headings)
+static void choose_headings(Arena *arena, const Dump *dumps, const DumpFate *fates, uint32_t count,
+                            bool is_root, Heading *headings)
 {
     // The root is what the user typed. Any other begins as a copy of its parent.
     const char *command = dumps[is_root ? 0 : count - 1].command;
     uint64_t number = 0;
-    for (Id i = 0; i < count; i++) {
-        const bool is_same_dump =
-            i > 0 && is_wanted(&dumps[i - 1]) && dumps[i - 1].number == dumps[i].number;
-        number += is_wanted(&dumps[i]) && !is_same_dump;
+    for (Id i = 0, last = ID_NONE; i < count; i++) {
+        if (dump_is_wanted(dumps[i].cause) && !fates[i].is_void) {
+            number += last == ID_NONE || dumps[last].number != dumps[i].number ||
+                      dumps[last].thread >= dumps[i].thread;
+            last = i;
+        }
         headings[i] = (Heading){number, dumps[i].trigger, command};
     }
     const Heading end = {number + (dumps[count - 1].cause != DUMP_AT_END), "Program termination",
                          command};
-    IdList next = {0}; // by thread
-    for (Id i = count; i-- > 0;) {
-        Id *later = id_list_slot(arena, &next, (Id)MIN(dumps[i].thread, UINT16_MAX));
-        if (is_wanted(&dumps[i]))
-            *later = i;
-        else
-            headings[i] = *later != ID_NONE ? headings[*later] : end;
+    IdList next_of_thread = {0};
+    for (Id i = count, next = ID_NONE; i-- > 0;) {
+        Id *own = id_list_slot(arena, &next_of_thread, (Id)MIN(dumps[i].thread, UINT16_MAX));
+        // A thread that has ended will ask for no dump.
+        if (dumps[i].cause == DUMP_AT_THREAD_END)
+            *own = next;
+        if (!dump_is_wanted(dumps[i].cause))
+            headings[i] = *own != ID_NONE ? headings[*own] : end;
+        else if (!fates[i].is_void)
+            *own = next = i;
     }
 }
 
@@ -47,7 +48,8 @@ static void add_line(Buffer *profile, const char *key, Text value)
     buffer_add_string(profile, "\n");
 }
 
-static void add_dump(Buffer *profile, Text rest, const Heading *heading, const StringList *notes)
+static void add_dump(Buffer *profile, Text rest, const Heading *heading, const DumpFate *fate,
+                     const StringList *notes)
 {
     for (bool in_header = true; in_header && rest.length > 0;) {
         const Text line = text_take_until(&rest, '\n');
@@ -63,30 +65,36 @@ static void add_dump(Buffer *profile, Text rest, const Heading *heading, const S
     }
     for (Id i = 0; i < notes->count; i++)
         add_line(profile, "desc: ", text_of(notes->items[i]));
+    if (fate->is_after_exec)
+        add_line(profile, "desc: ", text_of(NOTE_AFTER_EXEC));
+    if (fate->leaves_threads)
+        add_line(profile, "desc: ", text_of(NOTE_ONE_THREAD));
     buffer_add(profile, rest);
     // One that was cut off must not run into the next.
     if (!text_ends_with(rest, "\n"))
         buffer_add_string(profile, "\n");
 }
 
-bool gather_dumps(Buffer *profile, const Dumps *dumps, const bool *is_left_out,
-                  const StringList *notes, Error *error)
+bool gather_dumps(Buffer *profile, const Lineage *lineage, const StringList *notes, Error *error)
 {
+    const Dumps *dumps = lineage->dumps;
+    const DumpFate *fates = lineage->fates;
     Arena *arena = profile->arena;
     Heading *headings = ARENA_NEW(arena, Heading, dumps->count);
     for (Id first = 0, end = 0; first < dumps->count; first = end) {
         while (end < dumps->count && dumps->items[end].pid == dumps->items[first].pid)
             end++;
-        choose_headings(arena, &dumps->items[first], end - first, first == 0, &headings[first]);
+        choose_headings(arena, &dumps->items[first], &fates[first], end - first, first == 0,
+                        &headings[first]);
     }
     Buffer bytes = {.arena = arena};
     for (Id i = 0; i < dumps->count; i++) {
         bytes.length = 0;
-        if (is_left_out[i])
+        if (fates[i].is_void)
             continue;
         if (!file_append(&bytes, dumps->items[i].path, SIZE_MAX, error))
             return false;
-        add_dump(profile, buffer_text(&bytes), &headings[i], notes);
+        add_dump(profile, buffer_text(&bytes), &headings[i], &fates[i], notes);
     }
     return true;
 }

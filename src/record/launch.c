@@ -1,73 +1,10 @@
 #include "launch.h"
 
 #include "callsift/base/path.h"
+#include "environment.h"
 
 #include <stdlib.h>
 #include <unistd.h>
-
-extern char **environ;
-
-// The strings on a stable program's stack are padded to a multiple of this.
-enum { PADDING_UNIT = 4096 };
-
-static const char PADDING[] = "CALLSIFT_PADDING=";
-
-// ---- The environment
-
-static bool defines(const char *entry, Text name)
-{
-    return strncmp(entry, name.bytes, name.length) == 0 && entry[name.length] == '=';
-}
-
-static void set_variable(Arena *arena, StringList *environment, const char *entry)
-{
-    const Text name = {entry, strcspn(entry, "=")};
-    if (entry[name.length] == '\0') {
-        const char *value = getenv(entry);
-        if (!value)
-            return;
-        entry = arena_printf(arena, "%s=%s", entry, value);
-    }
-    Id at = 0;
-    while (at < environment->count && !defines(environment->items[at], name))
-        at++;
-    *VECTOR_REACH(arena, environment, at, entry) = entry;
-}
-
-static StringList make_environment(Arena *arena, const RecordOptions *options, const char *folder)
-{
-    StringList environment = {0};
-    for (char **entry = environ; *entry && !options->stable; entry++)
-        VECTOR_PUSH(arena, &environment, *entry);
-    if (options->stable) {
-        // A Valgrind that was moved needs this to find its tools.
-        set_variable(arena, &environment, "VALGRIND_LIB");
-        // On Debian, valgrind is a script whose shell would add PWD behind the padding's back.
-        folder = folder ? folder : path_real(arena, ".");
-        if (folder)
-            set_variable(arena, &environment, arena_printf(arena, "PWD=%s", folder));
-    }
-    for (Id i = 0; i < options->environment.count; i++)
-        set_variable(arena, &environment, options->environment.items[i]);
-    return environment;
-}
-
-// The arguments and the environment lie at the base of the stack, so their length decides how all
-// of it is aligned. Routines such as strcmp take other paths at other alignments.
-static void pad_environment(Arena *arena, Launch *launch, uint32_t first_argument)
-{
-    // The program's path is there twice.
-    size_t length = strlen(launch->arguments.items[first_argument]);
-    for (Id i = first_argument; i < launch->arguments.count; i++)
-        length += strlen(launch->arguments.items[i]);
-    for (Id i = 0; i < launch->environment.count; i++)
-        length += strlen(launch->environment.items[i]);
-    const size_t missing = PADDING_UNIT - length % PADDING_UNIT;
-    char *entry = ARENA_NEW(arena, char, sizeof PADDING + missing);
-    memset(entry, 'x', sizeof PADDING - 1 + missing);
-    memcpy(entry, PADDING, sizeof PADDING - 1);
-    VECTOR_PUSH(arena, &launch->environment, entry);
-}
 
 // ---- Finding programs
 
@@ -103,12 +40,10 @@ static bool find_program(Arena *arena, const Recording *recording, const char *h
         return access(local, R_OK | X_OK) == 0 ||
                FAIL(error, "%s: not a program that you may read and run", name);
     }
-    const char *folder = here;
-    for (Id i = 0; i < launch->environment.count; i++) {
-        if (defines(launch->environment.items[i], text_of("PATH"))) {
-            path = launch->environment.items[i] + strlen("PATH=");
-            folder = launch->folder ? launch->folder : here;
-        }
+    const char *folder = here, *own_path = environment_find(&launch->environment, "PATH");
+    if (own_path) {
+        path = own_path;
+        folder = launch->folder ? launch->folder : here;
     }
     launch->program = search_path(arena, path, folder, name);
     if (launch->program)
@@ -121,25 +56,66 @@ static bool find_program(Arena *arena, const Recording *recording, const char *h
                : FAIL(error, "%s: no such program on the PATH", name);
 }
 
-// ---- Valgrind's options
-
-static void add_words(Arena *arena, StringList *arguments, const char *prefix, const char *words)
+static bool find_folder(Arena *arena, const Recording *recording, Launch *launch, Error *error)
 {
-    for (Text rest = text_of(words); rest.length > 0;) {
-        const Text word = text_take_word(&rest);
-        VECTOR_PUSH(arena, arguments,
-                    arena_printf(arena, "%s%.*s", prefix, (int)word.length, word.bytes));
+    const char *directory = recording->options->directory;
+    launch->folder = directory ? path_real(arena, in_folder(arena, recording->folder, directory))
+                               : recording->folder;
+    return !directory || (launch->folder && path_is_directory(launch->folder)) ||
+           FAIL(error, "--chdir: %s is no folder", directory);
+}
+
+// ---- The user's options for Valgrind
+
+static void add_words(Arena *arena, StringList *list, const char *prefix, Text words)
+{
+    while (words.length > 0) {
+        Text line = text_take_until(&words, '\n');
+        for (Text word; (word = text_take_word(&line)).length > 0;)
+            VECTOR_PUSH(arena, list,
+                        arena_printf(arena, "%s%.*s", prefix, (int)word.length, word.bytes));
     }
 }
 
-static bool passes_on(const RecordOptions *options, const char *names)
+static void add_options_file(Arena *arena, StringList *list, const char *folder)
 {
-    for (Id i = 0; i < options->valgrind.count; i++) {
-        Text option = text_of(options->valgrind.items[i]);
-        if (text_is_one_of(text_take_until(&option, '='), names) && !text_is(option, "no"))
-            return true;
+    const char *path = path_join(arena, folder, ".valgrindrc");
+    Buffer words = {.arena = arena};
+    Error ignored;
+    struct stat status;
+    if (path_is_regular(path, &status) && file_append(&words, path, SIZE_MAX, &ignored))
+        add_words(arena, list, "", buffer_text(&words));
+}
+
+// Valgrind reads these by itself, in this order.
+static void find_implied_options(Arena *arena, Launch *launch)
+{
+    const char *home = environment_find(&launch->environment, "HOME");
+    const char *variable = environment_find(&launch->environment, "VALGRIND_OPTS");
+    if (home)
+        add_options_file(arena, &launch->implied, home);
+    add_words(arena, &launch->implied, "", text_of(variable ? variable : ""));
+    add_options_file(arena, &launch->implied, launch->folder ? launch->folder : ".");
+}
+
+static void add_users_options(Arena *arena, const StringList *options, Launch *launch)
+{
+    for (Id i = 0; i < options->count; i++) {
+        Text option = text_of(options->items[i]);
+        const bool names_tool = text_take_prefix(&option, "--callgrind:");
+        VECTOR_PUSH(arena, &launch->of_user,
+                    names_tool ? arena_printf(arena, "--%s", option.bytes) : option.bytes);
     }
-    return false;
+}
+
+const char *launch_option(const Launch *launch, const char *names)
+{
+    for (Id i = launch->of_user.count; i-- > 0;) {
+        Text option = text_of(launch->of_user.items[i]);
+        if (text_is_one_of(text_take_until(&option, '='), names))
+            return option.bytes;
+    }
+    return NULL;
 }
 
 static bool check_options(const RecordOptions *options, Error *error)
@@ -154,6 +130,11 @@ static bool check_options(const RecordOptions *options, Error *error)
         if (text_is_one_of(name, "--tool --callgrind-out-file"))
             return FAIL(error, "--valgrind cannot pass on %.*s, which callsift sets itself",
                         TEXT_QUOTED(name));
+        if (text_is_one_of(name, "--log-file --log-fd --log-socket"))
+            return FAIL(error,
+                        "--valgrind cannot pass on %.*s, since callsift reads Valgrind's log; "
+                        "--valgrind=-v copies all of it to stderr",
+                        TEXT_QUOTED(name));
     }
     for (Id i = 0; i < options->environment.count; i++)
         if (options->environment.items[i][0] == '=')
@@ -163,99 +144,121 @@ static bool check_options(const RecordOptions *options, Error *error)
            FAIL(error, "--expect-exit takes a status from 0 to 255");
 }
 
-// Valgrind reads a % in a file's name as the start of a pattern.
-static const char *output_option(Arena *arena, const char *scratch)
-{
-    Buffer folder = {.arena = arena};
-    for (const char *c = scratch; *c != '\0'; c++)
-        buffer_add(&folder, *c == '%' ? text_of("%%") : (Text){c, 1});
-    return arena_printf(arena, "--callgrind-out-file=%s/" DUMP_PREFIX "%%p",
-                        buffer_text(&folder).bytes);
-}
-
-// Of two options, Valgrind takes the later. So the user's override ours, up to the last two. It
-// gets no --log-file, whose descriptor it would leave open for the program.
-static void add_options(Arena *arena, const Recording *recording, const char *scratch,
-                        StringList *arguments)
+bool launch_plan(Arena *arena, const Recording *recording, Launch *launch, Error *error)
 {
     const RecordOptions *options = recording->options;
-    add_words(arena, arguments, "--", "tool=callgrind quiet vgdb=no");
-    if (!options->single_process) {
-        add_words(arena, arguments, "--", "trace-children=yes");
-        add_words(arena, arguments, "--dump-before=",
-                  FORK_FUNCTIONS " " CLONE_FUNCTIONS " " EXEC_FUNCTIONS " " LEADING_FUNCTIONS
-                                 " " LEADING_VERSIONS);
-    }
-    if (recording->with_addresses)
-        add_words(arena, arguments, "--", "dump-instr=yes collect-jumps=yes");
-    if (recording->with_threads)
-        add_words(arena, arguments, "--", "separate-threads=yes");
-    if (options->cache)
-        add_words(arena, arguments, "--", "cache-sim=yes branch-sim=yes");
-    if (options->stacks)
-        add_words(arena, arguments, "--", "separate-callers=100");
-    if (options->stable) // and so no .valgrindrc
-        add_words(arena, arguments, "--", "command-line-only=yes");
-    // To name a size switches the simulation on.
-    if (options->stable &&
-        (options->cache ||
-         passes_on(options, "--cache-sim --simulate-cache --cacheuse --simulate-wb "
-                            "--simulate-hwpref --I1 --D1 --LL")))
-        add_words(arena, arguments, "--", "I1=32768,8,64 D1=32768,8,64 LL=8388608,16,64");
-    for (Id i = 0; i < options->valgrind.count; i++)
-        VECTOR_PUSH(arena, arguments, options->valgrind.items[i]);
-    VECTOR_PUSH(arena, arguments, "--combine-dumps=no");
-    VECTOR_PUSH(arena, arguments, output_option(arena, scratch));
-}
-
-static bool find_folder(Arena *arena, const Recording *recording, Launch *launch, Error *error)
-{
-    const char *directory = recording->options->directory;
-    launch->folder = directory ? path_real(arena, in_folder(arena, recording->folder, directory))
-                               : recording->folder;
-    return !directory || (launch->folder && path_is_directory(launch->folder)) ||
-           FAIL(error, "--chdir: %s is no folder", directory);
-}
-
-bool launch_plan(Arena *arena, const Recording *recording, const char *scratch, Launch *launch,
-                 Error *error)
-{
-    const RecordOptions *options = recording->options;
-    *launch = (Launch){.follows_every_exec = true};
+    *launch = (Launch){0};
     if (!check_options(options, error) || !find_folder(arena, recording, launch, error))
         return false;
-    launch->environment = make_environment(arena, options, launch->folder);
+    launch->environment = environment_make(arena, recording, launch->folder);
     const char *here = path_working_directory(arena);
-    const char *valgrind = search_path(arena, getenv("PATH"), here, "valgrind");
-    if (!valgrind)
+    launch->valgrind = search_path(arena, getenv("PATH"), here, "valgrind");
+    if (!launch->valgrind)
         return FAIL(error, "valgrind is not on the PATH; install it to record a program");
     if (!find_program(arena, recording, here, launch, error))
         return false;
-    for (Id i = 0; i < options->valgrind.count; i++)
-        launch->follows_every_exec &=
-            !text_starts_with(text_of(options->valgrind.items[i]), "--trace-children");
+    if (!options->stable)
+        find_implied_options(arena, launch);
+    add_users_options(arena, &launch->implied, launch);
+    add_users_options(arena, &options->valgrind, launch);
+    launch->follows_every_exec =
+        !options->single_process && !launch_has(launch, "--trace-children", "no") &&
+        !launch_option(launch, "--trace-children-skip --trace-children-skip-by-arg");
 
-    StringList *arguments = &launch->arguments;
-    VECTOR_PUSH(arena, arguments, valgrind);
-    add_options(arena, recording, scratch, arguments);
-    const uint32_t first = arguments->count;
+    const char *name = recording->command.items[0];
+    if (name[0] == '-' || (options->stable && !strchr(name, '/')))
+        name = strchr(name, '/') ? path_join(arena, ".", name) : launch->program;
     for (Id i = 0; i < recording->command.count; i++)
-        VECTOR_PUSH(arena, arguments, recording->command.items[i]);
-    const char **name = &arguments->items[first];
-    if (**name == '-' || (options->stable && !strchr(*name, '/')))
-        *name = strchr(*name, '/') ? path_join(arena, ".", *name) : launch->program;
-    if (options->stable)
-        pad_environment(arena, launch, first);
-    VECTOR_PUSH(arena, arguments, NULL);
-    VECTOR_PUSH(arena, &launch->environment, NULL);
+        VECTOR_PUSH(arena, &launch->command, i == 0 ? name : recording->command.items[i]);
     return true;
 }
 
 bool recording_check(Arena *arena, const Recording *recording, const char **program, Error *error)
 {
     Launch launch;
-    if (!launch_plan(arena, recording, "", &launch, error))
+    if (!launch_plan(arena, recording, &launch, error))
         return false;
     *program = launch.program;
     return true;
+}
+
+// ---- The arguments
+
+static void add_flags(Arena *arena, Launch *launch, bool is_wanted, const char *flags)
+{
+    if (is_wanted)
+        add_words(arena, &launch->arguments, "--", text_of(flags));
+}
+
+static void add_all(Arena *arena, Launch *launch, const StringList *words)
+{
+    for (Id i = 0; i < words->count; i++)
+        VECTOR_PUSH(arena, &launch->arguments, words->items[i]);
+}
+
+static bool simulates_caches(const RecordOptions *options, const Launch *launch)
+{
+    static const char *const NAMES[] = {"--cache-sim --simulate-cache", "--cacheuse",
+                                        "--simulate-wb", "--simulate-hwpref", "--I1 --D1 --LL"};
+    for (size_t i = 0; i < COUNT_OF(NAMES); i++)
+        if (launch_option(launch, NAMES[i]) && !launch_has(launch, NAMES[i], "no"))
+            return true;
+    return options->cache;
+}
+
+// Of two options, Valgrind takes the later. So the user's override these.
+static void add_defaults(Arena *arena, const Recording *recording, Launch *launch)
+{
+    const RecordOptions *options = recording->options;
+    add_flags(arena, launch, true, "tool=callgrind vgdb=no");
+    add_flags(arena, launch, !options->single_process, "trace-children=yes");
+    add_flags(arena, launch, recording->with_addresses, "dump-instr=yes collect-jumps=yes");
+    add_flags(arena, launch, recording->with_threads, "separate-threads=yes");
+    add_flags(arena, launch, options->cache, "cache-sim=yes branch-sim=yes");
+    add_flags(arena, launch, options->stacks, "separate-callers=100");
+    add_flags(arena, launch, options->stable, "command-line-only=yes"); // and so no .valgrindrc
+    // To name a size switches the simulation on.
+    add_flags(arena, launch, options->stable && simulates_caches(options, launch),
+              "I1=32768,8,64 D1=32768,8,64 LL=8388608,16,64");
+}
+
+static void add_log_options(Arena *arena, int log, Launch *launch)
+{
+    add_flags(arena, launch, true, "verbose time-stamp=no child-silent-after-fork=no");
+    for (Id i = 0; i < launch->of_user.count; i++)
+        add_flags(arena, launch, text_is_one_of(text_of(launch->of_user.items[i]), "-q --quiet"),
+                  "verbose");
+    VECTOR_PUSH(arena, &launch->arguments, arena_printf(arena, "--log-fd=%d", log));
+}
+
+// Valgrind reads a % in a file's name as the start of a pattern.
+static const char *output_option(Arena *arena, const char *dump_folder)
+{
+    Buffer folder = {.arena = arena};
+    for (const char *c = dump_folder; *c != '\0'; c++)
+        buffer_add(&folder, *c == '%' ? text_of("%%") : (Text){c, 1});
+    return arena_printf(arena, OUTPUT_OPTION "%s/dump.%%p", buffer_text(&folder).bytes);
+}
+
+void launch_spell(Arena *arena, const Recording *recording, const char *dump_folder, int log,
+                  Launch *launch)
+{
+    const RecordOptions *options = recording->options;
+    launch->triggers.of_user = &launch->of_user;
+    const char *separates = launch_option(launch, "--separate-threads");
+    if (!options->single_process)
+        triggers_choose(arena, &launch->triggers,
+                        separates ? string_equal(separates, "yes") : recording->with_threads);
+    VECTOR_PUSH(arena, &launch->arguments, launch->valgrind);
+    add_defaults(arena, recording, launch);
+    add_all(arena, launch, &options->valgrind);
+    add_all(arena, launch, &launch->triggers.options);
+    add_log_options(arena, log, launch);
+    add_flags(arena, launch, true, "combine-dumps=no");
+    VECTOR_PUSH(arena, &launch->arguments, output_option(arena, dump_folder));
+    add_all(arena, launch, &launch->command);
+    if (options->stable)
+        environment_pad(arena, &launch->environment, &launch->command);
+    VECTOR_PUSH(arena, &launch->arguments, NULL);
+    VECTOR_PUSH(arena, &launch->environment, NULL);
 }

@@ -3,28 +3,38 @@
 #define CALLSIFT_RECORD_LAUNCH_H
 
 #include "callsift/record/record.h"
+#include "triggers.h"
 
-// In the temporary folder, Valgrind names its files by this and the process id.
-#define DUMP_PREFIX "dump."
-
-// Callgrind is asked for a dump before each of these functions. A child then does not repeat its
-// parent's cost, and no cost is lost when a process turns into another program.
-#define FORK_FUNCTIONS "fork __libc_fork _Fork vfork __vfork"
-#define CLONE_FUNCTIONS "clone __clone" // for posix_spawn, but also for a new thread
-#define EXEC_FUNCTIONS "execve __execve execveat fexecve"
-
-// And before these, which lead to a clone. What is counted in between shows that collection is on.
-#define LEADING_FUNCTIONS "pthread_create posix_spawn posix_spawnp"
-#define LEADING_VERSIONS "pthread_create@* posix_spawn@* posix_spawnp@*"
+// The last of Valgrind's own arguments.
+#define OUTPUT_OPTION "--callgrind-out-file="
 
 typedef struct {
-    const char *program;
+    const char *valgrind, *program;
     const char *folder;                // to run it in, or NULL
-    StringList arguments, environment; // each ends in NULL
+    StringList command;                // as Valgrind gets it
+    StringList arguments, environment; // after launch_spell, each ends in NULL
+    StringList implied;                // options that Valgrind takes from its files and variable
+    StringList of_user;                // those, and then those of --valgrind
+    Triggers triggers;
     bool follows_every_exec;
 } Launch;
 
-bool launch_plan(Arena *arena, const Recording *recording, const char *scratch, Launch *launch,
-                 Error *error);
+// Checks the options, and finds the programs.
+bool launch_plan(Arena *arena, const Recording *recording, Launch *launch, Error *error);
+
+// Fills in the arguments. Valgrind is to write its dumps into a folder, and its log to a
+// descriptor.
+void launch_spell(Arena *arena, const Recording *recording, const char *dump_folder, int log,
+                  Launch *launch);
+
+// The value that the user last gave one of these options of Valgrind's, which blanks separate. It
+// is empty if the option takes none, and NULL if none was given.
+const char *launch_option(const Launch *launch, const char *names);
+
+static inline bool launch_has(const Launch *launch, const char *name, const char *value)
+{
+    const char *given = launch_option(launch, name);
+    return given && string_equal(given, value);
+}
 
 #endif

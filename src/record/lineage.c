@@ -8,192 +8,236 @@
 //     child    dump 1 (at the end)    thread 1   clock 500-700
 //              dump 1                 thread 2   <- a copy, since a child has only one thread
 //
-// The clock shows which dump a child was forked after.
+// The clock shows which dump a child was forked after. While instrumentation is off, a fork takes
+// no dump, and only the log tells what the child inherited.
 #include "lineage.h"
 
-#include "callsift/base/hash.h"
-#include "launch.h"
+#include <signal.h>
 
-// The dumps that one process made of one program.
-typedef struct {
-    Id first, end;
-    Id fork;            // the dump after which it was forked, or ID_NONE
-    bool makes_threads; // it called clone, and no process came of that
-    bool has_stale_threads;
-} Image;
+// ---- The dumps against the log
 
-typedef VECTOR(Image) Images;
-
-static Images find_images(Arena *arena, const Dumps *dumps, Lineage *lineage)
+static bool is_other_thread_of(const Dump *dump, const Dump *before)
 {
-    Images images = {0};
-    for (Id i = 0; i < dumps->count; i++) {
-        const Dump *dump = &dumps->items[i], *before = i > 0 ? dump - 1 : NULL;
-        const bool same_process = before && before->pid == dump->pid;
-        const bool goes_on =
-            same_process && (dump->number == before->number + 1
-                                 ? dump->start == before->end
-                                 : dump->number == before->number && dump->thread > before->thread);
-        if (goes_on) {
-            ASSUME(images.items);
-            VECTOR_LAST(&images).end++;
-            continue;
-        }
-        if (dump->number != 1 || (same_process && before->cause != DUMP_AT_EXEC))
-            lineage->lacks_dump = dump->pid;
-        VECTOR_PUSH(arena, &images, (Image){i, i + 1, ID_NONE});
-    }
-    return images;
+    return dump->pid == before->pid && dump->number == before->number &&
+           dump->thread > before->thread;
 }
 
-static bool is_forked(const Dumps *dumps, const Image *image)
+static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Lineage *lineage)
 {
-    return image->first > 0 && dumps->items[image->first - 1].pid != dumps->items[image->first].pid;
-}
-
-// Processes that do the same have the same times, so children are counted off.
-static void find_forks(Arena *arena, const Dumps *dumps, Images *images, Lineage *lineage)
-{
-    KEY_TABLE(uint64_t) times = {0};
-    IdList forks = {0}; // by time
+    const Dumps *dumps = lineage->dumps;
+    uint32_t *found = ARENA_NEW(arena, uint32_t, log->processes.count);
     for (Id i = 0; i < dumps->count; i++) {
         const Dump *dump = &dumps->items[i];
-        if (dump->cause == DUMP_AT_FORK || dump->cause == DUMP_AT_CLONE)
-            *id_list_slot(arena, &forks, KEY_TABLE_ADD(arena, &times, &dump->end)) = i;
+        const Id id = KEY_TABLE_FIND(&log->pids, &dump->pid);
+        lineage->is_cut |= dump->is_cut;
+        if (i > 0 && is_other_thread_of(dump, dump - 1))
+            lineage->fates[i].span = lineage->fates[i - 1].span;
+        else if (id != ID_NONE && found[id] < log->processes.items[id].spans.count)
+            lineage->fates[i].span = log->processes.items[id].spans.items[found[id]++];
+        else
+            lineage->lacks_dump = dump->pid;
     }
-    uint32_t *children = ARENA_NEW(arena, uint32_t, times.count);
-    for (Image *image = images->items; image < images->items + images->count; image++) {
-        const Dump *first = &dumps->items[image->first];
-        const Id time = is_forked(dumps, image) ? KEY_TABLE_FIND(&times, &first->start) : ID_NONE;
-        if (time != ID_NONE) {
-            image->fork = *id_list_slot(arena, &forks, time);
-            children[time]++;
-        } else if (is_forked(dumps, image)) {
-            lineage->repeats_cost = first->pid;
+    for (Id id = 0; id < log->processes.count; id++) {
+        const LoggedProcess *process = &log->processes.items[id];
+        const uint64_t pid = log->pids.items[id];
+        if (scope.has_only_root && pid != scope.root)
+            continue;
+        lineage->is_cut |= found[id] < process->spans.count;
+        if (process->lost_at_exec)
+            lineage->lacks_dump = pid;
+        // To end when nobody reads any more is how the first command of a pipe finishes.
+        if (process->signal != 0 && process->signal != SIGPIPE && pid != scope.root)
+            lineage->crashed = pid;
+        if (process->spans.count == 0 && process->open_span.counts_from != NEVER)
+            lineage->was_killed = pid;
+    }
+}
+
+static void find_killed(LineageScope scope, Lineage *lineage)
+{
+    const Dumps *dumps = lineage->dumps;
+    for (Id i = dumps->count; i-- > 0;) {
+        const Dump *dump = &dumps->items[i];
+        const bool is_last = i + 1 == dumps->count || dump[1].pid != dump->pid;
+        if (is_last && dump->cause != DUMP_AT_END &&
+            (dump->cause != DUMP_AT_EXEC || scope.follows_every_exec))
+            lineage->was_killed = dump->pid;
+    }
+}
+
+static void find_images(Arena *arena, LineageScope scope, Lineage *lineage)
+{
+    const Dumps *dumps = lineage->dumps;
+    for (Id i = 0; i < dumps->count; i++) {
+        const Dump *dump = &dumps->items[i];
+        const bool is_first = i == 0 || dump[-1].pid != dump->pid;
+        const bool begins_program = lineage->fates[i].span.begins_program;
+        if (is_first || (begins_program && !is_other_thread_of(dump, dump - 1)))
+            VECTOR_PUSH(arena, &lineage->images,
+                        (Image){i, i, ID_NONE, !begins_program && dump->pid != scope.root});
+        ASSUME(lineage->images.items);
+        Image *image = &VECTOR_LAST(&lineage->images);
+        image->end++;
+        image->makes_threads |= dump->cause == DUMP_AT_NEW_THREAD;
+        image->is_after_exec = image->first > 0 && !image->is_copy;
+    }
+}
+
+// ---- Forks
+
+// Marks the dumps that a process may have been forked after. In glibc a new thread takes a clone
+// too.
+static bool *find_fork_dumps(Arena *arena, const Lineage *lineage)
+{
+    bool *may_fork = ARENA_NEW(arena, bool, lineage->dumps->count);
+    for (Id id = 0; id < lineage->images.count; id++) {
+        uint32_t threads_to_come = 0;
+        for (Id i = lineage->images.items[id].first; i < lineage->images.items[id].end; i++) {
+            const DumpCause cause = lineage->dumps->items[i].cause;
+            threads_to_come += cause == DUMP_AT_NEW_THREAD;
+            if (cause == DUMP_AT_CLONE && threads_to_come > 0)
+                threads_to_come--;
+            else
+                may_fork[i] = cause >= DUMP_AT_FORK && cause <= DUMP_AT_CLONE;
         }
     }
-    for (Image *image = images->items; image < images->items + images->count; image++) {
-        for (const Dump *dump = &dumps->items[image->first]; dump < &dumps->items[image->end];
-             dump++) {
-            if (dump->cause != DUMP_AT_FORK && dump->cause != DUMP_AT_CLONE)
-                continue;
-            uint32_t *left = &children[KEY_TABLE_FIND(&times, &dump->end)];
-            lineage->idle_dumps += *left == 0;
-            if (*left > 0)
-                --*left;
-            else if (dump->cause == DUMP_AT_CLONE)
-                image->makes_threads = true;
-            else if (dump_is_before(dump, "_Fork vfork __vfork")) // fork may just call _Fork
+    return may_fork;
+}
+
+typedef struct {
+    Id dump; // one of those
+    uint32_t dumps, children;
+} ForkTime;
+
+// Processes that do the same have the same times, so children are counted off.
+static void find_forks(Arena *arena, const RunLog *log, Lineage *lineage)
+{
+    const Dumps *dumps = lineage->dumps;
+    const bool *may_fork = find_fork_dumps(arena, lineage);
+    KEY_TABLE(uint64_t) keys = {0};
+    ForkTime *times = ARENA_NEW(arena, ForkTime, dumps->count);
+    for (Id i = 0; i < dumps->count; i++) {
+        if (may_fork[i]) {
+            ForkTime *time = &times[KEY_TABLE_ADD(arena, &keys, &dumps->items[i].end)];
+            *time = (ForkTime){i, time->dumps + 1};
+        }
+    }
+    Image *const images = lineage->images.items, *const end = images + lineage->images.count;
+    for (Image *image = images; image < end; image++) {
+        const Dump *first = &dumps->items[image->first];
+        const LoggedProcess *process = log_find(log, first->pid);
+        const Id id = KEY_TABLE_FIND(&keys, &first->start);
+        if (image->is_copy && process && !process->was_forked_off && id != ID_NONE &&
+            times[id].children < times[id].dumps) {
+            image->fork = times[id].dump;
+            times[id].children++;
+        }
+    }
+    for (Image *image = images; image < end; image++) {
+        for (Id i = image->first; i < image->end; i++) {
+            const Dump *dump = &dumps->items[i];
+            ForkTime *time = may_fork[i] ? &times[KEY_TABLE_FIND(&keys, &dump->end)] : NULL;
+            const bool is_idle = time && time->children == 0;
+            lineage->idle_dumps += is_idle || dump->cause == DUMP_BY_CHANCE;
+            if (time && !is_idle)
+                time->children--;
+            image->makes_threads |= is_idle && dump->cause == DUMP_AT_CLONE;
+            if (is_idle && dump->cause == DUMP_AT_SURE_FORK)
                 lineage->lost_child = dump->pid;
         }
     }
 }
 
-// Process ids wrap around, so a parent may come after its child.
-static void inherit_threads(Arena *arena, const Dumps *dumps, Images *images)
+// Whether a process that may be the child's parent had counted anything since its last dump. The
+// child's siblings begin at the same time on the clock, and are ruled out only once they have
+// ended.
+static bool may_inherit_cost(const Lineage *lineage, const Dump *first, uint64_t first_moment)
 {
-    Id *image_of = arena_ids(arena, dumps->count);
-    for (Id id = 0; id < images->count; id++)
-        for (Id i = images->items[id].first; i < images->items[id].end; i++)
+    for (Id id = 0; id < lineage->images.count; id++) {
+        const Image *image = &lineage->images.items[id];
+        if (image->is_copy && lineage->fates[image->end - 1].span.end < first_moment)
+            continue;
+        for (Id i = image->first; i < image->end; i++) {
+            const Dump *dump = &lineage->dumps->items[i];
+            if (dump->start == first->start && dump->has_cost &&
+                lineage->fates[i].span.counts_from < first_moment &&
+                string_equal(dump->command, first->command))
+                return true;
+        }
+    }
+    return false;
+}
+
+// For a child that no dump came before.
+static void settle_inheritance(const RunLog *log, const Image *image, Lineage *lineage)
+{
+    const Dump *first = &lineage->dumps->items[image->first];
+    const LoggedProcess *process = log_find(log, first->pid);
+    const Span *span = &lineage->fates[image->first].span;
+    if (!process || span->was_zeroed)
+        return;
+    if (span->counts_from == NEVER && (process->was_forked_off || !dump_reaches_exit(first))) {
+        for (Id i = image->first; i < image->end && lineage->fates[i].span.end == span->end; i++)
+            lineage->fates[i].is_void = true;
+    } else if (!process->was_forked_off ||
+               may_inherit_cost(lineage, first, process->first_moment)) {
+        lineage->repeats_cost = first->pid;
+    }
+}
+
+// ---- What a child takes over
+
+// Process ids wrap around, so a parent may come after its child.
+static void inherit(Arena *arena, Lineage *lineage)
+{
+    Image *const images = lineage->images.items, *const end = images + lineage->images.count;
+    Id *image_of = arena_ids(arena, lineage->dumps->count);
+    for (Id id = 0; id < lineage->images.count; id++)
+        for (Id i = images[id].first; i < images[id].end; i++)
             image_of[i] = id;
     for (bool changed = true; changed;) {
         changed = false;
-        for (Image *image = images->items; image < images->items + images->count; image++) {
-            if (image->fork == ID_NONE || image->has_stale_threads)
+        for (Image *image = images; image < end; image++) {
+            if (image->fork == ID_NONE)
                 continue;
-            const Image *parent = &images->items[image_of[image->fork]];
-            image->has_stale_threads = parent->makes_threads || parent->has_stale_threads;
-            changed |= image->has_stale_threads;
+            const Image *parent = &images[image_of[image->fork]], before = *image;
+            image->has_stale_threads |= parent->makes_threads || parent->has_stale_threads;
+            image->is_after_exec |= parent->is_after_exec;
+            changed |= image->has_stale_threads != before.has_stale_threads ||
+                       image->is_after_exec != before.is_after_exec;
         }
     }
 }
 
-static void find_killed(const Dumps *dumps, bool follows_every_exec, Lineage *lineage)
+static void settle_threads(const Image *image, Lineage *lineage)
 {
-    for (Id i = 0; i < dumps->count; i++) {
-        const Dump *dump = &dumps->items[i];
-        const bool is_last = i + 1 == dumps->count || dump[1].pid != dump->pid;
-        if (is_last && dump->cause != DUMP_AT_END &&
-            (dump->cause != DUMP_AT_EXEC || follows_every_exec))
-            lineage->was_killed = dump->pid;
-    }
+    const Dump *dumps = lineage->dumps->items, *last = &dumps[image->end - 1];
+    if (image->makes_threads && last->cause == DUMP_AT_EXEC)
+        lineage->lacks_threads = last->pid;
+    // A new thread takes over the number of one that is gone, and its counters.
+    if (image->has_stale_threads && image->makes_threads)
+        lineage->repeats_thread = last->pid;
+    for (Id i = image->first; i < image->end && image->fork != ID_NONE; i++)
+        lineage->fates[i].is_void =
+            !image->makes_threads && dumps[i].thread != dumps[image->fork].thread;
 }
 
-// CALLGRIND_ZERO_STATS drops all cost since the user's last dump, but cannot reach what ours have
-// saved. It shows in the thread's next dump, which then lacks the call that ours was made before.
-// So does a call while collection is off, but then the call that led to that one is missing too.
-static void follow_zeroing(const Dumps *dumps, const Image *image, Id id, Lineage *lineage)
+Lineage lineage_trace(Arena *arena, const Dumps *dumps, const RunLog *log, LineageScope scope)
 {
-    const Dump *dump = &dumps->items[id], *next = dump + 1;
-    while (next < &dumps->items[image->end] && next->thread != dump->thread)
-        next++;
-    const char *function = strchr(dump->trigger, '=') + 1;
-    if (next == &dumps->items[image->end] || dump_has_call(next, function))
-        return;
-    if (dump_is_before(dump, "vfork __vfork")) {
-        if (dump_has_call(dump, NULL))
-            lineage->may_have_zeroed = dump->pid;
-        return;
-    }
-    if (!dump_has_call(dump, dump->cause == DUMP_AT_CLONE ? LEADING_FUNCTIONS : "fork __libc_fork"))
-        return;
-    for (Id i = id + 1; i-- > image->first;) {
-        if (dumps->items[i].thread != dump->thread)
-            continue;
-        if (dumps->items[i].cause == DUMP_OF_USER)
-            break;
-        lineage->is_void[i] = true;
-    }
-}
-
-static bool reaches_exit(const Dumps *dumps, const Image *image)
-{
-    for (Id i = image->first; i < image->end; i++)
-        if (dumps->items[i].cause == DUMP_AT_END && dump_has_call(&dumps->items[i], "_exit _Exit"))
-            return true;
-    return false;
-}
-
-// Callgrind writes a whole dump for a process that crashed, and only its parent learns of that.
-static void find_crashes(const Dumps *dumps, const Images *images, Lineage *lineage)
-{
-    const Image *root = images->items, *end = images->items + images->count;
-    while (root + 1 < end && dumps->items[root[1].first].pid == dumps->items[0].pid)
-        root++;
-    if (root + 1 == end || !reaches_exit(dumps, root))
-        return;
-    for (const Image *image = root + 1; image < end; image++)
-        if (dumps->items[image->end - 1].cause == DUMP_AT_END && !reaches_exit(dumps, image))
-            lineage->missed_exit = dumps->items[image->first].pid;
-}
-
-Lineage lineage_trace(Arena *arena, const Dumps *dumps, bool follows_every_exec)
-{
-    Lineage lineage = {ARENA_NEW(arena, bool, dumps->count)};
-    if (dumps->count == 0)
-        return lineage;
-    find_killed(dumps, follows_every_exec, &lineage);
-    Images images = find_images(arena, dumps, &lineage);
-    find_forks(arena, dumps, &images, &lineage);
-    inherit_threads(arena, dumps, &images);
-    for (const Image *image = images.items; image < images.items + images.count; image++) {
-        const Dump *last = &dumps->items[image->end - 1];
-        if (last->thread == 0)
-            continue;
-        if (image->makes_threads && last->cause == DUMP_AT_EXEC)
-            lineage.lacks_threads = last->pid;
-        // A new thread takes over the number of one that is gone, and its counters.
-        if (image->has_stale_threads && image->makes_threads)
-            lineage.repeats_cost = last->pid;
-        for (Id i = image->first; i < image->end && image->fork != ID_NONE; i++)
-            lineage.is_void[i] =
-                !image->makes_threads && dumps->items[i].thread != dumps->items[image->fork].thread;
-    }
-    for (const Image *image = images.items; image < images.items + images.count; image++)
+    Lineage lineage = {dumps, ARENA_NEW(arena, DumpFate, dumps->count)};
+    find_spans(arena, log, scope, &lineage);
+    find_killed(scope, &lineage);
+    find_images(arena, scope, &lineage);
+    find_forks(arena, log, &lineage);
+    inherit(arena, &lineage);
+    for (Id id = 0; id < lineage.images.count; id++) {
+        const Image *image = &lineage.images.items[id];
         for (Id i = image->first; i < image->end; i++)
-            if (dumps->items[i].cause == DUMP_AT_CLONE ||
-                dump_is_before(&dumps->items[i], "_Fork vfork __vfork"))
-                follow_zeroing(dumps, image, i, &lineage);
-    find_crashes(dumps, &images, &lineage);
+            lineage.fates[i].is_after_exec = image->is_after_exec;
+        if (image->is_copy && image->fork == ID_NONE)
+            settle_inheritance(log, image, &lineage);
+        if (dumps->items[image->first].thread != 0)
+            settle_threads(image, &lineage);
+    }
     return lineage;
 }

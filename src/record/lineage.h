@@ -3,24 +3,51 @@
 #define CALLSIFT_RECORD_LINEAGE_H
 
 #include "dumps.h"
+#include "log.h"
+
+// What follows for one dump.
+typedef struct {
+    Span span;           // as the log has it
+    bool is_void;        // another dump has that cost too, or the program zeroed it afterwards
+    bool is_after_exec;  // as its Image is
+    bool leaves_threads; // the user asked for it while other threads ran, which are not in it
+} DumpFate;
+
+// The dumps that one process made of one program.
+typedef struct {
+    Id first, end;
+    Id fork;      // the dump after which it was forked, or ID_NONE
+    bool is_copy; // it began by a fork
+    bool makes_threads;
+    bool has_stale_threads;
+    bool is_after_exec; // it is not the program that the user named, nor a copy of that
+} Image;
 
 typedef struct {
-    // By dump: it is of a thread of the parent, whose dumps have that cost too; or the program
-    // zeroed its counts afterwards.
-    bool *is_void;
+    const Dumps *dumps;
+    DumpFate *fates;
+    VECTOR(Image) images;
 
     // Each is a process of which it is true, or 0.
-    uint64_t was_killed;      // it made no last dump
-    uint64_t lost_child;      // it forked one that made no dump at all
-    uint64_t repeats_cost;    // it may have some of its parent's
-    uint64_t lacks_dump;      // one was written over, or never made
-    uint64_t lacks_threads;   // it had several, and only one was dumped before its exec
-    uint64_t may_have_zeroed; // what a dump before a fork had already saved
-    uint64_t missed_exit;     // it is a child that did not end as the root did
+    uint64_t was_killed;     // it made no last dump
+    uint64_t crashed;        // it is a child that a signal ended
+    uint64_t lost_child;     // it forked one that made no dump at all
+    uint64_t repeats_cost;   // it may have some of its parent's
+    uint64_t repeats_thread; // it may have that of its parent's other threads
+    uint64_t lacks_dump;     // one was not made before an exec
+    uint64_t lacks_threads;  // it had several, and only one was dumped before its exec
+    uint64_t keeps_zeroed;   // it zeroed its counts, but not those of threads that were running
 
+    bool is_cut;         // Valgrind could not write some dump whole
     uint32_t idle_dumps; // made before a fork or a clone of which no process came
 } Lineage;
 
-Lineage lineage_trace(Arena *arena, const Dumps *dumps, bool follows_every_exec);
+typedef struct {
+    uint64_t root;
+    bool follows_every_exec;
+    bool has_only_root; // the dumps of all other processes were dropped
+} LineageScope;
+
+Lineage lineage_trace(Arena *arena, const Dumps *dumps, const RunLog *log, LineageScope scope);
 
 #endif

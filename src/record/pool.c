@@ -1,6 +1,7 @@
 // Each recording is made by a forked worker. All that the program starts descends from that worker,
 // and nothing else does, so it knows when the run is over.
 #include "callsift/base/child.h"
+#include "callsift/base/path.h"
 #include "callsift/output/writer.h"
 #include "callsift/record/interrupts.h"
 #include "worker.h"
@@ -13,65 +14,84 @@
 
 enum { KEPT_OUTPUT_BYTES = 8 << 10, READ_BYTES = 64 << 10, SIGNAL_DELAY_MS = 100 };
 
+enum { OUTPUT, ERRORS, REPORT, PIPES };
+
+static const int STREAMS[] = {[OUTPUT] = STDOUT_FILENO, [ERRORS] = STDERR_FILENO};
+
 typedef struct {
     pid_t pid; // 0 if the slot is free
     RecordResult *result;
-    int output, report; // the first is -1 once it has ended, or if the program is attended
+    int pipes[PIPES];  // -1 once one has ended, or if it is not used
+    bool keeps_output; // and does not pass it on
     Buffer tail;
 } Slot;
 
-// A pipe, and not a file, also keeps the size of the program's output buffer the same everywhere.
-static void redirect(int output)
+static bool streams_are_one(void)
 {
-    const int nothing = open("/dev/null", O_RDONLY);
-    if (nothing >= 0)
-        (void)dup2(nothing, STDIN_FILENO);
-    (void)dup2(output, STDOUT_FILENO);
-    (void)dup2(output, STDERR_FILENO);
+    struct stat output, errors;
+    return fstat(STDOUT_FILENO, &output) == 0 && fstat(STDERR_FILENO, &errors) == 0 &&
+           same_file(&output, &errors);
+}
+
+// A program buffers its output in another way for a terminal, so a stable one always gets a pipe.
+// What goes to one place shares one, and so stays in its order.
+static bool open_pipes(const Recording *recording, int ends[PIPES][2])
+{
+    const bool is_stable = recording->options->stable;
+    return pipe_open(ends[REPORT]) &&
+           (!(is_stable || recording->is_unattended) || pipe_open(ends[OUTPUT])) &&
+           (!is_stable || recording->is_unattended || streams_are_one() || pipe_open(ends[ERRORS]));
 }
 
 _Noreturn static void work(Arena *arena, const Recording *recording, const RecordWatcher *watcher,
-                           int output, int report)
+                           int ends[PIPES][2])
 {
+    const int output = ends[OUTPUT][1], errors = ends[ERRORS][1];
+    if (recording->is_unattended)
+        (void)dup2(open("/dev/null", O_RDONLY), STDIN_FILENO);
+    if (output >= 0) {
+        (void)dup2(output, STDOUT_FILENO);
+        (void)dup2(errors >= 0 ? errors : output, STDERR_FILENO);
+    }
     RecordOutcome outcome = {0};
-    if (output >= 0)
-        redirect(output);
     worker_record(arena, recording, watcher, &outcome);
-    write_all(report, &(Buffer){.bytes = (char *)&outcome, .length = sizeof outcome});
+    write_all(ends[REPORT][1], &(Buffer){.bytes = (char *)&outcome, .length = sizeof outcome});
     _exit(0);
 }
 
 static void start(Arena *arena, Slot *slot, const Recording *recording,
                   const RecordWatcher *watcher, RecordResult *result)
 {
-    int output[2] = {-1, -1}, report[2] = {-1, -1};
-    const bool has_pipes = pipe_open(report) && (!recording->is_unattended || pipe_open(output));
-    const pid_t pid = has_pipes ? fork() : -1;
-    if (pid == 0) {
-        descriptor_close(&output[0]);
-        descriptor_close(&report[0]);
-        work(arena, recording, watcher, output[1], report[1]);
-    }
-    if (pid < 0) {
+    int ends[PIPES][2] = {{-1, -1}, {-1, -1}, {-1, -1}};
+    const pid_t pid = open_pipes(recording, ends) ? fork() : -1;
+    if (pid < 0)
         error_set(&result->outcome.failure, "cannot start a process: %s", error_reason(errno).text);
-        descriptor_close(&output[0]);
-        descriptor_close(&report[0]);
+    *slot = (Slot){MAX(pid, 0), result, .keeps_output = recording->is_unattended, slot->tail};
+    for (int i = 0; i < PIPES; i++) {
+        if (pid <= 0)
+            descriptor_close(&ends[i][0]);
+        if (pid != 0)
+            descriptor_close(&ends[i][1]);
+        slot->pipes[i] = ends[i][0];
     }
-    descriptor_close(&output[1]);
-    descriptor_close(&report[1]);
+    if (pid == 0)
+        work(arena, recording, watcher, ends);
     result->is_running = pid > 0;
     result->has_ended = pid < 0;
-    *slot = (Slot){MAX(pid, 0), result, output[0], report[0], slot->tail};
     slot->tail.length = 0;
 }
 
-static void take_output(Slot *slot)
+static void take_output(Slot *slot, int stream)
 {
     Buffer *tail = &slot->tail;
-    const ssize_t got = read_some(slot->output, buffer_reserve(tail, READ_BYTES), READ_BYTES);
-    if (got <= 0)
-        descriptor_close(&slot->output);
+    const ssize_t got =
+        read_some(slot->pipes[stream], buffer_reserve(tail, READ_BYTES), READ_BYTES);
     tail->length += (size_t)MAX(got, 0);
+    // If our reader has gone, the program learns of it as it would have by itself.
+    if (got <= 0 || (!slot->keeps_output && write_all(STREAMS[stream], tail) != 0))
+        descriptor_close(&slot->pipes[stream]);
+    if (!slot->keeps_output)
+        tail->length = 0;
     if (tail->length > KEPT_OUTPUT_BYTES) {
         memmove(tail->bytes, tail->bytes + tail->length - KEPT_OUTPUT_BYTES, KEPT_OUTPUT_BYTES);
         tail->length = KEPT_OUTPUT_BYTES;
@@ -83,7 +103,7 @@ static void finish(Arena *arena, Slot *slot)
     RecordResult *result = slot->result;
     size_t length = 0;
     for (ssize_t got = 1; got > 0 && length < sizeof(RecordOutcome); length += (size_t)MAX(got, 0))
-        got = read_some(slot->report, (char *)&result->outcome + length,
+        got = read_some(slot->pipes[REPORT], (char *)&result->outcome + length,
                         sizeof(RecordOutcome) - length);
     if (length < sizeof(RecordOutcome)) {
         result->outcome = (RecordOutcome){0};
@@ -97,8 +117,8 @@ static void finish(Arena *arena, Slot *slot)
     result->output = (Text){text_copy(arena, tail), tail.length};
     result->is_running = false;
     result->has_ended = true;
-    descriptor_close(&slot->output);
-    descriptor_close(&slot->report);
+    for (int i = 0; i < PIPES; i++)
+        descriptor_close(&slot->pipes[i]);
     slot->pid = 0;
 }
 
@@ -109,16 +129,18 @@ static unsigned attend(Arena *arena, Slot *slots, struct pollfd *waits, unsigned
     for (size_t i = 0; i < jobs; i++) {
         if (sent != 0 && slots[i].pid > 0)
             (void)kill(slots[i].pid, sent);
-        waits[2 * i] = (struct pollfd){slots[i].output, POLLIN, 0};
-        waits[2 * i + 1] = (struct pollfd){slots[i].report, POLLIN, 0};
+        for (size_t k = 0; k < PIPES; k++)
+            waits[PIPES * i + k] = (struct pollfd){slots[i].pipes[k], POLLIN, 0};
     }
     unsigned ended = 0;
-    if (poll(waits, 2 * (nfds_t)jobs, SIGNAL_DELAY_MS) <= 0)
+    if (poll(waits, PIPES * (nfds_t)jobs, SIGNAL_DELAY_MS) <= 0)
         return ended;
     for (size_t i = 0; i < jobs; i++) {
-        if (waits[2 * i].revents != 0) {
-            take_output(&slots[i]);
-        } else if (waits[2 * i + 1].revents != 0) {
+        const struct pollfd *own = &waits[PIPES * i];
+        for (int stream = OUTPUT; stream <= ERRORS; stream++)
+            if (own[stream].revents != 0)
+                take_output(&slots[i], stream);
+        if (own[OUTPUT].revents == 0 && own[ERRORS].revents == 0 && own[REPORT].revents != 0) {
             finish(arena, &slots[i]);
             ended++;
         }
@@ -130,9 +152,9 @@ void recordings_run(Arena *arena, const Recording *recordings, uint32_t count, u
                     const RecordWatcher *watcher, RecordResult *results)
 {
     Slot *slots = ARENA_NEW(arena, Slot, jobs);
-    struct pollfd *waits = ARENA_NEW(arena, struct pollfd, 2 * (size_t)jobs);
+    struct pollfd *waits = ARENA_NEW(arena, struct pollfd, PIPES * (size_t)jobs);
     for (unsigned i = 0; i < jobs; i++)
-        slots[i] = (Slot){.output = -1, .report = -1, .tail.arena = arena};
+        slots[i] = (Slot){.pipes = {-1, -1, -1}, .tail.arena = arena};
     unsigned running = 0;
     for (Id next = 0; running > 0 || (next < count && interrupt_seen() == 0);) {
         for (unsigned i = 0; i < jobs && next < count && interrupt_seen() == 0; i++) {

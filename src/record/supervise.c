@@ -1,16 +1,18 @@
 #include "supervise.h"
 
+#include "callsift/base/child.h"
+#include "callsift/output/writer.h"
 #include "callsift/record/interrupts.h"
-#include "dumps.h"
+#include "descendants.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <limits.h>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
+#include <time.h>
 #include <unistd.h>
-#ifdef __linux__
-#include <sys/prctl.h>
-#endif
 
 // In ticks: from the program's end, from a signal, and the last three from the decision to stop.
 enum {
@@ -24,9 +26,34 @@ enum {
     GIVE_UP_AFTER = 8 * SECOND,
 };
 
-enum { LAST_SIGNAL = 64, LEAST_DESCRIPTORS = 1024, NOT_EXECUTED = 127 };
+enum { LAST_SIGNAL = 64, LEAST_DESCRIPTORS = 1024, NOT_EXECUTED = 127, LOG_BYTES = 64 << 10 };
 
 // ---- The start
+
+// Valgrind keeps the highest descriptors that a process may have for itself, and uses the lowest of
+// those. So the last two stay open in every program of the run, which can neither see nor close
+// them.
+typedef struct {
+    int limit, log, inbox;
+} Reserved;
+
+static Reserved reserve_descriptors(void)
+{
+    enum { VALGRINDS_SHARE = 12, MOST = 1 << 20 };
+    struct rlimit now = {LEAST_DESCRIPTORS, LEAST_DESCRIPTORS};
+    (void)getrlimit(RLIMIT_NOFILE, &now);
+    const int limit = (int)MIN(MIN(now.rlim_cur, MOST) + VALGRINDS_SHARE, now.rlim_max);
+    return (Reserved){limit, limit - 1, limit - 2};
+}
+
+static bool take_reserved(const Run *run, Reserved reserved, int log)
+{
+    // With no room to raise the limit, Valgrind keeps the same descriptors after each exec.
+    const struct rlimit fixed = {(rlim_t)reserved.limit, (rlim_t)reserved.limit};
+    return setrlimit(RLIMIT_NOFILE, &fixed) == 0 && dup2(log, reserved.log) >= 0 &&
+           (!run->folder.is_shared ||
+            dup2(open(run->folder.inbox, O_RDONLY | O_CLOEXEC), reserved.inbox) >= 0);
+}
 
 static int highest_descriptor(Arena *arena)
 {
@@ -53,8 +80,10 @@ static bool names_descriptor(const StringList *command, int descriptor)
     return false;
 }
 
-_Noreturn static void become_valgrind(const Recording *recording, const Launch *launch, int highest)
+_Noreturn static void become_valgrind(const Run *run, Reserved reserved, int log, int highest)
 {
+    const Recording *recording = run->recording;
+    const Launch *launch = &run->launch;
     for (int number = 1; number <= LAST_SIGNAL; number++)
         // Under nohup, a check must outlive its terminal.
         if (signal(number, SIG_DFL) == SIG_IGN && number == SIGHUP && recording->is_unattended)
@@ -63,46 +92,105 @@ _Noreturn static void become_valgrind(const Recording *recording, const Launch *
     (void)sigemptyset(&none);
     (void)sigprocmask(SIG_SETMASK, &none, NULL);
     for (int descriptor = STDERR_FILENO + 1; descriptor <= highest; descriptor++)
-        if (recording->is_unattended || !names_descriptor(&recording->command, descriptor))
+        if (descriptor != log &&
+            (recording->is_unattended || !names_descriptor(&recording->command, descriptor)))
             (void)close(descriptor);
     // execve does not change the strings; its prototype is older than const.
     char *const *arguments, *const *environment;
     memcpy(&arguments, &launch->arguments.items, sizeof arguments);
     memcpy(&environment, &launch->environment.items, sizeof environment);
-    if (!launch->folder || chdir(launch->folder) == 0)
+    if (take_reserved(run, reserved, log) && (!launch->folder || chdir(launch->folder) == 0))
         (void)execve(arguments[0], arguments, environment);
     _exit(NOT_EXECUTED);
 }
 
+static bool start_valgrind(Run *run, int log, Error *error)
+{
+    const Reserved reserved = reserve_descriptors();
+    launch_spell(run->arena, run->recording,
+                 run->folder.is_shared
+                     ? arena_printf(run->arena, OWN_DESCRIPTORS "/%d", reserved.inbox)
+                     : run->folder.inbox,
+                 reserved.log, &run->launch);
+    const int highest = highest_descriptor(run->arena);
+    descendants_adopt();
+    // A signal that comes before the child has dropped our handlers must still end it.
+    sigset_t all, before;
+    (void)sigfillset(&all);
+    (void)sigprocmask(SIG_BLOCK, &all, &before);
+    const bool is_wanted = interrupt_seen() == 0;
+    run->pid = is_wanted ? fork() : -1;
+    if (run->pid == 0)
+        become_valgrind(run, reserved, log, highest);
+    const int problem = errno;
+    (void)sigprocmask(SIG_SETMASK, &before, NULL);
+    return run->pid > 0 || FAIL(error, "cannot start valgrind: %s",
+                                is_wanted ? error_reason(problem).text : "interrupted");
+}
+
+// ---- The log
+
+static uint64_t milliseconds(void)
+{
+    struct timespec now = {0};
+    (void)clock_gettime(CLOCK_MONOTONIC, &now);
+    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
+}
+
+// False if nothing came in that time.
+static bool take_log(Run *run, int *log, int wait_ms)
+{
+    if (poll(&(struct pollfd){*log, POLLIN, 0}, 1, wait_ms) <= 0)
+        return false;
+    char bytes[LOG_BYTES];
+    const ssize_t got = read_some(*log, bytes, sizeof bytes);
+    if (got <= 0) {
+        descriptor_close(log);
+        return false;
+    }
+    Arena arena = {0};
+    Buffer shown = {.arena = &arena};
+    const uint32_t programs = run->log.programs;
+    log_read(&run->log, (Text){bytes, (size_t)got}, &shown);
+    if (run->log.programs > programs)
+        dumps_secure(&run->folder);
+    write_all(STDERR_FILENO, &shown);
+    arena_free(&arena);
+    return true;
+}
+
+static void pass_tick(Run *run, int *log)
+{
+    for (uint64_t now = milliseconds(), end = now + TICK_MS; now < end; now = milliseconds())
+        take_log(run, log, (int)(end - now));
+    dumps_secure(&run->folder);
+}
+
 // ---- The wait
 
-// Only Linux hands us the orphans among our descendants, and lists them.
-static void signal_children(const Ending *ending, bool root_runs, int number)
+static void signal_children(const Run *run, bool root_runs, int number)
 {
-    if (root_runs)
-        (void)kill(ending->pid, number);
     Arena arena = {0};
-    Buffer children = {.arena = &arena};
-    Error ignored;
-    file_append(&children, arena_printf(&arena, "/proc/self/task/%ld/children", (long)getpid()),
-                SIZE_MAX, &ignored);
-    uint64_t pid;
-    for (Text rest = buffer_text(&children); text_to_decimal(text_take_word(&rest), &pid);)
-        if (!root_runs || (pid_t)pid != ending->pid)
-            (void)kill((pid_t)pid, number);
+    Pids children = {0};
+    descendants_add_children(&arena, getpid(), &children);
+    if (root_runs)
+        (void)kill(run->pid, number);
+    for (Id i = 0; i < children.count; i++)
+        if (!root_runs || children.items[i] != run->pid)
+            (void)kill(children.items[i], number);
     arena_free(&arena);
 }
 
 // False once no child is left.
-static bool reap(Ending *ending, bool *root_runs)
+static bool reap(Run *run, bool *root_runs)
 {
     for (;;) {
         int status;
         const pid_t pid = waitpid(-1, &status, WNOHANG);
         if (pid <= 0)
             return pid == 0 || errno == EINTR;
-        if (pid == ending->pid && *root_runs) {
-            ending->status = status;
+        if (pid == run->pid && *root_runs) {
+            run->status = status;
             *root_runs = false;
         }
     }
@@ -127,53 +215,61 @@ static void relay_signal(Relay *relay, pid_t root)
     relay->number = 0;
 }
 
-// A program that someone attends to may take Ctrl-C as it likes, and go on.
-static void wait_for_all(const Recording *recording, const char *scratch,
-                         const RecordWatcher *watcher, Ending *ending)
+static void note_stop(Run *run, bool applies, Stop stop)
 {
-    const pid_t parent = getppid();
-    uint64_t secured = 0, since_end = 0, stopping = 0;
-    bool root_runs = true;
-    Relay relay = {0};
-    while (reap(ending, &root_runs) && stopping < GIVE_UP_AFTER) {
-        dumps_secure(scratch, &secured);
-        relay_signal(&relay, root_runs ? ending->pid : 0);
-        since_end += !root_runs;
-        stopping += getppid() != parent ||
-                    (interrupt_seen() != 0 && (recording->is_unattended || !root_runs)) ||
-                    (recording->is_unattended && since_end > UNATTENDED_PATIENCE);
-        if (since_end == NOTICE_AFTER && stopping == 0 && !recording->is_unattended)
-            watcher->notice("waiting for the processes that the program left running; Ctrl-C "
-                            "ends them");
-        if (stopping >= TERMINATE_AFTER && stopping % (SECOND / 4) == 0) {
-            signal_children(ending, root_runs, stopping < KILL_AFTER ? SIGTERM : SIGKILL);
-            ending->was_cut_short = true;
-        }
-        (void)poll(NULL, 0, TICK_MS);
+    if (applies && run->stop == NOT_STOPPED) {
+        run->stop = stop;
+        run->still_running = descendants_describe(run->arena);
     }
-    dumps_secure(scratch, &secured);
 }
 
-bool supervise(Arena *arena, const Recording *recording, const Launch *launch, const char *scratch,
-               const RecordWatcher *watcher, Ending *ending, Error *error)
+// A program that someone attends to may take Ctrl-C as it likes, and go on.
+static void wait_for_all(Run *run, int *log)
 {
-#ifdef __linux__
-    (void)prctl(PR_SET_CHILD_SUBREAPER, 1UL, 0UL, 0UL, 0UL);
-#endif
-    const int highest = highest_descriptor(arena);
-    // A signal that comes before the child has dropped our handlers must still end it.
-    sigset_t all, before;
-    (void)sigfillset(&all);
-    (void)sigprocmask(SIG_BLOCK, &all, &before);
-    const bool is_wanted = interrupt_seen() == 0;
-    *ending = (Ending){is_wanted ? fork() : -1};
-    if (ending->pid == 0)
-        become_valgrind(recording, launch, highest);
-    const int problem = errno;
-    (void)sigprocmask(SIG_SETMASK, &before, NULL);
-    if (ending->pid < 0)
-        return FAIL(error, "cannot start valgrind: %s",
-                    is_wanted ? error_reason(problem).text : "interrupted");
-    wait_for_all(recording, scratch, watcher, ending);
-    return true;
+    const Recording *recording = run->recording;
+    const uint64_t timeout = recording_timeout(recording), start = milliseconds();
+    const pid_t parent = getppid();
+    uint64_t since_end = 0, stopping = 0;
+    bool root_runs = true;
+    Relay relay = {0};
+    for (; reap(run, &root_runs) && stopping < GIVE_UP_AFTER; pass_tick(run, log)) {
+        since_end += !root_runs;
+        const bool is_orphan = getppid() != parent;
+        const bool is_late = (milliseconds() - start) / 1000 >= timeout;
+        const bool is_left_over = recording->is_unattended && since_end > UNATTENDED_PATIENCE;
+        note_stop(run, is_orphan || interrupt_seen() != 0, STOPPED_BY_SIGNAL);
+        note_stop(run, is_late, STOPPED_BY_TIMEOUT);
+        note_stop(run, is_left_over, STOPPED_AS_LEFT_OVER);
+        relay_signal(&relay, root_runs ? run->pid : 0);
+        stopping += is_orphan || is_late || is_left_over ||
+                    (interrupt_seen() != 0 && (recording->is_unattended || !root_runs));
+        // A signal may have reached the program too, which then gets a moment to end by itself.
+        if (is_late)
+            stopping = MAX(stopping, TERMINATE_AFTER);
+        if (since_end == NOTICE_AFTER && stopping == 0 && !recording->is_unattended)
+            run->watcher->notice("waiting for the processes that the program left running; Ctrl-C "
+                                 "ends them");
+        if (stopping >= TERMINATE_AFTER && stopping % (SECOND / 4) == 0)
+            signal_children(run, root_runs, stopping < KILL_AFTER ? SIGTERM : SIGKILL);
+    }
+    note_stop(run, interrupt_seen() != 0, STOPPED_BY_SIGNAL);
+    while (stopping < GIVE_UP_AFTER && take_log(run, log, 0))
+        continue;
+    dumps_secure(&run->folder);
+}
+
+bool supervise(Run *run, Error *error)
+{
+    const Launch *launch = &run->launch;
+    int log[2];
+    if (!pipe_open(log))
+        return FAIL(error, "cannot start valgrind: %s", error_reason(errno).text);
+    run->log = (RunLog){run->arena, &launch->triggers, !launch_has(launch, "--instr-atstart", "no"),
+                        launch_option(launch, "-v --verbose") != NULL, .unread.arena = run->arena};
+    const bool ok = start_valgrind(run, log[1], error);
+    descriptor_close(&log[1]);
+    if (ok)
+        wait_for_all(run, &log[0]);
+    descriptor_close(&log[0]);
+    return ok;
 }

@@ -5,6 +5,8 @@
 #include "callsift/base/qualified.h"
 #include "callsift/refine/refine.h"
 
+#define OUTSIDE_TEXT "Valgrind knows no object for this code, as for any outside a .text section"
+
 enum { MOST_RANGES = 64 };
 
 static uint64_t address_of(const PositionRows *positions, uint32_t index)
@@ -60,6 +62,13 @@ static bool fetch_code(const Report *report, const PositionRows *positions, cons
     return false;
 }
 
+const char *function_explain_no_source(const CallGraph *graph, NodeId node)
+{
+    return call_graph_identity(graph, node)->object == NAME_UNKNOWN
+               ? "No source is recorded: " OUTSIDE_TEXT "."
+               : "No source is recorded; compile with -g.";
+}
+
 bool function_disassemble(const Report *report, const CallGraph *graph, NodeId node,
                           const PositionRows *positions, Instructions *code)
 {
@@ -68,7 +77,9 @@ bool function_disassemble(const Report *report, const CallGraph *graph, NodeId n
     *code = (Instructions){0};
     if (positions->rows.count == 0)
         return true;
-    if (!file_find(report->arena, &report->common->search, name, &object))
+    if (string_equal(name, "???"))
+        warnings_add(report->warnings, "%s, so its addresses stand bare", OUTSIDE_TEXT);
+    else if (!file_find(report->arena, &report->common->search, name, &object))
         warnings_add(report->warnings,
                      "object '%s' was not found, so its addresses stand bare; try --path-map",
                      name);

@@ -96,6 +96,8 @@ static void write_caption(const Drawing *drawing)
     if (rules->leaf != ID_NONE)
         add_line(drawing, &lines, "Only what leads to %s is drawn; shares count other callees too.",
                  short_name(drawing, rules->leaf));
+    if (profile_bound(graph->profile) != EXACT)
+        add_line(drawing, &lines, "All costs are upper bounds: some may be counted twice.");
     if (graph->costs->estimated)
         add_line(drawing, &lines, "Calls through hidden functions are estimated.");
     if (outline->nodes_capped)

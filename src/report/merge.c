@@ -294,6 +294,18 @@ static void write_note(Writer *out, bool applies, const char *note, const char *
         write_format(out, "desc: %s%s\n", note, value);
 }
 
+static void write_cost_in_programs(const Merger *merger)
+{
+    const Profile *profile = merger->profile;
+    Cost costs[MAX_EVENTS];
+    for (EventId event = 0; event < profile->events.count; event++)
+        costs[event] = MAX(profile->events.items[event].in_programs, 0);
+    if (!costs_are_zero(costs, profile->events.count)) {
+        write_string(merger->out, "desc: " NOTE_IN_PROGRAMS);
+        write_counts(merger, costs);
+    }
+}
+
 static void write_notes(const Merger *merger)
 {
     const Profile *profile = merger->profile;
@@ -312,7 +324,8 @@ static void write_notes(const Merger *merger)
     write_note(out, origin->traits.plain_names, NOTE_PLAIN_NAMES, "");
     write_note(out, profile_has_stacks(profile), NOTE_STACKS, "");
     write_note(out, origin->traits.lacks_calls, NOTE_NO_CALLS, "");
-    write_note(out, origin->may_hold_fork, NOTE_FORK, "");
+    write_note(out, origin->overcount, NOTE_OVERCOUNT, origin->overcount);
+    write_cost_in_programs(merger);
     write_note(out, origin->unsound, NOTE_UNSOUND, origin->unsound);
     write_note(out, origin->portion.what && !merger->heading->has_siblings,
                origin->portion.is_chosen ? NOTE_CHOICE : NOTE_PORTION, origin->portion.what);

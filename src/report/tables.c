@@ -70,6 +70,7 @@ const char *identity_describe(const View *view, NodeId node)
 void costs_add_columns(Table *table, const View *view, const char *key, const char *word,
                        bool has_bar)
 {
+    table->is_inexact |= profile_bound(view->profile) != EXACT;
     for (Id i = 0; i < view->shown.count; i++) {
         const Metric *metric = view_metric(view, view->shown.items[i]);
         const char *name = metric->name;
@@ -117,6 +118,7 @@ static void add_ratios(Table *table, const View *view, const Cost *costs, Cost c
 
 void costs_add_self(Table *table, const View *view, const Cost *costs, Cost calls, Bound bound)
 {
+    bound = bound_join(bound, profile_bound(view->profile));
     for (Id i = 0; i < view->shown.count; i++)
         table_add(table, (Cell){.number = costs ? costs[view->shown.items[i]] : 0,
                                 costs != NULL,
@@ -157,7 +159,9 @@ static void document_totals(Document *document, const View *view, const Cost *to
 {
     Table table = table_new(view->report->arena, document->style);
     costs_add_columns(&table, view, "total", NULL, false);
+    table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"total_exact"}, .sparse = true});
     costs_add_cells(&table, view, totals);
+    table_add(&table, cell_number_if(table.is_inexact, false));
     document_fields(document, &table);
 }
 
@@ -190,7 +194,8 @@ Document document_open(const View *view)
         buffer_add_item(&heading, "; only ", profile->origin.portion.what);
     document_totals(&document, view, totals);
     document_heading(&document,
-                     arena_printf(report->arena, "Total: %s", buffer_text(&heading).bytes));
+                     arena_printf(report->arena, "Total: %s%s", bound_words(profile_bound(profile)),
+                                  buffer_text(&heading).bytes));
     return document;
 }
 
@@ -205,9 +210,8 @@ void document_explain_more(Document *document, const Report *report, uint32_t fu
 void document_explain_bounds(Document *document, BoundSet seen)
 {
     if (seen & 1U << UPPER_BOUND)
-        document_remark(
-            document,
-            "<= marks an upper bound: the profile does not show how calls on that cycle nest.");
+        document_remark(document, "<= marks an upper bound, as on a cycle of calls whose nesting "
+                                  "the profile does not show.");
     if (seen & 1U << ESTIMATE)
         document_remark(document, "~ marks an estimate.");
     if (seen & 1U << LOWER_BOUND)

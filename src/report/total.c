@@ -15,7 +15,7 @@ static bool find_total(View *view, Total *total)
         Cost *costs = ARENA_NEW(report->arena, Cost, view->metrics.count);
         for (MetricId id = 0; id < view->metrics.count; id++)
             costs[id] = metric_total(view_metric(view, id));
-        *total = (Total){costs, ARENA_NEW(report->arena, Bound, view->metrics.count)};
+        *total = total_of_self_costs(report->arena, &view->metrics, costs);
         return true;
     }
     if (!view_select(view, filter->root ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY) ||
@@ -25,7 +25,7 @@ static bool find_total(View *view, Total *total)
         return false;
     for (Id i = 0; i < view->shown.count; i++) {
         const MetricId id = view->shown.items[i];
-        if (total->bounds[id] != EXACT) {
+        if (total->bounds[id] != profile_bound(view->profile)) {
             warnings_add(report->warnings, "the cost of %s is %s", filter->root,
                          bound_reason(view->profile, view_metric(view, id), total->bounds[id]));
             break;

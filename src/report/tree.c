@@ -132,7 +132,7 @@ static void write_tree(Walk *walk)
     for (Id i = 0; i < walk->rows.count; i++)
         add_row(&table, walk, &walk->rows.items[i], indent);
     table_add_column(&fields, (Column){COLUMN_FLAG, NULL, {"exact"}});
-    table_add(&fields, cell_number(walk->tree.is_exact));
+    table_add(&fields, cell_number(walk->tree.is_exact && !table.is_inexact));
     Document document = document_open(view);
     document_fields(&document, &fields);
     document_table(&document, "rows", &table);

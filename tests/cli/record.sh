@@ -1,24 +1,5 @@
 # record: one profile of the whole run, in which every cost counts once.
-use recording
-
-# recorded_family ARGUMENT...: into p.out.
-recorded_family() {
-    [ -f family ] || compile family.c
-    run callsift record -o p.out "$@"
-    expect_no_temporary_files
-}
-
-# expect_steps COUNT [OPTION...]: the calls of step, and its cost, which is known from Valgrind alone.
-expect_steps() {
-    count=$1
-    shift
-    if [ ! -f one.out ]; then
-        record one.out --toggle-collect=step ./family step
-        one=$(collected)
-    fi
-    json top "$@" p.out
-    expect_json "$count $((count * one))" 'row("step") | .calls, .self.Ir'
-}
+use family
 
 test_a_plain_run_is_what_valgrind_counts() {
     need callgrind_annotate
@@ -69,17 +50,6 @@ test_a_thread_before_a_fork_counts_once() {
 
 test_a_thread_of_a_child_counts() {
     recorded_family ./family step fork thread
-    expect_steps 2
-}
-
-test_what_may_count_twice_is_said() {
-    for deeds in 'thread fork thread' 'step raw-fork step'; do
-        # shellcheck disable=SC2086 # a list of words
-        recorded_family ./family $deeds
-        expect_text twice "$ERR"
-        warns twice callsift total p.out
-    done
-    recorded_family --valgrind=--separate-threads=no ./family thread fork thread
     expect_steps 2
 }
 
@@ -273,6 +243,7 @@ test_what_cannot_work_is_refused_before_it_runs() {
     refuses 'would overwrite' callsift record -o app ./app
     refuses 'regular file' callsift record -o - ./app
     refuses 'callsift sets itself' callsift record --valgrind=--tool=massif ./app
+    refuses "reads Valgrind's log" callsift record --valgrind=--log-file=log ./app
     refuses 'takes an option' callsift record --valgrind=fast ./app
     refuses 'set TMPDIR' env TMPDIR=/nowhere callsift record ./app
     echo old >p.out
@@ -281,29 +252,6 @@ test_what_cannot_work_is_refused_before_it_runs() {
     expect_text 'before it wrote a profile' "$ERR"
     expect_line old p.out
     expect_no_temporary_files
-}
-
-test_zeroing_drops_the_cost_before_a_thread_or_a_child() {
-    for deeds in 'step thread step zero step' 'step system system step zero step'; do
-        # shellcheck disable=SC2086 # a list of words
-        recorded_family --valgrind=--separate-threads=no ./family $deeds
-        expect_steps 1
-    done
-    recorded_family ./family step kept step system zero step
-    expect_steps 2
-}
-
-test_a_thread_that_starts_while_collection_is_off_drops_nothing() {
-    recorded_family --valgrind=--separate-threads=no ./family step system step toggle system toggle step
-    expect_steps 3
-}
-
-test_a_child_that_crashes_gets_a_warning() {
-    recorded_family ./family fork crash
-    expect_status 0
-    expect_match 'warning: the child process [0-9]+ did not reach exit' "$ERR"
-    recorded_family ./family fork spawn step
-    expect_no_text warning "$ERR"
 }
 
 test_a_single_process_needs_no_dumps() {
@@ -330,6 +278,8 @@ test_dumps_that_were_lost_or_cut_are_said() {
     cat >bin/valgrind <<'END'
 #!/bin/sh
 for word; do case $word in --callgrind-out-file=*) file=${word#*=} ;; esac; done
+for word; do case $word in --log-fd=*) log=/dev/fd/${word#*=} ;; esac; done
+[ -z "${LOG:-}" ] || echo "--$$-- $LOG" >"$log"
 printf 'creator: callgrind-3.19.0\npid: %s\n%b' $$ "$DUMP" >"${file%.*}.$$"
 END
     chmod +x bin/valgrind
@@ -342,9 +292,13 @@ END
     done <<'END'
 true@2@Program termination@lost when it ran another program
 other@1@Program termination@lost when it ran another program
-true@1@--dump-before=execve@was killed before Valgrind could write all
 END
-    DUMP='cmd: tr' PATH=$PWD/bin:$PATH refuses 'cut off in its header' callsift record true
+    DUMP="cmd: true\npart: 1\ndesc: Trigger: --dump-before=execve$rest" PATH=$PWD/bin:$PATH \
+        run callsift record -o p.out true
+    expect_text 'was killed before Valgrind could write all' "$ERR"
+    refuses incomplete callsift diff --fail-total=0 p.out.partial p.out.partial
+    DUMP='cmd: tr' LOG='Start dumping at BB 9 (Prg.Term.)...' PATH=$PWD/bin:$PATH \
+        refuses 'cut off in its header' callsift record true
 }
 
 test_a_profile_that_cannot_be_saved_is_rescued() {
@@ -360,4 +314,132 @@ test_many_threads_and_children_lose_nothing() {
             step system thread step
         expect_steps 6
     done
+}
+
+test_a_child_that_crashes_leaves_a_profile_that_no_gate_takes() {
+    for option in --quiet --toggle-collect=step --instr-atstart=no; do
+        recorded_family --valgrind=$option ./family start step stop zero fork crash
+        expect_status 0
+        expect_match 'warning: the child process [0-9]+ was killed by signal 11' "$ERR"
+        expect_match '^==[0-9]+== +by .* main ' "$ERR"
+        refuses 'whose child was killed' callsift diff --fail-total=1% p.out p.out
+    done
+    recorded_family ./family fork spawn step
+    expect_no_match 'warning|^(==|--)[0-9]' "$ERR"
+    run callsift record -o p.out sh -c 'yes | head -n 1'
+    expect_no_match 'warning: .*child|^(==|--)[0-9]' "$ERR"
+}
+
+test_a_program_that_ends_well_on_a_signal_has_not_finished() {
+    [ "$(uname)" = Linux ] || skip 'needs Linux'
+    for signal in TERM INT; do
+        rm -f ready
+        callsift record -o p.out sh -c 'trap "exit 0" TERM INT; echo >ready; while :; do :; done' \
+            2>"$ERR" &
+        await ready
+        kill -s $signal $!
+        wait $! || fail 'record failed'
+        expect_match 'warning: the run was interrupted .still running: .sh -c trap' "$ERR"
+        refuses interrupted callsift diff --fail-total=1% p.out p.out
+        warns interrupted callsift diff --partial --fail-total=1% p.out p.out
+    done
+}
+
+test_a_timeout_stops_the_program_and_keeps_its_profile() {
+    run callsift record --timeout=3 -o p.out sh -c 'trap "exit 0" TERM; while :; do :; done'
+    expect_status 2
+    expect_text 'ran past its --timeout of 3 s' "$ERR"
+    refuses timeout callsift diff --fail-total=1% p.out p.out
+    expect_no_temporary_files
+}
+
+test_a_profile_that_valgrind_could_not_finish_replaces_nothing() {
+    recorded_family ./family step
+    cp p.out before
+    blocks=$(($(wc -c <p.out) / 512 - 20))
+    (ulimit -f $blocks && run callsift record -o p.out ./family step)
+    expect_status 2
+    expect_same before p.out
+    # shellcheck disable=SC2016 # for the program's shell
+    run callsift record -o p.out sh -c '(kill -9 $$); :'
+    expect_status 2
+    expect_same before p.out
+    expect_text 'what is left is in p.out.partial' "$ERR"
+    warns 'killed by signal 9' callsift total p.out.partial
+}
+
+test_stable_counts_are_the_same_on_a_terminal() {
+    need script
+    script -qec true /dev/null </dev/null || skip 'needs the script of util-linux'
+    lines '#include <stdio.h>' 'int main(void) { for (int i = 0; i < 200; i++) printf("%d\n", i);' \
+        'fputs("apart\n", stderr); }' >rows.c
+    compile rows.c
+    run callsift record --stable -o file.out ./rows
+    expect_equal 200 "$(wc -l <"$OUT" | tr -d ' ')" lines
+    expect_line apart "$ERR"
+    run script -qec 'callsift record --stable -o terminal.out ./rows' /dev/null </dev/null
+    expect_text 199
+    expect_equal "$(callsift total file.out)" "$(callsift total terminal.out)"
+    callsift record --stable -o p.out yes 2>"$ERR" | head -n 1 >first
+    expect_text 'signal 13' "$ERR"
+}
+
+test_a_stable_stack_stays_in_its_place_after_a_cd() {
+    lines '#include <stdio.h>' 'int main(void) { int here; printf("%p\n", (void *)&here); }' >at.c
+    compile at.c
+    for command in 'cd sub && ../at' "cd / && $PWD/at" ./at; do
+        for folder in a "$(printf %0200d 0)"; do
+            mkdir -p "$folder/sub"
+            cp at "$folder"
+            (cd "$folder" && run callsift record --stable -o p.out sh -c "$command")
+            cat "$OUT"
+        done | uniq -c >places
+        expect_match '^ *2 0x' places
+    done
+}
+
+test_a_program_that_becomes_another_user() {
+    compile family.c
+    # Only root can; for anyone else the call fails, and the count is the same.
+    for threads in yes no; do
+        recorded_family --valgrind=--separate-threads=$threads ./family step setuid step fork step
+        expect_status 0
+        expect_steps 3
+    done
+}
+
+test_options_that_valgrind_takes_by_itself_are_known() {
+    compile family.c
+    echo --leak-check=full >.valgrindrc
+    recorded_family ./family step
+    expect_match 'from .valgrindrc or VALGRIND_OPTS: --leak-check=full' "$ERR"
+    expect_no_text gdwarf "$ERR"
+    echo -q >.valgrindrc
+    recorded_family ./family step system zero step
+    expect_no_match '^(==|--)[0-9]' "$ERR"
+    expect_steps 1
+    VALGRIND_OPTS='--trace-children-skip=*/sh' recorded_family ./family step system
+    expect_no_text killed "$ERR"
+    expect_steps 1
+}
+
+test_a_total_of_zero_says_why() {
+    while IFS=@ read -r option reason; do
+        recorded_family "--valgrind=$option" ./family step
+        expect_match "warning: nothing was counted: .*$reason" "$ERR"
+    done <<'END'
+--toggle-collect=stpe@--toggle-collect=stpe matches
+--instr-atstart=no@never ran CALLGRIND_START_INSTRUMENTATION
+--collect-atstart=no@never ran CALLGRIND_TOGGLE_COLLECT
+END
+}
+
+test_code_outside_the_text_section_gets_advice_that_fits() {
+    lines 'volatile int s;' '__attribute__((noinline, section("hot"))) void odd(void) { s++; }' \
+        'int main(void) { odd(); }' >odd.c
+    compile odd.c
+    run callsift record -o p.out ./odd
+    succeeds callsift list odd p.out
+    expect_text 'outside a .text section'
+    warns 'outside a .text section' callsift list --asm odd p.out
 }

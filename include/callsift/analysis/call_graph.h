@@ -76,7 +76,7 @@ static inline const Metric *call_graph_metric(const CallGraph *graph, MetricId m
 // What holds for every call's cost in that metric.
 static inline Bound metric_call_bound(const Metric *metric)
 {
-    return metric->self_only ? LOWER_BOUND : EXACT;
+    return bound_join(metric->bound, metric->self_only ? LOWER_BOUND : EXACT);
 }
 
 static inline Bound call_graph_bound(const CallGraph *graph, NodeId node, MetricId metric)
@@ -87,7 +87,7 @@ static inline Bound call_graph_bound(const CallGraph *graph, NodeId node, Metric
 
 static inline Bound call_graph_self_bound(const CallGraph *graph, NodeId node)
 {
-    return graph->nodes[node].self_is_estimate ? ESTIMATE : EXACT;
+    return graph->nodes[node].self_is_estimate ? ESTIMATE : profile_bound(graph->profile);
 }
 
 // What holds for the cost of a node's calls to another.

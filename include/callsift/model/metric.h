@@ -18,7 +18,9 @@ typedef struct {
     EventId event;                // ID_NONE if it is derived
     VECTOR(MetricTerm) terms;     // of one that is derived
     Cost gains, losses, stated;   // as in Event
+    Cost in_programs;
     bool partial, self_only;
+    Bound bound; // of every cost
 } Metric;
 
 // The columns of every cost table that is worked out from a profile. The first is always the

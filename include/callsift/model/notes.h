@@ -15,11 +15,15 @@ enum { MERGE_FORMAT = 1 };
 #define NOTE_PARTIAL_EVENT "Partial event: "    // Event.partial
 #define NOTE_PORTION "Only part of a run: "     // Origin.portion, if it was not chosen
 #define NOTE_CHOICE "Chosen from a run: "       // and if it was
-#define NOTE_FORK "Forks: may be counted twice" // Origin.may_hold_fork
+#define NOTE_FORK "Forks: may be counted twice" // Origin.overcount, with no reason
 #define NOTE_PERIOD "Sample period: "           // Origin.sample_period
 #define NOTE_LOSSY_CALLER "Call cost lost in: " // Profile.lossy_callers
 #define NOTE_FORKS_DUMPED "Forks: dumped before each"
-#define NOTE_SUITE "Baseline of the suite: " // the name of its file
+#define NOTE_OVERCOUNT "May count too much: "           // Origin.overcount
+#define NOTE_AFTER_EXEC "Program: started by the first" // the part belongs in Event.in_programs
+#define NOTE_IN_PROGRAMS "Cost in other programs:"      // Event.in_programs, for each event
+#define NOTE_ONE_THREAD "Threads: others were running"  // and are not in this dump
+#define NOTE_SUITE "Baseline of the suite: "            // the name of its file
 
 // The function that stands for memory whose stack a heap profile does not give. Any function may
 // have allocated it.

@@ -10,6 +10,7 @@
 
 #include "callsift/base/error.h"
 #include "callsift/base/names.h"
+#include "callsift/base/number.h"
 #include "callsift/base/owned_table.h"
 #include "callsift/model/stacks.h"
 
@@ -41,10 +42,11 @@ typedef struct {
     // The sums of the positive and of the negative self costs. Readers check that both fit, so
     // no sum of self costs can overflow later.
     Cost gains, losses;
-    Cost stated;    // the total by the files' own account, never below gains + losses
-    uint64_t parts; // how many of the summed parts recorded it
-    bool partial;   // not all of them did
-    bool self_only; // the costs of calls do not include it
+    Cost stated;      // the total by the files' own account, never below gains + losses
+    uint64_t parts;   // how many of the summed parts recorded it
+    bool partial;     // not all of them did
+    bool self_only;   // the costs of calls do not include it
+    Cost in_programs; // the part of the total that other programs than the first spent
 } Event;
 
 // "event: NAME = FORMULA : LONG NAME"
@@ -174,7 +176,6 @@ typedef struct {
     StringList descriptions; // "Type: value"
     uint32_t file_count;
     uint64_t merged_parts; // how many of the parts merge wrote
-    bool may_hold_fork;    // a process and its forked child, which repeats its cost
     uint64_t part_count;
     const char *pid, *part, *thread; // NULL also where parts differ
     bool calculated;                 // a part stated no total
@@ -183,6 +184,7 @@ typedef struct {
     bool lacks_lines_of_contexts; // of g'f, since only those of f were asked for
     bool levels_marked;           // nested activations are named f'2
     const char *unsound;          // why the costs may be less than the whole run's, or NULL
+    const char *overcount; // why they may be more, as when a forked child repeats some; or NULL
     Portion portion;
     Cost sample_period; // what every sample weighs; 0 if there are none, or PERIODS_VARY
 } Origin;
@@ -319,6 +321,15 @@ static inline bool profile_counts_calls(const Profile *profile)
 {
     return !profile->origin.traits.has_stacks && !profile->origin.traits.lacks_calls;
 }
+
+// What holds for every cost in it.
+static inline Bound profile_bound(const Profile *profile)
+{
+    return profile->origin.overcount ? UPPER_BOUND : EXACT;
+}
+
+// Notes why the costs may be more than the run's, and warns of it.
+void profile_note_overcount(Profile *profile, const char *reason, Warnings *warnings);
 
 // Orders by name, then file, then object.
 int function_compare(const Names *names, const Function *a, const Function *b);

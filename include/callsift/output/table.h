@@ -84,6 +84,7 @@ typedef struct {
     VECTOR(Cell) cells;
     uint32_t next;      // the declared column that the next cell belongs to
     bool lacks_columns; // once it is rendered: the terminal had no room for some numbers
+    bool is_inexact;    // no row is exact, which CSV says in a last column if it has none for that
     bool is_aside;      // as text, it is indented under the line before it, and has no titles
 } Table;
 

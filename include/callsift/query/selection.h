@@ -69,6 +69,8 @@ typedef struct {
     const Bound *bounds; // by metric, as the costs are
 } Total;
 
+Total total_of_self_costs(Arena *arena, const Metrics *metrics, const Cost *costs);
+
 // The inclusive cost of a node, for a question that rests on it alone.
 Total query_inclusive(Arena *arena, const CallGraph *graph, NodeId node);
 

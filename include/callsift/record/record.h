@@ -5,6 +5,8 @@
 #include "callsift/base/error.h"
 #include "callsift/base/text.h"
 
+#define NO_TIMEOUT UINT64_MAX
+
 typedef struct {
     bool cache, stacks, stable;
     bool single_process;
@@ -12,6 +14,7 @@ typedef struct {
     StringList valgrind;    // more options for it
     StringList environment; // NAME=VALUE, or NAME for the value that it has here
     Optional expected_exit; // 0 if it is not given
+    Optional timeout;       // in seconds; NO_TIMEOUT for none
 } RecordOptions;
 
 typedef struct {
@@ -24,6 +27,15 @@ typedef struct {
     // Its input is empty, its output is kept for the result, and it is not waited for without end.
     bool is_unattended;
 } Recording;
+
+// In seconds.
+static inline uint64_t recording_timeout(const Recording *recording)
+{
+    enum { UNATTENDED_TIMEOUT = 30 * 60 };
+    if (recording->options->timeout.given)
+        return recording->options->timeout.number;
+    return recording->is_unattended ? UNATTENDED_TIMEOUT : NO_TIMEOUT;
+}
 
 // A message is empty where there is nothing to say.
 typedef struct {

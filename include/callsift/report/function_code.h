@@ -32,4 +32,7 @@ const char *inlined_describe(Arena *arena, const PositionRows *positions, const 
 bool functions_look_up_inlining(const Report *report, const PositionIndex *index,
                                 const IdList *nodes, InlineMap *map);
 
+// A sentence for a function that has no source file.
+const char *function_explain_no_source(const CallGraph *graph, NodeId node);
+
 #endif

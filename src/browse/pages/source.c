@@ -55,7 +55,8 @@ static void introduce(Section *section, NameId file)
                                section->source.found ? section->file : path_base(section->file),
                                section->source.found ? "" : ", which was not found");
     else if (file <= NAME_UNKNOWN)
-        page->content.remark = "No source is recorded; compile with -g.";
+        page->content.remark =
+            function_explain_no_source(lens_graph(page->lens, NEW), page->content.node);
     else if (!section->source.found)
         page->content.remark =
             arena_printf(arena, "%s was not found; try -I DIR or --path-map.", section->file);

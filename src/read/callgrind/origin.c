@@ -25,9 +25,55 @@ void origin_add_lossy_caller(Loader *loader, NameId name)
 
 // What notes say of their own part only.
 typedef struct {
-    bool marks_levels, dumps_before_forks;
+    bool marks_levels, dumps_before_forks, is_after_exec;
     uint64_t period;
 } PartNotes;
+
+// A count for each column of the part.
+static void read_cost_in_programs(Loader *loader, Text counts)
+{
+    uint64_t count;
+    for (uint32_t i = 0; i < loader->width && text_to_decimal(text_take_word(&counts), &count);
+         i++) {
+        Cost *sum = &loader->profile->events.items[loader->events[i]].in_programs;
+        *sum = cost_saturated_sum(*sum, (Cost)MIN(count, (uint64_t)COST_MAX));
+    }
+}
+
+// The dump at the program's end has what this one lacks.
+static void note_missing_threads(Loader *loader)
+{
+    const LoadOptions *options = loader->options;
+    if (!load_chooses_part(options) || options->label_is_whole || options->thread.given)
+        return;
+    loader_doubt(loader, "without the threads that ran beside the one that made the dump");
+    warnings_add(loader->warnings,
+                 "%s: a dump has only the thread that asked for it, while others ran; record with "
+                 "--valgrind=--separate-threads=no",
+                 loader->path);
+}
+
+// These notes are about how the processes and threads of a run add up.
+static bool read_note_on_processes(Loader *loader, Text note, PartNotes *notes)
+{
+    Profile *profile = loader->profile;
+    if (text_is(note, NOTE_FORK))
+        profile_note_overcount(profile, "a forked child may count its parent's cost twice",
+                               loader->warnings);
+    else if (text_take_prefix(&note, NOTE_OVERCOUNT))
+        profile_note_overcount(profile, text_copy(&loader->arena, note), loader->warnings);
+    else if (text_is(note, NOTE_FORKS_DUMPED))
+        notes->dumps_before_forks = true;
+    else if (text_is(note, NOTE_AFTER_EXEC))
+        notes->is_after_exec = true;
+    else if (text_take_prefix(&note, NOTE_IN_PROGRAMS))
+        read_cost_in_programs(loader, note);
+    else if (text_is(note, NOTE_ONE_THREAD))
+        note_missing_threads(loader);
+    else
+        return false;
+    return true;
+}
 
 // Takes a note that `merge` or `record` left; false for any other description.
 static bool read_note(Loader *loader, Text note, bool merged, PartNotes *notes)
@@ -41,10 +87,6 @@ static bool read_note(Loader *loader, Text note, bool merged, PartNotes *notes)
         notes->marks_levels = true;
     } else if (text_is(note, NOTE_PLAIN_NAMES)) {
         origin->traits.plain_names = true;
-    } else if (text_is(note, NOTE_FORK)) {
-        origin->may_hold_fork = true;
-    } else if (text_is(note, NOTE_FORKS_DUMPED)) {
-        notes->dumps_before_forks = true;
     } else if (text_take_prefix(&note, NOTE_SUITE)) {
         origin->suite = text_copy(&profile->arena, note);
     } else if (text_is(note, NOTE_NO_CALLS)) {
@@ -70,7 +112,7 @@ static bool read_note(Loader *loader, Text note, bool merged, PartNotes *notes)
     } else if (text_take_prefix(&note, NOTE_LOSSY_CALLER)) {
         origin_add_lossy_caller(loader, names_add(&profile->names, note));
     } else {
-        return text_is(note, NOTE_STACKS);
+        return text_is(note, NOTE_STACKS) || read_note_on_processes(loader, note, notes);
     }
     return true;
 }
@@ -154,6 +196,9 @@ void origin_add_part(const Parts *parts)
     Process *process = processes_current(parts->loader, parts->pid);
     origin->merged_parts += merged;
     process->is_summed = true;
+    parts->loader->processes.is_recording |= notes.dumps_before_forks;
+    if (parts->producer == CREATOR_CALLGRIND)
+        processes_add_costs(parts->loader, process, notes.is_after_exec);
     process->marks_levels |= notes.marks_levels;
     process->forks |= parts->forks && !notes.dumps_before_forks;
     if (parts->holds_stacks)

@@ -9,6 +9,8 @@
 // Some producers' summaries leave out start-up or other threads, and are healthy all the same.
 enum { MOST_TIMES_SUMMARY = 10 };
 
+static const char INCONSISTENT[] = "at odds with its own total";
+
 static void start_run(Parts *parts)
 {
     parts->producer = CREATOR_UNNAMED;
@@ -147,12 +149,14 @@ static void check_summary(const Parts *parts)
     const StatedTotal *summary = &parts->summary;
     const Cost sum = loader_part_sum(loader, 0);
     if (parts->producer == CREATOR_OTHER && summary->given && summary->width > 0 &&
-        summary->counts[0] > 0 && sum / MOST_TIMES_SUMMARY > summary->counts[0])
+        summary->counts[0] > 0 && sum / MOST_TIMES_SUMMARY > summary->counts[0]) {
+        loader_doubt(loader, INCONSISTENT);
         warnings_add(loader->warnings,
                      "%s: its costs sum to %s %s, but its 'summary:' line says %s; some are wrong",
                      loader->path, number_grouped(sum).text,
                      profile_string(loader->profile, loader->column_names[0]),
                      number_grouped(summary->counts[0]).text);
+    }
 }
 
 static bool check_whole(const Parts *parts)
@@ -167,9 +171,11 @@ static bool check_whole(const Parts *parts)
         return parts->summary_is_last && summary->width == loader->width
                    ? check_closing_line(parts, summary, "summary")
                    : report_cut(parts, "summary");
-    if (totals->given && first_difference(loader, totals) < loader->width)
+    if (totals->given && first_difference(loader, totals) < loader->width) {
         warnings_add(loader->warnings, "%s: its 'totals:' line is not the sum of its costs",
                      loader->path);
+        loader_doubt(loader, INCONSISTENT);
+    }
     check_summary(parts);
     return true;
 }

@@ -193,10 +193,10 @@ static bool check_finished(const MemcheckReader *reader)
             "without --trace-children=yes): the Memcheck log has no leak summary at its end",
             loader->path);
     if (has_fork && results > 1)
-        warnings_add(loader->warnings,
-                     "%s: a forked process counts what was allocated before the fork again; "
-                     "valgrind --log-file=NAME.%%p keeps the processes apart",
-                     loader->path);
+        profile_note_overcount(loader->profile,
+                               "a forked process counts what was allocated before the fork again; "
+                               "valgrind --log-file=NAME.%p keeps the processes apart",
+                               loader->warnings);
     return !unfinished ||
            loader_damage(
                loader,

@@ -96,6 +96,8 @@ void flame_caption(const Flame *flame, FlameChart *chart, Cost widest_left_out, 
     VECTOR_PUSH(arena, notes, describe_total(flame, chart->unit));
     VECTOR_PUSH(arena, notes,
                 flame->stacks.total > 0 ? SOURCE_NOTES[source] : "There is no cost to draw.");
+    if (profile_bound(profile) != EXACT)
+        VECTOR_PUSH(arena, notes, "All costs are upper bounds: some may be counted twice.");
     if (flame->changes)
         VECTOR_PUSH(arena, notes, describe_change(flame, chart->unit));
     if (flame->changes && flame->changes->causes.list.count > 0)

@@ -1,5 +1,6 @@
 // A function beside its source: its own file first, then those that were inlined into it.
 #include "callsift/base/path.h"
+#include "callsift/report/function_code.h"
 #include "list.h"
 
 enum { DEFAULT_CONTEXT = 3, DEFAULT_LEAST_PERCENT = 1, MOST_COLD_NAMES = 2, NEAR_LINES = 10 };
@@ -71,11 +72,12 @@ static void introduce_file(const Cursor *cursor)
     if (cursor->file != lister->positions.home)
         document_heading(&lister->document, arena_printf(&lister->arena, "Inlined from %s", name));
     if (!cursor->source.found)
-        document_remark(&lister->document,
-                        cursor->file <= NAME_UNKNOWN
-                            ? "No source is recorded; compile with -g."
-                            : arena_printf(&lister->arena,
-                                           "%s was not found; try -I DIR or --path-map.", name));
+        document_remark(
+            &lister->document,
+            cursor->file <= NAME_UNKNOWN
+                ? function_explain_no_source(&lister->view.selection.graph, lister->node)
+                : arena_printf(&lister->arena, "%s was not found; try -I DIR or --path-map.",
+                               name));
 }
 
 // The function's rows in one file.

@@ -18,7 +18,8 @@ static void add_function_columns(Table *table, const View *view, const TopOption
         table,
         (Column){COLUMN_COUNT, "calls", {NULL}, .expendable = view->shown.count > 1 ? 2 : 0});
     table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
-    const bool has_estimates = view->wholes || view->selection.graph.costs->estimated;
+    const bool has_estimates =
+        view->wholes || view->selection.graph.costs->estimated || table->is_inexact;
     table_add_column(table, (Column){COLUMN_FLAG, NULL, {has_estimates ? "self_exact" : NULL}});
 }
 

@@ -3,6 +3,7 @@
 #define _DEFAULT_SOURCE 1
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
@@ -42,6 +43,48 @@ static void hand_over(pid_t child)
     }
 }
 
+static void *linger(void *argument)
+{
+    step();
+    sem_post(argument);
+    pause();
+    return NULL;
+}
+
+static void leave_thread(void)
+{
+    static sem_t done;
+    pthread_t thread;
+    sem_init(&done, 0, 0);
+    pthread_create(&thread, NULL, linger, &done);
+    sem_wait(&done);
+}
+
+static void ask_valgrind(const char *what)
+{
+    if (strcmp(what, "zero") == 0)
+        CALLGRIND_ZERO_STATS;
+    else if (strcmp(what, "toggle") == 0)
+        CALLGRIND_TOGGLE_COLLECT;
+    else if (strcmp(what, "start") == 0)
+        CALLGRIND_START_INSTRUMENTATION;
+    else if (strcmp(what, "stop") == 0)
+        CALLGRIND_STOP_INSTRUMENTATION;
+    else
+        CALLGRIND_DUMP_STATS_AT(what);
+}
+
+// The child becomes this program again, with these arguments.
+static void run_by_vfork(char **arguments)
+{
+    const pid_t child = vfork(); // NOLINT(clang-analyzer-security.insecureAPI.vfork): the test
+    if (child == 0) {
+        execv(arguments[0], arguments);
+        _exit(1);
+    }
+    hand_over(child);
+}
+
 int main(int argc, char **argv)
 {
     for (int i = 1; i < argc; i++) {
@@ -73,16 +116,18 @@ int main(int argc, char **argv)
             wait(NULL);
         } else if (strcmp(what, "system") == 0) {
             sink += system("true"); // NOLINT(cert-env33-c): how it starts its child is the test
-        } else if (strcmp(what, "zero") == 0) {
-            CALLGRIND_ZERO_STATS;
-        } else if (strcmp(what, "toggle") == 0) {
-            CALLGRIND_TOGGLE_COLLECT;
+        } else if (strcmp(what, "linger") == 0) {
+            leave_thread();
+        } else if (strcmp(what, "vfork") == 0) {
+            run_by_vfork(argv + i);
+        } else if (strcmp(what, "setuid") == 0) {
+            sink += setuid(65534);
         } else if (strcmp(what, "crash") == 0) {
             (void)raise(SIGSEGV);
         } else if (strcmp(what, "fail") == 0) {
             exit(3);
         } else {
-            CALLGRIND_DUMP_STATS_AT(what);
+            ask_valgrind(what);
         }
     }
     return 0;

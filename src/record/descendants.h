@@ -1,0 +1,19 @@
+// The processes that descend from this one. Only Linux lists them; elsewhere there seem to be none.
+#ifndef CALLSIFT_RECORD_DESCENDANTS_H
+#define CALLSIFT_RECORD_DESCENDANTS_H
+
+#include "callsift/base/vector.h"
+
+#include <sys/types.h>
+
+typedef VECTOR(pid_t) Pids;
+
+// Makes this process the parent of the orphans among them.
+void descendants_adopt(void);
+
+void descendants_add_children(Arena *arena, pid_t parent, Pids *pids);
+
+// Their commands without Valgrind's part, such as "sh run.sh, sleep 1000".
+const char *descendants_describe(Arena *arena);
+
+#endif
