@@ -152,3 +152,16 @@ Text buffer_text(Buffer *buffer)
     *buffer_reserve(buffer, 1) = '\0';
     return (Text){buffer->bytes, buffer->length};
 }
+
+const char *text_quote_for_shell(Arena *arena, Text word)
+{
+    bool is_plain = true;
+    for (size_t i = 0; i < word.length; i++)
+        is_plain &= is_word_byte(word.bytes[i]) || strchr("./:+-,@=", word.bytes[i]);
+    if (is_plain)
+        return text_copy(arena, word);
+    Buffer quoted = {.arena = arena};
+    for (size_t i = 0; i < word.length; i++)
+        buffer_add(&quoted, word.bytes[i] == '\'' ? text_of("'\\''") : (Text){&word.bytes[i], 1});
+    return arena_printf(arena, "'%s'", buffer_text(&quoted).bytes);
+}

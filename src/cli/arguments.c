@@ -55,7 +55,32 @@ static const char *describe_value(const Option *option)
 {
     if (option->type == TAKES_NUMBER)
         return "a whole number";
+    if (option->type == TAKES_SECONDS)
+        return "a whole number of seconds from 1 up, or none";
     return option->type == TAKES_PERCENT ? "a percentage from 0 to 100" : option->value;
+}
+
+static bool check_repetition(Session *session, const Settings *settings, GivenOption given)
+{
+    const Option *option = given.option;
+    for (Id i = 0; i < settings->given.count && option->repetition != LAST_WINS; i++) {
+        const GivenOption earlier = settings->given.items[i];
+        if (earlier.option == option && !string_equal(earlier.value, given.value))
+            return FAIL(&session->error, "--%s is given twice, as '%s' and '%s'; %s", option->name,
+                        earlier.value, given.value,
+                        option->repetition == ONCE_FOR_EACH_SIDE &&
+                                session->command->bit == FOR_DIFF
+                            ? "to compare the two, put --vs between them"
+                            : "choose one");
+    }
+    return true;
+}
+
+static bool parse_seconds(const char *value, uint64_t *seconds)
+{
+    *seconds = NO_TIMEOUT;
+    return string_equal(value, "none") ||
+           (text_to_decimal(text_of(value), seconds) && *seconds > 0);
 }
 
 bool settings_take(Session *session, Settings *settings, GivenOption given)
@@ -63,6 +88,8 @@ bool settings_take(Session *session, Settings *settings, GivenOption given)
     const Option *option = given.option;
     const char *value = given.value;
     void *field = (char *)settings + option->offset;
+    if (!check_repetition(session, settings, given))
+        return false;
     VECTOR_PUSH(&session->arena, &settings->given, given);
     if (!value) {
         *(bool *)field = true;
@@ -79,8 +106,12 @@ bool settings_take(Session *session, Settings *settings, GivenOption given)
         *(bool *)field = choice == 0;
     } else if (option->type == TAKES_CHOICE && choice != ID_NONE) {
         *(unsigned *)field = choice;
-    } else if (option->type == TAKES_NUMBER && text_to_decimal(text_of(value), &number)) {
+    } else if ((option->type == TAKES_NUMBER && text_to_decimal(text_of(value), &number)) ||
+               (option->type == TAKES_SECONDS && parse_seconds(value, &number))) {
         *(Optional *)field = (Optional){true, number};
+    } else if (option->type == TAKES_LIMITS && value[0] != '\0') {
+        VECTOR_PUSH(&session->arena, (GivenLimits *)field,
+                    (GivenLimit){option->name, value, settings->layer});
     } else if ((option->type == TAKES_STRING && value[0] != '\0') ||
                (option->type == TAKES_PERCENT && percent_parse(text_of(value), &percent))) {
         *(const char **)field = value;
@@ -92,6 +123,18 @@ bool settings_take(Session *session, Settings *settings, GivenOption given)
                     describe_value(option), value);
     }
     return true;
+}
+
+static Settings *side_of(const Parser *parser, const Option *option)
+{
+    Settings *settings = parser->settings;
+    if (option->repetition != ONCE_FOR_EACH_SIDE || !settings->versus.given)
+        return settings;
+    if (!settings->new_side) {
+        settings->new_side = ARENA_NEW(&parser->session->arena, Settings, 1);
+        settings->new_side_start = settings->operands.count;
+    }
+    return settings->new_side;
 }
 
 // `value` is NULL unless it was joined to the option.
@@ -115,7 +158,8 @@ static bool apply(Parser *parser, const Option *option, const char *value)
         value = "yes";
     if (!value && !has_next)
         return FAIL(&session->error, "--%s needs a value: %s", option->name, option->value);
-    return settings_take(session, settings, (GivenOption){option, value ? value : *parser->next++});
+    return settings_take(session, side_of(parser, option),
+                         (GivenOption){option, value ? value : *parser->next++});
 }
 
 static bool parse_option(Parser *parser, const char *argument)

@@ -1,6 +1,8 @@
 #include "baselines.h"
 
 #include "callsift/base/path.h"
+#include "callsift/output/save.h"
+#include "callsift/read/files.h"
 #include "pairs.h"
 
 #include <unistd.h>
@@ -65,23 +67,75 @@ void baselines_relate(const Baselines *baselines, LoadOptions *load)
     load->rename_context = baselines;
 }
 
-const char *baseline_owner(Session *session, const char *path)
+static const char *copy_if_any(Arena *arena, const char *string)
+{
+    return string ? text_copy(arena, text_trim(text_of(string))) : NULL;
+}
+
+BaselineHeading baseline_describe(Session *session, const char *path)
 {
     Profile profile;
     Warnings unheard = {0};
     Error ignored;
     struct stat status;
+    BaselineHeading heading = {NULL, NULL};
     profile_init(&profile, 0);
     // Even a damaged one names its suite.
-    const bool is_read =
-        path_is_regular(path, &status) &&
-        profile_load(&profile, &path, 1, &(LoadOptions){.partial = true}, &unheard, &ignored);
-    const char *owner = is_read && profile.origin.suite
-                            ? text_copy(&session->arena, text_of(profile.origin.suite))
-                            : NULL;
+    if (path_is_regular(path, &status) &&
+        profile_load(&profile, &path, 1, &(LoadOptions){.partial = true}, &unheard, &ignored))
+        heading = (BaselineHeading){copy_if_any(&session->arena, profile.origin.suite),
+                                    copy_if_any(&session->arena, profile.origin.command)};
     arena_free(&unheard.arena);
     profile_free(&profile);
-    return owner;
+    return heading;
+}
+
+// Git writes "<<<<<<<", our side, perhaps "|||||||" and the common base, "=======", their side, and
+// ">>>>>>>". Returns whether there are any such markers.
+static bool split_conflicts(Text rest, Writer sides[2])
+{
+    enum { OURS = 1, THEIRS = 2, BOTH = OURS | THEIRS };
+    unsigned takers = BOTH;
+    bool has_markers = false;
+    while (rest.length > 0) {
+        const Text line = text_take_until(&rest, '\n');
+        const unsigned before = takers;
+        if (text_starts_with(line, "<<<<<<<"))
+            takers = OURS;
+        else if (takers == OURS && text_starts_with(line, "|||||||"))
+            takers = 0;
+        else if (takers != BOTH && text_starts_with(line, "======="))
+            takers = THEIRS;
+        else if (text_starts_with(line, ">>>>>>>"))
+            takers = BOTH;
+        has_markers |= takers != before;
+        for (unsigned side = 0; side < 2 && takers == before; side++) {
+            if (takers & 1U << side) {
+                write_text(&sides[side], line);
+                write_char(&sides[side], '\n');
+            }
+        }
+    }
+    return has_markers;
+}
+
+StringList baseline_split_conflict(Session *session, const char *path, const char *folder)
+{
+    Arena arena = {0};
+    Writer sides[] = {writer_new(&arena, WRITER_IN_MEMORY), writer_new(&arena, WRITER_IN_MEMORY)};
+    StringList paths = {0};
+    Text text;
+    Error ignored; // it will come up again when the file is loaded
+    const bool has_markers =
+        file_read_text(&arena, path, &text, &ignored) && split_conflicts(text, sides);
+    for (unsigned side = 0; side < COUNT_OF(sides) && has_markers; side++) {
+        const char *copy =
+            arena_printf(&session->arena, "%s/%s.side%u", folder, path_base(path), side + 1);
+        if (writer_save(&sides[side], copy, &ignored))
+            VECTOR_PUSH(&session->arena, &paths, copy);
+    }
+    arena_free(&arena);
+    return paths;
 }
 
 bool baselines_inherit(Session *session, const Baselines *baselines, const char *owner)
@@ -101,10 +155,11 @@ bool baseline_suits(Session *session, const Planned *benchmark, const char *prof
     return ok;
 }
 
-StringList baselines_left_over(Session *session, const Baselines *baselines, const Plan *plan)
+LeftOvers baselines_left_over(Session *session, const Baselines *baselines, const Plan *plan)
 {
     Arena *arena = &session->arena;
-    StringList files = {0}, names = {0};
+    StringList files = {0};
+    LeftOvers left = {0};
     Error ignored;
     path_list_directory(arena, baselines->folder, &files, &ignored);
     for (Id i = 0; i < files.count; i++) {
@@ -112,20 +167,21 @@ StringList baselines_left_over(Session *session, const Baselines *baselines, con
         if (!text_ends_with(file, ENDING))
             continue;
         const char *name = arena_string(arena, file.bytes, file.length - strlen(ENDING));
-        const char *owner =
-            plan_find(plan, name)
-                ? NULL
-                : baseline_owner(session, benchmark_file(arena, baselines->folder, name));
-        if (owner && baselines_inherit(session, baselines, owner))
-            VECTOR_PUSH(arena, &names, name);
+        if (plan_find(plan, name))
+            continue;
+        const BaselineHeading heading =
+            baseline_describe(session, benchmark_file(arena, baselines->folder, name));
+        if (heading.owner && baselines_inherit(session, baselines, heading.owner))
+            VECTOR_PUSH(arena, &left, (LeftOver){name, heading.command});
     }
-    return names;
+    return left;
 }
 
 static bool render_part(Session *session, const StringList *paths, MergeHeading heading,
                         Writer *out)
 {
-    if (!session_load_side(session, NEW, merge_needs(true), paths))
+    if (!session_load_side(session, NEW, merge_needs(true), paths) ||
+        !profile_number_nameless(&session->profiles[NEW], &session->error))
         return false;
     merge_write(out, &session->profiles[NEW], &heading);
     return true;
@@ -166,7 +222,8 @@ bool baseline_render(Session *session, const Baselines *baselines, const Planned
     if (ok) {
         *total = arena_printf(&session->arena, "%s %s", number_grouped(event_total(new, 0)).text,
                               event_name(new, 0));
-        ok = (own->diff.by == BY_PART ? render_labels : render_part)(session, &paths, heading, out);
+        const bool has_labels = own->diff.by == BY_PART || (!own->part && profile_has_labels(new));
+        ok = (has_labels ? render_labels : render_part)(session, &paths, heading, out);
     }
     session->settings = before;
     return ok;

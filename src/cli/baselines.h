@@ -19,8 +19,17 @@ const char *benchmark_file(Arena *arena, const char *folder, const char *name);
 // Makes a benchmark's profiles read with the project's paths relative to the suite's folder.
 void baselines_relate(const Baselines *baselines, LoadOptions *load);
 
-// The name of the suite file that wrote a baseline; NULL if none did, or it cannot be read.
-const char *baseline_owner(Session *session, const char *path);
+// Either is NULL if the file does not say, or cannot be read.
+typedef struct {
+    const char *owner; // the name of the suite file that wrote it
+    const char *command;
+} BaselineHeading;
+
+BaselineHeading baseline_describe(Session *session, const char *path);
+
+// For a baseline with the conflict markers of a merge: writes each side into a file in `folder`,
+// and returns their paths. For any other, none.
+StringList baseline_split_conflict(Session *session, const char *path, const char *folder);
 
 // Whether the baselines of that suite file are this one's: it is the same, or is no longer there.
 bool baselines_inherit(Session *session, const Baselines *baselines, const char *owner);
@@ -29,8 +38,15 @@ bool baselines_inherit(Session *session, const Baselines *baselines, const char 
 // names need not be in it.
 bool baseline_suits(Session *session, const Planned *benchmark, const char *profile);
 
-// The names of this suite's baselines whose benchmarks are not in the plan.
-StringList baselines_left_over(Session *session, const Baselines *baselines, const Plan *plan);
+typedef struct {
+    const char *name, *command; // the second may be NULL
+    bool is_taken;              // by a benchmark that was renamed
+} LeftOver;
+
+typedef VECTOR(LeftOver) LeftOvers;
+
+// This suite's baselines whose benchmarks are not in the plan.
+LeftOvers baselines_left_over(Session *session, const Baselines *baselines, const Plan *plan);
 
 // Writes what is to be stored of a new profile into memory. `total` is set to words such as "12
 // Ir".

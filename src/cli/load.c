@@ -19,11 +19,38 @@ typedef struct {
     Profile *profile;
     const StringList *paths;
     LoadOptions options;
+    const char *part; // as the user typed it, or NULL
     Warnings warnings;
     Error error;
     bool follows_old; // it does not run beside the old side
     bool ok;
 } SideLoad;
+
+static bool paths_are_files(const StringList *paths, uint64_t *size)
+{
+    for (Id i = 0; i < paths->count; i++) {
+        struct stat status;
+        if (!path_is_regular(paths->items[i], &status))
+            return false;
+        *size += (uint64_t)status.st_size;
+    }
+    return true;
+}
+
+// A label may look like a number. Only regular files can be read a second time.
+static bool retry_as_label(SideLoad *side)
+{
+    if (!side->options.part.given || !side->part || !paths_are_files(side->paths, &(uint64_t){0}))
+        return false;
+    const unsigned keep = side->profile->keep;
+    profile_free(side->profile);
+    profile_init(side->profile, keep);
+    side->options.part.given = false;
+    side->options.label = side->part;
+    side->warnings.left_out = 0; // or they would be counted again
+    return profile_load(side->profile, side->paths->items, side->paths->count, &side->options,
+                        &side->warnings, &(Error){""});
+}
 
 static void load_side(void *context, unsigned index)
 {
@@ -38,21 +65,11 @@ static void load_side(void *context, unsigned index)
     }
     side->ok = side->paths->count == 0 ||
                profile_load(side->profile, side->paths->items, side->paths->count, &side->options,
-                            &side->warnings, &side->error);
+                            &side->warnings, &side->error) ||
+               retry_as_label(side);
     side->options.progress_context = NULL;
     if (shows_progress)
         progress_end(&progress);
-}
-
-static bool paths_are_files(const StringList *paths, uint64_t *size)
-{
-    for (Id i = 0; i < paths->count; i++) {
-        struct stat status;
-        if (!path_is_regular(paths->items[i], &status))
-            return false;
-        *size += (uint64_t)status.st_size;
-    }
-    return true;
 }
 
 // Small inputs start no thread, and two readers must not share a pipe.
@@ -103,12 +120,25 @@ static bool expand_folders(Session *session, const StringList *operands, StringL
     return true;
 }
 
+static SideLoad plan_side(const Settings *settings, int side)
+{
+    const Settings *chooser = side == NEW && settings->new_side ? settings->new_side : settings;
+    SideLoad load = {.options = settings->load, chooser->part};
+    load.options.part = chooser->load.part;
+    load.options.thread = chooser->load.thread;
+    if (!load.options.label_is_whole)
+        load.options.label = chooser->load.label;
+    return load;
+}
+
 static bool load_sides(Session *session, Profile profiles[SIDES], const unsigned keep[SIDES],
                        const StringList paths[SIDES], const bool whole_runs[SIDES])
 {
     SideLoad sides[SIDES];
     for (int s = 0; s < SIDES; s++) {
-        sides[s] = (SideLoad){&profiles[s], &paths[s], .options = session->settings.load};
+        sides[s] = plan_side(&session->settings, s);
+        sides[s].profile = &profiles[s];
+        sides[s].paths = &paths[s];
         sides[s].options.has_whole_runs |= whole_runs[s];
         if (keep[s] == KEEP_AS_IT_IS)
             continue;
@@ -137,25 +167,6 @@ static bool load_sides(Session *session, Profile profiles[SIDES], const unsigned
     return sides[OLD].ok && sides[NEW].ok;
 }
 
-// A label may look like a number. Only regular files can be read a second time.
-static bool retry_as_label(Session *session, Profile profiles[SIDES], const unsigned keep[SIDES],
-                           const StringList paths[SIDES], const bool whole_runs[SIDES])
-{
-    LoadOptions *options = &session->settings.load;
-    if (!options->part.given || !session->settings.part ||
-        !paths_are_files(&paths[OLD], &(uint64_t){0}) ||
-        !paths_are_files(&paths[NEW], &(uint64_t){0}))
-        return false;
-    const LoadOptions by_number = *options;
-    const Error error = session->error;
-    options->part.given = false;
-    options->label = session->settings.part;
-    const bool ok = load_sides(session, profiles, keep, paths, whole_runs);
-    *options = by_number;
-    session->error = error;
-    return ok;
-}
-
 bool session_find_paths(Session *session, const StringList operands[SIDES], StringList paths[SIDES],
                         bool only_folders[SIDES])
 {
@@ -169,21 +180,21 @@ bool session_find_paths(Session *session, const StringList operands[SIDES], Stri
 bool session_read(Session *session, Profile profiles[SIDES], const unsigned keep[SIDES],
                   const StringList paths[SIDES], const bool only_folders[SIDES])
 {
-    const uint64_t left_out = session->warnings.left_out;
-    if (!load_sides(session, profiles, keep, paths, only_folders)) {
-        session->warnings.left_out = left_out; // or a second reading would count them again
-        if (!retry_as_label(session, profiles, keep, paths, only_folders))
-            return false;
-    }
+    if (!load_sides(session, profiles, keep, paths, only_folders))
+        return false;
     for (int s = 0; s < SIDES; s++) {
         const Origin *origin = &profiles[s].origin;
         if (paths[s].count > 0 && only_folders[s] && origin->merged_parts > 0 &&
             origin->merged_parts < origin->part_count) {
             const Text folder = text_between(paths[s].items[0], path_base(paths[s].items[0]) - 1);
-            warnings_add(&session->warnings,
-                         "%.*s holds merged profiles beside others; if they were made from those, "
-                         "the sum counts them twice",
-                         (int)folder.length, folder.bytes);
+            profile_note_overcount(
+                &profiles[s],
+                arena_printf(
+                    &session->arena,
+                    "%.*s holds merged profiles beside others; if they were made from those, "
+                    "the sum counts them twice",
+                    (int)folder.length, folder.bytes),
+                &session->warnings);
         }
     }
     return true;

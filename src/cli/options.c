@@ -42,7 +42,7 @@ const Option OPTIONS[] = {
     {"by", 0, TAKES_CHOICE, "function|file|object|line|part|thread|process", FOR_RANKERS, IN(top.by),
      "what a row is (function)"},
     {"by", 0, TAKES_CHOICE, "function|file|object|line|part", FOR_GATES, IN(diff.by),
-     "what a row is (function)"},
+     "what a row is (function)", ONCE},
     {"by", 0, TAKES_CHOICE, "benchmark|function", FOR_TREND, IN(trend.by),
      "what a row is (benchmark)"},
     {"rows", 0, TAKES_NUMBER, "N", (FOR_TABLES & ~FOR_BROWSE) | FOR_TREND, IN(common.rows),
@@ -86,13 +86,13 @@ const Option OPTIONS[] = {
     {"symbols", 0, TAKES_STRING, "FILE", FOR_ANNOTATE | FOR_MERGE | FOR_INLINERS, IN(symbols),
      "name a stripped program's functions from FILE"},
     {"root", 0, TAKES_STRING, "FUNCTION", FOR_RANKERS, IN(common.filter.root),
-     "count only what runs inside this function"},
+     "count only what runs inside this function", ONCE},
     {"root", 0, TAKES_STRING, "FUNCTION", FOR_TOTAL | FOR_GATES | FOR_TREND, IN(common.filter.root),
-     "take this function's inclusive cost as the total"},
+     "take this function's inclusive cost as the total", ONCE},
     {"root", 0, TAKES_STRING, "FUNCTION", FOR_PICTURES, IN(common.filter.root),
-     "show only this function and what it calls"},
+     "show only this function and what it calls", ONCE},
     {"leaf", 0, TAKES_STRING, "FUNCTION", FOR_GRAPH, IN(common.filter.leaf),
-     "draw only what leads to this function"},
+     "draw only what leads to this function", ONCE},
     {"depth", 0, TAKES_NUMBER, "N", FOR_CALLS, IN(calls.depth),
      "follow calls N levels far (1)"},
     {"depth", 0, TAKES_NUMBER, "N", FOR_GRAPH, IN(graph.depth),
@@ -108,31 +108,33 @@ const Option OPTIONS[] = {
 
     {"vs", 0, SPLITS_OPERANDS, NULL, FOR_DIFF, IN(versus),
      "stands between the old and the new profiles"},
-    {"fail-total", 0, TAKES_STRINGS, "[EVENT:]LIMIT", FOR_GATES, IN(diff.fail_total),
-     "exit 1 if the total grows by more, as 2% or 5000"},
-    {"fail-drop", 0, TAKES_STRINGS, "[EVENT:]LIMIT", FOR_GATES, IN(diff.fail_drop),
+    {"fail-total", 0, TAKES_LIMITS, "[EVENT:]LIMIT", FOR_GATES, IN(diff.limits),
+     "exit 1 if the total grows by more, as 2%, 5000 or none"},
+    {"fail-drop", 0, TAKES_LIMITS, "[EVENT:]LIMIT", FOR_GATES, IN(diff.limits),
      "exit 1 if the total falls by more"},
-    {"fail-above", 0, TAKES_STRINGS, "[EVENT:]COUNT", FOR_GATES, IN(diff.fail_above),
+    {"fail-stale", 0, TAKES_LIMITS, "[EVENT:]LIMIT", FOR_GATES, IN(diff.limits),
+     "ask for --accept after a larger fall (as --fail-total)"},
+    {"fail-above", 0, TAKES_LIMITS, "[EVENT:]COUNT", FOR_GATES, IN(diff.limits),
      "exit 1 if the new total is above this"},
-    {"fail-inclusive", 0, TAKES_STRINGS, "FUNCTION=[EVENT:]LIMIT", FOR_GATES, IN(diff.fail_inclusive),
+    {"fail-inclusive", 0, TAKES_LIMITS, "FUNCTION=[EVENT:]LIMIT", FOR_GATES, IN(diff.limits),
      "exit 1 if its inclusive cost grows by more"},
-    {"fail-calls", 0, TAKES_STRINGS, "FUNCTION=LIMIT", FOR_GATES, IN(diff.fail_calls),
+    {"fail-calls", 0, TAKES_LIMITS, "FUNCTION=LIMIT", FOR_GATES, IN(diff.limits),
      "exit 1 if the calls to it grow by more"},
-    {"fail-function", 0, TAKES_STRINGS, "[EVENT:]LIMIT", FOR_GATES, IN(diff.fail_function),
+    {"fail-function", 0, TAKES_LIMITS, "[EVENT:]LIMIT", FOR_GATES, IN(diff.limits),
      "exit 1 if any function's self cost grows by more"},
     {"noise", 0, TAKES_STRING, "N", FOR_GATES, IN(diff.noise),
-     "growth that no function fails for (0.1% of the total)"},
+     "growth that no function fails for (0.1% of the total)", ONCE},
     {"rename", 0, TAKES_RULES, "s/RE/TEXT/", FOR_COMPARING, IN(common.renames),
      "rewrite function names before pairing them"},
     {"suite", 0, TAKES_STRING, "FILE", FOR_DIFF, IN(suite),
-     "take each benchmark's options from this suite file"},
+     "take each benchmark's options from this suite file", ONCE},
     {"compact", 0, TAKES_NOTHING, NULL, FOR_MERGE, IN(compact),
      "keep only functions and calls, as a small baseline"},
 
     {"accept", 0, TAKES_NOTHING, NULL, FOR_CHECK, IN(check.accept),
      "make this run the baseline"},
     {"baseline", 0, TAKES_STRING, "DIR", FOR_CHECK, IN(check.baseline),
-     "where the baseline is (baseline, beside SUITE)"},
+     "where the baseline is (baseline, beside SUITE)", ONCE},
     {"keep", 0, TAKES_STRING, "DIR", FOR_CHECK, IN(check.keep),
      "keep the new profiles in DIR"},
     {"cache", 0, TAKES_NOTHING, NULL, FOR_RECORDERS, IN(record.cache),
@@ -145,6 +147,10 @@ const Option OPTIONS[] = {
      "give the program this variable"},
     {"expect-exit", 0, TAKES_NUMBER, "N", FOR_RECORDERS, IN(record.expected_exit),
      "the exit status that is no failure (0)"},
+    {"timeout", 0, TAKES_SECONDS, "SECONDS|none", FOR_RECORD, IN(record.timeout),
+     "stop the program after this long (none)"},
+    {"timeout", 0, TAKES_SECONDS, "SECONDS|none", FOR_CHECK, IN(record.timeout),
+     "stop a benchmark after this long (1800)"},
     {"chdir", 0, TAKES_STRING, "DIR", FOR_RECORDERS, IN(record.directory),
      "run the program in this folder"},
     {"single-process", 0, TAKES_NOTHING, NULL, FOR_RECORDERS, IN(record.single_process),
@@ -179,9 +185,9 @@ const Option OPTIONS[] = {
      "the profile to write (callgrind.out.PID)"},
 
     {"part", 0, TAKES_STRING, "PART", FOR_READERS, IN(part),
-     "read only the dump with this number or label"},
+     "read only the dump with this number or label", ONCE_FOR_EACH_SIDE},
     {"thread", 0, TAKES_NUMBER, "N", FOR_READERS, IN(load.thread),
-     "read only this thread"},
+     "read only this thread", ONCE_FOR_EACH_SIDE},
     {"partial", 0, TAKES_NOTHING, NULL, FOR_READERS, IN(load.partial),
      "accept a damaged, unfinished or incomplete run"},
     {"jobs", 0, TAKES_NUMBER, "N", FOR_READERS & ~FOR_CHECK, IN(jobs),
@@ -223,6 +229,25 @@ bool settings_complete(Settings *settings, Error *error)
     settings->diff.chose_portion =
         settings->part || settings->load.thread.given || settings->diff.by == BY_PART;
     return true;
+}
+
+// Those before --vs serve the new side too, unless it has its own. Those after all operands serve
+// the old side too, in the same way.
+bool settings_split_sides(Settings *settings, Error *error)
+{
+    Settings *new = settings->new_side;
+    if (!new)
+        return true;
+    const bool come_last = settings->new_side_start == settings->operands.count;
+    if (come_last && !settings->part)
+        settings->part = new->part;
+    if (come_last && !settings->load.thread.given)
+        settings->load.thread = new->load.thread;
+    if (!new->part)
+        new->part = settings->part;
+    if (!new->load.thread.given)
+        new->load.thread = settings->load.thread;
+    return settings_complete(settings, error) && settings_complete(new, error);
 }
 
 void settings_free(Settings *settings)

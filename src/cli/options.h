@@ -40,7 +40,7 @@ typedef struct {
     bool accept;
 } CheckOptions;
 
-typedef struct {
+typedef struct Settings {
     CommonOptions common;
     ClassicOptions classic;
     TopOptions top;
@@ -54,7 +54,7 @@ typedef struct {
     RecordOptions record;
     CheckOptions check;
     const char *suite, *symbols;
-    bool guards_whole_run; // under --by=part, if a dump is new and so has no limit of its own
+    bool judges_labels; // beside the whole run, as a suite does
     bool compact;
 
     LoadOptions load;
@@ -67,6 +67,12 @@ typedef struct {
     StringList operands;
     Optional versus; // how many operands came before --vs
     VECTOR(GivenOption) given;
+    unsigned layer; // for the limits that are taken next
+
+    // The --part and --thread that stand after --vs, or NULL; and how many operands came before
+    // them.
+    struct Settings *new_side;
+    uint32_t new_side_start;
 } Settings;
 
 // Each says what the field at Option.offset is.
@@ -75,14 +81,20 @@ typedef enum {
     TAKES_YES_NO,    // bool
     TAKES_CHOICE,    // unsigned: the index in Option.value
     TAKES_NUMBER,    // Optional
+    TAKES_SECONDS,   // Optional: "none" is NO_TIMEOUT
     TAKES_PERCENT,   // const char *
     TAKES_STRING,    // const char *
     TAKES_STRINGS,   // StringList: may be repeated
+    TAKES_LIMITS,    // GivenLimits
     TAKES_MAPPINGS,  // StringList of OLD=NEW
     TAKES_PATTERNS,  // Patterns
     TAKES_RULES,     // Patterns that rewrite
     SPLITS_OPERANDS, // Optional
 } OptionType;
+
+// An option that is given twice takes its last value, unless that would drop a limit or a
+// selection.
+typedef enum { LAST_WINS, ONCE, ONCE_FOR_EACH_SIDE } Repetition;
 
 // One name may have several rows, for different commands.
 struct Option {
@@ -93,6 +105,7 @@ struct Option {
     unsigned commands;
     size_t offset;
     const char *help;
+    Repetition repetition;
 };
 
 static inline bool option_repeats(const Option *option)
@@ -113,6 +126,10 @@ Settings settings_default(void);
 
 // Works out the fields that follow from several options.
 bool settings_complete(Settings *settings, Error *error);
+
+// Settles which side each --part and --thread of `diff` is for.
+bool settings_split_sides(Settings *settings, Error *error);
+
 void settings_free(Settings *settings);
 
 #endif

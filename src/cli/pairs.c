@@ -3,14 +3,21 @@
 #include "callsift/base/path.h"
 #include "callsift/query/gate.h"
 
-bool pair_load(Session *session, const StringList paths[SIDES])
+static const char LAST_LABEL[] = "Program termination";
+
+static bool load_with(Session *session, unsigned keep, const StringList paths[SIDES])
 {
     const DiffOptions *options = &session->settings.diff;
     const Style *style = &session->report.style;
-    return session_load_sides(
-        session,
-        (const unsigned[]){diff_needs(options, style, OLD), diff_needs(options, style, NEW)},
-        paths);
+    return session_load_sides(session,
+                              (const unsigned[]){keep | diff_needs(options, style, OLD),
+                                                 keep | diff_needs(options, style, NEW)},
+                              paths);
+}
+
+bool pair_load(Session *session, const StringList paths[SIDES])
+{
+    return load_with(session, 0, paths);
 }
 
 static const Profile *profile_if_any(const Session *session, const StringList paths[SIDES],
@@ -22,14 +29,28 @@ static const Profile *profile_if_any(const Session *session, const StringList pa
 // One that a side lacks is only listed, but a damaged file must not go unnoticed.
 static void add_benchmark(Session *session, Suite *suite, const BenchmarkFiles *files)
 {
-    if (pair_load(session, files->paths))
+    if (load_with(session, KEEP_LABELS, files->paths))
         suite_add(suite, files->name, NULL, profile_if_any(session, files->paths, OLD),
                   profile_if_any(session, files->paths, NEW));
     else
         suite_add_error(suite, files->name);
 }
 
-// ---- --by=part reads the runs once to learn their labels, and then the files of each label
+// ---- The runs are read once to learn their labels, and then the files of each label
+
+// Periodic dumps cut a run at places that move with every edit.
+bool profile_has_labels(const Profile *profile)
+{
+    bool has_label = false;
+    for (Id i = 0; i < profile->label_files.count; i++) {
+        const NameId label = profile->label_files.items[i].label;
+        const Text text = names_text(&profile->names, label);
+        if (label <= NAME_UNKNOWN || text_starts_with(text, "--dump-every-bb"))
+            return false;
+        has_label |= !text_is(text, LAST_LABEL);
+    }
+    return has_label;
+}
 
 static int earlier_first(const void *context, Id a, Id b)
 {
@@ -80,50 +101,97 @@ static bool find_labels(Session *session, const StringList paths[SIDES], Benchma
            pair_list_labels(session, NEW, &labels, parts);
 }
 
-bool pair_add_parts(Session *session, Suite *suite, const char *run, const StringList paths[SIDES])
+typedef struct {
+    bool has_new, has_missing;
+} LabelChanges;
+
+static LabelChanges add_labels(Session *session, Suite *suite, const char *run,
+                               const BenchmarkList *parts)
 {
-    BenchmarkList parts = {0};
-    if (!find_labels(session, paths, &parts))
-        return false;
     LoadOptions *load = &session->settings.load;
     const LoadOptions whole = *load;
-    bool has_new_part = false;
-    for (Id i = 0; i < parts.count; i++) {
-        const BenchmarkFiles *part = &parts.items[i];
+    LabelChanges changes = {false, false};
+    for (Id i = 0; i < parts->count; i++) {
+        const BenchmarkFiles *part = &parts->items[i];
         const char *name =
             run ? arena_printf(&session->arena, "%s: %s", run, part->name) : part->name;
-        has_new_part |= part->paths[OLD].count == 0;
         load->label = part->name;
         load->label_is_whole = load->has_whole_runs = true;
         const Profile *old = profile_if_any(session, part->paths, OLD),
                       *new = profile_if_any(session, part->paths, NEW);
-        if (!pair_load(session, part->paths))
+        if (!pair_load(session, part->paths)) {
             suite_add_error(suite, name);
-        // Under --toggle-collect, the dump at the program's end is empty.
-        else if ((old && profile_has_cost(old)) || (new &&profile_has_cost(new)))
-            suite_add(suite, name, part->name, old, new);
+            // Under --toggle-collect, the dump at the program's end is empty.
+        } else if (((old && profile_has_cost(old)) || (new &&profile_has_cost(new))) &&
+                   suite_add(suite, name, part->name, old, new)) {
+            changes.has_new |= !old;
+            changes.has_missing |= !new;
+        }
     }
     *load = whole;
-    if (has_new_part && run && session->settings.guards_whole_run) {
-        const DiffOptions by_part = session->settings.diff;
-        session->settings.diff = (DiffOptions){.fail_total = by_part.fail_total,
-                                               .noise = by_part.noise,
-                                               .accepts_unsound = by_part.accepts_unsound,
-                                               .chose_portion = by_part.chose_portion};
-        add_benchmark(session, suite, &(BenchmarkFiles){run, {paths[OLD], paths[NEW]}});
-        session->settings.diff = by_part;
-    }
+    return changes;
+}
+
+bool pair_add_parts(Session *session, Suite *suite, const char *run, const StringList paths[SIDES])
+{
+    BenchmarkList parts = {0};
+    const DiffOptions *options = &session->settings.diff;
+    if (!find_labels(session, paths, &parts))
+        return false;
+    const LabelChanges changes = add_labels(session, suite, run, &parts);
+    // Where nobody can accept a new label, the limits on the whole run must hold for it.
+    if (changes.has_new && !changes.has_missing && !options->has_baseline &&
+        diff_has_limits(options))
+        add_benchmark(session, suite,
+                      &(BenchmarkFiles){run ? run : "(whole run)", {paths[OLD], paths[NEW]}});
     return true;
+}
+
+static bool is_merged_whole(const Profile *profile)
+{
+    return profile->label_files.items[0].label <= NAME_UNKNOWN;
+}
+
+// For a benchmark that has just been added whole, and so is still loaded.
+static bool add_its_labels(Session *session, Suite *suite, const char *run)
+{
+    DiffOptions *options = &session->settings.diff;
+    const Profile *old = &session->profiles[OLD], *new = &session->profiles[NEW];
+    const bool knows_old = !is_merged_whole(old);
+    if ((!profile_has_labels(old) && !profile_has_labels(new)) || is_merged_whole(new) ||
+        (!knows_old && !options->has_baseline))
+        return true;
+    Names labels;
+    BenchmarkList parts = {0};
+    names_init(&labels, &session->arena);
+    if ((knows_old && !pair_list_labels(session, OLD, &labels, &parts)) ||
+        !pair_list_labels(session, NEW, &labels, &parts))
+        return false;
+    options->is_sidelight = options->chose_portion = true;
+    const LabelChanges changes = add_labels(session, suite, run, &parts);
+    // A label that came or went fails by itself, and is no change of the others.
+    if (knows_old && options->has_baseline && (changes.has_new || changes.has_missing))
+        suite_withdraw(suite, run);
+    return true;
+}
+
+static bool add_pair(Session *session, Suite *suite, const BenchmarkFiles *files)
+{
+    const Settings *settings = &session->settings;
+    const bool has_both = files->paths[OLD].count > 0 && files->paths[NEW].count > 0;
+    if (has_both && settings->diff.by == BY_PART)
+        return pair_add_parts(session, suite, files->name, files->paths);
+    const uint32_t problems = session->report.problems.count;
+    add_benchmark(session, suite, files);
+    return !has_both || !settings->judges_labels || settings->part ||
+           session->report.problems.count > problems || add_its_labels(session, suite, files->name);
 }
 
 void pair_add(Session *session, Suite *suite, const Settings *settings, const BenchmarkFiles *files)
 {
     const Settings before = session->settings;
     session->settings = *settings;
-    if (settings->diff.by != BY_PART || files->paths[OLD].count == 0 ||
-        files->paths[NEW].count == 0)
-        add_benchmark(session, suite, files);
-    else if (!pair_add_parts(session, suite, files->name, files->paths))
+    if (!add_pair(session, suite, files))
         suite_add_error(suite, files->name);
     session->settings = before;
 }

@@ -6,12 +6,15 @@
 
 bool pair_load(Session *session, const StringList paths[SIDES]);
 
-// Adds a benchmark, or each of its labelled dumps, under these settings in place of the session's.
+// Adds a benchmark, and each of its labelled dumps, under these settings in place of the session's.
 void pair_add(Session *session, Suite *suite, const Settings *settings,
               const BenchmarkFiles *files);
 
 // Adds the labelled dumps of two runs. `run` is their name in a suite, or NULL.
 bool pair_add_parts(Session *session, Suite *suite, const char *run, const StringList paths[SIDES]);
+
+// Whether a run that was read with KEEP_LABELS has dumps that can be benchmarks of their own.
+bool profile_has_labels(const Profile *profile);
 
 // The labels of a side that was read with KEEP_LABELS, in their order, each with its files.
 // `labels` is for the calls on one list to share.

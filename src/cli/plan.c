@@ -9,7 +9,7 @@
 static const char COMMAND_LINE_ONLY[] =
     "accept baseline keep format names color output jobs help version";
 
-static const char DEFAULT_GROWTH[] = "2%", DEFAULT_DROP[] = "50%";
+static const GivenLimit DEFAULT_LIMITS[] = {{"fail-total", "2%"}, {"fail-drop", "50%"}};
 
 bool plan_fail(Session *session, const char *place)
 {
@@ -53,21 +53,23 @@ static bool combine(Session *session, const Settings *defaults, const Settings *
                     Settings *settings)
 {
     const Settings *const layers[] = {defaults, own, &session->settings};
+    for (size_t i = 0; i < COUNT_OF(DEFAULT_LIMITS); i++)
+        VECTOR_PUSH(&session->arena, &settings->diff.limits, DEFAULT_LIMITS[i]);
     for (size_t layer = 0; layer < COUNT_OF(layers); layer++) {
+        settings->layer++;
         for (Id i = 0; i < layers[layer]->given.count; i++) {
             const GivenOption given = layers[layer]->given.items[i];
             bool is_replaced = false;
             for (size_t later = layer + 1; later < COUNT_OF(layers); later++)
                 is_replaced |= names_option(layers[later], given.option);
-            if (!is_replaced && !settings_take(session, settings, given))
+            // Which limit replaces which is known only with the profile's default event.
+            if ((!is_replaced || given.option->type == TAKES_LIMITS) &&
+                !settings_take(session, settings, given))
                 return false;
         }
     }
-    if (!diff_has_limits(&settings->diff)) {
-        VECTOR_PUSH(&session->arena, &settings->diff.fail_total, DEFAULT_GROWTH);
-        VECTOR_PUSH(&session->arena, &settings->diff.fail_drop, DEFAULT_DROP);
-    }
-    settings->load.has_whole_runs = settings->guards_whole_run = true;
+    settings->load.has_whole_runs = settings->judges_labels = true;
+    settings->diff.has_baseline = session->settings.diff.has_baseline;
     return settings_complete(settings, &session->error);
 }
 

@@ -17,7 +17,8 @@ typedef struct {
 } Plan;
 
 // An option of the command line replaces those of its name on a benchmark's line, and those replace
-// the defaults. Call plan_free whatever this returns.
+// the defaults. A limit replaces only one on the same event and function. Call plan_free whatever
+// this returns.
 bool plan_read(Session *session, const char *path, Plan *plan);
 void plan_free(Plan *plan);
 

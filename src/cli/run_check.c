@@ -1,38 +1,13 @@
 // `check`: records the benchmarks of a suite file, and compares them with their baselines.
-#include "baselines.h"
 #include "callsift/base/path.h"
 #include "callsift/base/suggest.h"
-#include "callsift/output/save.h"
 #include "callsift/record/interrupts.h"
 #include "callsift/record/scratch.h"
-#include "pairs.h"
+#include "check.h"
 #include "terminal.h"
 
 #include <errno.h>
 #include <unistd.h>
-
-typedef struct {
-    Session *session;
-    const char *path; // of the suite file
-    Plan plan;
-    Baselines baselines;
-    IdList chosen; // among the plan's benchmarks; the arrays below run beside it
-    Recording *recordings;
-    RecordResult *results;
-    Suite *suite;
-    SuiteEnding ending;
-    uint32_t written;
-} Check;
-
-static Planned *chosen_at(const Check *check, Id index)
-{
-    return &check->plan.benchmarks.items[check->chosen.items[index]];
-}
-
-static const char *baseline_of(const Check *check, const char *name)
-{
-    return benchmark_file(&check->session->arena, check->baselines.folder, name);
-}
 
 // ---- Before anything runs
 
@@ -104,7 +79,7 @@ static bool make_folder(Session *session, const char *path)
 static bool check_owner(const Check *check, const char *path)
 {
     Session *session = check->session;
-    const char *owner = baseline_owner(session, path);
+    const char *owner = baseline_describe(session, path).owner;
     return !owner || baselines_inherit(session, &check->baselines, owner) ||
            FAIL(&session->error,
                 "%s is a baseline of %s; rename the benchmark, give each suite a --baseline, or "
@@ -117,10 +92,11 @@ static bool prepare_folders(const Check *check)
     Session *session = check->session;
     const CheckOptions *options = &session->settings.check;
     const char *folder = check->baselines.folder;
-    bool has_baseline = false;
+    bool has_baseline = check->left_over.count > 0;
+    for (Id i = 0; i < check->plan.benchmarks.count; i++)
+        has_baseline |= access(baseline_of(check, check->plan.benchmarks.items[i].name), F_OK) == 0;
     for (Id i = 0; i < check->chosen.count; i++) {
         const char *path = baseline_of(check, chosen_at(check, i)->name);
-        has_baseline |= access(path, F_OK) == 0;
         if (!check_owner(check, path) || !session_check_output(session, &(StringList){&path, 1, 1}))
             return false;
     }
@@ -156,7 +132,7 @@ static void show_progress(const void *context, const RecordResult *results)
     arena_free(&arena);
 }
 
-static void record_all(Check *check, const char *scratch)
+static void record_all(Check *check)
 {
     Session *session = check->session;
     const char *keep = session->settings.check.keep;
@@ -165,7 +141,7 @@ static void record_all(Check *check, const char *scratch)
         LoadOptions *load = &benchmark->settings.load;
         // Even under --keep, another check must not be able to put its profile in this one's place.
         load->alias.path = check->recordings[i].output =
-            benchmark_file(&session->arena, scratch, benchmark->name);
+            benchmark_file(&session->arena, check->scratch, benchmark->name);
         load->alias.name = benchmark->name;
         check->recordings[i].copy =
             keep ? benchmark_file(&session->arena, keep, benchmark->name) : NULL;
@@ -178,190 +154,51 @@ static void record_all(Check *check, const char *scratch)
         status_erase();
 }
 
-// Says what went wrong, if anything did.
-static bool check_outcome(const Check *check, Id index)
-{
-    Session *session = check->session;
-    const char *name = chosen_at(check, index)->name;
-    const RecordResult *result = &check->results[index];
-    if (result->outcome.doubt.message[0] != '\0')
-        warnings_add(&session->warnings, "%s: %s", name, result->outcome.doubt.message);
-    if (result->outcome.failure.message[0] == '\0')
-        return true;
-    if (result->output.length > 0) {
-        diagnostic_print("",
-                         arena_printf(&session->arena, "%s failed, and its output ends:", name));
-        diagnostic_quote(result->output);
-    }
-    return FAIL(&session->error, "%s: %s", name, result->outcome.failure.message);
-}
-
-// ---- Comparing and accepting
-
-static BenchmarkFiles files_of(const Check *check, const char *name, const char *old,
-                               const char *new)
-{
-    BenchmarkFiles files = {name};
-    if (old)
-        VECTOR_PUSH(&check->session->arena, &files.paths[OLD], old);
-    if (new)
-        VECTOR_PUSH(&check->session->arena, &files.paths[NEW], new);
-    return files;
-}
-
-// Whether the baseline can be read in the way that the benchmark's line asks for.
-static bool is_usable(const Check *check, const Planned *benchmark, const BenchmarkFiles *files)
-{
-    Session *session = check->session;
-    const Settings before = session->settings, *own = &benchmark->settings;
-    const Profile *old = &session->profiles[OLD];
-    session->settings = *own;
-    bool ok = session_load_side(session, OLD, KEEP_LABELS, &files->paths[OLD]);
-    session->settings = before;
-    // A whole run is its own first dump, as far as numbers go.
-    if (ok && (own->part || own->diff.by == BY_PART) &&
-        old->label_files.items[0].label == NAME_EMPTY)
-        ok = FAIL(&session->error, "%s: it is of the whole run, with no dumps", old->origin.path);
-    const Error cause = session->error;
-    return ok || FAIL(&session->error, "%s; --accept replaces this baseline", cause.message);
-}
-
-static bool compare(const Check *check, const Planned *benchmark, const BenchmarkFiles *files)
-{
-    if (files->paths[OLD].count == 0)
-        warnings_add(
-            &check->session->warnings,
-            "%s has no baseline, so no limit on growth applies to it; --accept records one",
-            benchmark->name);
-    else if (!is_usable(check, benchmark, files))
-        return false;
-    const DiffOptions *limits = &benchmark->settings.diff;
-    if (limits->fail_total.count + limits->fail_above.count + limits->fail_inclusive.count +
-            limits->fail_function.count ==
-        0)
-        warnings_add(&check->session->warnings,
-                     "%s may grow by any amount: the default limits are only for a benchmark that "
-                     "has none, so add a --fail-total",
-                     benchmark->name);
-    pair_add(check->session, check->suite, &benchmark->settings, files);
-    return true;
-}
-
-static bool holds_the_same(const char *path, Writer *writer)
-{
-    Buffer stored = {.arena = writer->buffer.arena};
-    Error ignored;
-    return file_append(&stored, path, SIZE_MAX, &ignored) &&
-           text_equal(buffer_text(&stored), buffer_text(&writer->buffer));
-}
-
-static bool accept_one(Check *check, const Planned *benchmark, BenchmarkFiles files,
-                       Writer *baseline)
-{
-    Session *session = check->session;
-    const char *path = baseline_of(check, benchmark->name), *total;
-    if (!baseline_render(session, &check->baselines, benchmark, files.paths[NEW].items[0], baseline,
-                         &total))
-        return false;
-    if (files.paths[OLD].count > 0 &&
-        !(is_usable(check, benchmark, &files) && baseline_suits(session, benchmark, path)))
-        files.paths[OLD].count = 0;
-    Settings unlimited = benchmark->settings;
-    unlimited.diff = (DiffOptions){unlimited.diff.by, unlimited.diff.inclusive,
-                                   .chose_portion = unlimited.diff.chose_portion};
-    pair_add(session, check->suite, &unlimited, &files);
-    if (holds_the_same(path, baseline))
-        return true;
-    if (!writer_save(baseline, path, &session->error))
-        return false;
-    check->written++;
-    VECTOR_PUSH(&session->arena, &check->ending.notes,
-                arena_printf(&session->arena, "Wrote %s: %s.", path, total));
-    return true;
-}
-
-static void judge(Check *check, Id index)
-{
-    const Planned *benchmark = chosen_at(check, index);
-    const char *path = baseline_of(check, benchmark->name);
-    const BenchmarkFiles files =
-        files_of(check, benchmark->name, access(path, F_OK) == 0 ? path : NULL,
-                 check->recordings[index].output);
-    Arena arena = {0};
-    Writer baseline = writer_new(&arena, WRITER_IN_MEMORY);
-    if (!check_outcome(check, index) ||
-        !(check->session->settings.check.accept ? accept_one(check, benchmark, files, &baseline)
-                                                : compare(check, benchmark, &files)))
-        suite_add_error(check->suite, benchmark->name);
-    arena_free(&arena);
-}
-
-// Without this, to rename a benchmark would take it out of the gate.
-static void judge_left_over(Check *check, const char *name)
-{
-    Session *session = check->session;
-    const CheckOptions *options = &session->settings.check;
-    const char *path = baseline_of(check, name);
-    const char *advice = options->baseline ? "remove it" : "--accept removes it";
-    const char *note =
-        arena_printf(&session->arena, "%s is the baseline of no benchmark; %s.", path, advice);
-    if (!options->accept) {
-        const BenchmarkFiles files = files_of(check, name, path, NULL);
-        Settings settings = check->plan.defaults;
-        settings.load = (LoadOptions){.partial = true};
-        settings.part = NULL;
-        pair_add(session, check->suite, &settings, &files);
-    } else if (!options->baseline) { // a named folder may serve a suite of that name elsewhere
-        if (unlink(path) != 0 && errno != ENOENT) {
-            error_set(&session->error, "cannot remove %s: %s", path, error_reason(errno).text);
-            suite_add_error(check->suite, name);
-            return;
-        }
-        note = arena_printf(&session->arena, "Removed %s, whose benchmark is gone.", path);
-    }
-    VECTOR_PUSH(&session->arena, &check->ending.notes, note);
-}
-
-static bool judge_all(Check *check)
-{
-    Session *session = check->session;
-    check->suite = suite_begin(&session->report, &session->settings.diff);
-    for (Id i = 0; i < check->chosen.count && interrupt_seen() == 0; i++)
-        judge(check, i);
-    if (interrupt_seen() != 0)
-        return FAIL(&session->error, "interrupted%s",
-                    check->written > 0 ? " after some baselines were written" : "");
-    const StringList left_over = session->settings.operands.count == 1
-                                     ? baselines_left_over(session, &check->baselines, &check->plan)
-                                     : (StringList){0};
-    for (Id i = 0; i < left_over.count; i++)
-        judge_left_over(check, left_over.items[i]);
-    if (session->settings.check.accept && session->report.problems.count == 0)
-        check->ending.verdict =
-            check->written + left_over.count > 0 ? "Accepted" : "The baseline is up to date";
-    return true;
-}
-
 static bool record_and_judge(Check *check)
 {
     Session *session = check->session;
     Interrupts interrupts;
     interrupts_catch(&interrupts);
-    const char *scratch = scratch_make(&session->arena, &session->error);
-    if (scratch)
-        record_all(check, scratch);
-    const bool ok = scratch && judge_all(check);
-    if (scratch)
-        scratch_remove(&session->arena, scratch);
+    check->scratch = scratch_make(&session->arena, &session->error);
+    if (check->scratch) {
+        record_all(check);
+        check_judge(check);
+        scratch_remove(&session->arena, check->scratch);
+    }
     interrupts_restore(&interrupts);
-    return ok;
+    return check->scratch != NULL;
+}
+
+// With the options that change what is recorded, and where it is stored.
+static const char *spell_accept_command(const Check *check)
+{
+    Arena *arena = &check->session->arena;
+    const Settings *settings = &check->session->settings;
+    Buffer command = {.arena = arena};
+    buffer_add_string(&command, "callsift check --accept");
+    for (Id i = 0; i < settings->given.count; i++) {
+        const GivenOption given = settings->given.items[i];
+        const char *name = given.option->name;
+        if (!(given.option->commands & FOR_RECORD && !(given.option->commands & FOR_DIFF)) &&
+            !text_is_one_of(text_of(name), "baseline by part thread partial"))
+            continue;
+        const char *word = arena_printf(arena, "--%s%s", name, given.value ? "=" : "");
+        buffer_add_item(&command, " ", word);
+        if (given.value)
+            buffer_add_string(&command, text_quote_for_shell(arena, text_of(given.value)));
+    }
+    buffer_add_item(&command, " ", text_quote_for_shell(arena, text_of(check->path)));
+    return buffer_text(&command).bytes;
 }
 
 static bool check_plan(Check *check)
 {
-    return baselines_locate(check->session, check->path, &check->baselines) && choose(check) &&
-           plan_recordings(check) && prepare_folders(check) && record_and_judge(check) &&
-           suite_finish(check->suite, check->ending);
+    if (!baselines_locate(check->session, check->path, &check->baselines))
+        return false;
+    check->left_over = baselines_left_over(check->session, &check->baselines, &check->plan);
+    check->ending.accept_command = spell_accept_command(check);
+    return choose(check) && plan_recordings(check) && prepare_folders(check) &&
+           record_and_judge(check) && suite_finish(check->suite, check->ending);
 }
 
 bool run_check(Session *session)
@@ -371,6 +208,7 @@ bool run_check(Session *session)
         return FAIL(&session->error, "name a suite file: callsift check %s",
                     session->command->operands);
     Check check = {session, settings->operands.items[0], .ending.is_expected = true};
+    session->settings.diff.has_baseline = true;
     const bool ok = plan_read(session, check.path, &check.plan) && check_plan(&check);
     plan_free(&check.plan);
     return ok;

@@ -1,8 +1,8 @@
 // From the operands of `diff` to pairs of profiles.
+#include "baselines.h"
 #include "callsift/base/path.h"
 #include "callsift/read/files.h"
 #include "pairs.h"
-#include "plan.h"
 
 static bool diff_folders(Session *session, const char *const folders[SIDES])
 {
@@ -66,12 +66,10 @@ static bool assign_files(Session *session, const Plan *plan, BenchmarkList *list
     return true;
 }
 
-static bool diff_by_plan(Session *session, const Plan *plan, const char *const folders[SIDES])
+static bool diff_by_plan(Session *session, const Plan *plan, BenchmarkList others)
 {
-    BenchmarkList others = {0};
     BenchmarkFiles *planned = ARENA_NEW(&session->arena, BenchmarkFiles, plan->benchmarks.count);
-    if (!benchmarks_find(session, folders, &others) ||
-        !assign_files(session, plan, &others, planned))
+    if (!assign_files(session, plan, &others, planned))
         return false;
     Suite *suite = suite_begin(&session->report, &session->settings.diff);
     for (Id i = 0; i < plan->benchmarks.count; i++) {
@@ -90,11 +88,23 @@ static bool diff_by_plan(Session *session, const Plan *plan, const char *const f
     return suite_finish(suite, (SuiteEnding){0});
 }
 
+static bool holds_baselines(Session *session, const BenchmarkList *list)
+{
+    for (Id i = 0; i < list->count; i++)
+        if (list->items[i].paths[OLD].count > 0)
+            return baseline_describe(session, list->items[i].paths[OLD].items[0]).owner != NULL;
+    return false;
+}
+
 static bool diff_suite(Session *session, const char *const folders[SIDES])
 {
     Plan plan;
+    BenchmarkList list = {0};
+    if (!benchmarks_find(session, folders, &list))
+        return false;
+    session->settings.diff.has_baseline = holds_baselines(session, &list);
     const bool ok =
-        plan_read(session, session->settings.suite, &plan) && diff_by_plan(session, &plan, folders);
+        plan_read(session, session->settings.suite, &plan) && diff_by_plan(session, &plan, list);
     plan_free(&plan);
     return ok;
 }
@@ -143,8 +153,11 @@ bool run_diff(Session *session)
     const char **paths = operands->items;
     const bool has_folders =
         operands->count == 2 && path_is_directory(paths[OLD]) && path_is_directory(paths[NEW]);
-    if (!check_options(session, has_folders))
+    if (!check_options(session, has_folders) ||
+        !settings_split_sides(&session->settings, &session->error))
         return false;
+    if (settings->suite && settings->new_side)
+        return FAIL(&session->error, "with --suite, --part and --thread go before --vs");
     if (has_folders)
         return (settings->suite ? diff_suite : diff_folders)(session, paths);
     if (settings->suite)

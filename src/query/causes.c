@@ -86,7 +86,8 @@ static Cause describe(Inquiry *inquiry, Id id)
 // NULL if all are.
 static const bool *find_relevant(Arena *arena, const Joint *joint, const Totals *totals)
 {
-    if (totals->root.node[NEW] == ID_NONE)
+    // Another program may have any function in it.
+    if (totals->root.node[NEW] == ID_NONE || started_has_costs(&totals->started[IN_PROGRAMS]))
         return NULL;
     bool *relevant = ARENA_NEW(arena, bool, joint->vertices.count);
     // A thread's start may have no name, but then it has no caller either, unlike the program's.
@@ -94,7 +95,8 @@ static const bool *find_relevant(Arena *arena, const Joint *joint, const Totals 
     const Id root = joint->vertex_of[NEW][totals->root.node[NEW]];
     leads_to_root[root] = relevant[root] = true;
     arcs_spread(arena, joint->vertices.count, &joint->arcs, AGAINST_ARCS, leads_to_root);
-    for (Id id = 0; id < joint->vertices.count && totals->threads[NEW].costs; id++)
+    for (Id id = 0; id < joint->vertices.count && started_has_costs(&totals->started[IN_THREADS]);
+         id++)
         relevant[id] |= joint_function_is(joint, id, function_starts_thread) ||
                         (buckets_size(&joint->incoming, id) == 0 && !leads_to_root[id]);
     arcs_spread(arena, joint->vertices.count, &joint->arcs, ALONG_ARCS, relevant);
@@ -115,13 +117,12 @@ Causes query_causes(Arena *arena, const Comparison *comparison, const Totals *to
                     MetricPair metric)
 {
     Causes causes = {.change = change_delta(total_change(totals->inside, metric))};
-    const Cost in_threads =
-        totals->threads[NEW].costs ? change_delta(total_change(totals->threads, metric)) : 0;
+    const Cost in_started = totals_started_delta(totals, metric);
     // What a function under the root does elsewhere is no change of the root.
     if (!has_changed(comparison, metric) ||
-        (totals->root.node[NEW] != ID_NONE && causes.change == 0 && in_threads == 0))
+        (totals->root.node[NEW] != ID_NONE && causes.change == 0 && in_started == 0))
         return causes;
-    causes.change = cost_saturated_sum(causes.change, in_threads);
+    causes.change = cost_saturated_sum(causes.change, in_started);
     Inquiry inquiry = {arena, comparison_joint(arena, comparison, metric)};
     const Joint *joint = &inquiry.joint;
     inquiry.blame = blame_assign(arena, joint);

@@ -85,14 +85,15 @@ static int break_tie(const void *context, Id a, Id b)
 }
 
 ChangedRows query_changes(Arena *arena, const Pairs *pairs, const ChangeOrder *order,
-                          uint32_t limit, bool without_savings)
+                          uint32_t limit, ChangeFilter filter)
 {
     const Sorting sorting = {pairs, order};
     Ranked *entries = ARENA_NEW(arena, Ranked, pairs->pairs.count);
     uint32_t count = 0;
     for (Id i = 0; i < pairs->pairs.count; i++) {
         const Cost delta = delta_of(&sorting, i, order->measure, order->sort);
-        if (has_changed(&sorting, i) && !(without_savings && delta < 0))
+        if (has_changed(&sorting, i) && !(filter == NO_SAVINGS && delta < 0) &&
+            !(filter == NO_GROWTH && delta > 0))
             entries[count++] = (Ranked){cost_magnitude(delta), i};
     }
     Ranking ranking = ranking_start(arena, entries, count, break_tie, &sorting);

@@ -1,8 +1,11 @@
 // Counts also move when the runs' conditions differ. These are the ones that a profile shows.
+#include "callsift/base/path.h"
 #include "callsift/model/symbol.h"
 #include "callsift/query/comparison.h"
 
 enum { QUOTED_BEFORE = 30 };
+
+#define ENDS_EARLY "the old run reached exit and this one did not; it may have crashed"
 
 // The sizes of the simulated caches, without the blanks in which the tools differ.
 static const char *cache_settings(Arena *arena, const Profile *profile)
@@ -74,30 +77,83 @@ static bool reaches_exit(const Profile *profile)
 }
 
 // Callgrind writes a whole profile for a program that crashed.
-static void compare_endings(const Profile *old, const Profile *new, Warnings *warnings)
+static bool ends_early(const Profile *old, const Profile *new)
 {
-    if (profile_counts_calls(new) && !new->origin.portion.what && reaches_exit(old) &&
-        !reaches_exit(new))
-        warnings_add(warnings,
-                     "%s: the old run reached exit and this one did not; it may have crashed",
-                     new->origin.path);
+    return profile_counts_calls(new) && !new->origin.portion.what &&reaches_exit(old) &&
+           !reaches_exit(new);
+}
+
+static const char *compare_profilers(Arena *arena, const Profile *old, const Profile *new)
+{
+    const char *before = old->origin.recorder, *after = new->origin.recorder;
+    return before && after && !string_equal(before, after)
+               ? arena_printf(arena,
+                              "the runs come from different versions of the profiler (%s, then %s)",
+                              before, after)
+               : NULL;
+}
+
+static const char *compare_caches(Arena *arena, const Profile *old, const Profile *new)
+{
+    const char *before = cache_settings(arena, old), *after = cache_settings(arena, new);
+    return string_equal(before, after)
+               ? NULL
+               : arena_printf(arena, "the runs had different cache settings (%s, then %s)",
+                              before[0] ? before : "none", after[0] ? after : "none");
 }
 
 void comparison_check_conditions(Arena *arena, const Comparison *comparison, Warnings *warnings)
 {
     const Profile *old = comparison->sides[OLD].graph.profile,
                   *new = comparison->sides[NEW].graph.profile;
-    if (old->origin.recorder && new->origin.recorder &&
-        !string_equal(old->origin.recorder, new->origin.recorder))
-        warnings_add(warnings,
-                     "the runs come from different versions of the profiler (%s, then %s), so "
-                     "their counts may differ",
-                     old->origin.recorder, new->origin.recorder);
-    const char *old_caches = cache_settings(arena, old), *new_caches = cache_settings(arena, new);
-    if (!string_equal(old_caches, new_caches))
-        warnings_add(warnings, "the runs had different cache settings (%s, then %s)",
-                     old_caches[0] ? old_caches : "none", new_caches[0] ? new_caches : "none");
+    const char *profilers = compare_profilers(arena, old, new),
+               *caches = compare_caches(arena, old, new);
+    if (profilers)
+        warnings_add(warnings, "%s, so their counts may differ", profilers);
+    if (caches)
+        warnings_add(warnings, "%s", caches);
     compare_variants(comparison, warnings);
     compare_arguments(old, new, warnings);
-    compare_endings(old, new, warnings);
+    if (ends_early(old, new))
+        warnings_add(warnings, "%s: " ENDS_EARLY, new->origin.path);
+}
+
+const char *comparison_find_mismatch(Arena *arena, const Comparison *comparison, const char *event)
+{
+    const Profile *old = comparison->sides[OLD].graph.profile,
+                  *new = comparison->sides[NEW].graph.profile;
+    const char *caches = compare_caches(arena, old, new);
+    if (caches && !text_is_one_of(text_of(event), "Ir Dr Dw Bc Bcm Bi Bim Ge calls"))
+        return caches;
+    if (string_equal(event, EVENT_SAMPLES) && samples_differ(old, new))
+        return "the samples of the two runs do not weigh the same";
+    return ends_early(old, new) ? ENDS_EARLY : compare_profilers(arena, old, new);
+}
+
+static Text program_of(const Profile *profile)
+{
+    Text command = text_of(profile->origin.command);
+    return path_tail(text_take_word(&command), 1);
+}
+
+bool comparison_changes_command(const Comparison *comparison)
+{
+    const Profile *old = comparison->sides[OLD].graph.profile,
+                  *new = comparison->sides[NEW].graph.profile;
+    return old->origin.command && new->origin.command &&
+           !(text_equal(program_of(old), program_of(new)) &&
+             text_equal(arguments_of(old), arguments_of(new)));
+}
+
+Cost comparison_saving_by_variants(const Comparison *comparison, MetricPair metric)
+{
+    const Pairs *functions = &comparison->functions;
+    Cost saving = 0;
+    for (Id i = 0; i < functions->pairs.count; i++) {
+        const Pair pair = functions->pairs.items[i];
+        if (pair.node[NEW] != ID_NONE && functions->how[pair.node[NEW]] == PAIRED_AS_VARIANTS)
+            cost_add(&saving,
+                     MAX(-change_delta(pair_change(functions, pair, MEASURE_SELF, metric)), 0));
+    }
+    return saving;
 }

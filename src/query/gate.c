@@ -62,8 +62,13 @@ typedef struct {
 static Failure failure_of(const Trial *trial, Change change)
 {
     const Limit *limit = trial->limit;
-    return (Failure){
-        .event = text_copy(trial->arena, text_of(limit->event)), limit->typed, change, limit->kind};
+    const Selection *sides = trial->comparison->sides;
+    return (Failure){.event = text_copy(trial->arena, text_of(limit->event)),
+                     limit->typed,
+                     change,
+                     limit->kind,
+                     bound_join(profile_bound(sides[OLD].graph.profile),
+                                profile_bound(sides[NEW].graph.profile))};
 }
 
 static Failure failure_of_pair(const Trial *trial, Pair pair, Change change)
@@ -81,7 +86,8 @@ static bool check_exact(const Trial *trial, const Total totals[SIDES], const cha
     for (int s = 0; s < SIDES; s++) {
         const CallGraph *graph = &trial->comparison->sides[s].graph;
         const MetricId metric = trial->limit->metric.id[s];
-        if (totals[s].costs && totals[s].bounds[metric] != EXACT)
+        // A profile that is all bounds got this far only because the user asked for it.
+        if (totals[s].costs && totals[s].bounds[metric] != profile_bound(graph->profile))
             return FAIL(trial->error, "the cost of %s cannot be held to a limit, since it is %s",
                         function,
                         bound_reason(graph->profile, call_graph_metric(graph, metric),
@@ -90,14 +96,91 @@ static bool check_exact(const Trial *trial, const Total totals[SIDES], const cha
     return true;
 }
 
-// ---- Totals
+static void object(const Trial *trial, const char *objection)
+{
+    if (objection && !trial->verdict->objection)
+        trial->verdict->objection = text_copy(trial->arena, text_of(objection));
+}
+
+// ---- Totals, and the inclusive cost of one function
 
 // By how much the figure that the limit is about has risen.
 static Cost excess_of(const Limit *limit, Change change)
 {
     if (limit->kind == LIMIT_ABOVE)
         return change.new;
-    return limit->kind == LIMIT_DROP ? -change_delta(change) : change_delta(change);
+    return limit_is_on_fall(limit->kind) ? -change_delta(change) : change_delta(change);
+}
+
+static void judge_cost(const Trial *trial, Failure own)
+{
+    const Limit *limit = trial->limit;
+    const Cost excess = excess_of(limit, own.change);
+    if (allowance_exceeded(limit->allowance, excess, own.change.old))
+        VECTOR_PUSH(trial->arena, &trial->verdict->failures, own);
+    else if ((limit->kind == LIMIT_TOTAL || limit->kind == LIMIT_NAMED_COST) &&
+             allowance_exceeded(limit->allowance,
+                                cost_saturated_sum(excess, comparison_saving_by_variants(
+                                                               trial->comparison, limit->metric)),
+                                own.change.old))
+        object(trial, "the runs chose different CPU variants of libc's routines, and without what "
+                      "that saves the new one is over the limit");
+}
+
+static void judge_started(const Trial *trial, const Started *started, StartedKind kind, Failure own)
+{
+    const Limit *limit = trial->limit;
+    if (started->lacks_old)
+        object(trial, "the old profile was stored without the cost of its child programs");
+    if (!started_has_costs(started))
+        return;
+    Failure failure = own;
+    failure.change = total_change(started->totals, limit->metric);
+    failure.of_started[kind] = true;
+    // The function's share may be the least of it, and yet have all the growth.
+    failure.is_shared =
+        started->is_shared && !limit_is_on_fall(limit->kind) && limit->allowance.per != 0;
+    const Cost excess = excess_of(limit, failure.change);
+    const Cost base =
+        failure.is_shared ? MIN(own.change.old, failure.change.old) : failure.change.old;
+    // A thread that mostly waits does not cost the same twice.
+    if (allowance_exceeded(limit->allowance, excess, base) &&
+        (limit->allowance.per == 0 ||
+         allowance_exceeded(trial->gate->noise, excess,
+                            cost_saturated_sum(own.change.old, failure.change.old))))
+        VECTOR_PUSH(trial->arena, &trial->verdict->failures, failure);
+}
+
+// One ceiling is for all of it together. Another program may run the root or have threads too.
+static Failure add_started(const Trial *trial, Failure own)
+{
+    const Totals *totals = trial->totals;
+    const MetricPair metric = trial->limit->metric;
+    Cost sums[SIDES] = {own.change.old, own.change.new};
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
+        const Started *started = &totals->started[kind];
+        if (started->lacks_old)
+            object(trial, "the old profile was stored without the cost of its child programs");
+        for (int s = 0; s < SIDES && started_has_costs(started); s++) {
+            const CallGraph *graph = &trial->comparison->sides[s].graph;
+            sums[s] = MIN(cost_saturated_sum(sums[s], started->totals[s].costs[metric.id[s]]),
+                          call_graph_metric(graph, metric.id[s])->gains);
+            if (started->is_shared || kind == IN_PROGRAMS)
+                own.bound = UPPER_BOUND;
+        }
+    }
+    own.change = (Change){sums[OLD], sums[NEW]};
+    return own;
+}
+
+static void note_unmeasured(const Trial *trial, NodeId node)
+{
+    Arena scratch = {0};
+    for (StartedKind kind = 0; kind < STARTED_KINDS && !limit_is_on_fall(trial->limit->kind);
+         kind++)
+        trial->verdict->unmeasured[kind] |=
+            comparison_lacks_started(&scratch, trial->comparison, node, kind);
+    arena_free(&scratch);
 }
 
 static bool judge_totals(const Trial *trial)
@@ -106,27 +189,44 @@ static bool judge_totals(const Trial *trial)
     const Totals *totals = trial->totals;
     if (!check_exact(trial, totals->inside, trial->comparison->sides[NEW].filter->root))
         return false;
-    Change inside = total_change(totals->inside, limit->metric);
-    // One ceiling is for all threads together.
-    const bool is_shared = limit->kind == LIMIT_ABOVE && totals->threads[NEW].costs;
-    if (is_shared) {
-        const Change threads = total_change(totals->threads, limit->metric);
-        inside = (Change){cost_saturated_sum(inside.old, threads.old),
-                          cost_saturated_sum(inside.new, threads.new)};
-    }
-    if (allowance_exceeded(limit->allowance, excess_of(limit, inside), inside.old))
-        VECTOR_PUSH(trial->arena, &trial->verdict->failures, failure_of(trial, inside));
-    if (is_shared || !totals->threads[NEW].costs)
+    Failure own = failure_of(trial, total_change(totals->inside, limit->metric));
+    judge_cost(trial, limit->kind == LIMIT_ABOVE ? add_started(trial, own) : own);
+    for (StartedKind kind = 0; kind < STARTED_KINDS && limit->kind != LIMIT_ABOVE; kind++)
+        judge_started(trial, &totals->started[kind], kind, own);
+    note_unmeasured(trial, totals->root.node[NEW]);
+    return true;
+}
+
+static bool judge_inclusive(const Trial *trial)
+{
+    const Comparison *comparison = trial->comparison;
+    const Limit *limit = trial->limit;
+    Pair pair;
+    Total totals[SIDES] = {{NULL, NULL}, {NULL, NULL}};
+    if (!comparison_find_one(trial->arena, comparison, limit->function, &pair, trial->error))
+        return false;
+    for (int s = 0; s < SIDES; s++)
+        if (pair.node[s] != ID_NONE)
+            totals[s] =
+                query_inclusive(trial->arena, &comparison->functions.sides[s].graph, pair.node[s]);
+    if (!check_exact(trial, totals, limit->function))
+        return false;
+    if (pair.node[NEW] == ID_NONE) {
+        object(trial,
+               arena_printf(trial->arena, "%s is gone or was inlined, so its limit guards nothing",
+                            limit->function));
         return true;
-    // A thread that mostly waits does not cost the same twice.
-    Failure failure = failure_of(trial, total_change(totals->threads, limit->metric));
-    const Cost excess = excess_of(limit, failure.change);
-    failure.of_threads = true;
-    if (allowance_exceeded(limit->allowance, excess, failure.change.old) &&
-        (limit->allowance.per == 0 ||
-         allowance_exceeded(trial->gate->noise, excess,
-                            cost_saturated_sum(inside.old, failure.change.old))))
-        VECTOR_PUSH(trial->arena, &trial->verdict->failures, failure);
+    }
+    const Failure own = failure_of_pair(
+        trial, pair, pair_change(&comparison->functions, pair, MEASURE_INCLUSIVE, limit->metric));
+    judge_cost(trial, own);
+    Arena scratch = {0};
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
+        const Started started = comparison_started(&scratch, comparison, pair, kind);
+        judge_started(trial, &started, kind, own);
+    }
+    arena_free(&scratch);
+    note_unmeasured(trial, pair.node[NEW]);
     return true;
 }
 
@@ -169,52 +269,32 @@ static void judge_functions(const Trial *trial)
 
 // ---- One function
 
-static bool measure_inclusive(const Trial *trial, Pair pair, Change *change)
+// The calls of all functions of the name count, as of the several overloads of operator new.
+static void judge_calls(const Trial *trial, const PairList *found)
 {
-    Total totals[SIDES] = {{NULL, NULL}, {NULL, NULL}};
-    Cost costs[SIDES] = {0, 0};
-    for (int s = 0; s < SIDES; s++) {
-        if (pair.node[s] != ID_NONE) {
-            totals[s] = query_inclusive(trial->arena, &trial->comparison->functions.sides[s].graph,
-                                        pair.node[s]);
-            costs[s] = totals[s].costs[trial->limit->metric.id[s]];
-        }
+    const Limit *limit = trial->limit;
+    Change change = {0, 0};
+    for (Id i = 0; i < found->count; i++) {
+        const Change calls = pair_change(&trial->comparison->functions, found->items[i],
+                                         MEASURE_CALLS, limit->metric);
+        change = (Change){change.old + calls.old, change.new + calls.new};
     }
-    *change = (Change){costs[OLD], costs[NEW]};
-    return check_exact(trial, totals, trial->limit->function);
+    Failure failure = failure_of_pair(trial, found->items[0], change);
+    if (found->count > 1)
+        failure.function = text_copy(trial->arena, text_of(limit->function));
+    judge_cost(trial, failure);
 }
 
-// The calls of all functions of the name count, as of the several overloads of operator new.
 static bool judge_named(const Trial *trial)
 {
     const Limit *limit = trial->limit;
-    const Id index = (Id)(limit - trial->gate->limits.items);
     const PairList found = comparison_find(trial->arena, trial->comparison, limit->function);
-    if (found.count == 0) {
-        VECTOR_PUSH(trial->arena, &trial->verdict->idle, index);
-        return true;
-    }
-    Pair pair = found.items[0];
-    Change change = {0, 0};
-    bool is_gone = true;
-    for (Id i = 0; i < found.count; i++) {
-        const Change calls = pair_change(&trial->comparison->functions, found.items[i],
-                                         MEASURE_CALLS, limit->metric);
-        change = (Change){change.old + calls.old, change.new + calls.new};
-        is_gone &= found.items[i].node[NEW] == ID_NONE;
-    }
-    if (limit->kind == LIMIT_NAMED_COST &&
-        !(comparison_find_one(trial->arena, trial->comparison, limit->function, &pair,
-                              trial->error) &&
-          measure_inclusive(trial, pair, &change)))
-        return false;
-    if (is_gone)
-        VECTOR_PUSH(trial->arena, &trial->verdict->orphaned, index);
-    Failure failure = failure_of_pair(trial, pair, change);
-    if (found.count > 1)
-        failure.function = text_copy(trial->arena, text_of(limit->function));
-    if (allowance_exceeded(limit->allowance, change_delta(change), change.old))
-        VECTOR_PUSH(trial->arena, &trial->verdict->failures, failure);
+    if (found.count == 0)
+        VECTOR_PUSH(trial->arena, &trial->verdict->idle, (Id)(limit - trial->gate->limits.items));
+    else if (limit->kind == LIMIT_NAMED_CALLS)
+        judge_calls(trial, &found);
+    else
+        return judge_inclusive(trial);
     return true;
 }
 
@@ -246,6 +326,7 @@ bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison, co
         const LimitKind kind = trial.limit->kind;
         if (!check_attributed(&trial))
             return false;
+        object(&trial, comparison_find_mismatch(arena, comparison, trial.limit->event));
         if (kind == LIMIT_FUNCTION_COST || kind == LIMIT_FUNCTION_CALLS)
             judge_functions(&trial);
         else if (!(trial.limit->function ? judge_named(&trial) : judge_totals(&trial)))

@@ -101,3 +101,12 @@ bool metric_pair_add(Arena *arena, Metrics *const metrics[SIDES], const char *na
             cost_add(&(Cost){new->gains}, -old->losses)) ||
            FAIL(error, "the differences may not fit in signed 64 bits");
 }
+
+bool samples_differ(const Profile *old, const Profile *new)
+{
+    Warnings warnings = {0};
+    comparison_default_event(old, new, &warnings);
+    const bool differ = warnings.list.count > 0;
+    arena_free(&warnings.arena);
+    return differ;
+}

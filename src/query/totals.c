@@ -1,78 +1,7 @@
-// The totals of a comparison: of all that is kept, or under a root and in other threads.
+// The totals of a comparison: of all that is kept, or under a root and in what that starts.
 #include "callsift/analysis/ownership.h"
 #include "callsift/model/symbol.h"
 #include "callsift/query/comparison.h"
-
-static bool starts_thread(const CallGraph *graph, NodeId node)
-{
-    return symbol_starts_thread(text_of(call_graph_name(graph, node)));
-}
-
-// A C library without symbols names only the function that asks for a thread.
-static bool has_threads(const CallGraph *graph)
-{
-    for (NodeId node = 0; node < graph->count; node++)
-        if (starts_thread(graph, node) ||
-            text_starts_with(text_of(call_graph_name(graph, node)), "pthread_create"))
-            return true;
-    return false;
-}
-
-static void sum_other_stacks(Arena *arena, const CallGraph *graph, NodeId main, Cost *sums)
-{
-    enum { UNDECIDED, IN_MAIN, IN_THREAD };
-    const StackTree *tree = &graph->stacks;
-    uint8_t *places = ARENA_NEW(arena, uint8_t, tree->frames.count);
-    for (FrameId id = 0; id < tree->frames.count; id++) {
-        const Frame *frame = &tree->frames.items[id];
-        places[id] = frame->parent == ID_NONE ? UNDECIDED : places[frame->parent];
-        if (frame->item == main)
-            places[id] = IN_MAIN;
-        else if (places[id] == UNDECIDED && starts_thread(graph, frame->item))
-            places[id] = IN_THREAD;
-        if (places[id] == IN_THREAD)
-            costs_add(sums, cost_row(&tree->self, id), tree->self.width);
-    }
-}
-
-// No call leads to the cost of a thread or a signal handler. So the first thread costs what main
-// and the functions that lead to it spend beyond the calls to them, and the others the rest.
-static void sum_uncalled(Arena *arena, const CallGraph *graph, NodeId main, Cost *sums)
-{
-    const FunctionCosts *costs = graph->costs->unhidden;
-    const NodeId *node_of = graph->grouping.group_of;
-    const uint32_t width = costs->self.width;
-    bool *in_first = ARENA_NEW(arena, bool, costs->self.rows);
-    for (FunctionId id = 0; id < costs->self.rows; id++)
-        in_first[id] = node_of[id] == main;
-    arcs_spread(arena, costs->self.rows, &costs->calls, AGAINST_ARCS, in_first);
-    for (FunctionId id = 0; id < costs->self.rows; id++) {
-        in_first[id] = in_first[id] && !starts_thread(graph, node_of[id]);
-        if (!in_first[id])
-            costs_add(sums, cost_row(&costs->self, id), width);
-    }
-    for (Id i = 0; i < costs->calls.count; i++) {
-        const Arc call = costs->calls.items[i];
-        const int sign = in_first[call.to] - in_first[call.from];
-        for (MetricId metric = 0; metric < width && sign != 0; metric++)
-            sums[metric] =
-                cost_saturated_sum(sums[metric], sign * cost_row(&costs->call_costs, i)[metric]);
-    }
-    for (MetricId metric = 0; metric < width; metric++)
-        sums[metric] = MAX(sums[metric], 0);
-}
-
-static Total other_threads(Arena *arena, const CallGraph *graph, NodeId main)
-{
-    Cost *sums = ARENA_NEW(arena, Cost, graph->self.width);
-    Bound *bounds = ARENA_NEW(arena, Bound, graph->self.width);
-    if (has_threads(graph))
-        (profile_has_stacks(graph->profile) ? sum_other_stacks : sum_uncalled)(arena, graph, main,
-                                                                               sums);
-    for (MetricId metric = 0; metric < graph->self.width; metric++)
-        bounds[metric] = call_graph_metric(graph, metric)->self_only ? UPPER_BOUND : EXACT;
-    return (Total){sums, bounds};
-}
 
 static bool is_main(const CallGraph *graph, NodeId node)
 {
@@ -94,15 +23,18 @@ bool comparison_totals(Arena *arena, const Comparison *comparison, Totals *total
                               error))
             return false;
     }
-    const NodeId *nodes = totals->root.node;
-    if (nodes[OLD] == ID_NONE || nodes[NEW] == ID_NONE || !is_main(&sides[NEW].graph, nodes[NEW]))
-        return true;
-    const Total threads[SIDES] = {other_threads(arena, &sides[OLD].graph, nodes[OLD]),
-                                  other_threads(arena, &sides[NEW].graph, nodes[NEW])};
-    if (!costs_are_zero(threads[OLD].costs, sides[OLD].graph.self.width) ||
-        !costs_are_zero(threads[NEW].costs, sides[NEW].graph.self.width))
-        memcpy(totals->threads, threads, sizeof threads);
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++)
+        totals->started[kind] = comparison_started(arena, comparison, totals->root, kind);
     return true;
+}
+
+Cost totals_started_delta(const Totals *totals, MetricPair metric)
+{
+    Cost delta = 0;
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++)
+        if (started_has_costs(&totals->started[kind]))
+            cost_add(&delta, change_delta(total_change(totals->started[kind].totals, metric)));
+    return delta;
 }
 
 Cost comparison_growth_around_main(const Comparison *comparison, const Totals *totals,
@@ -115,8 +47,9 @@ Cost comparison_growth_around_main(const Comparison *comparison, const Totals *t
     for (int s = 0; s < SIDES; s++) {
         const CallGraph *graph = &sides[s].graph;
         around[s] = -totals->inside[s].costs[metric.id[s]];
-        cost_add(&around[s],
-                 totals->threads[s].costs ? -totals->threads[s].costs[metric.id[s]] : 0);
+        for (StartedKind kind = 0; kind < STARTED_KINDS; kind++)
+            if (started_has_costs(&totals->started[kind]))
+                cost_add(&around[s], -totals->started[kind].totals[s].costs[metric.id[s]]);
         for (NodeId node = 0; node < graph->count; node++)
             if (!function_is_in_dynamic_linker(graph->grouping.names,
                                                call_graph_identity(graph, node)))

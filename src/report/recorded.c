@@ -7,20 +7,6 @@
 
 enum { LONGEST_SUGGESTION = 50 };
 
-static const char *quote_for_shell(Arena *arena, Text word)
-{
-    bool is_plain = true;
-    for (size_t i = 0; i < word.length; i++)
-        is_plain &= is_word_byte(word.bytes[i]) || strchr("./:+-,@", word.bytes[i]);
-    if (is_plain)
-        return arena_printf(arena, "%s%.*s", text_starts_with(word, "-") ? "./" : "",
-                            (int)word.length, word.bytes);
-    Buffer quoted = {.arena = arena};
-    for (size_t i = 0; i < word.length; i++)
-        buffer_add(&quoted, word.bytes[i] == '\'' ? text_of("'\\''") : (Text){&word.bytes[i], 1});
-    return arena_printf(arena, "'%s'", buffer_text(&quoted).bytes);
-}
-
 // The costliest function of the user's that has source and a name fit for typing; or nothing.
 static Text find_own_function(Arena *arena, const View *view)
 {
@@ -57,7 +43,9 @@ bool recorded_report(Report *report, const Profile *profile, const char *program
     if (!top_report(report, &(TopOptions){BY_FUNCTION}, profile) ||
         !view_open(&view, report, profile) || !view_select(&view, GRAPH_WITHOUT_EDGES))
         return false;
-    const char *file = quote_for_shell(arena, text_of(profile->origin.path));
+    const char *path = profile->origin.path;
+    const char *file =
+        text_quote_for_shell(arena, text_of(path[0] == '-' ? path_join(arena, ".", path) : path));
     const Text function = find_own_function(arena, &view);
     Style unwrapped = report->style;
     unwrapped.columns = 0;
@@ -66,7 +54,7 @@ bool recorded_report(Report *report, const Profile *profile, const char *program
     document_heading(&document, arena_printf(arena, "The profile is in %s. Next:", file));
     if (function.length > 0)
         document_remark(&document, arena_printf(arena, "  callsift list %s %s",
-                                                quote_for_shell(arena, function), file));
+                                                text_quote_for_shell(arena, function), file));
     document_remark(&document, arena_printf(arena, "  callsift top --inclusive %s", file));
     document_remark(&document, arena_printf(arena, "  callsift flame %s -o flame.svg", file));
     if (lacks_debug_information(profile, program))

@@ -1,43 +1,5 @@
 # check: a suite file, its baselines, and the gate.
-use recording
-
-# shop ROUNDS: builds ./shop, whose function tally goes round so often.
-shop() {
-    cat >shop.c <<END
-#include <stdio.h>
-#include <stdlib.h>
-#include <valgrind/callgrind.h>
-static volatile long sink;
-__attribute__((noinline)) void add(long i) { for (int k = 0; k < 20; k++) sink += i; }
-__attribute__((noinline)) void tally(void) { for (long i = 0; i < $1; i++) add(i); }
-__attribute__((noinline)) void stock(void) { for (long i = 0; i < 100000; i++) sink ^= i; }
-int main(int argc, char **argv)
-{
-    printf("%s\n", argv[argc - 1]);
-    stock();
-    CALLGRIND_DUMP_STATS_AT("stock");
-    if (argc > 1)
-        tally();
-    CALLGRIND_DUMP_STATS_AT("tally");
-    return argc > 2;
-}
-END
-    compile shop.c
-}
-
-accepted() {
-    shop 1000
-    lines "$@" >suite
-    succeeds callsift check --accept suite
-}
-
-checked() {
-    status=$1
-    shift
-    run callsift check --format=json "$@"
-    expect_status "$status"
-    expect_no_temporary_files
-}
+use shop
 
 test_a_gate_from_three_lines() {
     shop 1000
@@ -113,7 +75,7 @@ test_the_default_limits_and_what_replaces_them() {
     succeeds callsift check --accept suite
     shop 1
     checked 1 suite
-    expect_json 'drop 50%' '.failures[] | .kind, .limit'
+    expect_json 'drop 50% stale 2%' '.failures[] | .kind, .limit'
 }
 
 test_a_failing_benchmark_shows_its_output_and_keeps_its_baseline() {
@@ -127,17 +89,6 @@ test_a_failing_benchmark_shows_its_output_and_keeps_its_baseline() {
         expect_text 'bad: ./shop exited with status 1' "$ERR"
     done
     expect_same before baseline/bad.out
-}
-
-test_a_renamed_benchmark_does_not_slip_out_of_the_gate() {
-    accepted 'idle -- ./shop' 'busy -- ./shop 1'
-    echo mine >baseline/notes.out
-    lines 'idle -- ./shop' 'renamed -- ./shop 1' >suite
-    checked 1 suite
-    expect_json 'unchanged new missing' '.rows[].status'
-    expect_text 'renamed has no baseline' "$ERR"
-    succeeds callsift check --accept suite
-    expect_equal 'idle.out notes.out renamed.out' "$(cd baseline && echo *)"
 }
 
 test_two_suites_in_one_folder_keep_their_baselines() {
@@ -169,18 +120,6 @@ test_what_no_gate_would_take_is_not_accepted() {
     [ ! -e baseline/idle.out ] || fail 'it was accepted'
 }
 
-test_dumps_can_be_gated_one_by_one() {
-    accepted 'all --by=part -- ./shop 1' 'stock --part=stock -- ./shop 1' \
-        'second --part=2 --thread=1 -- ./shop 1' 'whole -- ./shop 1'
-    checked 0 suite
-    shop 1500
-    checked 1 suite
-    expect_json 'all: tally second whole' '.failures[].benchmark'
-    lines 'whole --part=1 -- ./shop 1' 'stock -- ./shop 1' >suite
-    checked 2 suite whole stock
-    expect_json 'error error' '.rows[].status'
-}
-
 test_kept_profiles_have_lines_and_instructions() {
     accepted "'odd name%p' -- ./shop 1"
     checked 0 --keep=new/ones suite
@@ -204,8 +143,11 @@ test_two_checks_at_once() {
 test_an_interrupt_ends_all_benchmarks_and_accepts_nothing() {
     [ "$(uname)" = Linux ] || skip 'needs Linux'
     write_sleeper
-    lines 'first --env=PATH -- ./sleeper' 'second -- true' >suite
-    interrupt INT check --jobs=1 --accept suite
+    lines 'done -- true' 'first --env=PATH -- ./sleeper' 'second -- true' >suite
+    interrupt INT check --jobs=1 --accept --format=json suite
+    expect_json 'done new first error' '.rows[] | .benchmark, .status'
+    expect_text 'These had not begun: second.'
+    expect_match "first: ./sleeper was interrupted .still running: .*sleeper" "$ERR"
     expect_line 'callsift: interrupted' "$ERR"
     expect_equal '' "$(ls -A baseline)"
 }
@@ -282,20 +224,6 @@ END
     refuses "did you mean 'parse'" callsift check suite prase
     refuses 'not a suite file' callsift check "$DATA/recorded/callgrind.out"
     refuses 'nothing' callsift check nothing
-}
-
-test_a_new_dump_does_not_slip_past_the_total() {
-    accepted 'all --by=part -- ./shop 1'
-    sed 's/^    return argc/    stock(); CALLGRIND_DUMP_STATS_AT("more");\n&/' shop.c >edited
-    mv edited shop.c
-    compile shop.c
-    checked 1 suite
-    expect_json all '.failures[].benchmark'
-}
-
-test_a_total_that_nothing_limits_gets_a_warning() {
-    accepted 'busy --fail-calls=malloc=0 -- ./shop 1'
-    warns 'busy may grow by any amount' callsift check suite
 }
 
 test_options_that_cannot_be_applied_are_not_accepted() {

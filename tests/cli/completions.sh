@@ -17,7 +17,7 @@ END
     succeeds bash completion
     expect_output <<'END'
 top total
---fail-total= --fail-drop= --fail-above= --fail-inclusive= --fail-calls= --fail-function=
+--fail-total= --fail-drop= --fail-stale= --fail-above= --fail-inclusive= --fail-calls= --fail-function=
 svg folded
 caller calling
 END
@@ -35,6 +35,7 @@ test_fish_completes_options_and_choices() {
 --fail-drop
 --fail-function
 --fail-inclusive
+--fail-stale
 --fail-total
 --format=folded
 --format=svg

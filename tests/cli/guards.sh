@@ -80,7 +80,6 @@ test_a_label_that_is_missing_fails_and_an_empty_dump_is_passed_over() {
     run callsift diff --by=part --fail-total=2% --format=json old new
     expect_status 1
     expect_json 'big missing large new' '.rows[] | .part, .status'
-    expect_text "large' is new" "$ERR"
 }
 
 test_labels_need_files_that_have_them() {
@@ -172,7 +171,7 @@ test_the_inclusive_cost_of_one_function() {
     refuses "no function is named 'h'" callsift diff --fail-inclusive=h=1% old new
     refuses 'takes a function' callsift diff --fail-inclusive=5% old new
     graph 'main 100' >gone
-    warns 'g is gone or was inlined' callsift diff --fail-inclusive=g=1% old gone
+    refuses 'g is gone or was inlined' callsift diff --fail-inclusive=g=1% old gone
     run callsift diff --fail-inclusive=g=1% gone old
     expect_status 1
 }

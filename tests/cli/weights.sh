@@ -76,5 +76,6 @@ test_a_diff_takes_an_event_that_both_sides_have() {
     json diff "$SAMPLES/two-events.perf" one.perf
     expect_json cache-misses '.total | keys_unsorted[0]'
     sed 's/cpu-clock/task-clock/' "$SAMPLES/rate-old.perf" >task.perf
-    warns 'different events' callsift diff --fail-total=0 "$SAMPLES/rate-old.perf" task.perf
+    warns 'different events' callsift diff "$SAMPLES/rate-old.perf" task.perf
+    refuses 'do not weigh the same' callsift diff --fail-total=0 "$SAMPLES/rate-old.perf" task.perf
 }

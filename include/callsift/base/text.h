@@ -128,6 +128,9 @@ Text text_take_word(Text *rest);                    // empty once only blanks ar
 // Whether all of the text is one decimal number that fits.
 bool text_to_decimal(Text text, uint64_t *value);
 
+// The word as it must be typed in a shell.
+const char *text_quote_for_shell(Arena *arena, Text word);
+
 // The length of the prefix that two strings share.
 size_t string_common_prefix(const char *a, const char *b);
 

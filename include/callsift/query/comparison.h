@@ -18,6 +18,9 @@ bool metric_pair_add(Arena *arena, Metrics *const metrics[SIDES], const char *na
 bool events_have_one_unit(const Profile *old, EventId old_event, const Profile *new,
                           EventId new_event);
 
+// Whether the sides can only be compared by counts of samples that do not weigh the same.
+bool samples_differ(const Profile *old, const Profile *new);
+
 // The event to compare when the user names none. Counts of samples compare only at one period.
 const char *comparison_default_event(const Profile *old, const Profile *new, Warnings *warnings);
 
@@ -62,6 +65,16 @@ bool comparison_matches(Arena *arena, const Comparison *comparison, Pattern patt
 // Warns of what differs between the runs besides the program.
 void comparison_check_conditions(Arena *arena, const Comparison *comparison, Warnings *warnings);
 
+// A difference between the runs that may hide a regression in that event, as in "the runs ..."; or
+// NULL.
+const char *comparison_find_mismatch(Arena *arena, const Comparison *comparison, const char *event);
+
+// Whether the runs had other arguments, or programs of other names.
+bool comparison_changes_command(const Comparison *comparison);
+
+// What the new run saves only because libc chose other variants of its routines.
+Cost comparison_saving_by_variants(const Comparison *comparison, MetricPair metric);
+
 // ---- Changes
 
 typedef struct {
@@ -73,13 +86,35 @@ static inline Cost change_delta(Change change)
     return cost_saturated_sum(change.new, -change.old);
 }
 
+// Work that a function starts, but that no call leads to, so that its inclusive cost lacks it.
+typedef enum { IN_THREADS, IN_PROGRAMS, STARTED_KINDS } StartedKind;
+
 typedef struct {
-    Pair root;            // the filter's; or ID_NONE on both sides
-    Total inside[SIDES];  // as query_total gives it
-    Total threads[SIDES]; // under a root that is main, those of other threads; else no costs
+    Total totals[SIDES]; // no costs if the function starts none
+    bool is_shared;      // other functions start some of it too, and the profile cannot tell which
+    bool lacks_old;      // the old side has such work, but was stored without its cost
+} Started;
+
+// All other threads, or all other programs, if the function starts any on either side.
+Started comparison_started(Arena *arena, const Comparison *comparison, Pair pair, StartedKind kind);
+
+// Whether the function starts such work on the new side, and the profile has no cost of it. For
+// ID_NONE, whether any function does.
+bool comparison_lacks_started(Arena *arena, const Comparison *comparison, NodeId node,
+                              StartedKind kind);
+
+typedef struct {
+    Pair root;                      // the filter's; or ID_NONE on both sides
+    Total inside[SIDES];            // as query_total gives it
+    Started started[STARTED_KINDS]; // by the root
 } Totals;
 
 bool comparison_totals(Arena *arena, const Comparison *comparison, Totals *totals, Error *error);
+
+static inline bool started_has_costs(const Started *started)
+{
+    return started->totals[NEW].costs != NULL;
+}
 
 // Under a root that is main: by how much the rest of its thread grew, as in static constructors and
 // exit handlers, but without the dynamic linker. Otherwise 0.
@@ -90,6 +125,9 @@ static inline Change total_change(const Total totals[SIDES], MetricPair metric)
 {
     return (Change){totals[OLD].costs[metric.id[OLD]], totals[NEW].costs[metric.id[NEW]]};
 }
+
+// By how much all that the root starts has grown.
+Cost totals_started_delta(const Totals *totals, MetricPair metric);
 
 static inline Bound total_bound(const Total totals[SIDES], MetricPair metric)
 {
@@ -121,8 +159,9 @@ typedef struct {
 } ChangedRows;
 
 // The pairs that changed, largest change first.
+typedef enum { ALL_CHANGES, NO_SAVINGS, NO_GROWTH } ChangeFilter;
 ChangedRows query_changes(Arena *arena, const Pairs *pairs, const ChangeOrder *order,
-                          uint32_t limit, bool without_savings);
+                          uint32_t limit, ChangeFilter filter);
 
 // The old side's callers of a function that is gone, costliest first: it may be inlined in them.
 IdList query_former_callers(Arena *arena, const Comparison *comparison, Pair pair);

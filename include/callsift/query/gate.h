@@ -8,6 +8,7 @@
 typedef enum {
     LIMIT_TOTAL,         // on the total's growth
     LIMIT_DROP,          // on its fall
+    LIMIT_STALE,         // on its fall below a stored baseline
     LIMIT_ABOVE,         // on its value
     LIMIT_FUNCTION_COST, // on the growth of each function's self cost
     LIMIT_FUNCTION_CALLS,
@@ -27,6 +28,11 @@ typedef struct {
 static inline bool limit_is_on_calls(const Limit *limit)
 {
     return limit->kind == LIMIT_FUNCTION_CALLS || limit->kind == LIMIT_NAMED_CALLS;
+}
+
+static inline bool limit_is_on_fall(LimitKind kind)
+{
+    return kind == LIMIT_DROP || kind == LIMIT_STALE;
 }
 
 typedef struct {
@@ -50,8 +56,10 @@ typedef struct {
     const char *event, *limit;
     Change change;
     LimitKind kind;
-    bool of_threads; // the total is that of the threads beside main's
-    Cost excused;    // of a function's growth: what only moved, or is otherwise no regression
+    Bound bound;
+    bool of_started[STARTED_KINDS]; // it is not the function's or root's own cost, but that work
+    bool is_shared;                 // as in Started
+    Cost excused; // of a function's growth: what only moved, or is otherwise no regression
 } Failure;
 
 typedef VECTOR(Failure) Failures;
@@ -59,7 +67,9 @@ typedef VECTOR(Failure) Failures;
 typedef struct {
     Failures failures; // the largest growth first under each limit
     IdList idle;       // the named limits whose function is on neither side
-    IdList orphaned;   // and those whose function is only on the old side
+    // Why the runs cannot be said to be within the limits although nothing failed; or NULL.
+    const char *objection;
+    bool unmeasured[STARTED_KINDS]; // the profile lacks work that a limit is about
 } Verdict;
 
 bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison, const Totals *totals,

@@ -110,22 +110,26 @@ void merge_write(Writer *out, const Profile *profile, const MergeHeading *headin
 
 // ---- diff
 
+// One --fail option.
+typedef struct {
+    const char *option, *value; // such as "fail-total" and "D1mr:5%"
+    unsigned layer; // it replaces those of lower layers with the same option, event and function
+} GivenLimit;
+
+typedef VECTOR(GivenLimit) GivenLimits;
+
 typedef struct {
     unsigned by; // GroupBy
     bool inclusive;
-    StringList fail_total, fail_drop, fail_above, fail_function, fail_inclusive, fail_calls;
+    GivenLimits limits;
     const char *noise;
     bool accepts_unsound; // --partial
     bool chose_portion;   // --part or --thread
+    bool has_baseline;    // the old side is one that `check --accept` stores
+    bool is_sidelight;    // on one label of a run that is also judged whole
 } DiffOptions;
 
-static inline bool diff_has_limits(const DiffOptions *options)
-{
-    return options->fail_total.count + options->fail_drop.count + options->fail_above.count +
-               options->fail_function.count + options->fail_inclusive.count +
-               options->fail_calls.count >
-           0;
-}
+bool diff_has_limits(const DiffOptions *options);
 
 unsigned diff_needs(const DiffOptions *options, const Style *style, int side);
 bool diff_report(Report *report, const DiffOptions *options, const Profile *old,
@@ -147,14 +151,22 @@ typedef struct Suite Suite;
 Suite *suite_begin(Report *report, const DiffOptions *options);
 
 // `part` is the label of the dumps that the profiles hold, or NULL. Either profile may be NULL. If
-// they cannot be compared, that is reported with the others.
-void suite_add(Suite *suite, const char *name, const char *part, const Profile *old,
+// they cannot be compared, that is reported with the others. False for a sidelight that the filter
+// leaves nothing of, which is not added.
+bool suite_add(Suite *suite, const char *name, const char *part, const Profile *old,
                const Profile *new);
 
 // For a benchmark that could not be read. Takes report->error.
 void suite_add_error(Suite *suite, const char *name);
 
+// Takes back the row that was added last under that name, unless it is an error.
+void suite_withdraw(Suite *suite, const char *name);
+
+// Fails the benchmark of that name, whatever its limits said, until --accept is run.
+void suite_demand_accept(Suite *suite, const char *name, const char *reason);
+
 typedef struct {
+    const char *accept_command; // for stored baselines: what to run to accept a change
     bool is_excerpt;     // some benchmarks were left out, so a limit's function may be in those
     bool is_expected;    // the options are known to be sound, so errors alone still make a report
     const char *verdict; // in place of the usual one, or NULL

@@ -36,7 +36,7 @@ static IdList order_pairs(Lens *lens, const Pairs *pairs, bool inclusive)
     Arena *arena = &lens->arena;
     const ChangeOrder order = {
         {&lens->metric, 1}, 1, lens->metric, inclusive ? MEASURE_INCLUSIVE : MEASURE_SELF};
-    IdList ids = query_changes(arena, pairs, &order, UINT32_MAX, false).pairs;
+    IdList ids = query_changes(arena, pairs, &order, UINT32_MAX, ALL_CHANGES).pairs;
     Id *waiting = arena_ids(arena, pairs->sides[NEW].graph.count);
     for (Id id = 0; id < pairs->pairs.count; id++)
         if (pairs->pairs.items[id].node[NEW] != ID_NONE)

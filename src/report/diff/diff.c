@@ -17,24 +17,36 @@ static Change outside_change(const Diff *diff, MetricPair metric)
                                        -inside.new)};
 }
 
+static const struct {
+    const char *key, *suffix;
+} STARTED[] = {[IN_THREADS] = {"other_threads", " in other threads"},
+               [IN_PROGRAMS] = {"other_programs", " in other programs"}};
+
 // One row, with a column for each event of each total.
 static void write_total_fields(Document *document, const Diff *diff)
 {
     const MetricPairs *shown = &diff->order.shown;
     const Totals *totals = &diff->totals;
-    const char *const keys[] = {"total", diff->report->common->filter.root ? "outside" : NULL,
-                                totals->threads[NEW].costs ? "other_threads" : NULL};
+    const Started *threads = &totals->started[IN_THREADS],
+                  *programs = &totals->started[IN_PROGRAMS];
+    const struct {
+        const char *key;
+        const Total *totals; // NULL for what is outside
+        bool is_there;
+    } fields[] = {{"total", totals->inside, true},
+                  {"outside", NULL, diff->report->common->filter.root != NULL},
+                  {STARTED[IN_THREADS].key, threads->totals, started_has_costs(threads)},
+                  {STARTED[IN_PROGRAMS].key, programs->totals, started_has_costs(programs)}};
     Table table = table_new(diff->report->arena, document->style);
-    for (size_t k = 0; k < COUNT_OF(keys) && keys[k]; k++)
-        for (Id i = 0; i < shown->count; i++)
-            change_add_columns(&table, keys[k], diff_shown(diff, i)->name, NULL, true);
+    for (size_t k = 0; k < COUNT_OF(fields); k++)
+        for (Id i = 0; i < shown->count && fields[k].is_there; i++)
+            change_add_columns(&table, fields[k].key, diff_shown(diff, i)->name, NULL, true);
     table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"exact"}, .sparse = true});
     bool exact = true;
-    for (size_t k = 0; k < COUNT_OF(keys) && keys[k]; k++) {
-        for (Id i = 0; i < shown->count; i++) {
-            const Change change =
-                k == 1 ? outside_change(diff, shown->items[i])
-                       : total_change(k == 0 ? totals->inside : totals->threads, shown->items[i]);
+    for (size_t k = 0; k < COUNT_OF(fields); k++) {
+        for (Id i = 0; i < shown->count && fields[k].is_there; i++) {
+            const Change change = fields[k].totals ? total_change(fields[k].totals, shown->items[i])
+                                                   : outside_change(diff, shown->items[i]);
             change_add_cells(&table, &change, EXACT);
             exact &= total_bound(totals->inside, shown->items[i]) == EXACT;
         }
@@ -66,7 +78,7 @@ static void add_other_total(Table *table, const Diff *diff, MetricPair metric)
         return;
     }
     const Metric *old = &whole[OLD].items[metric.id[OLD]], *new = &whole[NEW].items[metric.id[NEW]];
-    add_total_row(table, old, (Change){metric_total(old), metric_total(new)}, EXACT, "");
+    add_total_row(table, old, (Change){metric_total(old), metric_total(new)}, diff_bound(diff), "");
 }
 
 static void write_total_rows(Document *document, const Diff *diff)
@@ -83,8 +95,11 @@ static void write_total_rows(Document *document, const Diff *diff)
         add_total(&table, diff, diff->totals.inside, shown->items[i], "");
     for (Id i = 0; i < diff->others.count; i++)
         add_other_total(&table, diff, diff->others.items[i]);
-    for (Id i = 0; i < shown->count && diff->totals.threads[NEW].costs; i++)
-        add_total(&table, diff, diff->totals.threads, shown->items[i], " in other threads");
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
+        const Started *started = &diff->totals.started[kind];
+        for (Id i = 0; i < shown->count && started_has_costs(started); i++)
+            add_total(&table, diff, started->totals, shown->items[i], STARTED[kind].suffix);
+    }
     document_table(document, NULL, &table);
     if (!root)
         return;
@@ -105,7 +120,9 @@ static const char *spell_verdict(const Diff *diff)
 {
     if (!diff_has_limits(diff->options))
         return NULL;
-    return diff->report->over_limit ? "FAILED: over the limit" : "Passed: within the limits";
+    return diff->report->over_limit
+               ? "FAILED: over the limit"
+               : diff_spell_pass(diff->report->arena, diff->verdict.unmeasured);
 }
 
 // "Ir under main grew by 0.31%"
@@ -131,12 +148,12 @@ static const char *headline(const Diff *diff)
                      .change = total_change(diff->totals.inside, diff->order.sort)};
     if (diff->verdict.failures.count > 0)
         shown = diff->verdict.failures.items[0];
-    if (shown.of_threads)
-        scope = " in other threads";
     if (shown.function) {
         shorten_names(arena, &shown.function, 1);
         scope = arena_printf(arena, " of %s", shown.function);
     }
+    if (failure_scope(&shown))
+        scope = arena_printf(arena, " in %s", failure_scope(&shown));
     return arena_printf(arena, "%s%s%s.", verdict ? verdict : "", verdict ? ". " : "",
                         spell_change(arena, shown.event, scope, shown.change));
 }
@@ -164,7 +181,7 @@ bool diff_report(Report *report, const DiffOptions *options, const Profile *old,
 {
     Diff diff = {report, .options = options};
     StringList notes = {0};
-    if (!diff_prepare(&diff, old, new, report->arena))
+    if (!diff_prepare(&diff, old, new, report->arena) || !diff_fail_on_objection(&diff))
         return false;
     for (Id i = 0; i < diff.verdict.idle.count; i++)
         if (!diff_excuse_idle(report, &diff.gate.limits.items[diff.verdict.idle.items[i]], &notes))

@@ -23,6 +23,8 @@ typedef struct {
     Pairs rows;
     Totals totals;
     Verdict verdict;
+    bool
+        misses_filter; // diff_prepare failed, since neither side has the functions that it is about
 } Diff;
 
 // The metric that is shown `index`th.
@@ -31,10 +33,23 @@ static inline const Metric *diff_shown(const Diff *diff, uint32_t index)
     return view_metric(&diff->views[OLD], diff->order.shown.items[index].id[OLD]);
 }
 
+// What holds for every cost.
+static inline Bound diff_bound(const Diff *diff)
+{
+    return bound_join(profile_bound(diff->views[OLD].profile),
+                      profile_bound(diff->views[NEW].profile));
+}
+
 // ---- prepare.c
 
 // Compares the profiles and judges them. The verdict lies in `verdict_arena`.
 bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *verdict_arena);
+
+// For a verdict that has an objection and no failure: false, with an error.
+bool diff_fail_on_objection(const Diff *diff);
+
+// "Passed: within the limits", and what was not measured.
+const char *diff_spell_pass(Arena *arena, const bool unmeasured[STARTED_KINDS]);
 
 // ---- limits.c
 
@@ -45,7 +60,8 @@ bool diff_excuse_idle(const Report *report, const Limit *limit, StringList *note
 
 // ---- rows.c
 
-// The changed rows, largest change first. With a benchmark's name, only the first that grew.
+// The changed rows, largest change first. With a benchmark's name, only the first that
+// went the way in which it failed.
 void diff_add_row_columns(Table *table, const Diff *diff);
 void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *benchmark);
 
@@ -72,6 +88,9 @@ Explanation explanation_build(const Report *report, const Diff *diff, const char
 void document_explanation(Document *document, Explanation *explanation, uint32_t most);
 
 // ---- verdict.c
+
+// Such as "other threads"; NULL if it is the root's or the function's own cost.
+const char *failure_scope(const Failure *failure);
 
 void failures_add_columns(Table *table);
 void failures_add_row(Table *table, const Failure *failure);

@@ -3,99 +3,159 @@
 
 static const char DEFAULT_NOISE[] = "0.1%";
 
+static const char NONE[] = "none";
+
 typedef struct {
-    const StringList *typed;
+    const char *name;
     LimitKind kind;
-    const char *option, *form;
+    const char *form;
 } LimitOption;
 
-// "[FUNCTION=][EVENT:]LIMIT". The name of a function may have any character in it. The event stays
-// NULL if none is named.
-static bool parse_limit(Arena *arena, const LimitOption *option, const char *typed, Limit *limit)
+// In the order in which failures are listed.
+static const LimitOption LIMIT_OPTIONS[] = {
+    {"fail-total", LIMIT_TOTAL, "growth as 2% or 5000, with EVENT: before it if you like"},
+    {"fail-drop", LIMIT_DROP, "a fall as 30% or 5000, with EVENT: before it if you like"},
+    {"fail-stale", LIMIT_STALE, "a fall as 5% or 5000, with EVENT: before it if you like"},
+    {"fail-above", LIMIT_ABOVE, "a count such as 5000, with EVENT: before it if you like"},
+    {"fail-inclusive", LIMIT_NAMED_COST, "a function and its growth, as parse=2% or parse=Dr:5000"},
+    {"fail-calls", LIMIT_NAMED_CALLS,
+     "a function and the growth of its calls, as malloc=0 or malloc=10%"},
+    {"fail-function", LIMIT_FUNCTION_COST,
+     "growth as 2% or 5000, with EVENT: before it if you like"},
+};
+
+typedef struct {
+    Limit limit; // with no metric yet, and no event if none is named
+    unsigned layer;
+    bool is_none;
+} TypedLimit;
+
+typedef VECTOR(TypedLimit) TypedLimits;
+
+bool diff_has_limits(const DiffOptions *options)
 {
-    *limit = (Limit){option->kind, .typed = typed};
-    if (option->kind >= LIMIT_NAMED_COST) {
-        const char *equals = strrchr(typed, '=');
-        if (!equals || equals == typed)
+    for (Id i = 0; i < options->limits.count; i++)
+        if (!text_ends_with(text_of(options->limits.items[i].value), NONE))
+            return true;
+    return false;
+}
+
+// ---- Spelling
+
+// "[FUNCTION=][EVENT:]LIMIT". The name of a function may have any character in it.
+static bool parse_limit(Arena *arena, LimitKind kind, const GivenLimit *given, TypedLimit *typed)
+{
+    *typed = (TypedLimit){{kind, .typed = given->value}, given->layer};
+    Limit *limit = &typed->limit;
+    if (kind >= LIMIT_NAMED_COST) {
+        const char *equals = strrchr(given->value, '=');
+        if (!equals || equals == given->value)
             return false;
-        limit->function = text_copy(arena, text_between(typed, equals));
+        limit->function = text_copy(arena, text_between(given->value, equals));
         limit->typed = equals + 1;
     }
     const char *colon = strrchr(limit->typed, ':');
-    if (option->kind == LIMIT_NAMED_CALLS) {
+    if (kind == LIMIT_NAMED_CALLS) {
         limit->event = "calls";
     } else if (colon) {
         limit->event = text_copy(arena, text_between(limit->typed, colon));
         limit->typed = colon + 1;
     }
-    return allowance_parse(text_of(limit->typed), &limit->allowance) &&
-           (option->kind != LIMIT_ABOVE || limit->allowance.per == 0);
+    typed->is_none = string_equal(limit->typed, NONE);
+    return typed->is_none || (allowance_parse(text_of(limit->typed), &limit->allowance) &&
+                              (kind != LIMIT_ABOVE || limit->allowance.per == 0));
 }
 
-static bool add_limits(Arena *arena, const LimitOption *option, Gate *gate, Error *error)
+static bool add_limit(Arena *arena, const LimitOption *option, const GivenLimit *given,
+                      TypedLimits *limits, Error *error)
 {
-    for (Id i = 0; i < option->typed->count; i++) {
-        const char *typed = option->typed->items[i];
-        Limit limit;
-        if (!parse_limit(arena, option, typed, &limit))
-            return FAIL(error, "--fail-%s takes %s, not '%s'", option->option, option->form, typed);
-        if (limit.kind != LIMIT_NAMED_CALLS && limit.event && string_equal(limit.event, "calls")) {
-            if (limit.kind != LIMIT_FUNCTION_COST)
-                return FAIL(error,
-                            "--fail-%s cannot limit calls; use --fail-function=calls:LIMIT "
-                            "or --fail-calls=FUNCTION=LIMIT",
-                            option->option);
-            limit.kind = LIMIT_FUNCTION_CALLS;
-        }
-        VECTOR_PUSH(arena, &gate->limits, limit);
+    TypedLimit typed;
+    Limit *limit = &typed.limit;
+    if (!parse_limit(arena, option->kind, given, &typed))
+        return FAIL(error, "--%s takes %s, not '%s'", option->name, option->form, given->value);
+    if (limit->kind != LIMIT_NAMED_CALLS && limit->event && string_equal(limit->event, "calls")) {
+        if (limit->kind != LIMIT_FUNCTION_COST)
+            return FAIL(error,
+                        "--%s cannot limit calls; use --fail-function=calls:LIMIT "
+                        "or --fail-calls=FUNCTION=LIMIT",
+                        option->name);
+        limit->kind = LIMIT_FUNCTION_CALLS;
     }
+    VECTOR_PUSH(arena, limits, typed);
     return true;
 }
 
-// The limits as they were typed, with no metric yet.
-static bool parse_gate(Arena *arena, const DiffOptions *options, Gate *gate, Error *error)
+static bool parse_limits(Arena *arena, const DiffOptions *options, TypedLimits *limits,
+                         Allowance *noise, Error *error)
 {
-    static const char GROWTH[] = "growth as 2% or 5000, with EVENT: before it if you like";
-    const LimitOption limits[] = {
-        {&options->fail_total, LIMIT_TOTAL, "total", GROWTH},
-        {&options->fail_drop, LIMIT_DROP, "drop",
-         "a fall as 30% or 5000, with EVENT: before it if you like"},
-        {&options->fail_above, LIMIT_ABOVE, "above",
-         "a count such as 5000, with EVENT: before it if you like"},
-        {&options->fail_inclusive, LIMIT_NAMED_COST, "inclusive",
-         "a function and its growth, as parse=2% or parse=Dr:5000"},
-        {&options->fail_calls, LIMIT_NAMED_CALLS, "calls",
-         "a function and the growth of its calls, as malloc=0 or malloc=10%"},
-        {&options->fail_function, LIMIT_FUNCTION_COST, "function", GROWTH},
-    };
-    if (!allowance_parse(text_of(options->noise ? options->noise : DEFAULT_NOISE), &gate->noise))
+    if (!allowance_parse(text_of(options->noise ? options->noise : DEFAULT_NOISE), noise))
         return FAIL(error, "--noise takes a count, or a percentage of the old total, not '%s'",
                     options->noise);
-    for (size_t i = 0; i < COUNT_OF(limits); i++)
-        if (!add_limits(arena, &limits[i], gate, error))
-            return false;
+    for (size_t k = 0; k < COUNT_OF(LIMIT_OPTIONS); k++)
+        for (Id i = 0; i < options->limits.count; i++)
+            if (string_equal(options->limits.items[i].option, LIMIT_OPTIONS[k].name) &&
+                !add_limit(arena, &LIMIT_OPTIONS[k], &options->limits.items[i], limits, error))
+                return false;
     return true;
 }
 
 bool diff_check_limits(Arena *arena, const DiffOptions *options, Error *error)
 {
-    return parse_gate(arena, options, &(Gate){.limits = {0}}, error);
+    return parse_limits(arena, options, &(TypedLimits){0}, &(Allowance){0}, error);
+}
+
+// ---- Which of them hold
+
+static bool guard_the_same(const Limit *a, const Limit *b)
+{
+    return a->kind == b->kind && string_equal(a->event, b->event) &&
+           (!a->function || string_equal(a->function, b->function));
+}
+
+// Limits add up. Within one layer, only "none" takes an earlier one away.
+static bool holds(const TypedLimits *limits, Id id)
+{
+    const TypedLimit *own = &limits->items[id];
+    for (Id i = 0; i < limits->count; i++) {
+        const TypedLimit *other = &limits->items[i];
+        if (guard_the_same(&own->limit, &other->limit) &&
+            (other->layer > own->layer ||
+             (other->layer == own->layer && other->is_none && i >= id)))
+            return false;
+    }
+    return true;
+}
+
+// A speed-up that nobody accepts leaves room for a regression of the same size.
+static void add_stale_limits(Arena *arena, TypedLimits *limits)
+{
+    for (Id i = 0, count = limits->count; i < count; i++) {
+        TypedLimit stale = {limits->items[i].limit};
+        stale.limit.kind = LIMIT_STALE;
+        if (limits->items[i].limit.kind == LIMIT_TOTAL && holds(limits, i))
+            VECTOR_PUSH(arena, limits, stale);
+    }
 }
 
 bool diff_build_gate(Diff *diff, Metrics *const metrics[SIDES])
 {
     const Report *report = diff->report;
-    Gate typed = {.limits = {0}};
-    if (!parse_gate(report->arena, diff->options, &typed, report->error))
+    TypedLimits limits = {0};
+    if (!parse_limits(report->arena, diff->options, &limits, &diff->gate.noise, report->error))
         return false;
-    diff->gate.noise = typed.noise;
-    for (Id i = 0; i < typed.limits.count; i++) {
-        Limit limit = typed.limits.items[i];
-        if (!limit.event)
-            limit.event = diff->views[OLD].default_event;
-        if (!gate_add_limit(report->arena, &diff->gate, limit, metrics, report->error))
-            return false;
+    bool may_be_stale = diff->options->has_baseline;
+    for (Id i = 0; i < limits.count; i++) {
+        Limit *limit = &limits.items[i].limit;
+        may_be_stale &= !(limit->kind == LIMIT_STALE && limits.items[i].is_none && !limit->event);
+        if (!limit->event)
+            limit->event = diff->views[OLD].default_event;
     }
+    if (may_be_stale)
+        add_stale_limits(report->arena, &limits);
+    for (Id i = 0; i < limits.count; i++)
+        if (holds(&limits, i) && !gate_add_limit(report->arena, &diff->gate, limits.items[i].limit,
+                                                 metrics, report->error))
+            return false;
     return true;
 }
 
@@ -156,6 +216,12 @@ bool diff_admit(const Report *report, const DiffOptions *options, const Profile 
                 report->error,
                 "%s: the profile is %s, so it cannot be held to a limit; --partial overrides",
                 origin->path, origin->unsound);
+        if (origin->overcount && !options->accepts_unsound)
+            return FAIL(
+                report->error,
+                "%s: its costs are only upper bounds, so they cannot be held to a limit: %s; "
+                "--partial overrides",
+                origin->path, origin->overcount);
         if ((!options->accepts_unsound &&
              !check_portion(report, options, origin, &sides[!s]->origin)) ||
             !gate_admits(sides[s], report->error))

@@ -23,6 +23,22 @@ static void add_totals(Table *table, const Suite *suite, const Benchmark *benchm
     }
 }
 
+static bool is_exact(const Benchmark *benchmark)
+{
+    for (Id i = 0; i < benchmark->totals.count; i++)
+        if (benchmark->totals.items[i].bound != EXACT)
+            return false;
+    return true;
+}
+
+static bool has_bounds(const Suite *suite)
+{
+    for (Id b = 0; b < suite->benchmarks.count; b++)
+        if (!is_exact(&suite->benchmarks.items[b]))
+            return true;
+    return false;
+}
+
 static void write_overview(Document *document, const Suite *suite, bool only_failed)
 {
     Table table = table_new(suite->report->arena, document->style);
@@ -38,6 +54,12 @@ static void write_overview(Document *document, const Suite *suite, bool only_fai
     table_add_column(&table, (Column){COLUMN_TEXT, NULL, {suite->parts > 0 ? "part" : NULL}});
     table_add_column(&table,
                      (Column){COLUMN_TEXT, NULL, {is_json ? "error" : NULL}, .sparse = true});
+    table_add_column(
+        &table, (Column){COLUMN_TEXT, NULL, {is_json ? "needs_accept" : NULL}, .sparse = true});
+    table_add_column(&table, (Column){COLUMN_FLAG,
+                                      NULL,
+                                      {is_json || has_bounds(suite) ? "exact" : NULL},
+                                      .sparse = true});
     for (Id b = 0; b < suite->benchmarks.count; b++) {
         const Benchmark *benchmark = &suite->benchmarks.items[b];
         const Explanation *explanation = &benchmark->explanation;
@@ -53,6 +75,8 @@ static void write_overview(Document *document, const Suite *suite, bool only_fai
                                         : NULL));
         table_add(&table, cell_text(benchmark->part));
         table_add(&table, cell_text(benchmark->error));
+        table_add(&table, cell_text(benchmark->objection));
+        table_add(&table, cell_number_if(!is_json || !is_exact(benchmark), is_exact(benchmark)));
     }
     const bool is_long = table_rows(&table) > MOST_UNFOLDED;
     if (is_long)
@@ -62,10 +86,22 @@ static void write_overview(Document *document, const Suite *suite, bool only_fai
         document_unfold(document);
 }
 
+static bool is_only_stale(const Failures *failures)
+{
+    for (Id i = 0; i < failures->count; i++)
+        if (failures->items[i].kind != LIMIT_STALE)
+            return false;
+    return failures->count > 0;
+}
+
 static const char *fate_of(const Benchmark *benchmark)
 {
     if (benchmark->error)
         return " could not be compared";
+    if (benchmark->objection && benchmark->failures.count == 0)
+        return " cannot pass";
+    if (is_only_stale(&benchmark->failures))
+        return " got faster, so its baseline is stale";
     if (benchmark->totals.count + benchmark->failures.count == 0)
         return " is missing";
     return benchmark->passed ? " changed" : " is over the limit";
@@ -76,6 +112,9 @@ static void write_benchmark(Document *document, const Suite *suite, Benchmark *b
     document_heading_about(document, "", benchmark->name, fate_of(benchmark));
     if (benchmark->error)
         document_remark(document, benchmark->error);
+    if (benchmark->objection)
+        document_remark(document, arena_printf(suite->report->arena, "It needs --accept: %s.",
+                                               benchmark->objection));
     document_explanation(document, &benchmark->explanation, benchmark->passed ? 1 : CAUSES_SHOWN);
     document_failures(document, suite->report->arena, &benchmark->failures);
     if (table_rows(&benchmark->culprits) == 0)
@@ -124,7 +163,7 @@ static void write_for_programs(Document *document, const Suite *suite)
 static const char *spell_verdict(const Suite *suite)
 {
     Arena *arena = suite->report->arena;
-    const uint32_t count = suite->benchmarks.count, errors = suite->report->problems.count;
+    const uint32_t count = suite->benchmarks.count, errors = suite->errors;
     const char *noun = suite->parts == count ? "part" : "benchmark";
     const char *all = arena_printf(arena, "of %u %s%s", count, noun, count == 1 ? "" : "s");
     if (errors > 0)
@@ -133,11 +172,18 @@ static const char *spell_verdict(const Suite *suite)
             suite->failed > 0 ? arena_printf(arena, ", and %u failed", suite->failed) : "");
     if (suite->failed > 0)
         return arena_printf(arena, "FAILED: %u %s failed", suite->failed, all);
-    uint32_t changed = 0;
-    for (Id b = 0; b < count; b++)
-        changed += suite->benchmarks.items[b].changed;
-    return suite->has_limits ? "Passed: within the limits"
-                             : arena_printf(arena, "%u %s changed", changed, all);
+    uint32_t changed = 0, unlimited = 0;
+    for (Id b = 0; b < count; b++) {
+        const Benchmark *benchmark = &suite->benchmarks.items[b];
+        changed += benchmark->changed;
+        unlimited += !benchmark->part && string_equal(benchmark->status, "new");
+    }
+    if (!suite->has_limits)
+        return arena_printf(arena, "%u %s changed", changed, all);
+    const char *pass = diff_spell_pass(arena, suite->unmeasured);
+    return unlimited == 0
+               ? pass
+               : arena_printf(arena, "%s; %u %s had no old profile", pass, unlimited, all);
 }
 
 void suite_write(const Suite *suite, const SuiteEnding *ending)
@@ -148,14 +194,17 @@ void suite_write(const Suite *suite, const SuiteEnding *ending)
     Review review;
     Document *document = &review.document;
     review_begin(&review, report, suite->failed + report->problems.count == 0, verdict);
+    if (is_comment)
+        review_notes(&review, report, &ending->notes);
     // A comment may be cut, so it names many failures before it explains them.
     if (!is_comment || suite->failed > MOST_UNFOLDED)
         write_overview(document, suite, is_comment);
     (style_is_for_people(&report->style) ? write_benchmarks : write_for_programs)(document, suite);
-    if (is_comment)
+    if (is_comment) {
         write_overview(document, suite, false);
-    else
+    } else {
         document_heading(document, verdict);
-    review_notes(&review, report, &ending->notes);
+        review_notes(&review, report, &ending->notes);
+    }
     review_end(&review, report);
 }

@@ -49,18 +49,32 @@ static void choose_other_events(Diff *diff)
     }
 }
 
-static bool check_filter(const Diff *diff)
+// Whether the functions that the filter is about ran on neither side.
+static bool misses_filter(const Diff *diff)
 {
+    const Comparison *comparison = &diff->comparison;
+    const char *root = diff->report->common->filter.root;
+    return root ? comparison_find(diff->report->arena, comparison, root).count == 0
+                : !selection_keeps_any(&comparison->sides[OLD], false) &&
+                      !selection_keeps_any(&comparison->sides[NEW], false);
+}
+
+static bool check_filter(Diff *diff)
+{
+    static const char ALL_GONE[] =
+        "--match and --ignore leave no function: all are gone, inlined or renamed";
     const Report *report = diff->report;
     const Selection *sides = diff->comparison.sides;
+    diff->misses_filter = misses_filter(diff);
     if (!selection_keeps_any(&sides[OLD], false)) {
         if (!view_check_filter(report, &sides[NEW], false))
             return false;
     } else if (filter_drops(sides[NEW].filter) && !selection_keeps_any(&sides[NEW], false)) {
-        warnings_add(report->warnings,
-                     "%s: --match and --ignore leave no function: all are gone, inlined or renamed",
-                     diff->views[NEW].profile->origin.path);
+        warnings_add(report->warnings, "%s: %s", diff->views[NEW].profile->origin.path, ALL_GONE);
+        diff->verdict.objection = diff->gate.limits.count > 0 ? ALL_GONE : NULL;
     }
+    if (diff->options->is_sidelight)
+        return true;
     // Beside one that matches, a mistyped --match would leave its function unguarded.
     const Patterns *match = &report->common->filter.match;
     for (Id i = 0; i < match->count && diff_has_limits(diff->options); i++)
@@ -90,15 +104,42 @@ static void warn_of_growth_around_main(const Diff *diff)
     }
 }
 
-static void warn_of_orphans(const Diff *diff)
+static const char *spell_unmeasured(const bool unmeasured[STARTED_KINDS])
 {
-    for (Id i = 0; i < diff->verdict.orphaned.count; i++) {
-        const Limit *limit = &diff->gate.limits.items[diff->verdict.orphaned.items[i]];
-        if (limit->kind == LIMIT_NAMED_COST)
-            warnings_add(diff->report->warnings,
-                         "%s: %s is gone or was inlined, so its limit guards nothing",
-                         diff->views[NEW].profile->origin.path, limit->function);
-    }
+    if (unmeasured[IN_THREADS])
+        return unmeasured[IN_PROGRAMS] ? "threads and child processes" : "threads";
+    return unmeasured[IN_PROGRAMS] ? "child processes" : NULL;
+}
+
+const char *diff_spell_pass(Arena *arena, const bool unmeasured[STARTED_KINDS])
+{
+    const char *what = spell_unmeasured(unmeasured);
+    return what ? arena_printf(arena, "Passed: within the limits, but %s were not measured", what)
+                : "Passed: within the limits";
+}
+
+static void qualify_verdict(Diff *diff)
+{
+    Verdict *verdict = &diff->verdict;
+    const char *what = spell_unmeasured(verdict->unmeasured);
+    if (what)
+        warnings_add(diff->report->warnings,
+                     "%s: the run's %s were not measured, as with --toggle-collect%s, so no limit "
+                     "holds for them",
+                     diff->views[NEW].profile->origin.path, what,
+                     verdict->unmeasured[IN_PROGRAMS] ? " or without --trace-children=yes" : "");
+    if (diff->options->accepts_unsound)
+        verdict->objection = NULL;
+    if (diff->options->has_baseline && diff->gate.limits.count > 0 &&
+        comparison_changes_command(&diff->comparison))
+        verdict->objection = "its baseline is of another command";
+}
+
+bool diff_fail_on_objection(const Diff *diff)
+{
+    return !diff->verdict.objection || diff->verdict.failures.count > 0 ||
+           FAIL(diff->report->error, "%s cannot pass: %s; --partial overrides",
+                diff->views[NEW].profile->origin.path, diff->verdict.objection);
 }
 
 bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *verdict_arena)
@@ -132,7 +173,7 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *ver
         !gate_judge(verdict_arena, &diff->gate, comparison, &diff->totals, &diff->verdict,
                     report->error))
         return false;
-    warn_of_orphans(diff);
+    qualify_verdict(diff);
     warn_of_growth_around_main(diff);
     return true;
 }

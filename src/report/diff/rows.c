@@ -49,7 +49,7 @@ static bool add_costs(Table *table, const Diff *diff, Pair pair)
             const MetricPair metric = diff->order.shown.items[i];
             const Change change = pair_change(&diff->rows, pair, measure, metric);
             const Bound bound =
-                measure == MEASURE_SELF ? EXACT : pair_bound(&diff->rows, pair, metric);
+                measure == MEASURE_SELF ? diff_bound(diff) : pair_bound(&diff->rows, pair, metric);
             change_add_cells(table, &change, bound);
             exact &= bound == EXACT;
         }
@@ -78,10 +78,21 @@ static void add_row(Table *table, const Diff *diff, Pair pair)
         table_add(table, cell_text(pair_old_name(rows, pair)));
 }
 
+static ChangeFilter choose_culprits(const Failures *failures)
+{
+    uint32_t falls = 0;
+    for (Id i = 0; i < failures->count; i++)
+        falls += limit_is_on_fall(failures->items[i].kind);
+    if (falls == failures->count)
+        return falls > 0 ? NO_GROWTH : ALL_CHANGES;
+    return falls > 0 ? ALL_CHANGES : NO_SAVINGS;
+}
+
 void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *benchmark)
 {
     const ChangedRows rows =
-        query_changes(diff->report->arena, &diff->rows, &diff->order, limit, benchmark != NULL);
+        query_changes(diff->report->arena, &diff->rows, &diff->order, limit,
+                      benchmark ? choose_culprits(&diff->verdict.failures) : ALL_CHANGES);
     if (!benchmark)
         table_expect_rows(table, rows.pairs.count + 1);
     for (Id i = 0; i < rows.pairs.count; i++) {
@@ -96,7 +107,7 @@ void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *b
     table_add(table, cell_blank());
     change_add_cells(table, NULL, EXACT);
     for (Id i = 0; i < diff->order.shown.count; i++)
-        change_add_cells(table, &rows.rest[i], EXACT);
+        change_add_cells(table, &rows.rest[i], diff_bound(diff));
     table_end_row(table);
 }
 
@@ -120,7 +131,7 @@ static void add_line(Table *table, const Diff *diff, const LineChanges *lines, I
     table_add(table, cell_text(note));
     for (Id i = 0; i < diff->order.shown.count; i++) {
         const Change change = line_change(lines, id, diff->order.shown.items[i]);
-        change_add_cells(table, &change, EXACT);
+        change_add_cells(table, &change, diff_bound(diff));
     }
 }
 
@@ -137,6 +148,7 @@ void diff_add_lines(Table *table, const Diff *diff, uint32_t limit)
         change_add_columns(table, "self", diff_shown(diff, i)->name,
                            arena_printf(table->arena, "self %s", diff_shown(diff, i)->name),
                            diff->order.shown.count == 1);
+    table->is_inexact = diff_bound(diff) != EXACT;
     const LineChanges lines =
         query_line_changes(table->arena, &diff->comparison, &diff->order, limit);
     for (Id i = 0; i < lines.first.count; i++)
@@ -145,5 +157,5 @@ void diff_add_lines(Table *table, const Diff *diff, uint32_t limit)
     for (size_t i = 0; i < COUNT_OF(columns) && label; i++)
         table_add(table, cell_text(i == 2 ? label : NULL));
     for (Id i = 0; i < diff->order.shown.count && label; i++)
-        change_add_cells(table, &lines.rest[i], EXACT);
+        change_add_cells(table, &lines.rest[i], diff_bound(diff));
 }

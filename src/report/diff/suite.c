@@ -63,19 +63,21 @@ static void keep_results(Suite *suite, Benchmark *benchmark, const Diff *diff)
                                   total_bound(totals->inside, metric)};
         VECTOR_PUSH(report->arena, &benchmark->totals, total);
         benchmark->changed |=
-            i < diff->order.telling && (change_delta(total.change) != 0 ||
-                                        (totals->threads[NEW].costs &&
-                                         change_delta(total_change(totals->threads, metric)) != 0));
+            i < diff->order.telling &&
+            (change_delta(total.change) != 0 || totals_started_delta(totals, metric) != 0);
     }
     benchmark->status = benchmark->changed ? "changed" : "unchanged";
     benchmark->failures = diff->verdict.failures;
-    benchmark->passed = benchmark->failures.count == 0;
+    benchmark->objection = diff->options->has_baseline ? diff->verdict.objection : NULL;
+    benchmark->passed = benchmark->failures.count == 0 && !benchmark->objection;
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++)
+        suite->unmeasured[kind] |= diff->verdict.unmeasured[kind];
     if (benchmark->changed || !benchmark->passed)
         benchmark->explanation = explanation_build(report, diff, benchmark->name);
     Table *culprits = &benchmark->culprits;
     table_add_column(culprits, (Column){COLUMN_TEXT, NULL, {"benchmark"}});
     diff_add_row_columns(culprits, diff);
-    if (!benchmark->passed)
+    if (benchmark->failures.count > 0)
         diff_add_rows(culprits, diff,
                       report->common->rows.given ? rows_limit(report) : DEFAULT_CULPRITS,
                       benchmark->name);
@@ -89,7 +91,6 @@ static Benchmark *add_benchmark(Suite *suite, const char *name, const char *stat
     Report *report = suite->report;
     const Table empty = table_new(report->arena, &report->style);
     suite->has_limits |= diff_has_limits(suite->options);
-    suite->parts += suite->options->by == BY_PART;
     VECTOR_PUSH(report->arena, &suite->benchmarks,
                 (Benchmark){name, .status = status, .explanation.data = empty, .culprits = empty});
     return &VECTOR_LAST(&suite->benchmarks);
@@ -114,48 +115,98 @@ static void keep_new_failures(Benchmark *benchmark, Failures failures)
     for (Id i = 0; i < failures.count; i++)
         failures.items[i].change.old = 0;
     benchmark->failures = failures;
-    benchmark->passed = failures.count == 0;
+    benchmark->passed &= failures.count == 0;
 }
 
 // A ceiling needs no baseline, so a benchmark that is new is held against itself.
-static DiffOptions ceilings_only(const DiffOptions *options)
+static DiffOptions ceilings_only(Arena *arena, const DiffOptions *options)
 {
-    return (DiffOptions){.fail_above = options->fail_above,
-                         .accepts_unsound = options->accepts_unsound,
-                         .chose_portion = options->chose_portion};
+    DiffOptions ceilings = *options;
+    ceilings.limits = (GivenLimits){0};
+    for (Id i = 0; i < options->limits.count; i++)
+        if (string_equal(options->limits.items[i].option, "fail-above"))
+            VECTOR_PUSH(arena, &ceilings.limits, options->limits.items[i]);
+    return ceilings;
 }
 
-void suite_add(Suite *suite, const char *name, const char *part, const Profile *old,
-               const Profile *new)
+// `old` may be NULL. False if the benchmark is not to be listed.
+static bool judge_benchmark(Suite *suite, Benchmark *benchmark, const Profile *old,
+                            const Profile *new)
 {
     Report *report = suite->report;
+    Arena arena = {0};
+    Report own = *report;
+    own.arena = &arena;
+    const DiffOptions options = old ? *suite->options : ceilings_only(&arena, suite->options);
+    Diff diff = {&own, .options = &options};
+    const bool is_judged = old || diff_has_limits(&options) || options.is_sidelight;
+    const bool ok = !is_judged || (diff_prepare(&diff, old ? old : new, new, report->arena) &&
+                                   (options.has_baseline || diff_fail_on_objection(&diff)));
+    const bool is_listed = !(options.is_sidelight && diff.misses_filter);
+    if (!ok && is_listed)
+        mark_error(suite, benchmark);
+    else if (ok && old)
+        keep_results(suite, benchmark, &diff);
+    else if (ok)
+        keep_new_failures(benchmark, diff.verdict.failures);
+    arena_free(&arena);
+    return is_listed;
+}
+
+bool suite_add(Suite *suite, const char *name, const char *part, const Profile *old,
+               const Profile *new)
+{
     const bool has_limits = diff_has_limits(suite->options);
     Benchmark *benchmark = add_benchmark(suite, name, old ? "missing" : "new");
     benchmark->part = part;
-    benchmark->passed = !old || !has_limits;
-    if (new && (old || suite->options->fail_above.count > 0)) {
-        Arena arena = {0};
-        Report own = *report;
-        own.arena = &arena;
-        const DiffOptions options = old ? *suite->options : ceilings_only(suite->options);
-        Diff diff = {&own, .options = &options};
-        if (!diff_prepare(&diff, old ? old : new, new, report->arena))
-            mark_error(suite, benchmark);
-        else if (old)
-            keep_results(suite, benchmark, &diff);
-        else
-            keep_new_failures(benchmark, diff.verdict.failures);
-        arena_free(&arena);
+    if (!old && has_limits && suite->options->has_baseline)
+        benchmark->objection = "it has no baseline";
+    benchmark->passed = (!old || !has_limits) && !benchmark->objection;
+    const bool is_listed = !new || judge_benchmark(suite, benchmark, old, new);
+    suite->benchmarks.count -= !is_listed;
+    return is_listed;
+}
+
+static Benchmark *find_benchmark(const Suite *suite, const char *name)
+{
+    for (Id i = suite->benchmarks.count; i-- > 0;)
+        if (string_equal(suite->benchmarks.items[i].name, name))
+            return &suite->benchmarks.items[i];
+    return NULL;
+}
+
+void suite_withdraw(Suite *suite, const char *name)
+{
+    Benchmark *benchmark = find_benchmark(suite, name);
+    if (!benchmark || benchmark->error)
+        return;
+    const Benchmark *last = &suite->benchmarks.items[--suite->benchmarks.count];
+    memmove(benchmark, benchmark + 1, (size_t)(last - benchmark) * sizeof *benchmark);
+}
+
+void suite_demand_accept(Suite *suite, const char *name, const char *reason)
+{
+    Benchmark *benchmark = find_benchmark(suite, name);
+    if (!benchmark)
+        benchmark = &VECTOR_LAST(&suite->benchmarks); // one of its labels
+    benchmark->objection = reason;
+    benchmark->passed = false;
+}
+
+static void count_benchmarks(Suite *suite)
+{
+    for (Id i = 0; i < suite->benchmarks.count; i++) {
+        const Benchmark *benchmark = &suite->benchmarks.items[i];
+        suite->errors += benchmark->error != NULL;
+        suite->failed += !benchmark->passed && !benchmark->error;
+        suite->parts += benchmark->part != NULL;
     }
-    if (part && !old && has_limits)
-        warnings_add(report->warnings, "the dump '%s' is new, so no limit on growth applies to it",
-                     name);
-    suite->failed += !benchmark->passed && !benchmark->error;
 }
 
 bool suite_finish(Suite *suite, SuiteEnding ending)
 {
     Report *report = suite->report;
+    count_benchmarks(suite);
     // That is how a mistake in the options shows.
     if (!ending.is_expected && report->problems.count > 0 &&
         report->problems.count == suite->benchmarks.count)
@@ -171,6 +222,11 @@ bool suite_finish(Suite *suite, SuiteEnding ending)
         else if (named->is_idle && !diff_excuse_idle(report, &named->limit, &ending.notes))
             return false;
     }
+    if (suite->failed > 0 && ending.accept_command)
+        VECTOR_PUSH(report->arena, &ending.notes,
+                    arena_printf(report->arena,
+                                 "If this is as intended, accept it and commit the baseline: %s",
+                                 ending.accept_command));
     report->over_limit = suite->failed > 0;
     suite_write(suite, &ending);
     return true;

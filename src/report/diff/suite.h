@@ -13,7 +13,8 @@ typedef struct {
 
 typedef struct {
     const char *name, *part, *status;
-    const char *error;         // why it could not be compared, or NULL
+    const char *error;     // why it could not be compared, or NULL
+    const char *objection; // why it fails until --accept is run, whatever the limits say; or NULL
     VECTOR(EventTotal) totals; // none unless it was compared
     bool passed, changed;
     Failures failures;
@@ -31,9 +32,11 @@ struct Suite {
     const DiffOptions *options;
     StringList events; // those that any benchmark shows
     VECTOR(Benchmark) benchmarks;
-    uint32_t compared, failed;
-    uint32_t parts; // how many of the benchmarks are dumps of a run
+    uint32_t compared;
+    uint32_t failed, errors; // once it is finished
+    uint32_t parts;          // how many of the benchmarks are dumps of a run
     bool has_limits;
+    bool unmeasured[STARTED_KINDS]; // in any benchmark
     VECTOR(NamedLimit) named;
 };
 

@@ -4,6 +4,22 @@
 
 enum { MOST_FAILURES = 10 };
 
+const char *failure_scope(const Failure *failure)
+{
+    if (failure->of_started[IN_THREADS])
+        return "other threads";
+    return failure->of_started[IN_PROGRAMS] ? "other programs" : NULL;
+}
+
+static const char *spell_subject(Arena *arena, const Failure *failure)
+{
+    const char *scope = failure_scope(failure);
+    if (scope && failure->function)
+        return arena_printf(arena, "%s of %s", scope, failure->function);
+    return failure->function ? failure->function
+                             : arena_printf(arena, "(%s)", scope ? scope : "total");
+}
+
 void failures_add_columns(Table *table)
 {
     const Column columns[] = {
@@ -17,6 +33,8 @@ void failures_add_columns(Table *table)
     change_add_columns(table, "change", NULL, NULL, false);
     change_add_columns(table, NULL, "", "growth", true);
     table_add_column(table, (Column){COLUMN_COUNT, "excused", {"excused"}, .sparse = true});
+    table_add_column(table, (Column){COLUMN_FLAG, NULL, {"other_programs"}, .sparse = true});
+    table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}, .sparse = true});
 }
 
 void failures_add_row(Table *table, const Failure *failure)
@@ -27,25 +45,27 @@ void failures_add_row(Table *table, const Failure *failure)
     } KINDS[] = {
         [LIMIT_TOTAL] = {"total", ""},
         [LIMIT_DROP] = {"drop", "drop of "},
+        [LIMIT_STALE] = {"stale", "stale at a fall of "},
         [LIMIT_ABOVE] = {"above", "at most "},
         [LIMIT_FUNCTION_COST] = {"function", ""},
         [LIMIT_FUNCTION_CALLS] = {"function", ""},
         [LIMIT_NAMED_COST] = {"inclusive", "inclusive "},
         [LIMIT_NAMED_CALLS] = {"calls", ""},
     };
-    const char *total = failure->of_threads ? "(other threads)" : "(total)";
     table_add(table, cell_text(failure->function));
     table_add(table, cell_text(failure->event));
     table_add(table, cell_text(failure->limit));
     table_add(table, cell_text(arena_printf(table->arena, "%s%s", KINDS[failure->kind].words,
                                             failure->limit)));
-    table_add(table, cell_text(failure->function ? failure->function : total));
+    table_add(table, cell_text(spell_subject(table->arena, failure)));
     table_add(table, cell_text(failure->file));
     table_add(table, cell_text(KINDS[failure->kind].option));
-    table_add(table, cell_number(failure->of_threads));
-    change_add_cells(table, &failure->change, EXACT);
-    change_add_cells(table, &failure->change, EXACT);
+    table_add(table, cell_number(failure->of_started[IN_THREADS]));
+    change_add_cells(table, &failure->change, failure->bound);
+    change_add_cells(table, &failure->change, failure->bound);
     table_add(table, cell_number_if(failure->excused > 0, failure->excused));
+    table_add(table, cell_number_if(failure->of_started[IN_PROGRAMS], true));
+    table_add(table, cell_number_if(failure->bound != EXACT, false));
 }
 
 void document_failures(Document *document, Arena *arena, const Failures *failures)
@@ -55,9 +75,16 @@ void document_failures(Document *document, Arena *arena, const Failures *failure
         style_is_for_people(document->style) ? MIN(count, (uint32_t)MOST_FAILURES) : count;
     Table table = table_new(arena, document->style);
     failures_add_columns(&table);
-    for (Id i = 0; i < shown; i++)
+    bool is_shared = false;
+    for (Id i = 0; i < shown; i++) {
         failures_add_row(&table, &failures->items[i]);
+        is_shared |= failures->items[i].is_shared;
+    }
     document_table(document, "failures", &table);
+    if (is_shared)
+        document_remark(document,
+                        "Other functions start some of that work too, and the profile cannot "
+                        "tell which. So its growth is held against the function's own cost.");
     if (shown < count)
         document_remark(document, arena_printf(arena, "And %u more; --format=json lists them all.",
                                                count - shown));
