@@ -88,3 +88,29 @@ test_format_1_recording_of_a_program_that_forked() {
     run callsift top --by=process --format=json "$FORMAT_1/recorded.out"
     expect_json "$((2 * 6002)) 6002 null" '.rows[].self.Ir, .warnings'
 }
+
+RELEASE=$DATA/stored/84ea5f3
+
+test_84ea5f3_recordings() {
+    json top "$RELEASE/whole.out"
+    expect_json "4 $((4 * 6002))" 'row("step").calls, .total.Ir'
+    json top --by=thread "$RELEASE/whole.out"
+    expect_json "1 $((3 * 6002)) 2 6002" '.rows[] | .thread, .self.Ir'
+    json total --part=second "$RELEASE/whole.out"
+    expect_json 6002 .total.Ir
+    warns twice callsift total --format=json "$RELEASE/twice.out"
+    expect_json "$((3 * 6002)) false" '.total.Ir, .exact'
+}
+
+test_84ea5f3_baselines_and_their_suite_file() {
+    need valgrind
+    cp -R "$RELEASE/bench.suite" "$RELEASE/baseline" .
+    compile family.c
+    run callsift check --format=json bench.suite
+    expect_status 1
+    expect_json "plain $((3 * 6002)) labels $((3 * 6002))" \
+        '.rows[] | select(.part == null) | .benchmark, .total.Ir.old'
+    expect_json 'first new second new' '.rows[] | select(.part) | .part, .status'
+    run callsift check --accept bench.suite
+    succeeds callsift check bench.suite
+}
