@@ -165,3 +165,11 @@ const char *text_quote_for_shell(Arena *arena, Text word)
         buffer_add(&quoted, word.bytes[i] == '\'' ? text_of("'\\''") : (Text){&word.bytes[i], 1});
     return arena_printf(arena, "'%s'", buffer_text(&quoted).bytes);
 }
+
+bool text_starts_with_any(Text text, const char *const *prefixes, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (text_starts_with(text, prefixes[i]))
+            return true;
+    return false;
+}

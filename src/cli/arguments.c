@@ -76,11 +76,12 @@ static bool check_repetition(Session *session, const Settings *settings, GivenOp
     return true;
 }
 
-static bool parse_seconds(const char *value, uint64_t *seconds)
+static bool parse_number(OptionType type, const char *value, uint64_t *number)
 {
-    *seconds = NO_TIMEOUT;
-    return string_equal(value, "none") ||
-           (text_to_decimal(text_of(value), seconds) && *seconds > 0);
+    if (type != TAKES_SECONDS)
+        return type == TAKES_NUMBER && text_to_decimal(text_of(value), number);
+    *number = NO_TIMEOUT;
+    return string_equal(value, "none") || (text_to_decimal(text_of(value), number) && *number > 0);
 }
 
 bool settings_take(Session *session, Settings *settings, GivenOption given)
@@ -106,8 +107,7 @@ bool settings_take(Session *session, Settings *settings, GivenOption given)
         *(bool *)field = choice == 0;
     } else if (option->type == TAKES_CHOICE && choice != ID_NONE) {
         *(unsigned *)field = choice;
-    } else if ((option->type == TAKES_NUMBER && text_to_decimal(text_of(value), &number)) ||
-               (option->type == TAKES_SECONDS && parse_seconds(value, &number))) {
+    } else if (parse_number(option->type, value, &number)) {
         *(Optional *)field = (Optional){true, number};
     } else if (option->type == TAKES_LIMITS && value[0] != '\0') {
         VECTOR_PUSH(&session->arena, (GivenLimits *)field,
@@ -130,10 +130,8 @@ static Settings *side_of(const Parser *parser, const Option *option)
     Settings *settings = parser->settings;
     if (option->repetition != ONCE_FOR_EACH_SIDE || !settings->versus.given)
         return settings;
-    if (!settings->new_side) {
+    if (!settings->new_side)
         settings->new_side = ARENA_NEW(&parser->session->arena, Settings, 1);
-        settings->new_side_start = settings->operands.count;
-    }
     return settings->new_side;
 }
 
@@ -158,8 +156,9 @@ static bool apply(Parser *parser, const Option *option, const char *value)
         value = "yes";
     if (!value && !has_next)
         return FAIL(&session->error, "--%s needs a value: %s", option->name, option->value);
-    return settings_take(session, side_of(parser, option),
-                         (GivenOption){option, value ? value : *parser->next++});
+    return settings_take(
+        session, side_of(parser, option),
+        (GivenOption){option, value ? value : *parser->next++, settings->operands.count});
 }
 
 static bool parse_option(Parser *parser, const char *argument)

@@ -177,11 +177,12 @@ LeftOvers baselines_left_over(Session *session, const Baselines *baselines, cons
     return left;
 }
 
+// The whole run stays loaded as the old side, while its parts come and go as the new one.
 static bool render_part(Session *session, const StringList *paths, MergeHeading heading,
                         Writer *out)
 {
     if (!session_load_side(session, NEW, merge_needs(true), paths) ||
-        !profile_number_nameless(&session->profiles[NEW], &session->error))
+        !profile_number_nameless(&session->profiles[NEW], &session->profiles[OLD], &session->error))
         return false;
     merge_write(out, &session->profiles[NEW], &heading);
     return true;
@@ -193,7 +194,7 @@ static bool render_labels(Session *session, const StringList *paths, MergeHeadin
     Names labels;
     BenchmarkList parts = {0};
     names_init(&labels, &session->arena);
-    if (!pair_list_labels(session, NEW, &labels, &parts))
+    if (!pair_list_labels(session, OLD, &labels, &parts))
         return false;
     LoadOptions *load = &session->settings.load;
     load->label_is_whole = heading.has_siblings = true;
@@ -212,17 +213,19 @@ bool baseline_render(Session *session, const Baselines *baselines, const Planned
 {
     const Settings before = session->settings, *own = &benchmark->settings;
     const StringList paths = {&profile, 1, 1};
-    const MergeHeading heading = {baselines->suite, own->part, own->load.part, own->load.thread};
-    const Profile *new = &session->profiles[NEW];
+    const Profile *whole = &session->profiles[OLD];
     // What no gate would take must not become its baseline.
     if (!baseline_suits(session, benchmark, profile))
         return false;
     session->settings = *own;
-    bool ok = session_load_side(session, NEW, KEEP_LABELS, &paths);
+    bool ok = session_load_side(session, OLD, KEEP_LABELS | KEEP_CALLS, &paths);
     if (ok) {
-        *total = arena_printf(&session->arena, "%s %s", number_grouped(event_total(new, 0)).text,
-                              event_name(new, 0));
-        const bool has_labels = own->diff.by == BY_PART || (!own->part && profile_has_labels(new));
+        const MergeHeading heading = {baselines->suite, own->part, whole->origin.command,
+                                      own->load.part, own->load.thread};
+        *total = arena_printf(&session->arena, "%s %s", number_grouped(event_total(whole, 0)).text,
+                              event_name(whole, 0));
+        const bool has_labels =
+            own->diff.by == BY_PART || (!own->part && profile_has_labels(whole));
         ok = (has_labels ? render_labels : render_part)(session, &paths, heading, out);
     }
     session->settings = before;

@@ -232,6 +232,7 @@ static void note_interrupt(Check *check)
     if (session->settings.check.accept && check->written == 0)
         add_note(check, "Nothing was accepted.");
     check->ending.verdict = "ERROR: interrupted";
+    check->ending.accept_command = NULL;
     VECTOR_PUSH(&session->arena, &session->report.problems, "interrupted");
 }
 

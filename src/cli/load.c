@@ -123,7 +123,7 @@ static bool expand_folders(Session *session, const StringList *operands, StringL
 static SideLoad plan_side(const Settings *settings, int side)
 {
     const Settings *chooser = side == NEW && settings->new_side ? settings->new_side : settings;
-    SideLoad load = {.options = settings->load, chooser->part};
+    SideLoad load = {.options = settings->load, .part = chooser->part};
     load.options.part = chooser->load.part;
     load.options.thread = chooser->load.thread;
     if (!load.options.label_is_whole)

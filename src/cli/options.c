@@ -238,16 +238,24 @@ bool settings_split_sides(Settings *settings, Error *error)
     Settings *new = settings->new_side;
     if (!new)
         return true;
-    const bool come_last = settings->new_side_start == settings->operands.count;
-    if (come_last && !settings->part)
-        settings->part = new->part;
-    if (come_last && !settings->load.thread.given)
-        settings->load.thread = new->load.thread;
+    for (Id i = 0; i < new->given.count; i++) {
+        const bool is_part = string_equal(new->given.items[i].option->name, "part");
+        if (new->given.items[i].operands_before < settings->operands.count)
+            continue;
+        if (is_part && !settings->part)
+            settings->part = new->part;
+        if (!is_part && !settings->load.thread.given)
+            settings->load.thread = new->load.thread;
+    }
     if (!new->part)
         new->part = settings->part;
     if (!new->load.thread.given)
         new->load.thread = settings->load.thread;
-    return settings_complete(settings, error) && settings_complete(new, error);
+    if (!settings_complete(settings, error) || !settings_complete(new, error))
+        return false;
+    settings->diff.chose_portion &=
+        !settings->part == !new->part && settings->load.thread.given == new->load.thread.given;
+    return true;
 }
 
 void settings_free(Settings *settings)

@@ -33,6 +33,7 @@ typedef struct Option Option;
 typedef struct {
     const Option *option;
     const char *value; // NULL if it takes none
+    uint32_t operands_before;
 } GivenOption;
 
 typedef struct {
@@ -69,10 +70,7 @@ typedef struct Settings {
     VECTOR(GivenOption) given;
     unsigned layer; // for the limits that are taken next
 
-    // The --part and --thread that stand after --vs, or NULL; and how many operands came before
-    // them.
-    struct Settings *new_side;
-    uint32_t new_side_start;
+    struct Settings *new_side; // the --part and --thread that stand after --vs, or NULL
 } Settings;
 
 // Each says what the field at Option.offset is.
@@ -97,7 +95,7 @@ typedef enum {
 typedef enum { LAST_WINS, ONCE, ONCE_FOR_EACH_SIDE } Repetition;
 
 // One name may have several rows, for different commands.
-struct Option {
+struct Option { // NOLINT(clang-analyzer-optin.performance.Padding): in the order of a table's row
     const char *name;
     char letter;
     OptionType type;

@@ -4,6 +4,7 @@
 #include "callsift/query/gate.h"
 
 static const char LAST_LABEL[] = "Program termination";
+static const char OTHER_COMMAND[] = "its baseline is of another command";
 
 static bool load_with(Session *session, unsigned keep, const StringList paths[SIDES])
 {
@@ -88,6 +89,13 @@ bool pair_list_labels(Session *session, int side, Names *labels, BenchmarkList *
     return true;
 }
 
+static bool needs_new_baseline(const Session *session)
+{
+    const DiffOptions *options = &session->settings.diff;
+    return options->has_baseline && diff_has_limits(options) &&
+           commands_differ(&session->profiles[OLD], &session->profiles[NEW]);
+}
+
 static bool find_labels(Session *session, const StringList paths[SIDES], BenchmarkList *parts)
 {
     DiffOptions options = session->settings.diff;
@@ -138,7 +146,10 @@ bool pair_add_parts(Session *session, Suite *suite, const char *run, const Strin
     const DiffOptions *options = &session->settings.diff;
     if (!find_labels(session, paths, &parts))
         return false;
+    const bool is_outdated = needs_new_baseline(session);
     const LabelChanges changes = add_labels(session, suite, run, &parts);
+    if (is_outdated)
+        suite_demand_accept(suite, run, OTHER_COMMAND);
     // Where nobody can accept a new label, the limits on the whole run must hold for it.
     if (changes.has_new && !changes.has_missing && !options->has_baseline &&
         diff_has_limits(options))
@@ -167,7 +178,12 @@ static bool add_its_labels(Session *session, Suite *suite, const char *run)
     if ((knows_old && !pair_list_labels(session, OLD, &labels, &parts)) ||
         !pair_list_labels(session, NEW, &labels, &parts))
         return false;
-    options->is_sidelight = options->chose_portion = true;
+    // What follows the last label is no benchmark, and the whole run has it. But a child that
+    // outlives a label ends there too, and could hide beside a large one.
+    for (Id i = 0; i < parts.count && new->origin.pid; i++)
+        if (string_equal(parts.items[i].name, LAST_LABEL))
+            parts.items[i] = (BenchmarkFiles){LAST_LABEL};
+    options->is_beside_whole = options->chose_portion = true;
     const LabelChanges changes = add_labels(session, suite, run, &parts);
     // A label that came or went fails by itself, and is no change of the others.
     if (knows_old && options->has_baseline && (changes.has_new || changes.has_missing))
@@ -183,8 +199,12 @@ static bool add_pair(Session *session, Suite *suite, const BenchmarkFiles *files
         return pair_add_parts(session, suite, files->name, files->paths);
     const uint32_t problems = session->report.problems.count;
     add_benchmark(session, suite, files);
-    return !has_both || !settings->judges_labels || settings->part ||
-           session->report.problems.count > problems || add_its_labels(session, suite, files->name);
+    if (!has_both || session->report.problems.count > problems)
+        return true;
+    if (needs_new_baseline(session))
+        suite_demand_accept(suite, files->name, OTHER_COMMAND);
+    return !settings->judges_labels || settings->part ||
+           add_its_labels(session, suite, files->name);
 }
 
 void pair_add(Session *session, Suite *suite, const Settings *settings, const BenchmarkFiles *files)

@@ -46,6 +46,9 @@ static bool plan_recordings(Check *check)
         Planned *benchmark = chosen_at(check, i);
         Settings *settings = &benchmark->settings;
         settings->record.stable = true;
+        // Periodic dumps would cut the labelled ones into pieces.
+        if (!settings->part)
+            VECTOR_PUSH(&session->arena, &settings->record.valgrind, "--dump-every-bb=0");
         baselines_relate(&check->baselines, &settings->load);
         // Where threads are not told apart, a labelled dump has the cost of all of them.
         check->recordings[i] = (Recording){&settings->record,
@@ -180,7 +183,7 @@ static const char *spell_accept_command(const Check *check)
         const GivenOption given = settings->given.items[i];
         const char *name = given.option->name;
         if (!(given.option->commands & FOR_RECORD && !(given.option->commands & FOR_DIFF)) &&
-            !text_is_one_of(text_of(name), "baseline by part thread partial"))
+            !text_is_one_of(text_of(name), "baseline by part thread partial timeout"))
             continue;
         const char *word = arena_printf(arena, "--%s%s", name, given.value ? "=" : "");
         buffer_add_item(&command, " ", word);

@@ -1,8 +1,28 @@
 // From the operands of `diff` to pairs of profiles.
-#include "baselines.h"
 #include "callsift/base/path.h"
+#include "callsift/model/notes.h"
 #include "callsift/read/files.h"
 #include "pairs.h"
+#include "plan.h"
+
+// Whether `check` wrote any of the old side's files.
+static bool holds_baselines(const BenchmarkList *list)
+{
+    enum { HEADER_BYTES = 64 << 10 };
+    Arena arena = {0};
+    Buffer head = {.arena = &arena};
+    Error ignored; // it will come up again when the file is loaded
+    bool is_found = false;
+    for (Id i = 0; i < list->count && !is_found; i++) {
+        const StringList *paths = &list->items[i].paths[OLD];
+        head.length = 0;
+        is_found = paths->count > 0 &&
+                   file_append(&head, paths->items[0], HEADER_BYTES, &ignored) &&
+                   text_find(buffer_text(&head), "\ndesc: " NOTE_SUITE);
+    }
+    arena_free(&arena);
+    return is_found;
+}
 
 static bool diff_folders(Session *session, const char *const folders[SIDES])
 {
@@ -10,6 +30,8 @@ static bool diff_folders(Session *session, const char *const folders[SIDES])
     if (!benchmarks_find(session, folders, &list))
         return false;
     session->settings.load.has_whole_runs = true;
+    session->settings.diff.has_baseline = session->settings.judges_labels =
+        diff_has_limits(&session->settings.diff) && holds_baselines(&list);
     const Settings settings = session->settings;
     Suite *suite = suite_begin(&session->report, &session->settings.diff);
     for (Id i = 0; i < list.count; i++)
@@ -88,21 +110,13 @@ static bool diff_by_plan(Session *session, const Plan *plan, BenchmarkList other
     return suite_finish(suite, (SuiteEnding){0});
 }
 
-static bool holds_baselines(Session *session, const BenchmarkList *list)
-{
-    for (Id i = 0; i < list->count; i++)
-        if (list->items[i].paths[OLD].count > 0)
-            return baseline_describe(session, list->items[i].paths[OLD].items[0]).owner != NULL;
-    return false;
-}
-
 static bool diff_suite(Session *session, const char *const folders[SIDES])
 {
     Plan plan;
     BenchmarkList list = {0};
     if (!benchmarks_find(session, folders, &list))
         return false;
-    session->settings.diff.has_baseline = holds_baselines(session, &list);
+    session->settings.diff.has_baseline = holds_baselines(&list);
     const bool ok =
         plan_read(session, session->settings.suite, &plan) && diff_by_plan(session, &plan, list);
     plan_free(&plan);

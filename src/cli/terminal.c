@@ -6,6 +6,7 @@
 
 #include "terminal.h"
 
+#include "callsift/base/clock.h"
 #include "callsift/base/path.h"
 #include "callsift/output/escape.h"
 #include "cli.h"
@@ -115,16 +116,14 @@ void status_erase(void)
 bool progress_start(Progress *progress)
 {
     progress->shown_at = 0;
-    return isatty(STDERR_FILENO) && clock_gettime(CLOCK_MONOTONIC, &progress->start) == 0;
+    progress->start = clock_milliseconds();
+    return isatty(STDERR_FILENO);
 }
 
 void progress_update(void *context, const char *path, uint64_t bytes)
 {
     Progress *progress = context;
-    struct timespec now = progress->start;
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    const long elapsed = (long)(now.tv_sec - progress->start.tv_sec) * 1000 +
-                         (now.tv_nsec - progress->start.tv_nsec) / 1000000;
+    const long elapsed = (long)(clock_milliseconds() - progress->start);
     if (elapsed < PROGRESS_DELAY_MS || elapsed < progress->shown_at + PROGRESS_INTERVAL_MS)
         return;
     progress->shown_at = elapsed;

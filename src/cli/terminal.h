@@ -5,8 +5,6 @@
 #include "callsift/base/error.h"
 #include "callsift/base/text.h"
 
-#include <time.h>
-
 // The width of the terminal on a descriptor, or 0 if it is none.
 unsigned terminal_columns(int descriptor);
 bool terminal_wants_colour(void);
@@ -28,7 +26,7 @@ void status_erase(void);
 
 // Such a line that appears once reading has taken half a second.
 typedef struct {
-    struct timespec start;
+    uint64_t start;
     long shown_at; // milliseconds after the start; 0 before the first
 } Progress;
 

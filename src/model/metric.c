@@ -118,6 +118,7 @@ Cost metric_derive(const Metric *metric, const Cost *recorded)
 static bool derive(Arena *arena, const Profile *profile, const Cost *weights, Metric *metric)
 {
     bool fits = true;
+    metric->bound = profile_bound(profile);
     for (EventId id = 0; id < profile->events.count; id++) {
         const Event *event = &profile->events.items[id];
         if (weights[id] == 0)
@@ -127,7 +128,6 @@ static bool derive(Arena *arena, const Profile *profile, const Cost *weights, Me
                add_weighted(&metric->losses, event->losses, weights[id]) &&
                add_weighted(&metric->in_programs, event->in_programs, weights[id]) &&
                add_weighted(&metric->stated, event->stated, weights[id]);
-        metric->bound = profile_bound(profile);
         metric->partial |= event->partial;
         metric->self_only |= event->self_only;
     }

@@ -49,7 +49,9 @@ static Text arguments_of(const Profile *profile)
 
 static void compare_arguments(const Profile *old, const Profile *new, Warnings *warnings)
 {
-    if (!old->origin.command || !new->origin.command)
+    // A baseline has the command of the whole run, also for a label of one of its children.
+    if (!old->origin.command || !new->origin.command ||
+        (old->origin.suite && new->origin.portion.what))
         return;
     const Text before = arguments_of(old), after = arguments_of(new);
     // Long ones are quoted from just before where they part.
@@ -136,10 +138,8 @@ static Text program_of(const Profile *profile)
     return path_tail(text_take_word(&command), 1);
 }
 
-bool comparison_changes_command(const Comparison *comparison)
+bool commands_differ(const Profile *old, const Profile *new)
 {
-    const Profile *old = comparison->sides[OLD].graph.profile,
-                  *new = comparison->sides[NEW].graph.profile;
     return old->origin.command && new->origin.command &&
            !(text_equal(program_of(old), program_of(new)) &&
              text_equal(arguments_of(old), arguments_of(new)));

@@ -66,7 +66,7 @@ static Failure failure_of(const Trial *trial, Change change)
     return (Failure){.event = text_copy(trial->arena, text_of(limit->event)),
                      limit->typed,
                      change,
-                     limit->kind,
+                     limit->is_stale ? LIMIT_STALE : limit->kind,
                      bound_join(profile_bound(sides[OLD].graph.profile),
                                 profile_bound(sides[NEW].graph.profile))};
 }
@@ -109,16 +109,21 @@ static Cost excess_of(const Limit *limit, Change change)
 {
     if (limit->kind == LIMIT_ABOVE)
         return change.new;
-    return limit_is_on_fall(limit->kind) ? -change_delta(change) : change_delta(change);
+    return limit_is_on_fall(limit) ? -change_delta(change) : change_delta(change);
 }
 
 static void judge_cost(const Trial *trial, Failure own)
 {
     const Limit *limit = trial->limit;
     const Cost excess = excess_of(limit, own.change);
+    if (trial->gate->is_on_label && limit->kind == LIMIT_NAMED_COST &&
+        !allowance_exceeded(trial->gate->noise, excess,
+                            total_change(trial->totals->inside, limit->metric).old))
+        return;
     if (allowance_exceeded(limit->allowance, excess, own.change.old))
         VECTOR_PUSH(trial->arena, &trial->verdict->failures, own);
-    else if ((limit->kind == LIMIT_TOTAL || limit->kind == LIMIT_NAMED_COST) &&
+    else if ((limit->kind == LIMIT_TOTAL ||
+              (limit->kind == LIMIT_NAMED_COST && !limit->is_stale)) &&
              allowance_exceeded(limit->allowance,
                                 cost_saturated_sum(excess, comparison_saving_by_variants(
                                                                trial->comparison, limit->metric)),
@@ -127,19 +132,23 @@ static void judge_cost(const Trial *trial, Failure own)
                       "that saves the new one is over the limit");
 }
 
+static bool can_judge(const Trial *trial, const Started *started)
+{
+    if (started->lacks_old)
+        object(trial, "the old profile was stored without the cost of its child programs");
+    return started_has_costs(started);
+}
+
 static void judge_started(const Trial *trial, const Started *started, StartedKind kind, Failure own)
 {
     const Limit *limit = trial->limit;
-    if (started->lacks_old)
-        object(trial, "the old profile was stored without the cost of its child programs");
-    if (!started_has_costs(started))
+    if (!can_judge(trial, started))
         return;
     Failure failure = own;
     failure.change = total_change(started->totals, limit->metric);
     failure.of_started[kind] = true;
-    // The function's share may be the least of it, and yet have all the growth.
-    failure.is_shared =
-        started->is_shared && !limit_is_on_fall(limit->kind) && limit->allowance.per != 0;
+    // A percentage of everyone's threads could hide that the function's own few have tripled.
+    failure.is_shared = started->is_shared && !limit_is_on_fall(limit) && limit->allowance.per != 0;
     const Cost excess = excess_of(limit, failure.change);
     const Cost base =
         failure.is_shared ? MIN(own.change.old, failure.change.old) : failure.change.old;
@@ -151,7 +160,8 @@ static void judge_started(const Trial *trial, const Started *started, StartedKin
         VECTOR_PUSH(trial->arena, &trial->verdict->failures, failure);
 }
 
-// One ceiling is for all of it together. Another program may run the root or have threads too.
+// One ceiling is for the root and all that it starts. The sum is only a bound if those may overlap,
+// as where a child program has threads, or if other functions start some.
 static Failure add_started(const Trial *trial, Failure own)
 {
     const Totals *totals = trial->totals;
@@ -159,9 +169,7 @@ static Failure add_started(const Trial *trial, Failure own)
     Cost sums[SIDES] = {own.change.old, own.change.new};
     for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
         const Started *started = &totals->started[kind];
-        if (started->lacks_old)
-            object(trial, "the old profile was stored without the cost of its child programs");
-        for (int s = 0; s < SIDES && started_has_costs(started); s++) {
+        for (int s = 0; s < SIDES && can_judge(trial, started); s++) {
             const CallGraph *graph = &trial->comparison->sides[s].graph;
             sums[s] = MIN(cost_saturated_sum(sums[s], started->totals[s].costs[metric.id[s]]),
                           call_graph_metric(graph, metric.id[s])->gains);
@@ -175,11 +183,16 @@ static Failure add_started(const Trial *trial, Failure own)
 
 static void note_unmeasured(const Trial *trial, NodeId node)
 {
+    if (limit_is_on_fall(trial->limit))
+        return;
     Arena scratch = {0};
-    for (StartedKind kind = 0; kind < STARTED_KINDS && !limit_is_on_fall(trial->limit->kind);
-         kind++)
-        trial->verdict->unmeasured[kind] |=
-            comparison_lacks_started(&scratch, trial->comparison, node, kind);
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
+        const Omission omission = comparison_find_omission(&scratch, trial->comparison, node, kind);
+        trial->verdict->unmeasured[kind] |= omission != NOTHING_OMITTED;
+        if (omission == OMITTED_UNASKED)
+            object(trial, "the run started child processes that the profile lacks; callsift record "
+                          "follows them, and its --single-process leaves them out");
+    }
     arena_free(&scratch);
 }
 
@@ -327,10 +340,12 @@ bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison, co
         if (!check_attributed(&trial))
             return false;
         object(&trial, comparison_find_mismatch(arena, comparison, trial.limit->event));
-        if (kind == LIMIT_FUNCTION_COST || kind == LIMIT_FUNCTION_CALLS)
+        if (kind == LIMIT_FUNCTION_COST || kind == LIMIT_FUNCTION_CALLS) {
             judge_functions(&trial);
-        else if (!(trial.limit->function ? judge_named(&trial) : judge_totals(&trial)))
+            note_unmeasured(&trial, ID_NONE);
+        } else if (!(trial.limit->function ? judge_named(&trial) : judge_totals(&trial))) {
             return false;
+        }
     }
     return true;
 }

@@ -104,9 +104,9 @@ bool metric_pair_add(Arena *arena, Metrics *const metrics[SIDES], const char *na
 
 bool samples_differ(const Profile *old, const Profile *new)
 {
-    Warnings warnings = {0};
-    comparison_default_event(old, new, &warnings);
-    const bool differ = warnings.list.count > 0;
-    arena_free(&warnings.arena);
-    return differ;
+    const bool old_weighs = event_weighing_samples(old) != ID_NONE,
+               new_weighs = event_weighing_samples(new) != ID_NONE;
+    if (old_weighs && new_weighs)
+        return !shared_weight(old, new);
+    return (old_weighs || new_weighs) && !(is_counted(old) && is_counted(new));
 }

@@ -1,6 +1,7 @@
 // A function's inclusive cost has what its forked children do, since they go on inside it. But no
 // call leads to a new thread or to another program, and a profile does not say who started which.
 // So a function that starts any answers for all of them.
+#include "callsift/base/path.h"
 #include "callsift/model/symbol.h"
 #include "callsift/query/comparison.h"
 
@@ -10,9 +11,16 @@
     "system popen"
 #define FORKS "fork vfork _Fork"
 
-// These hand work to a pool of threads that is there already.
+// These hand work to a thread that is there already, or wait for it. C++ and Rust use syscall.
 #define WAKES_THREAD                                                                               \
     "pthread_cond_signal pthread_cond_broadcast sem_post GOMP_parallel __kmpc_fork_call"
+#define AWAITS_THREAD                                                                              \
+    "pthread_cond_wait pthread_cond_timedwait pthread_cond_clockwait pthread_barrier_wait "        \
+    "pthread_join thrd_join sem_wait syscall"
+
+// So does one of each of these, through a pipe or a socket.
+#define SENDS "write writev send sendto sendmsg eventfd_write"
+#define RECEIVES "read readv recv recvfrom recvmsg poll select epoll_wait"
 
 static bool starts_thread(const CallGraph *graph, NodeId node)
 {
@@ -49,51 +57,90 @@ static bool has_one_of(const CallGraph *graph, const bool *nodes, const char *na
 }
 
 typedef struct {
-    bool *below;  // the function and all that it can call
-    bool *beside; // what its callers can call without it
+    bool *below;          // the function, and all that it and its threads can call
+    bool *beside;         // what its callers can call without it
+    NodeId main;          // among its callers or itself, or ID_NONE
+    bool *beside_in_main; // what that can call without it
     bool is_in_thread;
 } Reach;
 
 static Reach find_reach(Arena *arena, const CallGraph *graph, NodeId node)
 {
-    Reach reach = {ARENA_NEW(arena, bool, graph->count), ARENA_NEW(arena, bool, graph->count)};
+    const uint32_t count = graph->count;
+    Reach reach = {ARENA_NEW(arena, bool, count), ARENA_NEW(arena, bool, count), ID_NONE,
+                   ARENA_NEW(arena, bool, count)};
     ArcList calls = list_calls(arena, graph);
     // In a profile, the clone that makes a thread seems to call it.
     for (Id i = 0; i < calls.count; i++)
         if (starts_thread(graph, calls.items[i].to))
             calls.items[i].from = ID_NONE;
     reach.below[node] = reach.beside[node] = true;
-    arcs_spread(arena, graph->count, &calls, ALONG_ARCS, reach.below);
-    arcs_spread(arena, graph->count, &calls, AGAINST_ARCS, reach.beside);
-    for (NodeId id = 0; id < graph->count; id++)
+    arcs_spread(arena, count, &calls, ALONG_ARCS, reach.below);
+    arcs_spread(arena, count, &calls, AGAINST_ARCS, reach.beside);
+    const bool makes_threads = has_one_of(graph, reach.below, MAKES_THREAD);
+    for (NodeId id = 0; id < count; id++) {
         reach.is_in_thread |= reach.beside[id] && starts_thread(graph, id);
+        reach.below[id] |= makes_threads && starts_thread(graph, id);
+        reach.beside_in_main[id] = reach.beside[id] && call_graph_is_main(graph, id);
+        reach.main = reach.beside_in_main[id] ? id : reach.main;
+    }
+    arcs_spread(arena, count, &calls, ALONG_ARCS, reach.below);
     for (Id i = 0; i < calls.count; i++)
         if (calls.items[i].from == node)
             calls.items[i].from = ID_NONE;
-    arcs_spread(arena, graph->count, &calls, ALONG_ARCS, reach.beside);
+    arcs_spread(arena, count, &calls, ALONG_ARCS, reach.beside);
+    arcs_spread(arena, count, &calls, ALONG_ARCS, reach.beside_in_main);
     return reach;
 }
 
-static bool is_main(const CallGraph *graph, NodeId node)
+static bool is_main_of_first_program(const CallGraph *graph, NodeId main)
 {
-    return symbol_is_main(text_of(call_graph_name(graph, node)));
+    const Profile *profile = graph->profile;
+    if (main == ID_NONE || !profile->origin.command)
+        return false;
+    Text command = text_of(profile->origin.command);
+    const NameId object = call_graph_identity(graph, main)->object;
+    return text_is(path_tail(text_take_word(&command), 1),
+                   path_base(profile_string(profile, object)));
 }
 
-// Notes in `is_shared` whether some other function starts such work too.
-static bool starts_work(Arena *arena, const CallGraph *graph, NodeId node, StartedKind kind,
-                        bool *is_shared)
+// One side's part in it.
+typedef struct {
+    bool starts, is_shared;
+    NodeId
+        overlap; // a function whose inclusive cost is in the sum, and was not started; or ID_NONE
+} Starter;
+
+static Starter find_thread_starter(Arena *arena, const CallGraph *graph, NodeId node)
 {
-    const char *names = kind == IN_THREADS ? MAKES_THREAD : RUNS_PROGRAM " " FORKS;
     // Samples seldom catch the start of a thread.
-    if (kind == IN_THREADS && is_main(graph, node))
-        return true;
-    if (!has_one_of(graph, NULL, names))
-        return false;
+    if (call_graph_is_main(graph, node) || !has_one_of(graph, NULL, MAKES_THREAD))
+        return (Starter){call_graph_is_main(graph, node), false, ID_NONE};
     const Reach reach = find_reach(arena, graph, node);
-    *is_shared |=
-        has_one_of(graph, reach.beside, names) || (kind == IN_THREADS && reach.is_in_thread);
-    return has_one_of(graph, reach.below, names) || (kind == IN_THREADS && !reach.is_in_thread &&
-                                                     has_one_of(graph, reach.below, WAKES_THREAD));
+    return (Starter){
+        has_one_of(graph, reach.below, MAKES_THREAD " " WAKES_THREAD " " AWAITS_THREAD) ||
+            (has_one_of(graph, reach.below, SENDS) && has_one_of(graph, reach.below, RECEIVES)),
+        reach.is_in_thread || has_one_of(graph, reach.beside, MAKES_THREAD) ||
+            !has_one_of(graph, reach.below, MAKES_THREAD),
+        reach.is_in_thread && reach.main == ID_NONE ? node : ID_NONE};
+}
+
+// All programs share the dynamic linker's start, so one seems to call the others. Behind a wrapper
+// such as env, the function's own program is among the other programs too.
+static Starter find_program_starter(Arena *arena, const CallGraph *graph, NodeId node)
+{
+    if (!has_one_of(graph, NULL, RUNS_PROGRAM))
+        return (Starter){false, false, ID_NONE};
+    const Reach reach = find_reach(arena, graph, node);
+    const bool is_first = is_main_of_first_program(graph, reach.main);
+    const Metric *metric = call_graph_metric(graph, 0);
+    const bool is_wrapped =
+        !is_first && reach.main != ID_NONE && graph->nodes[reach.main].calls <= 1 &&
+        cost_row(&graph->inclusive, reach.main)[0] > metric_total(metric) - metric->in_programs;
+    return (Starter){
+        has_one_of(graph, reach.below, RUNS_PROGRAM),
+        has_one_of(graph, is_first ? reach.beside_in_main : reach.beside, RUNS_PROGRAM),
+        is_wrapped ? reach.main : ID_NONE};
 }
 
 // ---- What it costs
@@ -156,7 +203,7 @@ static void sum_other_threads(Arena *arena, const CallGraph *graph, NodeId insid
 {
     bool *is_first = ARENA_NEW(arena, bool, graph->count);
     for (NodeId node = 0; node < graph->count; node++)
-        is_first[node] = is_main(graph, node);
+        is_first[node] = call_graph_is_main(graph, node);
     if (!memchr(is_first, true, graph->count) && inside != ID_NONE)
         is_first[inside] = true;
     if (has_threads(graph))
@@ -164,7 +211,8 @@ static void sum_other_threads(Arena *arena, const CallGraph *graph, NodeId insid
                                                                                is_first, sums);
 }
 
-static Total sum_started(Arena *arena, const CallGraph *graph, NodeId node, StartedKind kind)
+static Total sum_started(Arena *arena, const CallGraph *graph, NodeId node, StartedKind kind,
+                         NodeId overlap)
 {
     Cost *sums = ARENA_NEW(arena, Cost, graph->self.width);
     Bound *bounds = ARENA_NEW(arena, Bound, graph->self.width);
@@ -174,6 +222,9 @@ static Total sum_started(Arena *arena, const CallGraph *graph, NodeId node, Star
         const Metric *metric = call_graph_metric(graph, id);
         if (kind == IN_PROGRAMS)
             sums[id] = metric->in_programs;
+        if (overlap != ID_NONE)
+            sums[id] =
+                MAX(cost_saturated_sum(sums[id], -cost_row(&graph->inclusive, overlap)[id]), 0);
         bounds[id] = kind == IN_THREADS && metric->self_only ? UPPER_BOUND : metric->bound;
     }
     return (Total){sums, bounds};
@@ -182,15 +233,20 @@ static Total sum_started(Arena *arena, const CallGraph *graph, NodeId node, Star
 Started comparison_started(Arena *arena, const Comparison *comparison, Pair pair, StartedKind kind)
 {
     const Groups *sides = comparison->functions.sides;
-    Started started = {0};
-    bool starts[SIDES], is_empty[SIDES];
+    Starter starters[SIDES] = {{.overlap = ID_NONE}, {.overlap = ID_NONE}};
     for (int s = 0; s < SIDES; s++)
-        starts[s] = pair.node[s] != ID_NONE &&
-                    starts_work(arena, &sides[s].graph, pair.node[s], kind, &started.is_shared);
-    if (!starts[OLD] && !starts[NEW])
+        if (pair.node[s] != ID_NONE)
+            starters[s] = (kind == IN_THREADS ? find_thread_starter : find_program_starter)(
+                arena, &sides[s].graph, pair.node[s]);
+    if (!starters[OLD].starts && !starters[NEW].starts)
         return (Started){0};
+    Started started = {.is_shared = starters[OLD].is_shared || starters[NEW].is_shared};
+    bool is_empty[SIDES];
+    // The sides must be summed alike.
+    const bool overlaps = starters[OLD].overlap != ID_NONE && starters[NEW].overlap != ID_NONE;
     for (int s = 0; s < SIDES; s++) {
-        started.totals[s] = sum_started(arena, &sides[s].graph, pair.node[s], kind);
+        started.totals[s] = sum_started(arena, &sides[s].graph, pair.node[s], kind,
+                                        overlaps ? starters[s].overlap : ID_NONE);
         is_empty[s] = costs_are_zero(started.totals[s].costs, sides[s].graph.self.width);
     }
     if (is_empty[OLD] && is_empty[NEW])
@@ -201,20 +257,39 @@ Started comparison_started(Arena *arena, const Comparison *comparison, Pair pair
     return started;
 }
 
-bool comparison_lacks_started(Arena *arena, const Comparison *comparison, NodeId node,
-                              StartedKind kind)
+// ---- What was not measured
+
+// If not, the user has told Valgrind or the program where to measure.
+static bool measures_from_start(const CallGraph *graph)
+{
+    for (NodeId node = 0; node < graph->count; node++)
+        if (string_equal(call_graph_name(graph, node), "(below main)") &&
+            graph->nodes[node].calls > 0 && cost_row(&graph->self, node)[0] > 0)
+            return true;
+    return false;
+}
+
+Omission comparison_find_omission(Arena *arena, const Comparison *comparison, NodeId node,
+                                  StartedKind kind)
 {
     const CallGraph *graph = &comparison->functions.sides[NEW].graph;
     const Origin *origin = &graph->profile->origin;
     // A part of a run is not meant to have it all, and a thread need not allocate or be sampled.
     if (origin->portion.what || !profile_counts_calls(graph->profile) || !origin->recorder ||
         !text_starts_with(text_of(origin->recorder), "callgrind-"))
-        return false;
+        return NOTHING_OMITTED;
     const bool *below = node != ID_NONE ? find_reach(arena, graph, node).below : NULL;
-    if (kind == IN_PROGRAMS)
-        return (origin->pid && has_one_of(graph, below, FORKS)) ||
-               (call_graph_metric(graph, 0)->in_programs == 0 && origin->merged_parts == 0 &&
-                has_one_of(graph, below, RUNS_PROGRAM));
-    return has_one_of(graph, below, MAKES_THREAD) &&
-           sum_started(arena, graph, node, kind).costs[0] == 0;
+    const bool is_whole = measures_from_start(graph);
+    if (kind == IN_THREADS)
+        return !is_whole && has_one_of(graph, below, MAKES_THREAD " " WAKES_THREAD) &&
+                       sum_started(arena, graph, node, kind, ID_NONE).costs[0] == 0
+                   ? OMITTED_BY_CHOICE
+                   : NOTHING_OMITTED;
+    const bool lacks_children =
+        (origin->pid && has_one_of(graph, below, FORKS)) ||
+        (call_graph_metric(graph, 0)->in_programs == 0 && origin->merged_parts == 0 &&
+         has_one_of(graph, below, RUNS_PROGRAM));
+    if (!lacks_children || (is_whole && origin->children == CHILDREN_FOLLOWED))
+        return NOTHING_OMITTED;
+    return is_whole && origin->children == CHILDREN_UNKNOWN ? OMITTED_UNASKED : OMITTED_BY_CHOICE;
 }

@@ -1,12 +1,6 @@
 // The totals of a comparison: of all that is kept, or under a root and in what that starts.
 #include "callsift/analysis/ownership.h"
-#include "callsift/model/symbol.h"
 #include "callsift/query/comparison.h"
-
-static bool is_main(const CallGraph *graph, NodeId node)
-{
-    return symbol_is_main(text_of(call_graph_name(graph, node)));
-}
 
 bool comparison_totals(Arena *arena, const Comparison *comparison, Totals *totals, Error *error)
 {
@@ -41,7 +35,8 @@ Cost comparison_growth_around_main(const Comparison *comparison, const Totals *t
                                    MetricPair metric)
 {
     const Groups *sides = comparison->functions.sides;
-    if (totals->root.node[NEW] == ID_NONE || !is_main(&sides[NEW].graph, totals->root.node[NEW]))
+    if (totals->root.node[NEW] == ID_NONE ||
+        !call_graph_is_main(&sides[NEW].graph, totals->root.node[NEW]))
         return 0;
     Cost around[SIDES];
     for (int s = 0; s < SIDES; s++) {

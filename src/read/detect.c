@@ -74,14 +74,6 @@ static bool is_log_line(Text line)
            text_starts_with(line, fence);
 }
 
-static bool starts_with_any(Text line, const char *const *prefixes, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (text_starts_with(line, prefixes[i]))
-            return true;
-    return false;
-}
-
 // What the lines of a sample look like.
 typedef struct {
     const char *header; // the first line that could start a header
@@ -109,7 +101,7 @@ static void survey_header_line(Survey *survey, Text line, uint32_t lines_before)
                                           "fl=",
                                           "fn="};
     static const char *const BODIES[] = {"ob=", "fl=", "fi=", "fn=", "summary:", "totals:"};
-    if (!survey->header && starts_with_any(line, HEADERS, COUNT_OF(HEADERS))) {
+    if (!survey->header && text_starts_with_any(line, HEADERS, COUNT_OF(HEADERS))) {
         survey->header = line.bytes;
         survey->lines_before_header = lines_before;
     }
@@ -117,7 +109,7 @@ static void survey_header_line(Survey *survey, Text line, uint32_t lines_before)
                       text_starts_with(line, "creator: callgrind");
     survey->has_events |= text_starts_with(line, "events:");
     survey->has_time_unit |= text_starts_with(line, "time_unit:");
-    survey->has_body |= starts_with_any(line, BODIES, COUNT_OF(BODIES));
+    survey->has_body |= text_starts_with_any(line, BODIES, COUNT_OF(BODIES));
 }
 
 static Survey survey_lines(Text sample)

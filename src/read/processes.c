@@ -1,6 +1,7 @@
 #include "callsift/base/number.h"
 #include "callsift/base/order.h"
 #include "callsift/base/path.h"
+#include "callsift/model/symbol.h"
 #include "callsift/read/files.h"
 #include "loader.h"
 
@@ -28,6 +29,8 @@ void processes_add_dump(Loader *loader, Process *process, bool is_final)
         process->last_dump = MAX(process->last_dump, part->number);
     }
     KEY_TABLE_ADD(&loader->arena, &processes->all_dumps, &part->number);
+    process->is_named_by_pid |=
+        strstr(path_base(loader->source), number_unsigned(part->process).text) != NULL;
     process->has_ended |= is_final;
     if (is_final)
         process->final_dump = part->number;
@@ -232,19 +235,34 @@ static void find_portion(Loader *loader, const StringList *paths)
         (Portion){buffer_text(&what).bytes, by_option || !(gaps.by_accident || is_lacking)});
 }
 
+// A profile that lacks the program's end, or the C library's names, would not show a fork either.
+static bool would_show_a_fork(const Profile *profile)
+{
+    for (NameId id = 0; id < names_count(&profile->names); id++) {
+        const Text name = names_text(&profile->names, id);
+        if (text_starts_with(name, "_") && text_is_one_of(symbol_split(name).base, "_exit _Exit"))
+            return true;
+    }
+    return false;
+}
+
 // Only Memcheck says which process forked which.
 static bool may_hold_a_fork(Loader *loader)
 {
     const Processes *processes = &loader->processes;
     // With a file for each thread, only the one that forks is dumped.
     const bool is_cured = processes->dumps_before_fork && processes->summed_threads.count < 2;
+    const bool is_blind = processes->list.count > 1 && processes->has_clock &&
+                          !processes->is_recording && !would_show_a_fork(loader->profile);
     KEY_TABLE(NameId) commands = {0};
     for (Id i = 0; i < processes->list.count && !is_cured; i++) {
         const Process *process = &processes->list.items[i];
         const Id parent = KEY_TABLE_FIND(&processes->keys, &process->parent);
         const uint32_t known = commands.count;
+        const bool may_fork =
+            process->forks || (is_blind && process->is_summed && process->is_named_by_pid);
         if ((parent != ID_NONE && processes->list.items[parent].command == process->command) ||
-            (process->forks && KEY_TABLE_ADD(&loader->arena, &commands, &process->command) < known))
+            (may_fork && KEY_TABLE_ADD(&loader->arena, &commands, &process->command) < known))
             return true;
     }
     return false;
@@ -256,7 +274,10 @@ void processes_conclude(Loader *loader, const StringList *paths)
     Origin *origin = &loader->profile->origin;
     for (Id i = 0, summed = 0; i < processes->list.count; i++) {
         const Process *process = &processes->list.items[i];
-        if (process->is_summed)
+        // All processes of one recording had the same options, but a short one may show no level.
+        if (process->is_summed && processes->is_recording && origin->file_count == 1)
+            origin->levels_marked |= process->marks_levels;
+        else if (process->is_summed)
             origin->levels_marked =
                 (summed++ == 0 || origin->levels_marked) && process->marks_levels;
     }

@@ -12,9 +12,10 @@ typedef struct {
     bool is_summed;    // some part of it is; the next two speak of those
     bool marks_levels; // nested activations are named f'2
     bool forks;
-    bool notes_exec;    // so its notes, and not its command, say what is another program's
-    uint64_t pid;       // or NOT_RECORDED
-    VECTOR(Cost) costs; // by event: those that are not yet known to be another program's
+    bool is_named_by_pid; // in the name of its file, as each process of a run must be
+    bool notes_exec;      // so its notes, and not its command, say what is another program's
+    uint64_t pid;         // or NOT_RECORDED
+    VECTOR(Cost) costs;   // by event: those that are not yet known to be another program's
 
     // Of the dumps that Valgrind itself wrote, whether they were summed or not
     uint64_t first_dump, last_dump, final_dump;
@@ -36,6 +37,7 @@ typedef struct {
     NumberSet all_dumps, summed_dumps, summed_threads;
     bool skipped_dumps, skipped_threads; // for --part and --thread
     bool dumps_before_fork;
+    bool has_clock;    // a dump gave its time range, as those do that Valgrind itself wrote
     bool is_recording; // so the process that the user started comes first
 } Processes;
 

@@ -39,6 +39,18 @@ void descendants_add_children(Arena *arena, pid_t parent, Pids *pids)
     }
 }
 
+uint64_t descendants_find_parent(Arena *arena, uint64_t pid)
+{
+    uint64_t parent = 0;
+    for (Text rest = read_file(arena, arena_printf(arena, "/proc/%ld/status", (long)pid));
+         rest.length > 0;) {
+        Text line = text_take_until(&rest, '\n');
+        if (text_take_prefix(&line, "PPid:"))
+            text_to_decimal(text_trim(line), &parent);
+    }
+    return parent;
+}
+
 static Text command_of(Arena *arena, pid_t pid)
 {
     Buffer command = {.arena = arena};

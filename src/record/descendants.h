@@ -13,6 +13,9 @@ void descendants_adopt(void);
 
 void descendants_add_children(Arena *arena, pid_t parent, Pids *pids);
 
+// 0 if it has gone.
+uint64_t descendants_find_parent(Arena *arena, uint64_t pid);
+
 // Their commands without Valgrind's part, such as "sh run.sh, sleep 1000".
 const char *descendants_describe(Arena *arena);
 

@@ -61,7 +61,7 @@ void dumps_secure(DumpFolder *folder)
         const char *path = path_join(&arena, folder->inbox, names.items[i]);
         if (!is_plain_file(path, &status))
             continue;
-        // One that is being written may move. An empty one is yet to be opened again.
+        // Valgrind goes on writing a file that is renamed, but it has yet to open an empty one.
         if (status.st_size > 0)
             (void)rename(path,
                          arena_printf(&arena, "%s/%" PRIu64, folder->scratch, ++folder->secured));
@@ -170,17 +170,4 @@ bool dumps_read(Arena *arena, const DumpFolder *folder, const Triggers *triggers
     for (Id i = 0; i < found.count; i++)
         VECTOR_PUSH(arena, dumps, found.items[order[i]]);
     return true;
-}
-
-// A dump spells out only the names that it uses, each once: "cfn=(12) _exit".
-bool dump_reaches_exit(const Dump *dump)
-{
-    Arena arena = {0};
-    Buffer bytes = {.arena = &arena};
-    Error ignored; // it will come up again when the dump is copied
-    file_append(&bytes, dump->path, SIZE_MAX, &ignored);
-    const bool found =
-        text_find(buffer_text(&bytes), " _exit\n") || text_find(buffer_text(&bytes), " _Exit\n");
-    arena_free(&arena);
-    return found;
 }

@@ -35,12 +35,9 @@ void dump_folder_remove(Arena *arena, const DumpFolder *folder);
 // dumps. This moves them out of the way, and must be called before Valgrind has started again.
 void dumps_secure(DumpFolder *folder);
 
-// After the run: the dumps of each process in their order, and those of `root` first. One that is
-// cut off in its header is left out.
+// After the run: the dumps of each process in their order, and those of `root` first. A file
+// without a whole header is left out.
 bool dumps_read(Arena *arena, const DumpFolder *folder, const Triggers *triggers, uint64_t root,
                 Dumps *dumps, Error *error);
-
-// Whether the function that ends a process has cost in it.
-bool dump_reaches_exit(const Dump *dump);
 
 #endif

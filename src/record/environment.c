@@ -40,11 +40,14 @@ static void set_variable(Arena *arena, StringList *environment, const char *entr
     *VECTOR_REACH(arena, environment, at, entry) = entry;
 }
 
+// Whether the first cd in the command has an absolute path.
 static bool goes_to_fixed_folder(const StringList *command)
 {
-    for (Id i = 0; i < command->count; i++)
-        if (strstr(command->items[i], "cd /"))
-            return true;
+    for (Id i = 0; i < command->count; i++) {
+        const char *cd = strstr(command->items[i], "cd ");
+        if (cd)
+            return cd[strlen("cd") + strspn(cd + strlen("cd"), " '\"")] == '/';
+    }
     return false;
 }
 

@@ -97,6 +97,11 @@ static bool find_loss(const Lineage *lineage, Error *doubt)
                   "some costs of process %" PRIu64 " were lost when it ran another program; "
                   "CALLGRIND_DUMP_STATS before the exec keeps them",
                   lineage->lacks_dump);
+    else if (lineage->lacks_log)
+        error_set(doubt,
+                  "Valgrind's log lacks what process %" PRIu64 " did; take -q out of the "
+                  ".valgrindrc or VALGRIND_OPTS that the program gives it",
+                  lineage->lacks_log);
     else if (lineage->lacks_threads)
         error_set(doubt,
                   "process %" PRIu64 " ran another program, and the costs of its other threads "
@@ -196,5 +201,6 @@ StringList findings_write_notes(const Run *run, const Lineage *lineage, Error *d
         VECTOR_PUSH(arena, &notes, arena_printf(arena, NOTE_OVERCOUNT "%s", overcount));
     if (lineage->dumps->items[0].pid != VECTOR_LAST(lineage->dumps).pid)
         VECTOR_PUSH(arena, &notes, NOTE_FORKS_DUMPED);
+    VECTOR_PUSH(arena, &notes, run->launch.follows_every_exec ? NOTE_FOLLOWED : NOTE_LEFT_OUT);
     return notes;
 }

@@ -1,6 +1,7 @@
 // The costs are copied as Callgrind wrote them. Only the headers change: the dumps that were made
 // before a fork or an exec are no concern of the user's, so each takes the number and the label of
-// its thread's next dump. A reader then sums the two.
+// its thread's next dump. A reader then sums the two. A child that came and went between two of the
+// user's dumps takes the heading of the second in the same way.
 #include "gather.h"
 
 #include "callsift/base/number.h"
@@ -9,7 +10,11 @@
 typedef struct {
     uint64_t number;
     const char *trigger, *command;
+    uint64_t moment;  // at which the user asked for that dump; 0 if it is the last one
+    bool is_borrowed; // from a parent
 } Heading;
+
+static const char LAST_TRIGGER[] = "Program termination";
 
 // For the dumps of one process.
 static void choose_headings(Arena *arena, const Dump *dumps, const DumpFate *fates, uint32_t count,
@@ -24,10 +29,10 @@ static void choose_headings(Arena *arena, const Dump *dumps, const DumpFate *fat
                       dumps[last].thread >= dumps[i].thread;
             last = i;
         }
-        headings[i] = (Heading){number, dumps[i].trigger, command};
+        headings[i] = (Heading){number, dumps[i].trigger, command,
+                                dumps[i].cause == DUMP_OF_USER ? fates[i].span.end : 0};
     }
-    const Heading end = {number + (dumps[count - 1].cause != DUMP_AT_END), "Program termination",
-                         command};
+    const Heading end = {number + (dumps[count - 1].cause != DUMP_AT_END), LAST_TRIGGER, command};
     IdList next_of_thread = {0};
     for (Id i = count, next = ID_NONE; i-- > 0;) {
         Id *own = id_list_slot(arena, &next_of_thread, (Id)MIN(dumps[i].thread, UINT16_MAX));
@@ -39,6 +44,32 @@ static void choose_headings(Arena *arena, const Dump *dumps, const DumpFate *fat
         else if (!fates[i].is_void)
             *own = next = i;
     }
+}
+
+// The user's dump that a process was started before, and had ended by; or NULL.
+static const Heading *find_enclosing_dump(const Lineage *lineage, const Heading *headings, Id last)
+{
+    const DumpFate *fates = lineage->fates;
+    Id fork = fates[last].fork;
+    for (Id depth = 0; fork != ID_NONE && !fates[fork].is_void && depth < lineage->images.count;
+         depth++) {
+        if (headings[fork].moment != 0)
+            return headings[fork].moment > fates[last].span.end ? &headings[fork] : NULL;
+        fork = fates[fork].fork;
+    }
+    return NULL;
+}
+
+// For the dumps of one process.
+static void borrow_heading(const Lineage *lineage, Heading *headings, Id first, Id end)
+{
+    const Heading *enclosing = find_enclosing_dump(lineage, headings, end - 1);
+    for (Id i = first; i < end; i++)
+        if (lineage->dumps->items[i].cause == DUMP_OF_USER)
+            return;
+    for (Id i = first; i < end && enclosing; i++)
+        headings[i] = (Heading){enclosing->number, enclosing->trigger, headings[i].command,
+                                enclosing->moment, true};
 }
 
 static void add_line(Buffer *profile, const char *key, Text value)
@@ -75,6 +106,29 @@ static void add_dump(Buffer *profile, Text rest, const Heading *heading, const D
         buffer_add_string(profile, "\n");
 }
 
+// A reader takes a process for unfinished unless some dump was made at its end.
+static void add_empty_end(Buffer *profile, Text dump, const Heading *before,
+                          const StringList *notes)
+{
+    const char *events = text_find(dump, "\nevents:");
+    if (!events)
+        return;
+    Text rest = text_between(events + 1, text_end(dump));
+    text_take_until(&rest, '\n');
+    add_dump(profile, text_between(dump.bytes, rest.bytes),
+             &(Heading){before->number + 1, LAST_TRIGGER, before->command},
+             &(DumpFate){.fork = ID_NONE}, notes);
+    add_line(profile, "totals: ", text_of("0"));
+}
+
+static Id end_of_process(const Dumps *dumps, Id first)
+{
+    Id end = first;
+    while (end < dumps->count && dumps->items[end].pid == dumps->items[first].pid)
+        end++;
+    return end;
+}
+
 bool gather_dumps(Buffer *profile, const Lineage *lineage, const StringList *notes, Error *error)
 {
     const Dumps *dumps = lineage->dumps;
@@ -82,19 +136,25 @@ bool gather_dumps(Buffer *profile, const Lineage *lineage, const StringList *not
     Arena *arena = profile->arena;
     Heading *headings = ARENA_NEW(arena, Heading, dumps->count);
     for (Id first = 0, end = 0; first < dumps->count; first = end) {
-        while (end < dumps->count && dumps->items[end].pid == dumps->items[first].pid)
-            end++;
+        end = end_of_process(dumps, first);
         choose_headings(arena, &dumps->items[first], &fates[first], end - first, first == 0,
                         &headings[first]);
     }
     Buffer bytes = {.arena = arena};
-    for (Id i = 0; i < dumps->count; i++) {
+    for (Id first = 0, end = 0; first < dumps->count; first = end) {
+        end = end_of_process(dumps, first);
+        borrow_heading(lineage, headings, first, end);
         bytes.length = 0;
-        if (fates[i].is_void)
-            continue;
-        if (!file_append(&bytes, dumps->items[i].path, SIZE_MAX, error))
-            return false;
-        add_dump(profile, buffer_text(&bytes), &headings[i], &fates[i], notes);
+        for (Id i = first; i < end; i++) {
+            if (fates[i].is_void)
+                continue;
+            bytes.length = 0;
+            if (!file_append(&bytes, dumps->items[i].path, SIZE_MAX, error))
+                return false;
+            add_dump(profile, buffer_text(&bytes), &headings[i], &fates[i], notes);
+        }
+        if (headings[first].is_borrowed)
+            add_empty_end(profile, buffer_text(&bytes), &headings[first], notes);
     }
     return true;
 }

@@ -98,13 +98,15 @@ static void find_implied_options(Arena *arena, Launch *launch)
     add_options_file(arena, &launch->implied, launch->folder ? launch->folder : ".");
 }
 
-static void add_users_options(Arena *arena, const StringList *options, Launch *launch)
+static void add_users_options(Arena *arena, const StringList *options, const char *overridden,
+                              Launch *launch)
 {
     for (Id i = 0; i < options->count; i++) {
         Text option = text_of(options->items[i]);
         const bool names_tool = text_take_prefix(&option, "--callgrind:");
-        VECTOR_PUSH(arena, &launch->of_user,
-                    names_tool ? arena_printf(arena, "--%s", option.bytes) : option.bytes);
+        const char *plain = names_tool ? arena_printf(arena, "--%s", option.bytes) : option.bytes;
+        if (!text_is_one_of((Text){plain, strcspn(plain, "=")}, overridden))
+            VECTOR_PUSH(arena, &launch->of_user, plain);
     }
 }
 
@@ -159,8 +161,8 @@ bool launch_plan(Arena *arena, const Recording *recording, Launch *launch, Error
         return false;
     if (!options->stable)
         find_implied_options(arena, launch);
-    add_users_options(arena, &launch->implied, launch);
-    add_users_options(arena, &options->valgrind, launch);
+    add_users_options(arena, &launch->implied, "--trace-children --separate-threads", launch);
+    add_users_options(arena, &options->valgrind, "", launch);
     launch->follows_every_exec =
         !options->single_process && !launch_has(launch, "--trace-children", "no") &&
         !launch_option(launch, "--trace-children-skip --trace-children-skip-by-arg");
@@ -206,7 +208,8 @@ static bool simulates_caches(const RecordOptions *options, const Launch *launch)
     return options->cache;
 }
 
-// Of two options, Valgrind takes the later. So the user's override these.
+// Of two options, Valgrind takes the later. So those of --valgrind override these, and these the
+// implied ones.
 static void add_defaults(Arena *arena, const Recording *recording, Launch *launch)
 {
     const RecordOptions *options = recording->options;

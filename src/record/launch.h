@@ -14,7 +14,7 @@ typedef struct {
     StringList command;                // as Valgrind gets it
     StringList arguments, environment; // after launch_spell, each ends in NULL
     StringList implied;                // options that Valgrind takes from its files and variable
-    StringList of_user;                // those, and then those of --valgrind
+    StringList of_user; // those that ours do not override, and then those of --valgrind
     Triggers triggers;
     bool follows_every_exec;
 } Launch;

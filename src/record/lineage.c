@@ -22,6 +22,19 @@ static bool is_other_thread_of(const Dump *dump, const Dump *before)
            dump->thread > before->thread;
 }
 
+// The others are how a program tells its helpers, or the first command of a pipe, that it is done.
+static bool is_crash(int signal)
+{
+    return signal != 0 && signal != SIGTERM && signal != SIGINT && signal != SIGHUP &&
+           signal != SIGPIPE;
+}
+
+static void note_killed(LineageScope scope, uint64_t pid, Lineage *lineage)
+{
+    lineage->was_killed = pid;
+    lineage->root_was_killed |= pid == scope.root;
+}
+
 static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Lineage *lineage)
 {
     const Dumps *dumps = lineage->dumps;
@@ -35,7 +48,7 @@ static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Line
         else if (id != ID_NONE && found[id] < log->processes.items[id].spans.count)
             lineage->fates[i].span = log->processes.items[id].spans.items[found[id]++];
         else
-            lineage->lacks_dump = dump->pid;
+            *(id == ID_NONE ? &lineage->lacks_dump : &lineage->lacks_log) = dump->pid;
     }
     for (Id id = 0; id < log->processes.count; id++) {
         const LoggedProcess *process = &log->processes.items[id];
@@ -45,23 +58,23 @@ static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Line
         lineage->is_cut |= found[id] < process->spans.count;
         if (process->lost_at_exec)
             lineage->lacks_dump = pid;
-        // To end when nobody reads any more is how the first command of a pipe finishes.
-        if (process->signal != 0 && process->signal != SIGPIPE && pid != scope.root)
+        if (is_crash(process->signal) && pid != scope.root)
             lineage->crashed = pid;
-        if (process->spans.count == 0 && process->open_span.counts_from != NEVER)
-            lineage->was_killed = pid;
+        if ((process->spans.count == 0 || process->open_span.begins_program) &&
+            process->open_span.counts_from != NEVER && !process->is_in_its_banner)
+            note_killed(scope, pid, lineage);
     }
 }
 
 static void find_killed(LineageScope scope, Lineage *lineage)
 {
     const Dumps *dumps = lineage->dumps;
-    for (Id i = dumps->count; i-- > 0;) {
+    for (Id i = 0; i < dumps->count; i++) {
         const Dump *dump = &dumps->items[i];
         const bool is_last = i + 1 == dumps->count || dump[1].pid != dump->pid;
         if (is_last && dump->cause != DUMP_AT_END &&
             (dump->cause != DUMP_AT_EXEC || scope.follows_every_exec))
-            lineage->was_killed = dump->pid;
+            note_killed(scope, dump->pid, lineage);
     }
 }
 
@@ -78,7 +91,13 @@ static void find_images(Arena *arena, LineageScope scope, Lineage *lineage)
         ASSUME(lineage->images.items);
         Image *image = &VECTOR_LAST(&lineage->images);
         image->end++;
-        image->makes_threads |= dump->cause == DUMP_AT_NEW_THREAD;
+        image->was_off |= lineage->fates[i].span.was_off;
+        // A thread that starts while instrumentation is off takes no dump, and one before an exec
+        // would not show it.
+        image->makes_threads |=
+            dump->cause == DUMP_AT_NEW_THREAD ||
+            (image->was_off &&
+             (dump->cause == DUMP_AT_EXEC || dump->thread != dumps->items[image->first].thread));
         image->is_after_exec = image->first > 0 && !image->is_copy;
     }
 }
@@ -98,74 +117,95 @@ static bool *find_fork_dumps(Arena *arena, const Lineage *lineage)
             if (cause == DUMP_AT_CLONE && threads_to_come > 0)
                 threads_to_come--;
             else
-                may_fork[i] = cause >= DUMP_AT_FORK && cause <= DUMP_AT_CLONE;
+                may_fork[i] = dump_may_precede_child(cause);
         }
     }
     return may_fork;
 }
 
-typedef struct {
-    Id dump; // one of those
-    uint32_t dumps, children;
-} ForkTime;
-
-// Processes that do the same have the same times, so children are counted off.
-static void find_forks(Arena *arena, const RunLog *log, Lineage *lineage)
+// Processes that do the same have the same times, so each child takes the first such dump that is
+// left. Clears the marks of those that were taken.
+static void match_children(Arena *arena, const RunLog *log, bool *may_fork, Lineage *lineage)
 {
     const Dumps *dumps = lineage->dumps;
-    const bool *may_fork = find_fork_dumps(arena, lineage);
-    KEY_TABLE(uint64_t) keys = {0};
-    ForkTime *times = ARENA_NEW(arena, ForkTime, dumps->count);
-    for (Id i = 0; i < dumps->count; i++) {
+    KEY_TABLE(uint64_t) times = {0};
+    IdList first_left = {0}; // by time
+    Id *next_left = arena_ids(arena, dumps->count);
+    for (Id i = dumps->count; i-- > 0;) {
         if (may_fork[i]) {
-            ForkTime *time = &times[KEY_TABLE_ADD(arena, &keys, &dumps->items[i].end)];
-            *time = (ForkTime){i, time->dumps + 1};
+            Id *first = id_list_slot(arena, &first_left,
+                                     KEY_TABLE_ADD(arena, &times, &dumps->items[i].end));
+            next_left[i] = *first;
+            *first = i;
         }
     }
-    Image *const images = lineage->images.items, *const end = images + lineage->images.count;
-    for (Image *image = images; image < end; image++) {
-        const Dump *first = &dumps->items[image->first];
-        const LoggedProcess *process = log_find(log, first->pid);
-        const Id id = KEY_TABLE_FIND(&keys, &first->start);
-        if (image->is_copy && process && !process->was_forked_off && id != ID_NONE &&
-            times[id].children < times[id].dumps) {
-            image->fork = times[id].dump;
-            times[id].children++;
+    for (Id id = 0; id < lineage->images.count; id++) {
+        Image *image = &lineage->images.items[id];
+        const LoggedProcess *process = log_find(log, dumps->items[image->first].pid);
+        const Id time = KEY_TABLE_FIND(&times, &dumps->items[image->first].start);
+        if (!image->is_copy || !process || process->was_forked_off || time == ID_NONE)
+            continue;
+        Id *link = id_list_slot(arena, &first_left, time);
+        while (*link != ID_NONE && lineage->fates[*link].span.end > process->first_moment)
+            link = &next_left[*link];
+        image->fork = *link;
+        if (image->fork != ID_NONE) {
+            may_fork[image->fork] = false;
+            *link = next_left[image->fork];
         }
     }
-    for (Image *image = images; image < end; image++) {
+}
+
+static void find_forks(Arena *arena, const RunLog *log, Lineage *lineage)
+{
+    bool *is_idle = find_fork_dumps(arena, lineage);
+    match_children(arena, log, is_idle, lineage);
+    for (Id id = 0; id < lineage->images.count; id++) {
+        Image *image = &lineage->images.items[id];
         for (Id i = image->first; i < image->end; i++) {
-            const Dump *dump = &dumps->items[i];
-            ForkTime *time = may_fork[i] ? &times[KEY_TABLE_FIND(&keys, &dump->end)] : NULL;
-            const bool is_idle = time && time->children == 0;
-            lineage->idle_dumps += is_idle || dump->cause == DUMP_BY_CHANCE;
-            if (time && !is_idle)
-                time->children--;
-            image->makes_threads |= is_idle && dump->cause == DUMP_AT_CLONE;
-            if (is_idle && dump->cause == DUMP_AT_SURE_FORK)
+            const Dump *dump = &lineage->dumps->items[i];
+            lineage->idle_dumps += is_idle[i] || dump->cause == DUMP_BY_CHANCE;
+            image->makes_threads |= is_idle[i] && dump->cause == DUMP_AT_CLONE;
+            if (is_idle[i] && dump->cause == DUMP_AT_SURE_FORK)
                 lineage->lost_child = dump->pid;
         }
     }
 }
 
-// Whether a process that may be the child's parent had counted anything since its last dump. The
-// child's siblings begin at the same time on the clock, and are ruled out only once they have
-// ended.
-static bool may_inherit_cost(const Lineage *lineage, const Dump *first, uint64_t first_moment)
+// Of the dumps that began when the child's first did: whether any had cost before the child showed.
+// Where its parent is not known, a sibling that was still running may be taken for that.
+static bool may_inherit_cost(const Lineage *lineage, const Dump *first, const LoggedProcess *child)
 {
-    for (Id id = 0; id < lineage->images.count; id++) {
-        const Image *image = &lineage->images.items[id];
-        if (image->is_copy && lineage->fates[image->end - 1].span.end < first_moment)
+    const Image *const images = lineage->images.items, *const end = images + lineage->images.count;
+    const Dump *dumps = lineage->dumps->items;
+    bool knows_parent = false;
+    for (const Image *image = images; image < end; image++)
+        knows_parent |= dumps[image->first].pid == child->parent && !image->is_copy;
+    for (const Image *image = images; image < end; image++) {
+        if (knows_parent
+                ? dumps[image->first].pid != child->parent
+                : image->is_copy && lineage->fates[image->end - 1].span.end < child->first_moment)
             continue;
-        for (Id i = image->first; i < image->end; i++) {
-            const Dump *dump = &lineage->dumps->items[i];
-            if (dump->start == first->start && dump->has_cost &&
-                lineage->fates[i].span.counts_from < first_moment &&
-                string_equal(dump->command, first->command))
+        for (Id i = image->first; i < image->end; i++)
+            if (dumps[i].start == first->start && dumps[i].has_cost &&
+                lineage->fates[i].span.counts_from < child->first_moment &&
+                string_equal(dumps[i].command, first->command))
                 return true;
-        }
     }
     return false;
+}
+
+// Whether its clock stands where that of a process stopped, which switched instrumentation off.
+static bool is_pure_copy(const Lineage *lineage, const Dump *first)
+{
+    for (Id i = 0; i < lineage->dumps->count && first->start != first->end; i++) {
+        const Dump *dump = &lineage->dumps->items[i];
+        const Span *span = &lineage->fates[i].span;
+        if (dump->start == first->start && dump->end == first->end && span->was_off &&
+            span->counts_from != NEVER && string_equal(dump->command, first->command))
+            return true;
+    }
+    return first->start == first->end;
 }
 
 // For a child that no dump came before.
@@ -176,11 +216,10 @@ static void settle_inheritance(const RunLog *log, const Image *image, Lineage *l
     const Span *span = &lineage->fates[image->first].span;
     if (!process || span->was_zeroed)
         return;
-    if (span->counts_from == NEVER && (process->was_forked_off || !dump_reaches_exit(first))) {
+    if (span->counts_from == NEVER && (process->was_forked_off || is_pure_copy(lineage, first))) {
         for (Id i = image->first; i < image->end && lineage->fates[i].span.end == span->end; i++)
             lineage->fates[i].is_void = true;
-    } else if (!process->was_forked_off ||
-               may_inherit_cost(lineage, first, process->first_moment)) {
+    } else if (!process->was_forked_off || may_inherit_cost(lineage, first, process)) {
         lineage->repeats_cost = first->pid;
     }
 }
@@ -232,8 +271,11 @@ Lineage lineage_trace(Arena *arena, const Dumps *dumps, const RunLog *log, Linea
     inherit(arena, &lineage);
     for (Id id = 0; id < lineage.images.count; id++) {
         const Image *image = &lineage.images.items[id];
-        for (Id i = image->first; i < image->end; i++)
+        for (Id i = image->first; i < image->end; i++) {
+            const bool goes_on = i > 0 && dumps->items[i - 1].pid == dumps->items[i].pid;
+            lineage.fates[i].fork = goes_on ? lineage.fates[i - 1].fork : image->fork;
             lineage.fates[i].is_after_exec = image->is_after_exec;
+        }
         if (image->is_copy && image->fork == ID_NONE)
             settle_inheritance(log, image, &lineage);
         if (dumps->items[image->first].thread != 0)

@@ -8,6 +8,7 @@
 // What follows for one dump.
 typedef struct {
     Span span;           // as the log has it
+    Id fork;             // the dump after which its process was forked, or ID_NONE
     bool is_void;        // another dump has that cost too, or the program zeroed it afterwards
     bool is_after_exec;  // as its Image is
     bool leaves_threads; // the user asked for it while other threads ran, which are not in it
@@ -18,6 +19,7 @@ typedef struct {
     Id first, end;
     Id fork;      // the dump after which it was forked, or ID_NONE
     bool is_copy; // it began by a fork
+    bool was_off; // instrumentation, at some time
     bool makes_threads;
     bool has_stale_threads;
     bool is_after_exec; // it is not the program that the user named, nor a copy of that
@@ -35,9 +37,11 @@ typedef struct {
     uint64_t repeats_cost;   // it may have some of its parent's
     uint64_t repeats_thread; // it may have that of its parent's other threads
     uint64_t lacks_dump;     // one was not made before an exec
+    uint64_t lacks_log;      // Valgrind's log is silent on its dumps
     uint64_t lacks_threads;  // it had several, and only one was dumped before its exec
     uint64_t keeps_zeroed;   // it zeroed its counts, but not those of threads that were running
 
+    bool root_was_killed;
     bool is_cut;         // Valgrind could not write some dump whole
     uint32_t idle_dumps; // made before a fork or a clone of which no process came
 } Lineage;

@@ -8,6 +8,9 @@
 
 #include <signal.h>
 
+#define ZEROING "  Zeroing costs..."
+#define DUMPING "Start dumping at BB "
+
 typedef struct {
     char sign; // '\0' for text without a process
     uint64_t pid;
@@ -20,6 +23,7 @@ static void set_instrumentation(RunLog *log, LoggedProcess *process, bool is_on)
 {
     process->instrumentation = is_on ? INSTRUMENTATION_ON : INSTRUMENTATION_OFF;
     process->has_counted |= is_on;
+    process->open_span.was_off |= !is_on;
     if (is_on)
         process->open_span.counts_from = MIN(process->open_span.counts_from, log->now);
     log->was_ever_on |= is_on;
@@ -58,14 +62,15 @@ static void note_dump(RunLog *log, LoggedProcess *process, Text rest)
         set_instrumentation(log, process, true);
     process->open_span.end = log->now;
     VECTOR_PUSH(log->arena, &process->spans, process->open_span);
-    process->open_span = (Span){process->instrumentation == INSTRUMENTATION_ON ? log->now : NEVER};
+    process->open_span = (Span){process->instrumentation == INSTRUMENTATION_ON ? log->now : NEVER,
+                                .was_off = process->instrumentation == INSTRUMENTATION_OFF};
 }
 
 static void follow_verbose(RunLog *log, LoggedProcess *process, Text text)
 {
-    if (text_take_prefix(&text, "Start dumping at BB ")) {
+    if (text_take_prefix(&text, DUMPING)) {
         note_dump(log, process, text);
-    } else if (text_is(text, "  Zeroing costs...")) {
+    } else if (text_is(text, ZEROING)) {
         process->open_span.was_zeroed = true;
         process->open_span.zeroed_late |=
             process->has_counted || process->instrumentation == INSTRUMENTATION_INHERITED;
@@ -78,14 +83,6 @@ static void follow_verbose(RunLog *log, LoggedProcess *process, Text text)
 
 // ---- What the user sees
 
-static bool starts_with_any(Text text, const char *const *starts, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        if (text_starts_with(text, starts[i]))
-            return true;
-    return false;
-}
-
 static void set_banner(RunLog *log, LoggedProcess *process, bool is_in_it)
 {
     log->open_banners += (uint32_t)(is_in_it - process->is_in_its_banner);
@@ -95,9 +92,13 @@ static void set_banner(RunLog *log, LoggedProcess *process, bool is_in_it)
 static void follow_plain(RunLog *log, LoggedProcess *process, Text text)
 {
     // Each begins a paragraph that Valgrind leaves out under --quiet.
-    static const char *const ROUTINE[] = {
-        "For interactive control", "Events    :", "embedded gdbserver", "TO CONTROL THIS PROCESS",
-        "Warning: invalid file descriptor"};
+    static const char *const ROUTINE[] = {"For interactive control",
+                                          "Events    :",
+                                          "embedded gdbserver",
+                                          "TO CONTROL THIS PROCESS",
+                                          "Warning: invalid file descriptor",
+                                          "Adding active redirection",
+                                          "Cache configuration used"};
     uint64_t signal;
     if (text_starts_with(text, "Callgrind, a call-graph")) {
         begin_program(log, process);
@@ -110,7 +111,7 @@ static void follow_plain(RunLog *log, LoggedProcess *process, Text text)
         process->is_muted = signal != SIGSEGV && signal != SIGBUS && signal != SIGILL &&
                             signal != SIGFPE && signal != SIGTRAP && signal != SIGABRT;
     } else {
-        process->is_muted |= starts_with_any(text, ROUTINE, COUNT_OF(ROUTINE));
+        process->is_muted |= text_starts_with_any(text, ROUTINE, COUNT_OF(ROUTINE));
     }
 }
 
@@ -148,12 +149,15 @@ static bool follow(RunLog *log, const Message *message)
         follow_plain(log, process, message->text);
         return !process->is_muted;
     }
-    if (message->sign == '*')
+    if (message->sign == '*') {
+        log->last_printer = message->pid;
         return true;
+    }
     set_banner(log, process, false);
     process->is_muted = false;
     follow_verbose(log, process, message->text);
-    return text_starts_with(message->text, "WARNING: ");
+    return text_starts_with(message->text, "WARNING: ") ||
+           text_starts_with(message->text, "warning: ");
 }
 
 // ---- Lines
@@ -172,14 +176,26 @@ static bool take_prefix(Text *rest, Message *message)
     return true;
 }
 
+// After a VALGRIND_PRINTF that did not end its line, the process's next message has no prefix.
+static bool is_bare_message(const RunLog *log, const Message *before, Text text)
+{
+    static const char *const STARTS[] = {ZEROING, DUMPING,
+                                         "Client Request: instrumentation switched"};
+    return (before->sign == '*' || (before->sign == '\0' && log->last_printer != 0)) &&
+           text_starts_with_any(text, STARTS, COUNT_OF(STARTS));
+}
+
 // One process may write into the middle of another's line.
-static Message take_message(Text *line)
+static Message take_message(const RunLog *log, Text *line)
 {
     const char *start = line->bytes;
     Message message = {0};
-    take_prefix(line, &message);
+    if (!take_prefix(line, &message) && is_bare_message(log, &message, *line))
+        message = (Message){'-', log->last_printer};
     const char *text = line->bytes;
-    for (Text probe = *line; line->length > 0 && !take_prefix(&probe, &(Message){0}); probe = *line)
+    for (Text probe = *line; line->length > 0 && !take_prefix(&probe, &(Message){0}) &&
+                             !is_bare_message(log, &message, *line);
+         probe = *line)
         *line = text_from(*line, 1);
     message.whole = text_between(start, line->bytes);
     message.text = text_between(text, line->bytes);
@@ -193,7 +209,7 @@ void log_read(RunLog *log, Text bytes, Buffer *shown)
     Text rest = buffer_text(unread);
     while (memchr(rest.bytes, '\n', rest.length)) {
         for (Text line = text_take_until(&rest, '\n'); line.length > 0;) {
-            const Message message = take_message(&line);
+            const Message message = take_message(log, &line);
             if ((follow(log, &message) && message.text.length > 0) || log->shows_all) {
                 buffer_add(shown, message.whole);
                 buffer_add_string(shown, "\n");

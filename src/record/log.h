@@ -14,6 +14,7 @@ typedef struct {
     uint64_t counts_from; // the first moment at which instrumentation was on, or NEVER
     uint64_t end;
     bool begins_program; // as opposed to going on with one, or with a forked copy of one
+    bool was_off;        // instrumentation, at some time
     bool was_zeroed;
     bool zeroed_late; // and by then the program had counted something
 } Span;
@@ -22,6 +23,7 @@ typedef enum { INSTRUMENTATION_INHERITED, INSTRUMENTATION_ON, INSTRUMENTATION_OF
 
 typedef struct {
     uint64_t first_moment;
+    uint64_t parent;    // for the reader of the log to fill in, if it can tell; or 0
     VECTOR(Span) spans; // one for each dump
     Span open_span;
     DumpCause last_cause;
@@ -43,6 +45,7 @@ typedef struct {
     VECTOR(LoggedProcess) processes;
     uint32_t programs, open_banners;
     uint64_t now;
+    uint64_t last_printer;          // the process that last used VALGRIND_PRINTF
     bool was_ever_on, was_ever_off; // instrumentation, in any process
     const char *advice;             // on a failure of Valgrind's own, or NULL
     Buffer unread;                  // the start of a line

@@ -24,6 +24,7 @@ typedef struct {
     int pipes[PIPES];  // -1 once one has ended, or if it is not used
     bool keeps_output; // and does not pass it on
     Buffer tail;
+    int problem; // the errno of a failure to pass it on, or 0
 } Slot;
 
 static bool streams_are_one(void)
@@ -87,8 +88,11 @@ static void take_output(Slot *slot, int stream)
     const ssize_t got =
         read_some(slot->pipes[stream], buffer_reserve(tail, READ_BYTES), READ_BYTES);
     tail->length += (size_t)MAX(got, 0);
+    const int problem = slot->keeps_output ? 0 : write_all(STREAMS[stream], tail);
+    if (problem != 0 && problem != EPIPE)
+        slot->problem = problem;
     // If our reader has gone, the program learns of it as it would have by itself.
-    if (got <= 0 || (!slot->keeps_output && write_all(STREAMS[stream], tail) != 0))
+    if (got <= 0 || problem != 0)
         descriptor_close(&slot->pipes[stream]);
     if (!slot->keeps_output)
         tail->length = 0;
@@ -109,6 +113,9 @@ static void finish(Arena *arena, Slot *slot)
         result->outcome = (RecordOutcome){0};
         error_set(&result->outcome.failure, "the process that was recording it was killed");
     }
+    if (slot->problem != 0 && result->outcome.is_saved)
+        error_set(&result->outcome.failure, "cannot write the program's output: %s",
+                  error_reason(slot->problem).text);
     while (waitpid(slot->pid, NULL, 0) < 0 && errno == EINTR)
         continue;
     Text tail = buffer_text(&slot->tail);

@@ -1,6 +1,7 @@
 #include "supervise.h"
 
 #include "callsift/base/child.h"
+#include "callsift/base/clock.h"
 #include "callsift/output/writer.h"
 #include "callsift/record/interrupts.h"
 #include "descendants.h"
@@ -11,7 +12,6 @@
 #include <poll.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
 // In ticks: from the program's end, from a signal, and the last three from the decision to stop.
@@ -48,11 +48,17 @@ static Reserved reserve_descriptors(void)
 
 static bool take_reserved(const Run *run, Reserved reserved, int log)
 {
+    struct rlimit limits;
+    if (getrlimit(RLIMIT_NOFILE, &limits) != 0)
+        return false;
+    const struct rlimit raised = {(rlim_t)reserved.limit, limits.rlim_max};
     // With no room to raise the limit, Valgrind keeps the same descriptors after each exec.
-    const struct rlimit fixed = {(rlim_t)reserved.limit, (rlim_t)reserved.limit};
-    return setrlimit(RLIMIT_NOFILE, &fixed) == 0 && dup2(log, reserved.log) >= 0 &&
+    if (!run->recording->options->single_process)
+        limits = (struct rlimit){raised.rlim_cur, raised.rlim_cur};
+    return setrlimit(RLIMIT_NOFILE, &raised) == 0 && dup2(log, reserved.log) >= 0 &&
            (!run->folder.is_shared ||
-            dup2(open(run->folder.inbox, O_RDONLY | O_CLOEXEC), reserved.inbox) >= 0);
+            dup2(open(run->folder.inbox, O_RDONLY | O_CLOEXEC), reserved.inbox) >= 0) &&
+           setrlimit(RLIMIT_NOFILE, &limits) == 0;
 }
 
 static int highest_descriptor(Arena *arena)
@@ -130,13 +136,6 @@ static bool start_valgrind(Run *run, int log, Error *error)
 
 // ---- The log
 
-static uint64_t milliseconds(void)
-{
-    struct timespec now = {0};
-    (void)clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000 + (uint64_t)now.tv_nsec / 1000000;
-}
-
 // False if nothing came in that time.
 static bool take_log(Run *run, int *log, int wait_ms)
 {
@@ -150,8 +149,11 @@ static bool take_log(Run *run, int *log, int wait_ms)
     }
     Arena arena = {0};
     Buffer shown = {.arena = &arena};
-    const uint32_t programs = run->log.programs;
+    const uint32_t programs = run->log.programs, known = run->log.processes.count;
     log_read(&run->log, (Text){bytes, (size_t)got}, &shown);
+    for (Id i = known; i < run->log.processes.count; i++)
+        run->log.processes.items[i].parent =
+            descendants_find_parent(&arena, run->log.pids.items[i]);
     if (run->log.programs > programs)
         dumps_secure(&run->folder);
     write_all(STDERR_FILENO, &shown);
@@ -161,7 +163,8 @@ static bool take_log(Run *run, int *log, int wait_ms)
 
 static void pass_tick(Run *run, int *log)
 {
-    for (uint64_t now = milliseconds(), end = now + TICK_MS; now < end; now = milliseconds())
+    for (uint64_t now = clock_milliseconds(), end = now + TICK_MS; now < end;
+         now = clock_milliseconds())
         take_log(run, log, (int)(end - now));
     dumps_secure(&run->folder);
 }
@@ -227,7 +230,7 @@ static void note_stop(Run *run, bool applies, Stop stop)
 static void wait_for_all(Run *run, int *log)
 {
     const Recording *recording = run->recording;
-    const uint64_t timeout = recording_timeout(recording), start = milliseconds();
+    const uint64_t timeout = recording_timeout(recording), start = clock_milliseconds();
     const pid_t parent = getppid();
     uint64_t since_end = 0, stopping = 0;
     bool root_runs = true;
@@ -235,7 +238,7 @@ static void wait_for_all(Run *run, int *log)
     for (; reap(run, &root_runs) && stopping < GIVE_UP_AFTER; pass_tick(run, log)) {
         since_end += !root_runs;
         const bool is_orphan = getppid() != parent;
-        const bool is_late = (milliseconds() - start) / 1000 >= timeout;
+        const bool is_late = (clock_milliseconds() - start) / 1000 >= timeout;
         const bool is_left_over = recording->is_unattended && since_end > UNATTENDED_PATIENCE;
         note_stop(run, is_orphan || interrupt_seen() != 0, STOPPED_BY_SIGNAL);
         note_stop(run, is_late, STOPPED_BY_TIMEOUT);

@@ -24,6 +24,12 @@ static inline bool dump_is_wanted(DumpCause cause)
     return cause == DUMP_OF_USER || cause == DUMP_AT_END;
 }
 
+static inline bool dump_may_precede_child(DumpCause cause)
+{
+    return cause == DUMP_AT_FORK || cause == DUMP_AT_SURE_FORK || cause == DUMP_AT_SPAWN ||
+           cause == DUMP_AT_CLONE;
+}
+
 typedef struct {
     const StringList *of_user; // the user's options for Valgrind
     StringList options;        // ours, which must come after those

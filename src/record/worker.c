@@ -65,7 +65,7 @@ static void conclude(const Run *run, Dumps *dumps, RecordOutcome *outcome)
     Writer profile = writer_new(run->arena, WRITER_IN_MEMORY);
     if (!gather_dumps(&profile.buffer, &lineage, &notes, &outcome->failure))
         return;
-    if (lineage.is_cut || lineage.was_killed == scope.root)
+    if (lineage.is_cut || lineage.root_was_killed)
         save_remains(run, &lineage, &profile, &outcome->failure);
     else
         save(run, &profile, outcome);

@@ -7,77 +7,84 @@
 
 typedef struct {
     Arena arena;
-    Profile *profile;
-    KEY_TABLE(Function) nameless; // without a level, callers or a file
-    IdList numbers;               // beside those
-    IdList any_named;             // by name: one of those, whichever its object
+    Names keys;     // "OBJECT\nADDRESS", and each address alone
+    IdList numbers; // by key
 } Numbering;
 
-static int by_object_and_address(const void *context, Id a, Id b)
+static Text key_of(Arena *arena, const Profile *profile, NameId object, Text address)
 {
-    const Numbering *numbering = context;
-    const Names *names = &numbering->profile->names;
-    const Function *left = &numbering->nameless.items[a], *right = &numbering->nameless.items[b];
-    const int order = names_compare(names, left->object, right->object);
-    // The addresses all have as many digits.
-    return order != 0 ? order : names_compare(names, left->name, right->name);
+    return text_of(arena_printf(arena, "%s\n%.*s", profile_string(profile, object),
+                                (int)address.length, address.bytes));
 }
 
-static void number_functions(Numbering *numbering)
+// The addresses in one object all have as many digits.
+static int by_key(const void *context, Id a, Id b)
+{
+    return names_compare(context, a, b);
+}
+
+static void number_functions(Numbering *numbering, const Profile *whole)
 {
     Arena *arena = &numbering->arena;
-    Profile *profile = numbering->profile;
-    for (FunctionId id = 0; id < profile->functions.count; id++) {
-        const Function *function = &profile->functions.items[id];
-        const Text base = symbol_split(names_text(&profile->names, function->name)).base;
-        if (symbol_is_address(base) && !function_is_library(&profile->names, function))
-            KEY_TABLE_ADD(
-                arena, &numbering->nameless,
-                (&(Function){names_add(&profile->names, base), ID_NONE, function->object}));
+    Names *keys = &numbering->keys;
+    names_init(keys, arena);
+    for (FunctionId id = 0; id < whole->functions.count; id++) {
+        const Function *function = &whole->functions.items[id];
+        const Text base = symbol_split(names_text(&whole->names, function->name)).base;
+        if (symbol_is_address(base) && !function_is_library(&whole->names, function))
+            names_add(keys, key_of(arena, whole, function->object, base));
     }
-    const Function *nameless = numbering->nameless.items;
-    const Id *order =
-        ids_sorted(arena, numbering->nameless.count, by_object_and_address, numbering);
-    for (Id i = 0, number = 0; i < numbering->nameless.count; i++) {
-        const bool is_first = i == 0 || nameless[order[i]].object != nameless[order[i - 1]].object;
-        number = is_first ? 1 : number + 1;
+    const uint32_t count = names_count(keys);
+    const Id *order = ids_sorted(arena, count, by_key, keys);
+    Text last_object = text_of("");
+    for (Id i = 0, number = 0; i < count; i++) {
+        Text address = names_text(keys, order[i]);
+        const Text object = text_take_until(&address, '\n');
+        if (order[i] <= NAME_UNKNOWN)
+            continue;
+        number = text_equal(object, last_object) ? number + 1 : 1;
+        last_object = object;
         *id_list_slot(arena, &numbering->numbers, order[i]) = number;
-        *id_list_slot(arena, &numbering->any_named, nameless[order[i]].name) = order[i];
+        *id_list_slot(arena, &numbering->numbers, names_add(keys, address)) = number;
     }
 }
 
 // A name may go on with its callers, whose objects it does not give.
-static NameId rename_function(Numbering *numbering, Buffer *spare, const Function *function)
+static NameId rename_function(Numbering *numbering, Profile *profile, Buffer *spare,
+                              const Function *function)
 {
-    Names *names = &numbering->profile->names;
-    const Text whole = names_text(names, function->name);
+    const Text name = names_text(&profile->names, function->name);
     spare->length = 0;
-    for (Text rest = whole; rest.length > 0;) {
+    for (Text rest = name; rest.length > 0;) {
         const Text piece = text_take_until(&rest, '\'');
-        const Function key = {names_find(names, piece), ID_NONE, function->object};
-        Id id = KEY_TABLE_FIND(&numbering->nameless, &key);
-        if (id == ID_NONE && key.name != ID_NONE && piece.bytes != whole.bytes)
-            id = *id_list_slot(&numbering->arena, &numbering->any_named, key.name);
-        if (id == ID_NONE) {
+        NameId key = ID_NONE;
+        if (symbol_is_address(piece))
+            key = names_find(&numbering->keys,
+                             key_of(&numbering->arena, profile, function->object, piece));
+        if (symbol_is_address(piece) && key == ID_NONE && piece.bytes != name.bytes)
+            key = names_find(&numbering->keys, piece);
+        if (key == ID_NONE) {
             buffer_add(spare, piece);
         } else {
             buffer_add_string(spare, "0x0 #");
-            buffer_add_string(spare, number_unsigned(numbering->numbers.items[id]).text);
+            buffer_add_string(
+                spare,
+                number_unsigned(*id_list_slot(&numbering->arena, &numbering->numbers, key)).text);
         }
         buffer_add(spare, text_between(text_end(piece), rest.bytes));
     }
-    return names_add(names, buffer_text(spare));
+    return names_add(&profile->names, buffer_text(spare));
 }
 
-bool profile_number_nameless(Profile *profile, Error *error)
+bool profile_number_nameless(Profile *profile, const Profile *whole, Error *error)
 {
-    Numbering numbering = {.profile = profile};
+    Numbering numbering = {.numbers = {0}};
     Buffer spare = {.arena = &numbering.arena};
-    number_functions(&numbering);
+    number_functions(&numbering, whole);
     Function *identities = ARENA_NEW(&numbering.arena, Function, profile->functions.count);
     for (FunctionId id = 0; id < profile->functions.count; id++) {
         identities[id] = profile->functions.items[id];
-        identities[id].name = rename_function(&numbering, &spare, &identities[id]);
+        identities[id].name = rename_function(&numbering, profile, &spare, &identities[id]);
     }
     const bool fits = profile_rewrite(profile, identities, NULL, NULL, NULL);
     arena_free(&numbering.arena);

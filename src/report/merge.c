@@ -358,8 +358,9 @@ static void write_header(const Merger *merger)
         write_char(out, '\n');
     else
         write_format(out, "# callgrind format\nversion: 1\ncreator: callsift-%d\n", MERGE_FORMAT);
-    if (profile->origin.command && !heading->is_sequel)
-        write_format(out, "cmd: %s\n", profile->origin.command);
+    const char *command = heading->command ? heading->command : profile->origin.command;
+    if (command && !heading->is_sequel)
+        write_format(out, "cmd: %s\n", command);
     if (heading->part.given)
         write_format(out, "part: %s\n", number_unsigned(heading->part.number).text);
     if (heading->thread.given)

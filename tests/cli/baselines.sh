@@ -39,9 +39,22 @@ test_a_speed_up_must_be_accepted() {
     expect_text 'callsift check --accept suite'
     run callsift diff --suite=suite baseline new
     expect_status 1
+    cp new/off.out baseline/a-first.out && cp new/off.out new/a-first.out
+    run callsift diff --fail-total=2% baseline new
+    expect_status 1
+    rm baseline/a-first.out
     succeeds callsift diff --fail-total=2% baseline/plain.out new/plain.out
     succeeds callsift check --accept suite
     checked 0 suite
+}
+
+test_a_limit_on_one_function_goes_stale_too() {
+    accepted '* --fail-total=none' 'cost --fail-inclusive=tally=2% -- ./shop 1' \
+        'calls --fail-calls=add=10 -- ./shop 1' 'off --fail-calls=add=10 --fail-stale=20% -- ./shop 1' \
+        'event --fail-total=2% --fail-stale=Ir:none -- ./shop 1'
+    shop 500
+    checked 1 suite
+    expect_json 'cost stale tally calls stale add' '.failures[] | .benchmark, .kind, .function'
 }
 
 test_a_failed_drop_lists_what_fell() {
@@ -146,7 +159,7 @@ test_an_edit_to_dead_code_leaves_the_baseline_alone() {
 # ---- Labelled dumps
 
 test_each_label_is_held_to_the_limits() {
-    LABELS=yes
+    export LABELS=yes
     accepted 'all --by=part -- ./shop 1' 'stock --part=stock -- ./shop 1' \
         'second --part=2 --thread=1 -- ./shop 1' 'plain -- ./shop 1' \
         'root --root=tally -- ./shop 1' 'match --match=^stock -- ./shop 1' \
@@ -160,17 +173,17 @@ test_each_label_is_held_to_the_limits() {
 
 test_a_choice_of_dumps_needs_a_baseline_that_has_them() {
     accepted 'whole -- ./shop 1'
-    LABELS=yes
+    export LABELS=yes
     shop 1000
     checked 1 suite
-    expect_json 'true false false false' '.rows[].passed'
+    expect_json 'true false false' '.rows[].passed'
     checked 2 --part=1 suite
     succeeds callsift check --accept --part=stock suite
     checked 2 suite
 }
 
 test_a_new_label_is_no_growth_of_the_others() {
-    LABELS=yes
+    export LABELS=yes
     accepted 'all --by=part -- ./shop 1' 'plain -- ./shop 1'
     sed 's/^    return argc/    stock(); CALLGRIND_DUMP_STATS_AT("more");\n&/' shop.c >edited
     mv edited shop.c
@@ -185,9 +198,56 @@ test_a_new_label_is_no_growth_of_the_others() {
 }
 
 test_periodic_dumps_are_no_benchmarks() {
+    export LABELS=yes
     accepted 'busy --valgrind=--dump-every-bb=20000 -- ./shop 1'
     checked 0 suite
+    expect_json 'busy busy: stock busy: tally' '.rows[].benchmark'
+    mkdir own
+    record own/busy.out --dump-every-bb=20000 ./shop 1
+    json diff --suite=suite own own
     expect_json busy '.rows[].benchmark'
+}
+
+# In the label stock, add runs once among 600,000 other instructions.
+test_a_named_function_has_its_noise_within_a_label() {
+    export LABELS=yes
+    shop 1000
+    sed 's/^    stock();/    add(0); stock();/' shop.c >edited && mv edited shop.c && compile shop.c
+    echo 'busy --fail-inclusive=add=2% -- ./shop 1' >suite
+    succeeds callsift check --accept suite
+    sed 's/add(0);/add(0); add(0);/' shop.c >edited && mv edited shop.c && compile shop.c
+    checked 0 suite
+    checked 1 --noise=0 suite
+}
+
+test_labels_behind_a_shell() {
+    export LABELS=yes
+    accepted "plain -- sh -c './shop 1; :'" "parts --by=part -- sh -c './shop 1; :'"
+    succeeds callsift check --format=json suite
+    expect_json 'plain: Program termination' '.rows[] | select(.benchmark | test("plain.*term")).benchmark'
+    sed 's/shop 1/shop 2/' suite >other && mv other suite
+    checked 1 suite
+    expect_json 'plain parts' '.rows[] | select(.needs_accept).benchmark'
+}
+
+test_a_root_may_come_to_run_under_another_label() {
+    export LABELS=yes
+    accepted 'busy --root=add -- ./shop 1'
+    sed 's/^    stock();/    add(0); stock();/' shop.c >edited && mv edited shop.c && compile shop.c
+    checked 0 suite
+}
+
+test_nameless_functions_stay_apart_across_labels() {
+    export LABELS=yes
+    shop 1000
+    compile shop.c -s
+    lines 'busy -- ./shop 1' >suite
+    succeeds callsift check --accept --keep=kept suite
+    for file in kept baseline; do
+        json top --match=shop $file/busy.out
+        query '[.rows[].self.Ir] | sort' >$file.costs
+    done
+    expect_same kept.costs baseline.costs
 }
 
 # ---- A hang

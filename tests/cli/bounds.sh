@@ -99,6 +99,10 @@ END
     run callsift diff --fail-total=2% --part=small p --vs --part=large p
     expect_status 1
     refuses 'the other side is a whole one' callsift diff --fail-total=2% p --vs --part=large p
+    sed 's/^part: .*/&\nthread: 1/' p >q
+    refuses 'only part of a run' callsift diff --fail-total=2% --thread=1 q --vs --part=large q
+    json diff q --vs --thread=1 q --part=small
+    expect_json '10 10' '.total.Ir | .old, .new'
 }
 
 test_a_repeated_option_drops_no_selection() {
@@ -119,4 +123,20 @@ test_a_new_label_in_a_diff_is_held_by_the_whole_run() {
     labelled a:1000 b:21 >new
     run callsift diff --by=part --fail-total=2% --format=json old new
     expect_json '(whole run)' '.failures[].benchmark'
+}
+
+test_limits_that_are_all_turned_off_give_no_verdict() {
+    graph 'main 1' >old
+    graph 'main 9' >new
+    succeeds callsift diff --fail-total=2% --fail-total=none old new
+    expect_no_text Passed
+    fails --fail-total=Ir:2% --fail-total=Dr:none
+    fails --fail-total=none --fail-total=2%
+}
+
+test_a_benchmark_without_an_old_profile_is_in_the_verdict() {
+    mkdir old new
+    graph 'main 1' | tee old/a.out new/a.out >new/b.out
+    succeeds callsift diff --fail-total=2% old new
+    expect_line 'Passed: within the limits; 1 of 2 benchmarks had no old profile'
 }

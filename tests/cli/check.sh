@@ -146,7 +146,7 @@ test_an_interrupt_ends_all_benchmarks_and_accepts_nothing() {
     lines 'done -- true' 'first --env=PATH -- ./sleeper' 'second -- true' >suite
     interrupt INT check --jobs=1 --accept --format=json suite
     expect_json 'done new first error' '.rows[] | .benchmark, .status'
-    expect_text 'These had not begun: second.'
+    expect_json 'These had not begun: second. Nothing was accepted.' '.notes[]'
     expect_match "first: ./sleeper was interrupted .still running: .*sleeper" "$ERR"
     expect_line 'callsift: interrupted' "$ERR"
     expect_equal '' "$(ls -A baseline)"

@@ -101,16 +101,82 @@ test_the_threads_of_other_functions_do_not_dilute_growth() {
     threads 1000 100000 idle >old
     threads 1000 101000 idle >new
     succeeds callsift diff --fail-inclusive=f=2% old new
-    for callee in pthread_create pthread_cond_signal; do
+    for callee in pthread_create thrd_create pthread_cond_signal pthread_cond_wait pthread_join \
+        sem_post syscall GOMP_parallel __kmpc_fork_call; do
         threads 1000 100000 pthread_create $callee >old
         threads 1000 101000 pthread_create $callee >new
         run callsift diff --fail-inclusive=f=2% old new
         expect_status 1
         expect_text 'other threads of f'
+        expect_text 'Other functions start some of that work too'
     done
     threads 1000 100000 pthread_create idle >old
     threads 1000 900000 pthread_create idle >new
     succeeds callsift diff --fail-inclusive=f=2% old new
+}
+
+test_a_function_that_sends_and_receives_answers_for_the_other_threads() {
+    use graphs
+    for second in idle read; do
+        for case in old:1000 new:3000; do
+            graph 'main 1' 'main pthread_create 1 2' 'pthread_create 2' 'main f 1 52' 'f 50' \
+                'f write 1 1' 'write 1' "f $second 1 1" "$second 1" \
+                "start_thread pool 1 ${case#*:}" "pool ${case#*:}" >"${case%:*}"
+        done
+        if [ $second = read ]; then fails --root=f --fail-total=2%; else passes --root=f --fail-total=2%; fi
+    done
+}
+
+test_a_root_that_is_less_than_half_of_its_run_gets_a_note() {
+    use graphs
+    mkdir old
+    graph 'main 51' 'main f 1 49' 'f 49' >old/narrow
+    graph 'main 50' 'main f 1 50' 'f 50' >old/wide
+    json diff --root=f --fail-total=2% old old
+    expect_json '51.0% of narrow lies outside its root, f.' '.notes[]'
+}
+
+test_a_function_in_a_thread_answers_for_the_pool_that_it_wakes() {
+    use graphs
+    for case in old:1000 new:3000; do
+        graph 'main 1' 'main pthread_create 2 2' 'pthread_create 2' 'start_thread f 1 51' 'f 50' \
+            'f sem_post 1 1' 'sem_post 1' "start_thread pool 1 ${case#*:}" "pool ${case#*:}" >"${case%:*}"
+    done
+    fails --root=f --fail-total=2%
+    expect_json '1000 3000' '.other_threads.Ir | .old, .new'
+}
+
+# parent ROUNDS-OF-ITS-OWN ROUNDS-OF-THE-CHILD: two programs, of which run() starts the second.
+parent() {
+    lines '#include <stdio.h>' 'volatile long s;' \
+        '__attribute__((noinline)) void run(void) { pclose(popen("./child", "r")); }' \
+        "int main(void) { for (long i = 0; i < $1; i++) s += i; run(); }" >parent.c
+    lines 'volatile long s;' "int main(void) { for (long i = 0; i < $2; i++) s += i; }" >child.c
+    compile parent.c
+    compile child.c
+}
+
+test_a_child_program_is_held_to_its_own_cost() {
+    parent 100000 100000
+    lines 'plain --root=run -- ./parent' 'wrapped --root=run -- env ./parent' >suite
+    succeeds callsift check --accept suite
+    parent 100000 101000
+    checked 0 suite plain
+    parent 300000 100000
+    checked 0 suite
+    parent 100000 300000
+    checked 1 suite
+    expect_json 'plain wrapped' '.failures[] | select(.other_programs).benchmark'
+}
+
+test_children_that_nobody_chose_to_leave_out_keep_a_gate_from_passing() {
+    parent 1 1
+    record plain.out ./parent
+    refuses 'child processes that the profile lacks' callsift diff --fail-total=1% plain.out plain.out
+    run callsift record --single-process -o chosen.out ./parent
+    warns 'not measured' callsift diff --fail-total=1% chosen.out chosen.out
+    run callsift record -o whole.out ./parent
+    succeeds callsift diff --fail-total=1% whole.out whole.out
 }
 
 test_instrumentation_that_starts_again_keeps_a_function_whole() {

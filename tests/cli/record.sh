@@ -326,8 +326,11 @@ test_a_child_that_crashes_leaves_a_profile_that_no_gate_takes() {
     done
     recorded_family ./family fork spawn step
     expect_no_match 'warning|^(==|--)[0-9]' "$ERR"
-    run callsift record -o p.out sh -c 'yes | head -n 1'
-    expect_no_match 'warning: .*child|^(==|--)[0-9]' "$ERR"
+    # shellcheck disable=SC2016 # for the program's shell
+    for command in 'yes | head -n 1' 'sh -c "kill \$\$"; :'; do
+        run callsift record -o p.out sh -c "$command"
+        expect_no_match 'warning: .*child|^(==|--)[0-9]' "$ERR"
+    done
 }
 
 test_a_program_that_ends_well_on_a_signal_has_not_finished() {
@@ -360,6 +363,7 @@ test_a_profile_that_valgrind_could_not_finish_replaces_nothing() {
     (ulimit -f $blocks && run callsift record -o p.out ./family step)
     expect_status 2
     expect_same before p.out
+    expect_text 'is the disk of the temporary folder full' "$ERR"
     # shellcheck disable=SC2016 # for the program's shell
     run callsift record -o p.out sh -c '(kill -9 $$); :'
     expect_status 2
@@ -382,12 +386,14 @@ test_stable_counts_are_the_same_on_a_terminal() {
     expect_equal "$(callsift total file.out)" "$(callsift total terminal.out)"
     callsift record --stable -o p.out yes 2>"$ERR" | head -n 1 >first
     expect_text 'signal 13' "$ERR"
+    [ ! -e /dev/full ] || ! callsift record --stable -o p.out ./rows >/dev/full 2>"$ERR" ||
+        fail 'the output was lost without a word'
 }
 
 test_a_stable_stack_stays_in_its_place_after_a_cd() {
     lines '#include <stdio.h>' 'int main(void) { int here; printf("%p\n", (void *)&here); }' >at.c
     compile at.c
-    for command in 'cd sub && ../at' "cd / && $PWD/at" ./at; do
+    for command in 'cd sub && ../at' "cd '/' && $PWD/at" ./at; do
         for folder in a "$(printf %0200d 0)"; do
             mkdir -p "$folder/sub"
             cp at "$folder"
@@ -421,6 +427,24 @@ test_options_that_valgrind_takes_by_itself_are_known() {
     VALGRIND_OPTS='--trace-children-skip=*/sh' recorded_family ./family step system
     expect_no_text killed "$ERR"
     expect_steps 1
+    VALGRIND_OPTS=--separate-threads=no recorded_family ./family thread zero step
+    expect_steps 1
+    rm .valgrindrc
+    recorded_family env VALGRIND_OPTS=-q ./family step
+    expect_text 'take -q out' "$ERR"
+}
+
+test_a_followed_child_that_is_killed_is_missed_whatever_else_is_skipped() {
+    # shellcheck disable=SC2016 # for the program's shell
+    run callsift record '--valgrind=--trace-children-skip=*/kill' -o p.out \
+        sh -c 'sh -c "echo >ready; while :; do :; done" & until [ -s ready ]; do :; done; kill -9 $!; wait'
+    refuses incomplete callsift diff --fail-total=1% p.out p.out
+}
+
+test_an_exec_that_is_not_followed_says_so() {
+    recorded_family --single-process ./family exec
+    expect_status 2
+    expect_text 'the options say not to follow it' "$ERR"
 }
 
 test_a_total_of_zero_says_why() {

@@ -132,6 +132,66 @@ test_a_fork_while_instrumentation_is_off() {
     counted $off 'fork start step stop' 1
     counted $off 'start step one stop zero fork zero start step' 2
     bounded $off 'start step stop fork start step' 'while instrumentation was off'
+    bounded "$off --valgrind=--toggle-collect=step" 'start step raw-fork step step' twice
+}
+
+test_workers_that_measure_side_by_side_inherit_nothing() {
+    [ "$(uname)" = Linux ] || skip 'needs Linux'
+    cat >workers.c <<'END'
+#include <sys/wait.h>
+#include <unistd.h>
+#include <valgrind/callgrind.h>
+volatile int sink;
+__attribute__((noinline)) void step(void) { sink++; }
+int main(void)
+{
+    int gate[2], done[2];
+    char byte = 0;
+    if (pipe(gate) || pipe(done))
+        return 1;
+    for (int i = 0; i < 3; i++) {
+        if (fork() == 0) {
+            close(gate[1]);
+            CALLGRIND_START_INSTRUMENTATION;
+            step();
+            CALLGRIND_STOP_INSTRUMENTATION;
+            return write(done[1], &byte, 1) != 1 || read(gate[0], &byte, 1) != 0;
+        }
+        if (read(done[0], &byte, 1) != 1)
+            return 1;
+    }
+    sleep(2);
+    close(gate[1]);
+    while (wait(0) > 0)
+        continue;
+}
+END
+    compile workers.c
+    run callsift record --valgrind=--instr-atstart=no -o p.out ./workers
+    json top p.out
+    expect_json '3 true' 'row("step") | .calls, .exact'
+}
+
+test_threads_that_start_while_instrumentation_is_off() {
+    recorded_family --valgrind=--instr-atstart=no ./family linger start step exec
+    refuses incomplete callsift diff --fail-total=1% p.out p.out
+    counted --valgrind=--instr-atstart=no 'start step fork thread' 2
+}
+
+test_a_message_of_the_programs_hides_none_of_valgrinds() {
+    counted '' 'step step system print zero step print one' 1
+    recorded_family ./family print zero
+    expect_match '^\*\*[0-9]+\*\* no end of line$' "$ERR"
+}
+
+test_a_sum_of_plain_profiles_that_cannot_show_a_fork_is_a_bound() {
+    compile family.c
+    mkdir forked twice
+    record forked/p.%p --toggle-collect=step ./family step fork step
+    refuses 'upper bounds' callsift diff --fail-total=1% forked/* --vs forked/*
+    record twice/p.%p ./family step
+    record twice/p.%p ./family step
+    succeeds callsift total twice
 }
 
 test_an_exec_while_instrumentation_is_off() {
@@ -152,4 +212,38 @@ test_a_program_that_is_linked_with_musl() {
     counted '' 'step system step' 2
     counted '' 'step vfork step' 2
     counted '' 'step thread fork step spawn step' 4
+}
+
+test_a_label_has_the_children_that_came_and_went_before_it() {
+    lines '#!/bin/sh' './family step' >child
+    chmod +x child
+    cat >runs.c <<'END'
+#include <stdlib.h>
+#include <valgrind/callgrind.h>
+int main(void)
+{
+    int status = system("./child");
+    CALLGRIND_ZERO_STATS;
+    CALLGRIND_DUMP_STATS_AT("none");
+    status += system("./child");
+    CALLGRIND_DUMP_STATS_AT("one");
+    status += system("./child; ./child");
+    CALLGRIND_DUMP_STATS_AT("two");
+    return status + system("./child");
+}
+END
+    compile runs.c
+    recorded_family ./runs
+    expect_no_text warning "$ERR"
+    expect_steps 5
+    expect_steps 1 --part=one
+    expect_steps 2 --part=two
+    expect_steps 2 --part=3
+    expect_steps 2 '--part=Program termination'
+    succeeds callsift diff --by=part --fail-total=0 p.out p.out
+}
+
+test_simulated_caches_add_nothing_to_stderr() {
+    recorded_family --cache ./family step
+    expect_no_match '^==[0-9]' "$ERR"
 }

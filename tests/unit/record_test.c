@@ -41,5 +41,22 @@ static void messages_are_found_however_the_log_is_cut(void)
     }
 }
 
-TESTS(TEST(only_a_benchmark_has_a_default_timeout),
+static void valgrinds_own_failures_get_advice(void)
+{
+    static const char *const CASES[][2] = {
+        {"### unhandled dwarf2 abbrev form code 0x25\n", "-gdwarf-4"},
+        {"==7== Error: can not open cache simulation output file `x'\n", "temporary folder"},
+    };
+    for (size_t i = 0; i < COUNT_OF(CASES); i++) {
+        Arena arena = {0};
+        Buffer shown = {.arena = &arena};
+        RunLog log = {&arena, .unread.arena = &arena};
+        log_read(&log, text_of(CASES[i][0]), &shown);
+        CHECK_STRING(CASES[i][0], buffer_text(&shown).bytes);
+        CHECK(log.advice && strstr(log.advice, CASES[i][1]));
+        arena_free(&arena);
+    }
+}
+
+TESTS(TEST(valgrinds_own_failures_get_advice), TEST(only_a_benchmark_has_a_default_timeout),
       TEST(messages_are_found_however_the_log_is_cut));

@@ -5,6 +5,7 @@
 #include "callsift/analysis/function_costs.h"
 #include "callsift/analysis/grouping.h"
 #include "callsift/base/number.h"
+#include "callsift/model/symbol.h"
 
 // Two nodes may have both a plain and a recursive edge. A recursive edge's calls may lie inside
 // each other, so its cost can count the same work many times: show only its count.
@@ -66,6 +67,11 @@ static inline const Function *call_graph_identity(const CallGraph *graph, NodeId
 static inline const char *call_graph_name(const CallGraph *graph, NodeId node)
 {
     return names_string(graph->grouping.names, call_graph_identity(graph, node)->name);
+}
+
+static inline bool call_graph_is_main(const CallGraph *graph, NodeId node)
+{
+    return symbol_is_main(text_of(call_graph_name(graph, node)));
 }
 
 static inline const Metric *call_graph_metric(const CallGraph *graph, MetricId metric)

@@ -105,6 +105,7 @@ static inline bool string_equal(const char *a, const char *b)
 }
 
 bool text_is_one_of(Text text, const char *words); // which blanks separate
+bool text_starts_with_any(Text text, const char *const *prefixes, size_t count);
 const char *text_find(Text text, const char *needle);
 const char *text_find_last(Text text, char c);
 Text text_trim(Text text);

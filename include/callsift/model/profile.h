@@ -166,6 +166,9 @@ static inline void portion_add(Portion *sum, Portion portion)
 
 enum { PERIODS_VARY = -1 };
 
+// What `record` did about the programs that the first one started.
+typedef enum { CHILDREN_UNKNOWN, CHILDREN_FOLLOWED, CHILDREN_LEFT_OUT } Children;
+
 // Where the numbers come from. Strings are the first that any part gave, or NULL.
 typedef struct {
     FormatTraits traits;
@@ -185,6 +188,7 @@ typedef struct {
     bool levels_marked;           // nested activations are named f'2
     const char *unsound;          // why the costs may be less than the whole run's, or NULL
     const char *overcount; // why they may be more, as when a forked child repeats some; or NULL
+    Children children;
     Portion portion;
     Cost sample_period; // what every sample weighs; 0 if there are none, or PERIODS_VARY
 } Origin;

@@ -18,7 +18,7 @@ bool metric_pair_add(Arena *arena, Metrics *const metrics[SIDES], const char *na
 bool events_have_one_unit(const Profile *old, EventId old_event, const Profile *new,
                           EventId new_event);
 
-// Whether the sides can only be compared by counts of samples that do not weigh the same.
+// Whether counts of samples are compared although they are of other events, or differ in weight.
 bool samples_differ(const Profile *old, const Profile *new);
 
 // The event to compare when the user names none. Counts of samples compare only at one period.
@@ -70,7 +70,7 @@ void comparison_check_conditions(Arena *arena, const Comparison *comparison, War
 const char *comparison_find_mismatch(Arena *arena, const Comparison *comparison, const char *event);
 
 // Whether the runs had other arguments, or programs of other names.
-bool comparison_changes_command(const Comparison *comparison);
+bool commands_differ(const Profile *old, const Profile *new);
 
 // What the new run saves only because libc chose other variants of its routines.
 Cost comparison_saving_by_variants(const Comparison *comparison, MetricPair metric);
@@ -98,10 +98,12 @@ typedef struct {
 // All other threads, or all other programs, if the function starts any on either side.
 Started comparison_started(Arena *arena, const Comparison *comparison, Pair pair, StartedKind kind);
 
+typedef enum { NOTHING_OMITTED, OMITTED_BY_CHOICE, OMITTED_UNASKED } Omission;
+
 // Whether the function starts such work on the new side, and the profile has no cost of it. For
 // ID_NONE, whether any function does.
-bool comparison_lacks_started(Arena *arena, const Comparison *comparison, NodeId node,
-                              StartedKind kind);
+Omission comparison_find_omission(Arena *arena, const Comparison *comparison, NodeId node,
+                                  StartedKind kind);
 
 typedef struct {
     Pair root;                      // the filter's; or ID_NONE on both sides

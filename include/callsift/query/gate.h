@@ -23,6 +23,7 @@ typedef struct {
     const char *typed;    // the allowance as it was written
     Allowance allowance;
     MetricPair metric; // set by gate_add_limit
+    bool is_stale;     // it is a named limit turned round, and so on a fall
 } Limit;
 
 static inline bool limit_is_on_calls(const Limit *limit)
@@ -30,14 +31,15 @@ static inline bool limit_is_on_calls(const Limit *limit)
     return limit->kind == LIMIT_FUNCTION_CALLS || limit->kind == LIMIT_NAMED_CALLS;
 }
 
-static inline bool limit_is_on_fall(LimitKind kind)
+static inline bool limit_is_on_fall(const Limit *limit)
 {
-    return kind == LIMIT_DROP || kind == LIMIT_STALE;
+    return limit->kind == LIMIT_DROP || limit->kind == LIMIT_STALE || limit->is_stale;
 }
 
 typedef struct {
     VECTOR(Limit) limits;
-    Allowance noise; // of the old total: growth that no function's cost fails for
+    Allowance noise;  // of the old total: growth that no function's cost fails for
+    bool is_on_label; // so the noise also holds for a named function, whose whole run is judged too
 } Gate;
 
 // Whether any event has any cost.

@@ -33,7 +33,8 @@ bool profile_refine(Profile *profile, const Refinement *refinement, Warnings *wa
 
 // Valgrind calls a function without a name by its address, which moves with any edit before it.
 // This numbers those of the user's objects in their order, as in "0x0 #3".
-bool profile_number_nameless(Profile *profile, Error *error);
+// The profile is all or part of `whole`, whose functions are the ones to be counted.
+bool profile_number_nameless(Profile *profile, const Profile *whole, Error *error);
 
 // Looks up the addresses of the functions that `wanted` marks, with one call of addr2line for each
 // object. `names` extend the profile's, and get more. Fails only if the report would replace an

@@ -101,6 +101,7 @@ bool merge_report(Report *report, const Profile *profile);
 // What a baseline says of itself, so that the options which chose its costs will choose them again.
 typedef struct {
     const char *suite, *label;
+    const char *command; // of the whole run, or NULL for the profile's own
     Optional part, thread;
     bool has_siblings; // the run's other labels are in the same file
     bool is_sequel;    // and one of them came before
@@ -126,7 +127,7 @@ typedef struct {
     bool accepts_unsound; // --partial
     bool chose_portion;   // --part or --thread
     bool has_baseline;    // the old side is one that `check --accept` stores
-    bool is_sidelight;    // on one label of a run that is also judged whole
+    bool is_beside_whole; // it is one label of a run that is also judged whole
 } DiffOptions;
 
 bool diff_has_limits(const DiffOptions *options);
@@ -151,8 +152,8 @@ typedef struct Suite Suite;
 Suite *suite_begin(Report *report, const DiffOptions *options);
 
 // `part` is the label of the dumps that the profiles hold, or NULL. Either profile may be NULL. If
-// they cannot be compared, that is reported with the others. False for a sidelight that the filter
-// leaves nothing of, which is not added.
+// they cannot be compared, that is reported with the others. False for a label beside its
+// whole run that the filter leaves nothing of, which is not added.
 bool suite_add(Suite *suite, const char *name, const char *part, const Profile *old,
                const Profile *new);
 

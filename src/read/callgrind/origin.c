@@ -64,6 +64,9 @@ static bool read_note_on_processes(Loader *loader, Text note, PartNotes *notes)
         profile_note_overcount(profile, text_copy(&loader->arena, note), loader->warnings);
     else if (text_is(note, NOTE_FORKS_DUMPED))
         notes->dumps_before_forks = true;
+    else if (text_is(note, NOTE_FOLLOWED) || text_is(note, NOTE_LEFT_OUT))
+        profile->origin.children =
+            text_is(note, NOTE_FOLLOWED) ? CHILDREN_FOLLOWED : CHILDREN_LEFT_OUT;
     else if (text_is(note, NOTE_AFTER_EXEC))
         notes->is_after_exec = true;
     else if (text_take_prefix(&note, NOTE_IN_PROGRAMS))
@@ -186,6 +189,7 @@ void origin_add_part(const Parts *parts)
         if ((merged || parts->producer == CREATOR_CALLGRIND) &&
             read_note(parts->loader, text_trim(description), merged, &notes))
             continue;
+        parts->loader->processes.has_clock |= text_starts_with(description, TIME_RANGE);
         if (first)
             VECTOR_PUSH(&profile->arena, &origin->descriptions,
                         text_copy(&profile->arena, description));

@@ -23,8 +23,7 @@ typedef struct {
     Pairs rows;
     Totals totals;
     Verdict verdict;
-    bool
-        misses_filter; // diff_prepare failed, since neither side has the functions that it is about
+    bool misses_filter; // diff_prepare failed, for lack of the functions that the filter is about
 } Diff;
 
 // The metric that is shown `index`th.

@@ -32,10 +32,25 @@ typedef struct {
 
 typedef VECTOR(TypedLimit) TypedLimits;
 
+// Whether a later one is spelled the same, with "none" in place of the amount.
+static bool is_cancelled(const GivenLimits *limits, Id id)
+{
+    const GivenLimit *own = &limits->items[id];
+    for (const GivenLimit *other = own; other < limits->items + limits->count; other++) {
+        const Text value = text_of(other->value);
+        if (!text_ends_with(value, NONE) || !string_equal(own->option, other->option))
+            continue;
+        const size_t subject = value.length - strlen(NONE);
+        if (strncmp(own->value, other->value, subject) == 0 && !strpbrk(own->value + subject, ":="))
+            return true;
+    }
+    return false;
+}
+
 bool diff_has_limits(const DiffOptions *options)
 {
     for (Id i = 0; i < options->limits.count; i++)
-        if (!text_ends_with(text_of(options->limits.items[i].value), NONE))
+        if (!is_cancelled(&options->limits, i))
             return true;
     return false;
 }
@@ -106,9 +121,9 @@ bool diff_check_limits(Arena *arena, const DiffOptions *options, Error *error)
 
 // ---- Which of them hold
 
-static bool guard_the_same(const Limit *a, const Limit *b)
+static bool have_one_subject(const Limit *a, const Limit *b)
 {
-    return a->kind == b->kind && string_equal(a->event, b->event) &&
+    return a->kind == b->kind && a->is_stale == b->is_stale && string_equal(a->event, b->event) &&
            (!a->function || string_equal(a->function, b->function));
 }
 
@@ -118,7 +133,7 @@ static bool holds(const TypedLimits *limits, Id id)
     const TypedLimit *own = &limits->items[id];
     for (Id i = 0; i < limits->count; i++) {
         const TypedLimit *other = &limits->items[i];
-        if (guard_the_same(&own->limit, &other->limit) &&
+        if (have_one_subject(&own->limit, &other->limit) &&
             (other->layer > own->layer ||
              (other->layer == own->layer && other->is_none && i >= id)))
             return false;
@@ -127,12 +142,17 @@ static bool holds(const TypedLimits *limits, Id id)
 }
 
 // A speed-up that nobody accepts leaves room for a regression of the same size.
-static void add_stale_limits(Arena *arena, TypedLimits *limits)
+static void add_stale_limits(Arena *arena, TypedLimits *limits, bool for_functions)
 {
     for (Id i = 0, count = limits->count; i < count; i++) {
         TypedLimit stale = {limits->items[i].limit};
-        stale.limit.kind = LIMIT_STALE;
-        if (limits->items[i].limit.kind == LIMIT_TOTAL && holds(limits, i))
+        if (stale.limit.kind == LIMIT_TOTAL)
+            stale.limit.kind = LIMIT_STALE;
+        else if (stale.limit.function && for_functions)
+            stale.limit.is_stale = true;
+        else
+            continue;
+        if (holds(limits, i))
             VECTOR_PUSH(arena, limits, stale);
     }
 }
@@ -143,15 +163,17 @@ bool diff_build_gate(Diff *diff, Metrics *const metrics[SIDES])
     TypedLimits limits = {0};
     if (!parse_limits(report->arena, diff->options, &limits, &diff->gate.noise, report->error))
         return false;
-    bool may_be_stale = diff->options->has_baseline;
+    diff->gate.is_on_label = diff->options->is_beside_whole;
+    bool may_be_stale = diff->options->has_baseline, has_own_stale = false;
     for (Id i = 0; i < limits.count; i++) {
         Limit *limit = &limits.items[i].limit;
         may_be_stale &= !(limit->kind == LIMIT_STALE && limits.items[i].is_none && !limit->event);
+        has_own_stale |= limit->kind == LIMIT_STALE;
         if (!limit->event)
             limit->event = diff->views[OLD].default_event;
     }
     if (may_be_stale)
-        add_stale_limits(report->arena, &limits);
+        add_stale_limits(report->arena, &limits, !has_own_stale);
     for (Id i = 0; i < limits.count; i++)
         if (holds(&limits, i) && !gate_add_limit(report->arena, &diff->gate, limits.items[i].limit,
                                                  metrics, report->error))

@@ -7,7 +7,8 @@ static const char *note_of(const Benchmark *benchmark)
 {
     if (benchmark->error)
         return "ERROR";
-    if (benchmark->totals.count + benchmark->failures.count == 0)
+    if (benchmark->totals.count + benchmark->failures.count == 0 &&
+        !string_equal(benchmark->status, "changed"))
         return benchmark->status;
     return benchmark->passed ? NULL : "FAILED";
 }

@@ -49,14 +49,17 @@ static void choose_other_events(Diff *diff)
     }
 }
 
-// Whether the functions that the filter is about ran on neither side.
+// Whether a side lacks the root, or both lack the functions that the filter keeps.
 static bool misses_filter(const Diff *diff)
 {
     const Comparison *comparison = &diff->comparison;
     const char *root = diff->report->common->filter.root;
-    return root ? comparison_find(diff->report->arena, comparison, root).count == 0
-                : !selection_keeps_any(&comparison->sides[OLD], false) &&
-                      !selection_keeps_any(&comparison->sides[NEW], false);
+    if (!root)
+        return !selection_keeps_any(&comparison->sides[OLD], false) &&
+               !selection_keeps_any(&comparison->sides[NEW], false);
+    const PairList found = comparison_find(diff->report->arena, comparison, root);
+    return found.count == 0 || (found.count == 1 && (found.items[0].node[OLD] == ID_NONE ||
+                                                     found.items[0].node[NEW] == ID_NONE));
 }
 
 static bool check_filter(Diff *diff)
@@ -73,7 +76,7 @@ static bool check_filter(Diff *diff)
         warnings_add(report->warnings, "%s: %s", diff->views[NEW].profile->origin.path, ALL_GONE);
         diff->verdict.objection = diff->gate.limits.count > 0 ? ALL_GONE : NULL;
     }
-    if (diff->options->is_sidelight)
+    if (diff->options->is_beside_whole)
         return true;
     // Beside one that matches, a mistyped --match would leave its function unguarded.
     const Patterns *match = &report->common->filter.match;
@@ -124,15 +127,13 @@ static void qualify_verdict(Diff *diff)
     const char *what = spell_unmeasured(verdict->unmeasured);
     if (what)
         warnings_add(diff->report->warnings,
-                     "%s: the run's %s were not measured, as with --toggle-collect%s, so no limit "
-                     "holds for them",
+                     "%s: the run's %s were not measured, so no limit holds for them; that follows "
+                     "from options such as --toggle-collect%s",
                      diff->views[NEW].profile->origin.path, what,
-                     verdict->unmeasured[IN_PROGRAMS] ? " or without --trace-children=yes" : "");
+                     verdict->unmeasured[IN_PROGRAMS] ? ", --instr-atstart=no or --single-process"
+                                                      : " or --collect-atstart=no");
     if (diff->options->accepts_unsound)
         verdict->objection = NULL;
-    if (diff->options->has_baseline && diff->gate.limits.count > 0 &&
-        comparison_changes_command(&diff->comparison))
-        verdict->objection = "its baseline is of another command";
 }
 
 bool diff_fail_on_objection(const Diff *diff)

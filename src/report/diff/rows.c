@@ -82,7 +82,7 @@ static ChangeFilter choose_culprits(const Failures *failures)
 {
     uint32_t falls = 0;
     for (Id i = 0; i < failures->count; i++)
-        falls += limit_is_on_fall(failures->items[i].kind);
+        falls += failures->items[i].kind == LIMIT_DROP || failures->items[i].kind == LIMIT_STALE;
     if (falls == failures->count)
         return falls > 0 ? NO_GROWTH : ALL_CHANGES;
     return falls > 0 ? ALL_CHANGES : NO_SAVINGS;

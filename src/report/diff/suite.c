@@ -52,6 +52,24 @@ static void note_named_limits(Suite *suite, const Diff *diff)
     }
 }
 
+// A root that is a sliver of its run may have handed the work to another process.
+static void note_narrow_root(Suite *suite, const Benchmark *benchmark, const Diff *diff)
+{
+    const char *root = diff->report->common->filter.root;
+    const MetricId metric = diff->order.sort.id[NEW];
+    const Cost whole = metric_total(view_metric(&diff->views[NEW], metric));
+    Cost held = diff->totals.inside[NEW].costs[metric];
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++)
+        if (started_has_costs(&diff->totals.started[kind]))
+            held = cost_saturated_sum(held, diff->totals.started[kind].totals[NEW].costs[metric]);
+    Arena *arena = suite->report->arena;
+    if (root && !benchmark->part && diff->gate.limits.count > 0 && held < whole / 2)
+        VECTOR_PUSH(arena, &suite->notes,
+                    arena_printf(arena, "%s%% of %s lies outside its root, %s.",
+                                 number_fixed(100 - percent_of(held, whole), 1).text,
+                                 benchmark->name, root));
+}
+
 static void keep_results(Suite *suite, Benchmark *benchmark, const Diff *diff)
 {
     const Report *report = suite->report;
@@ -83,6 +101,7 @@ static void keep_results(Suite *suite, Benchmark *benchmark, const Diff *diff)
                       benchmark->name);
     table_copy_strings(culprits);
     note_named_limits(suite, diff);
+    note_narrow_root(suite, benchmark, diff);
     suite->compared++;
 }
 
@@ -139,10 +158,10 @@ static bool judge_benchmark(Suite *suite, Benchmark *benchmark, const Profile *o
     own.arena = &arena;
     const DiffOptions options = old ? *suite->options : ceilings_only(&arena, suite->options);
     Diff diff = {&own, .options = &options};
-    const bool is_judged = old || diff_has_limits(&options) || options.is_sidelight;
+    const bool is_judged = old || diff_has_limits(&options) || options.is_beside_whole;
     const bool ok = !is_judged || (diff_prepare(&diff, old ? old : new, new, report->arena) &&
                                    (options.has_baseline || diff_fail_on_objection(&diff)));
-    const bool is_listed = !(options.is_sidelight && diff.misses_filter);
+    const bool is_listed = !(options.is_beside_whole && diff.misses_filter);
     if (!ok && is_listed)
         mark_error(suite, benchmark);
     else if (ok && old)
@@ -188,7 +207,7 @@ void suite_demand_accept(Suite *suite, const char *name, const char *reason)
 {
     Benchmark *benchmark = find_benchmark(suite, name);
     if (!benchmark)
-        benchmark = &VECTOR_LAST(&suite->benchmarks); // one of its labels
+        benchmark = add_benchmark(suite, name, "changed"); // only its labels are listed
     benchmark->objection = reason;
     benchmark->passed = false;
 }
@@ -222,6 +241,8 @@ bool suite_finish(Suite *suite, SuiteEnding ending)
         else if (named->is_idle && !diff_excuse_idle(report, &named->limit, &ending.notes))
             return false;
     }
+    for (Id i = 0; i < suite->notes.count; i++)
+        VECTOR_PUSH(report->arena, &ending.notes, suite->notes.items[i]);
     if (suite->failed > 0 && ending.accept_command)
         VECTOR_PUSH(report->arena, &ending.notes,
                     arena_printf(report->arena,

@@ -35,6 +35,7 @@ struct Suite {
     uint32_t compared;
     uint32_t failed, errors; // once it is finished
     uint32_t parts;          // how many of the benchmarks are dumps of a run
+    StringList notes;
     bool has_limits;
     bool unmeasured[STARTED_KINDS]; // in any benchmark
     VECTOR(NamedLimit) named;

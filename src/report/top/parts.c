@@ -40,7 +40,7 @@ static Cell name_cell(const View *view, NameId name)
 }
 
 // People need no command beside each dump or thread of one program.
-static bool commands_differ(const PartRows *parts)
+static bool has_several_commands(const PartRows *parts)
 {
     for (Id i = 1; i < parts->rows.count; i++)
         if (parts->rows.items[i].command != parts->rows.items[0].command)
@@ -53,7 +53,7 @@ static void add_part_columns(Table *table, const View *view, GroupBy by, const P
     static const char *const WORDS[] = {"part", "thread", "process"};
     static const char *const NAMES[] = {"label", "name", NULL};
     const char *word = WORDS[by - BY_PART], *name = NAMES[by - BY_PART];
-    const bool shows_command = by == BY_PROCESS || commands_differ(parts);
+    const bool shows_command = by == BY_PROCESS || has_several_commands(parts);
     table_add_column(table, (Column){COLUMN_LABEL, NULL, {word}});
     table_add_column(table, (Column){COLUMN_TEXT, word, {NULL}});
     costs_add_columns(table, view, "self", "self", true);

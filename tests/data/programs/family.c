@@ -64,6 +64,8 @@ static void ask_valgrind(const char *what)
 {
     if (strcmp(what, "zero") == 0)
         CALLGRIND_ZERO_STATS;
+    else if (strcmp(what, "print") == 0)
+        VALGRIND_PRINTF("no end of line");
     else if (strcmp(what, "toggle") == 0)
         CALLGRIND_TOGGLE_COLLECT;
     else if (strcmp(what, "start") == 0)
