@@ -55,16 +55,19 @@ bool profile_has_labels(const Profile *profile)
 
 static int earlier_first(const void *context, Id a, Id b)
 {
-    const LabelFile *files = context;
-    return COMPARE(files[a].number, files[b].number);
+    // A child's last dump may have a lower number than a label of its parent.
+    const Profile *profile = context;
+    const LabelFile *left = &profile->label_files.items[a], *right = &profile->label_files.items[b];
+    const int order = COMPARE(string_equal(profile_string(profile, left->label), LAST_LABEL),
+                              string_equal(profile_string(profile, right->label), LAST_LABEL));
+    return order != 0 ? order : COMPARE(left->number, right->number);
 }
 
 bool pair_list_labels(Session *session, int side, Names *labels, BenchmarkList *parts)
 {
     Arena *arena = &session->arena;
     const Profile *profile = &session->profiles[side];
-    const Id *order =
-        ids_sorted(arena, profile->label_files.count, earlier_first, profile->label_files.items);
+    const Id *order = ids_sorted(arena, profile->label_files.count, earlier_first, profile);
     KEY_TABLE(LabelFile) seen = {0};
     for (Id i = 0; i < profile->label_files.count; i++) {
         const LabelFile *file = &profile->label_files.items[order[i]];
@@ -96,6 +99,18 @@ static bool needs_new_baseline(const Session *session)
            commands_differ(&session->profiles[OLD], &session->profiles[NEW]);
 }
 
+// `check` records all threads together, and `record` tells them apart.
+static bool check_threads(Session *session)
+{
+    const Origin *new = &session->profiles[NEW].origin;
+    return !new->labels_lack_threads || !session->profiles[OLD].origin.suite ||
+           session->settings.load.thread.given ||
+           FAIL(&session->error,
+                "%s: its labels lack the threads that were running, which the baseline has; record "
+                "with --valgrind=--separate-threads=no",
+                new->path);
+}
+
 static bool find_labels(Session *session, const StringList paths[SIDES], BenchmarkList *parts)
 {
     DiffOptions options = session->settings.diff;
@@ -105,7 +120,7 @@ static bool find_labels(Session *session, const StringList paths[SIDES], Benchma
     return session_load_sides(session, (const unsigned[]){KEEP_LABELS, KEEP_LABELS}, paths) &&
            diff_admit(&session->report, &options, &session->profiles[OLD],
                       &session->profiles[NEW]) &&
-           pair_list_labels(session, OLD, &labels, parts) &&
+           check_threads(session) && pair_list_labels(session, OLD, &labels, parts) &&
            pair_list_labels(session, NEW, &labels, parts);
 }
 
@@ -175,12 +190,13 @@ static bool add_its_labels(Session *session, Suite *suite, const char *run)
     Names labels;
     BenchmarkList parts = {0};
     names_init(&labels, &session->arena);
-    if ((knows_old && !pair_list_labels(session, OLD, &labels, &parts)) ||
+    if (!check_threads(session) ||
+        (knows_old && !pair_list_labels(session, OLD, &labels, &parts)) ||
         !pair_list_labels(session, NEW, &labels, &parts))
         return false;
-    // What follows the last label is no benchmark, and the whole run has it. But a child that
-    // outlives a label ends there too, and could hide beside a large one.
-    for (Id i = 0; i < parts.count && new->origin.pid; i++)
+    // What follows the last label is no benchmark, and the whole run has it. But the work of other
+    // processes and threads may land there too, and could hide beside a large label.
+    for (Id i = 0; i < parts.count && new->origin.pid && !new->origin.labels_lack_threads; i++)
         if (string_equal(parts.items[i].name, LAST_LABEL))
             parts.items[i] = (BenchmarkFiles){LAST_LABEL};
     options->is_beside_whole = options->chose_portion = true;

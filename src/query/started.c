@@ -134,8 +134,13 @@ static Starter find_program_starter(Arena *arena, const CallGraph *graph, NodeId
     const Reach reach = find_reach(arena, graph, node);
     const bool is_first = is_main_of_first_program(graph, reach.main);
     const Metric *metric = call_graph_metric(graph, 0);
+    // If the children ran the same main, to take that away would take them away too.
+    const Origin *origin = &graph->profile->origin;
+    const bool ran_once = reach.main != ID_NONE && origin->is_unbroken && !origin->portion.what &&
+                          graph->nodes[reach.main].calls == 1 &&
+                          cost_row(&graph->self, reach.main)[0] > 0;
     const bool is_wrapped =
-        !is_first && reach.main != ID_NONE && graph->nodes[reach.main].calls <= 1 &&
+        !is_first && ran_once &&
         cost_row(&graph->inclusive, reach.main)[0] > metric_total(metric) - metric->in_programs;
     return (Starter){
         has_one_of(graph, reach.below, RUNS_PROGRAM),

@@ -1,7 +1,8 @@
 // The costs are copied as Callgrind wrote them. Only the headers change: the dumps that were made
 // before a fork or an exec are no concern of the user's, so each takes the number and the label of
-// its thread's next dump. A reader then sums the two. A child that came and went between two of the
-// user's dumps takes the heading of the second in the same way.
+// its thread's next dump. A reader then sums the two. A child without dumps of the
+// user's takes the heading that its fork has. When it ends must not matter, since that may be a
+// race.
 #include "gather.h"
 
 #include "callsift/base/number.h"
@@ -10,7 +11,7 @@
 typedef struct {
     uint64_t number;
     const char *trigger, *command;
-    uint64_t moment;  // at which the user asked for that dump; 0 if it is the last one
+    bool is_of_user;
     bool is_borrowed; // from a parent
 } Heading;
 
@@ -29,8 +30,7 @@ static void choose_headings(Arena *arena, const Dump *dumps, const DumpFate *fat
                       dumps[last].thread >= dumps[i].thread;
             last = i;
         }
-        headings[i] = (Heading){number, dumps[i].trigger, command,
-                                dumps[i].cause == DUMP_OF_USER ? fates[i].span.end : 0};
+        headings[i] = (Heading){number, dumps[i].trigger, command, dumps[i].cause == DUMP_OF_USER};
     }
     const Heading end = {number + (dumps[count - 1].cause != DUMP_AT_END), LAST_TRIGGER, command};
     IdList next_of_thread = {0};
@@ -46,15 +46,15 @@ static void choose_headings(Arena *arena, const Dump *dumps, const DumpFate *fat
     }
 }
 
-// The user's dump that a process was started before, and had ended by; or NULL.
+// The user's dump that follows the fork of a process, or of one of its parents; or NULL.
 static const Heading *find_enclosing_dump(const Lineage *lineage, const Heading *headings, Id last)
 {
     const DumpFate *fates = lineage->fates;
     Id fork = fates[last].fork;
     for (Id depth = 0; fork != ID_NONE && !fates[fork].is_void && depth < lineage->images.count;
          depth++) {
-        if (headings[fork].moment != 0)
-            return headings[fork].moment > fates[last].span.end ? &headings[fork] : NULL;
+        if (headings[fork].is_of_user)
+            return &headings[fork];
         fork = fates[fork].fork;
     }
     return NULL;
@@ -68,8 +68,8 @@ static void borrow_heading(const Lineage *lineage, Heading *headings, Id first, 
         if (lineage->dumps->items[i].cause == DUMP_OF_USER)
             return;
     for (Id i = first; i < end && enclosing; i++)
-        headings[i] = (Heading){enclosing->number, enclosing->trigger, headings[i].command,
-                                enclosing->moment, true};
+        headings[i] =
+            (Heading){enclosing->number, enclosing->trigger, headings[i].command, true, true};
 }
 
 static void add_line(Buffer *profile, const char *key, Text value)

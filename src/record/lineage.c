@@ -29,8 +29,13 @@ static bool is_crash(int signal)
            signal != SIGPIPE;
 }
 
+// For a process that made no last dump.
 static void note_killed(LineageScope scope, uint64_t pid, Lineage *lineage)
 {
+    if (pid == scope.root && scope.root_exited && !scope.follows_every_exec) {
+        lineage->lacks_dump = pid;
+        return;
+    }
     lineage->was_killed = pid;
     lineage->root_was_killed |= pid == scope.root;
 }

@@ -49,6 +49,7 @@ typedef struct {
 typedef struct {
     uint64_t root;
     bool follows_every_exec;
+    bool root_exited;   // and so no signal killed it
     bool has_only_root; // the dumps of all other processes were dropped
 } LineageScope;
 

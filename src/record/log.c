@@ -71,7 +71,7 @@ static void follow_verbose(RunLog *log, LoggedProcess *process, Text text)
     if (text_take_prefix(&text, DUMPING)) {
         note_dump(log, process, text);
     } else if (text_is(text, ZEROING)) {
-        process->open_span.was_zeroed = true;
+        process->open_span.was_zeroed = log->was_ever_zeroed = true;
         process->open_span.zeroed_late |=
             process->has_counted || process->instrumentation == INSTRUMENTATION_INHERITED;
     } else if (text_ends_with(text, ": instrumentation switched ON")) {

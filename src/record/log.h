@@ -47,8 +47,9 @@ typedef struct {
     uint64_t now;
     uint64_t last_printer;          // the process that last used VALGRIND_PRINTF
     bool was_ever_on, was_ever_off; // instrumentation, in any process
-    const char *advice;             // on a failure of Valgrind's own, or NULL
-    Buffer unread;                  // the start of a line
+    bool was_ever_zeroed;
+    const char *advice; // on a failure of Valgrind's own, or NULL
+    Buffer unread;      // the start of a line
 } RunLog;
 
 // Takes the next bytes of the log, and adds to `shown` the lines that the user should see.

@@ -5,6 +5,8 @@
 #include "gather.h"
 #include "zeroing.h"
 
+#include <sys/wait.h>
+
 // A long recording must not be lost to a full disk, if any other has room.
 static void rescue(const Run *run, Writer *profile, Error *failure)
 {
@@ -51,7 +53,7 @@ static void save_remains(const Run *run, const Lineage *lineage, Writer *profile
 static void conclude(const Run *run, Dumps *dumps, RecordOutcome *outcome)
 {
     const LineageScope scope = {(uint64_t)run->pid, run->launch.follows_every_exec,
-                                run->recording->options->single_process};
+                                WIFEXITED(run->status), run->recording->options->single_process};
     // Valgrind follows a fork even so.
     while (scope.has_only_root && dumps->count > 0 && VECTOR_LAST(dumps).pid != scope.root)
         dumps->count--;

@@ -303,6 +303,7 @@ static void write_cost_in_programs(const Merger *merger)
     if (!costs_are_zero(costs, profile->events.count)) {
         write_string(merger->out, "desc: " NOTE_IN_PROGRAMS);
         write_counts(merger, costs);
+        write_note(merger->out, profile->origin.is_unbroken, NOTE_UNBROKEN, "");
     }
 }
 

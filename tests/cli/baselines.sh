@@ -220,6 +220,26 @@ test_a_named_function_has_its_noise_within_a_label() {
     checked 1 --noise=0 suite
 }
 
+test_labels_keep_their_numbers_beside_a_child() {
+    compile family.c
+    echo 'steps -- ./family system one step two step step three' >suite
+    succeeds callsift check --accept suite
+    checked 0 --part=3 suite
+}
+
+test_labels_of_a_recording_that_tells_threads_apart() {
+    compile family.c
+    echo 'pool -- ./family linger one' >suite
+    succeeds callsift check --accept suite
+    mkdir new
+    run callsift record --stable -o new/pool.out ./family linger one
+    run callsift diff --fail-total=50% baseline new
+    expect_status 2
+    expect_text 'record with --valgrind=--separate-threads=no' "$ERR"
+    json diff --suite=suite new new
+    expect_json 'null one Program termination' '.rows[].part'
+}
+
 test_labels_behind_a_shell() {
     export LABELS=yes
     accepted "plain -- sh -c './shop 1; :'" "parts --by=part -- sh -c './shop 1; :'"

@@ -169,6 +169,19 @@ test_a_child_program_is_held_to_its_own_cost() {
     expect_json 'plain wrapped' '.failures[] | select(.other_programs).benchmark'
 }
 
+test_a_child_that_is_the_same_program_is_judged_behind_a_wrapper() {
+    for rounds in 100000 300000; do
+        lines '#include <stdlib.h>' '#include <valgrind/callgrind.h>' 'volatile long s;' \
+            '__attribute__((noinline)) int run(void) { return system("./own child") != 0; }' \
+            "int main(int n, char **v) { for (long i = 0; n > 1 && i < $rounds; i++) s += i;" \
+            'if (n > 1) return 0; CALLGRIND_ZERO_STATS; return run(); }' >own.c
+        compile own.c
+        echo 'own --root=run -- env ./own' >suite
+        [ -d baseline ] || succeeds callsift check --accept suite
+    done
+    checked 1 suite
+}
+
 test_children_that_nobody_chose_to_leave_out_keep_a_gate_from_passing() {
     parent 1 1
     record plain.out ./parent

@@ -445,6 +445,9 @@ test_an_exec_that_is_not_followed_says_so() {
     recorded_family --single-process ./family exec
     expect_status 2
     expect_text 'the options say not to follow it' "$ERR"
+    recorded_family --single-process ./family one exec
+    expect_text 'lost when it ran another program' "$ERR"
+    refuses incomplete callsift diff --fail-total=1% p.out p.out
 }
 
 test_a_total_of_zero_says_why() {

@@ -214,7 +214,7 @@ test_a_program_that_is_linked_with_musl() {
     counted '' 'step thread fork step spawn step' 4
 }
 
-test_a_label_has_the_children_that_came_and_went_before_it() {
+test_a_label_has_the_children_that_were_started_under_it() {
     lines '#!/bin/sh' './family step' >child
     chmod +x child
     cat >runs.c <<'END'

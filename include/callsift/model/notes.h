@@ -25,7 +25,8 @@ enum { MERGE_FORMAT = 1 };
 #define NOTE_ONE_THREAD "Threads: others were running"  // and are not in this dump
 #define NOTE_FOLLOWED "Children: followed"              // Origin.children
 #define NOTE_LEFT_OUT "Children: left out"
-#define NOTE_SUITE "Baseline of the suite: " // the name of its file
+#define NOTE_UNBROKEN "Counting: never zeroed or paused" // Origin.is_unbroken
+#define NOTE_SUITE "Baseline of the suite: "             // the name of its file
 
 // The function that stands for memory whose stack a heap profile does not give. Any function may
 // have allocated it.

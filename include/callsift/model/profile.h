@@ -189,6 +189,8 @@ typedef struct {
     const char *unsound;          // why the costs may be less than the whole run's, or NULL
     const char *overcount; // why they may be more, as when a forked child repeats some; or NULL
     Children children;
+    bool is_unbroken; // it is known that nothing zeroed the counts or switched instrumentation off
+    bool labels_lack_threads; // some dump has only one of the threads that were running
     Portion portion;
     Cost sample_period; // what every sample weighs; 0 if there are none, or PERIODS_VARY
 } Origin;

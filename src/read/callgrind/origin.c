@@ -44,6 +44,7 @@ static void read_cost_in_programs(Loader *loader, Text counts)
 static void note_missing_threads(Loader *loader)
 {
     const LoadOptions *options = loader->options;
+    loader->profile->origin.labels_lack_threads = true;
     if (!load_chooses_part(options) || options->label_is_whole || options->thread.given)
         return;
     loader_doubt(loader, "without the threads that ran beside the one that made the dump");
@@ -67,6 +68,8 @@ static bool read_note_on_processes(Loader *loader, Text note, PartNotes *notes)
     else if (text_is(note, NOTE_FOLLOWED) || text_is(note, NOTE_LEFT_OUT))
         profile->origin.children =
             text_is(note, NOTE_FOLLOWED) ? CHILDREN_FOLLOWED : CHILDREN_LEFT_OUT;
+    else if (text_is(note, NOTE_UNBROKEN))
+        profile->origin.is_unbroken = true;
     else if (text_is(note, NOTE_AFTER_EXEC))
         notes->is_after_exec = true;
     else if (text_take_prefix(&note, NOTE_IN_PROGRAMS))
