@@ -124,7 +124,7 @@ bool diff_check_limits(Arena *arena, const DiffOptions *options, Error *error)
 static bool have_one_subject(const Limit *a, const Limit *b)
 {
     return a->kind == b->kind && a->is_stale == b->is_stale && string_equal(a->event, b->event) &&
-           (!a->function || string_equal(a->function, b->function));
+           (!a->function || !b->function || string_equal(a->function, b->function));
 }
 
 // Limits add up. Within one layer, only "none" takes an earlier one away.
