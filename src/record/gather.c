@@ -1,8 +1,7 @@
 // The costs are copied as Callgrind wrote them. Only the headers change: the dumps that were made
 // before a fork or an exec are no concern of the user's, so each takes the number and the label of
-// its thread's next dump. A reader then sums the two. A child without dumps of the
-// user's takes the heading that its fork has. When it ends must not matter, since that may be a
-// race.
+// its thread's next dump. A reader then sums the two. A child without dumps of the user's takes the
+// heading that its fork has. When it ends must not matter, since that may be a race.
 #include "gather.h"
 
 #include "callsift/base/number.h"

@@ -246,7 +246,7 @@ static void wait_for_all(Run *run, int *log)
         relay_signal(&relay, root_runs ? run->pid : 0);
         stopping += is_orphan || is_late || is_left_over ||
                     (interrupt_seen() != 0 && (recording->is_unattended || !root_runs));
-        // A signal may have reached the program too, which then gets a moment to end by itself.
+        // The moment of grace is for a program that has had a signal, and may be ending by itself.
         if (is_late)
             stopping = MAX(stopping, TERMINATE_AFTER);
         if (since_end == NOTICE_AFTER && stopping == 0 && !recording->is_unattended)
