@@ -1,3 +1,6 @@
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): macOS hides O_NOFOLLOW
+#define _DARWIN_C_SOURCE
+
 #include "dumps.h"
 
 #include "callsift/base/order.h"
