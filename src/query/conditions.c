@@ -132,16 +132,11 @@ const char *comparison_find_mismatch(Arena *arena, const Comparison *comparison,
     return ends_early(old, new) ? ENDS_EARLY : compare_profilers(arena, old, new);
 }
 
-static Text program_of(const Profile *profile)
-{
-    Text command = text_of(profile->origin.command);
-    return path_tail(text_take_word(&command), 1);
-}
-
 bool commands_differ(const Profile *old, const Profile *new)
 {
     return old->origin.command && new->origin.command &&
-           !(text_equal(program_of(old), program_of(new)) &&
+           !(text_equal(path_program_name(old->origin.command),
+                        path_program_name(new->origin.command)) &&
              text_equal(arguments_of(old), arguments_of(new)));
 }
 

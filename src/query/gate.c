@@ -62,13 +62,11 @@ typedef struct {
 static Failure failure_of(const Trial *trial, Change change)
 {
     const Limit *limit = trial->limit;
-    const Selection *sides = trial->comparison->sides;
     return (Failure){.event = text_copy(trial->arena, text_of(limit->event)),
                      limit->typed,
                      change,
                      limit->is_stale ? LIMIT_STALE : limit->kind,
-                     bound_join(profile_bound(sides[OLD].graph.profile),
-                                profile_bound(sides[NEW].graph.profile))};
+                     comparison_bound(trial->comparison)};
 }
 
 static Failure failure_of_pair(const Trial *trial, Pair pair, Change change)

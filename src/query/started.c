@@ -98,17 +98,16 @@ static bool is_main_of_first_program(const CallGraph *graph, NodeId main)
     const Profile *profile = graph->profile;
     if (main == ID_NONE || !profile->origin.command)
         return false;
-    Text command = text_of(profile->origin.command);
     const NameId object = call_graph_identity(graph, main)->object;
-    return text_is(path_tail(text_take_word(&command), 1),
+    return text_is(path_program_name(profile->origin.command),
                    path_base(profile_string(profile, object)));
 }
 
 // One side's part in it.
 typedef struct {
     bool starts, is_shared;
-    NodeId
-        overlap; // a function whose inclusive cost is in the sum, and was not started; or ID_NONE
+    // A function whose inclusive cost is in the sum, and was not started; or ID_NONE.
+    NodeId overlap;
 } Starter;
 
 static Starter find_thread_starter(Arena *arena, const CallGraph *graph, NodeId node)

@@ -88,6 +88,5 @@ bool profile_number_nameless(Profile *profile, const Profile *whole, Error *erro
     }
     const bool fits = profile_rewrite(profile, identities, NULL, NULL, NULL);
     arena_free(&numbering.arena);
-    return fits ||
-           FAIL(error, "%s: the costs of calls do not fit in signed 64 bits", profile->origin.path);
+    return fits || rewrite_fail_overflow(profile, error);
 }

@@ -50,11 +50,6 @@ static void start_identities(Refiner *refiner)
         refiner->identities[id] = profile->functions.items[id];
 }
 
-static bool fail_overflow(const Profile *profile, Error *error)
-{
-    return FAIL(error, "%s: the costs of calls do not fit in signed 64 bits", profile->origin.path);
-}
-
 static bool rename_functions(Refiner *refiner, Warnings *warnings, Error *error)
 {
     Profile *profile = refiner->profile;
@@ -70,7 +65,7 @@ static bool rename_functions(Refiner *refiner, Warnings *warnings, Error *error)
     if (refinement->demangle)
         names_demangle(profile, refiner->identities, &changed, warnings);
     return !changed || profile_rewrite(profile, refiner->identities, NULL, NULL, NULL) ||
-           fail_overflow(profile, error);
+           rewrite_fail_overflow(profile, error);
 }
 
 // ---- Homes: the files that define the functions
@@ -214,7 +209,7 @@ static bool relocate_code(Refiner *refiner, Warnings *warnings, Error *error)
     const bool has_moved = move_home(refiner, &map);
     return (!has_moved && !refinement->mine) ||
            inlining_apply(profile, refinement, &map, refiner->identities, refiner->marks) ||
-           fail_overflow(profile, error);
+           rewrite_fail_overflow(profile, error);
 }
 
 bool profile_refine(Profile *profile, const Refinement *refinement, Warnings *warnings,

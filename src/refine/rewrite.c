@@ -177,3 +177,8 @@ bool profile_rewrite(Profile *profile, const Function *identities, const uint8_t
     arena_free(&arena);
     return fits;
 }
+
+bool rewrite_fail_overflow(const Profile *profile, Error *error)
+{
+    return FAIL(error, "%s: the costs of calls do not fit in signed 64 bits", profile->origin.path);
+}

@@ -20,6 +20,9 @@ typedef Spot Relocator(void *context, Spot spot, const Cost *costs);
 bool profile_rewrite(Profile *profile, const Function *identities, const uint8_t *marks,
                      Relocator *relocate, void *context);
 
+// Sets the error for such an overflow, and returns false.
+bool rewrite_fail_overflow(const Profile *profile, Error *error);
+
 void profile_mark(Profile *profile, FunctionId function, unsigned marks);
 
 #endif

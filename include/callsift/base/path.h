@@ -15,6 +15,13 @@ static inline const char *path_base(const char *path)
     return path_tail(text_of(path), 1).bytes;
 }
 
+// "app" for "./bin/app --fast".
+static inline Text path_program_name(const char *command)
+{
+    Text rest = text_of(command);
+    return path_tail(text_take_word(&rest), 1);
+}
+
 // Whether its name is that of a header in C or C++. One without an ending is, as <vector>.
 bool path_is_header(Text path);
 

@@ -41,6 +41,13 @@ typedef struct {
 bool query_compare(Arena *arena, const Selection *const sides[SIDES], PairingRules rules,
                    Comparison *comparison, Error *error);
 
+// What holds for every cost of either side.
+static inline Bound comparison_bound(const Comparison *comparison)
+{
+    return bound_join(profile_bound(comparison->sides[OLD].graph.profile),
+                      profile_bound(comparison->sides[NEW].graph.profile));
+}
+
 // The pairs of functions, files or objects.
 bool comparison_group(Arena *arena, const Comparison *comparison, GroupBy by, Pairs *pairs,
                       Error *error);

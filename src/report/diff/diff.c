@@ -78,7 +78,8 @@ static void add_other_total(Table *table, const Diff *diff, MetricPair metric)
         return;
     }
     const Metric *old = &whole[OLD].items[metric.id[OLD]], *new = &whole[NEW].items[metric.id[NEW]];
-    add_total_row(table, old, (Change){metric_total(old), metric_total(new)}, diff_bound(diff), "");
+    add_total_row(table, old, (Change){metric_total(old), metric_total(new)},
+                  comparison_bound(&diff->comparison), "");
 }
 
 static void write_total_rows(Document *document, const Diff *diff)

@@ -23,20 +23,13 @@ typedef struct {
     Pairs rows;
     Totals totals;
     Verdict verdict;
-    bool misses_filter; // diff_prepare failed, for lack of the functions that the filter is about
+    bool misses_filter; // it is a label beside its whole run, and lacks what the filter is about
 } Diff;
 
 // The metric that is shown `index`th.
 static inline const Metric *diff_shown(const Diff *diff, uint32_t index)
 {
     return view_metric(&diff->views[OLD], diff->order.shown.items[index].id[OLD]);
-}
-
-// What holds for every cost.
-static inline Bound diff_bound(const Diff *diff)
-{
-    return bound_join(profile_bound(diff->views[OLD].profile),
-                      profile_bound(diff->views[NEW].profile));
 }
 
 // ---- prepare.c

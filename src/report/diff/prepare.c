@@ -68,7 +68,7 @@ static bool check_filter(Diff *diff)
         "--match and --ignore leave no function: all are gone, inlined or renamed";
     const Report *report = diff->report;
     const Selection *sides = diff->comparison.sides;
-    diff->misses_filter = misses_filter(diff);
+    diff->misses_filter = diff->options->is_beside_whole && misses_filter(diff);
     if (!selection_keeps_any(&sides[OLD], false)) {
         if (!view_check_filter(report, &sides[NEW], false))
             return false;

@@ -48,8 +48,8 @@ static bool add_costs(Table *table, const Diff *diff, Pair pair)
         for (Id i = 0; i < diff->order.shown.count; i++) {
             const MetricPair metric = diff->order.shown.items[i];
             const Change change = pair_change(&diff->rows, pair, measure, metric);
-            const Bound bound =
-                measure == MEASURE_SELF ? diff_bound(diff) : pair_bound(&diff->rows, pair, metric);
+            const Bound bound = measure == MEASURE_SELF ? comparison_bound(&diff->comparison)
+                                                        : pair_bound(&diff->rows, pair, metric);
             change_add_cells(table, &change, bound);
             exact &= bound == EXACT;
         }
@@ -107,7 +107,7 @@ void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *b
     table_add(table, cell_blank());
     change_add_cells(table, NULL, EXACT);
     for (Id i = 0; i < diff->order.shown.count; i++)
-        change_add_cells(table, &rows.rest[i], diff_bound(diff));
+        change_add_cells(table, &rows.rest[i], comparison_bound(&diff->comparison));
     table_end_row(table);
 }
 
@@ -131,7 +131,7 @@ static void add_line(Table *table, const Diff *diff, const LineChanges *lines, I
     table_add(table, cell_text(note));
     for (Id i = 0; i < diff->order.shown.count; i++) {
         const Change change = line_change(lines, id, diff->order.shown.items[i]);
-        change_add_cells(table, &change, diff_bound(diff));
+        change_add_cells(table, &change, comparison_bound(&diff->comparison));
     }
 }
 
@@ -148,7 +148,7 @@ void diff_add_lines(Table *table, const Diff *diff, uint32_t limit)
         change_add_columns(table, "self", diff_shown(diff, i)->name,
                            arena_printf(table->arena, "self %s", diff_shown(diff, i)->name),
                            diff->order.shown.count == 1);
-    table->is_inexact = diff_bound(diff) != EXACT;
+    table->is_inexact = comparison_bound(&diff->comparison) != EXACT;
     const LineChanges lines =
         query_line_changes(table->arena, &diff->comparison, &diff->order, limit);
     for (Id i = 0; i < lines.first.count; i++)
@@ -157,5 +157,5 @@ void diff_add_lines(Table *table, const Diff *diff, uint32_t limit)
     for (size_t i = 0; i < COUNT_OF(columns) && label; i++)
         table_add(table, cell_text(i == 2 ? label : NULL));
     for (Id i = 0; i < diff->order.shown.count && label; i++)
-        change_add_cells(table, &lines.rest[i], diff_bound(diff));
+        change_add_cells(table, &lines.rest[i], comparison_bound(&diff->comparison));
 }

@@ -161,7 +161,7 @@ static bool judge_benchmark(Suite *suite, Benchmark *benchmark, const Profile *o
     const bool is_judged = old || diff_has_limits(&options) || options.is_beside_whole;
     const bool ok = !is_judged || (diff_prepare(&diff, old ? old : new, new, report->arena) &&
                                    (options.has_baseline || diff_fail_on_objection(&diff)));
-    const bool is_listed = !(options.is_beside_whole && diff.misses_filter);
+    const bool is_listed = !diff.misses_filter;
     if (!ok && is_listed)
         mark_error(suite, benchmark);
     else if (ok && old)
