@@ -4,9 +4,9 @@
 #define CALLSIFT_BROWSE_LENS_H
 
 #include "callsift/browse/browse.h"
-#include "callsift/query/base_rows.h"
-#include "callsift/query/stacks.h"
 #include "callsift/report/view.h"
+#include "callsift/view/base_rows.h"
+#include "callsift/view/stacks.h"
 
 typedef struct {
     Slice slice;

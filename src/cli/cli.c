@@ -2,7 +2,7 @@
 #include "cli.h"
 
 #include "callsift/output/save.h"
-#include "callsift/query/find.h"
+#include "callsift/view/find.h"
 #include "commands.h"
 #include "terminal.h"
 

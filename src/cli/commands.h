@@ -3,7 +3,7 @@
 #define CALLSIFT_CLI_COMMANDS_H
 
 #include "callsift/analysis/pairing.h"
-#include "callsift/refine/refine.h"
+#include "callsift/symbols/refine.h"
 #include "options.h"
 
 typedef struct Command Command;

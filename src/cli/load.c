@@ -3,7 +3,7 @@
 #include "callsift/base/path.h"
 #include "callsift/base/threads.h"
 #include "callsift/read/files.h"
-#include "callsift/refine/refine.h"
+#include "callsift/symbols/refine.h"
 #include "commands.h"
 #include "terminal.h"
 

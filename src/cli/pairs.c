@@ -1,7 +1,7 @@
 #include "pairs.h"
 
 #include "callsift/base/path.h"
-#include "callsift/query/gate.h"
+#include "callsift/view/gate.h"
 
 static const char LAST_LABEL[] = "Program termination";
 static const char OTHER_COMMAND[] = "its baseline is of another command";

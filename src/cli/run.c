@@ -1,6 +1,6 @@
 // From operands to a loaded profile to a report.
-#include "callsift/query/find.h"
 #include "callsift/read/files.h"
+#include "callsift/view/find.h"
 #include "commands.h"
 
 // Most files that a profile names are not at hand, and their lines need not be kept.

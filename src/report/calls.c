@@ -1,9 +1,9 @@
 // `calls`: a function's row, then the tree of its callers, then the tree of its callees.
-#include "callsift/query/calls.h"
+#include "callsift/view/calls.h"
 #include "baseline.h"
 #include "callsift/base/path.h"
-#include "callsift/query/base_rows.h"
-#include "callsift/query/find.h"
+#include "callsift/view/base_rows.h"
+#include "callsift/view/find.h"
 
 enum { DEEPEST_INDENT = 40 };
 

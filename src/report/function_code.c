@@ -3,7 +3,7 @@
 #include "callsift/report/function_code.h"
 
 #include "callsift/base/qualified.h"
-#include "callsift/refine/refine.h"
+#include "callsift/symbols/refine.h"
 
 #define OUTSIDE_TEXT "Valgrind knows no object for this code, as for any outside a .text section"
 

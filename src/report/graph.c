@@ -3,8 +3,8 @@
 #include "callsift/output/dot.h"
 #include "callsift/output/escape.h"
 #include "callsift/output/shorten.h"
-#include "callsift/query/find.h"
-#include "callsift/query/outline.h"
+#include "callsift/view/find.h"
+#include "callsift/view/outline.h"
 #include "picture.h"
 
 #define TIMES "\xc3\x97"

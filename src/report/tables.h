@@ -2,8 +2,8 @@
 #ifndef CALLSIFT_REPORT_TABLES_H
 #define CALLSIFT_REPORT_TABLES_H
 
-#include "callsift/query/top.h"
 #include "callsift/report/cells.h"
+#include "callsift/view/top.h"
 
 // How many rows of a list to show.
 uint32_t rows_limit(const Report *report);

@@ -1,6 +1,6 @@
 // `tree`: the flame graph as text.
 #include "baseline.h"
-#include "callsift/query/stacks.h"
+#include "callsift/view/stacks.h"
 #include "picture.h"
 
 // In a pipe, deeper rows are not indented further.

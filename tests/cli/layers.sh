@@ -4,14 +4,14 @@
 allowed() {
     case $1 in
     base) ;;
-    model | output | code) echo base ;;
+    model | output) echo base ;;
     read | analysis) echo base model ;;
-    query) echo base model analysis ;;
-    refine) echo base model analysis code ;;
-    report) echo base model analysis query code refine output ;;
-    browse) echo base model analysis query code output report ;;
+    symbols) echo base model analysis ;;
+    view) echo base model analysis symbols ;;
+    report) echo base model analysis symbols view output ;;
+    classic | browse) echo base model analysis symbols view output report ;;
     record) echo base model output ;;
-    cli) echo base model read analysis query code refine output report browse record ;;
+    cli) echo base model read analysis symbols view output report classic browse record ;;
     *) fail "unknown layer $1" ;;
     esac
 }
@@ -84,26 +84,26 @@ test_no_layer_calls_upward() {
     done
 }
 
-test_queries_know_nothing_of_options_styles_or_writers() {
+test_views_know_nothing_of_options_styles_or_writers() {
     for command in annotate top calls list diff flame graph; do
         callsift $command --help | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p'
     done | sort -u >options
     expect_line --hide options
-    for layer in query analysis; do
+    for layer in view analysis; do
         matches $layer "Options|Settings|Report|Style|Writer|($(paste -sd '|' options))([^a-z-]|\$)" >uses
         expect_output uses </dev/null
     done
 }
 
 test_only_the_readers_can_change_a_profile() {
-    for layer in analysis query code report; do
+    for layer in analysis view report classic; do
         matches $layer '(^|[^a-zA-Z])Profile \*' | sed '/const Profile \*/d' >uses
         expect_output uses </dev/null
     done
 }
 
-test_only_code_and_the_readers_run_programs() {
-    for layer in analysis query report output; do
+test_only_symbols_and_the_readers_run_programs() {
+    for layer in analysis view report classic output; do
         matches $layer 'base/child\.h' >uses
         expect_output uses </dev/null
     done

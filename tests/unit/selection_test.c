@@ -1,7 +1,7 @@
 // What holds for every selection, on programs that call their functions at random.
-#include "callsift/query/stacks.h"
-#include "callsift/query/top.h"
 #include "callsift/read/load.h"
+#include "callsift/view/stacks.h"
+#include "callsift/view/top.h"
 #include "harness.h"
 
 #include <inttypes.h>

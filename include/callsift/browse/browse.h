@@ -5,8 +5,8 @@
 
 #include "callsift/browse/keys.h"
 #include "callsift/browse/screen.h"
-#include "callsift/query/comparison.h"
 #include "callsift/report/report.h"
+#include "callsift/view/comparison.h"
 
 // One dump or thread of the run. All zeros is the whole run.
 typedef struct {

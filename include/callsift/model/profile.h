@@ -3,7 +3,7 @@
 // Functions here are as the profile names them, so f, f'2 and f'main are three. Each cost table
 // has a row for each entry of the table before it, and a column for each event.
 //
-// Only the readers and refine/ change a profile. Once it is loaded, everything else takes it as
+// Only the readers and symbols/ change a profile. Once it is loaded, everything else takes it as
 // const.
 #ifndef CALLSIFT_MODEL_PROFILE_H
 #define CALLSIFT_MODEL_PROFILE_H
@@ -64,7 +64,7 @@ typedef struct {
     uint32_t last_seen; // of two functions, the one whose costs came last has the higher
 } FunctionBody;
 
-// What refine/ has found out about a function.
+// What symbols/ has found out about a function.
 typedef enum {
     MARK_INLINED = 1 << 0,    // it is one copy of a function that was inlined; several may be equal
     MARK_NESTED = 1 << 1,     // and lies in another copy of itself

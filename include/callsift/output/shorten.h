@@ -1,4 +1,4 @@
-// Shorter forms of names. query/find.h accepts each of them.
+// Shorter forms of names. view/find.h accepts each of them.
 #ifndef CALLSIFT_OUTPUT_SHORTEN_H
 #define CALLSIFT_OUTPUT_SHORTEN_H
 

@@ -2,8 +2,8 @@
 #ifndef CALLSIFT_REPORT_CELLS_H
 #define CALLSIFT_REPORT_CELLS_H
 
-#include "callsift/query/causes.h"
 #include "callsift/report/view.h"
+#include "callsift/view/causes.h"
 
 Column ratio_column(const View *view, const Ratio *ratio);
 Cell ratio_cell(const Ratio *ratio, const Cost *costs, Cost calls, Bound bound);

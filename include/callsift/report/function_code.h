@@ -2,9 +2,9 @@
 #ifndef CALLSIFT_REPORT_FUNCTION_CODE_H
 #define CALLSIFT_REPORT_FUNCTION_CODE_H
 
-#include "callsift/code/binutils.h"
-#include "callsift/query/positions.h"
 #include "callsift/report/report.h"
+#include "callsift/symbols/binutils.h"
+#include "callsift/view/positions.h"
 
 // Code that lies further apart, as a function's cold part does, is disassembled separately.
 enum { FAR_BYTES = 4096 };

@@ -1,12 +1,12 @@
-// The reports, one for each command. Each asks query/ and writes the answer. It returns false after
+// The reports, one for each command. Each asks view/ and writes the answer. It returns false after
 // setting report->error, and then has written nothing. NAME_needs gives the Keep flags that the
 // profile must at least be read with. A string among the options is NULL if it was not given.
 #ifndef CALLSIFT_REPORT_REPORT_H
 #define CALLSIFT_REPORT_REPORT_H
 
-#include "callsift/code/source.h"
 #include "callsift/output/table.h"
-#include "callsift/query/selection.h"
+#include "callsift/symbols/source.h"
+#include "callsift/view/selection.h"
 
 // The options that several commands share.
 typedef struct {

@@ -3,8 +3,8 @@
 #ifndef CALLSIFT_REPORT_VIEW_H
 #define CALLSIFT_REPORT_VIEW_H
 
-#include "callsift/query/comparison.h"
 #include "callsift/report/report.h"
+#include "callsift/view/comparison.h"
 
 // A column such as D1mr/Dr.
 typedef struct {

@@ -3,8 +3,8 @@
 #define CALLSIFT_REPORT_DIFF_DIFF_H
 
 #include "../baseline.h"
-#include "callsift/query/causes.h"
-#include "callsift/query/gate.h"
+#include "callsift/view/causes.h"
+#include "callsift/view/gate.h"
 
 // It must not be copied.
 typedef struct {

@@ -1,5 +1,5 @@
 // From the options of `diff` to a comparison and its verdict.
-#include "callsift/query/base_rows.h"
+#include "callsift/view/base_rows.h"
 #include "diff.h"
 
 unsigned diff_needs(const DiffOptions *options, const Style *style, int side)

@@ -1,5 +1,5 @@
 // The rows of a comparison: functions, files, objects or lines.
-#include "callsift/query/base_rows.h"
+#include "callsift/view/base_rows.h"
 #include "diff.h"
 
 enum { MOST_FORMER_CALLERS = 10 };

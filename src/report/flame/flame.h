@@ -5,8 +5,8 @@
 #include "../baseline.h"
 #include "../picture.h"
 #include "callsift/output/flame_chart.h"
-#include "callsift/query/causes.h"
-#include "callsift/query/stacks.h"
+#include "callsift/view/causes.h"
+#include "callsift/view/stacks.h"
 
 enum { MOST_ROWS = 250 };
 

@@ -3,8 +3,8 @@
 #include "callsift/base/path.h"
 #include "callsift/output/escape.h"
 #include "callsift/output/shorten.h"
-#include "callsift/query/find.h"
 #include "callsift/report/function_code.h"
+#include "callsift/view/find.h"
 
 // Programs get the rows as the profile has them.
 static bool follows_inlining(const ListOptions *options, const Style *style, bool has_base)

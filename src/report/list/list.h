@@ -3,7 +3,7 @@
 #define CALLSIFT_REPORT_LIST_LIST_H
 
 #include "../baseline.h"
-#include "callsift/query/base_rows.h"
+#include "callsift/view/base_rows.h"
 
 typedef struct {
     View view;

@@ -1,6 +1,6 @@
 // A trend within one run: over Callgrind's dumps, or over Massif's snapshots.
 #include "callsift/base/path.h"
-#include "callsift/query/find.h"
+#include "callsift/view/find.h"
 #include "trend.h"
 
 // Each tree takes a reading of the whole file.

@@ -2,7 +2,7 @@
 #include "trend.h"
 
 #include "../diff/diff.h"
-#include "callsift/query/find.h"
+#include "callsift/view/find.h"
 
 bool trend_check_options(const Report *report, const TrendOptions *options, bool is_one_run)
 {

@@ -3,7 +3,7 @@
 #define CALLSIFT_REPORT_TREND_TREND_H
 
 #include "../tables.h"
-#include "callsift/query/history.h"
+#include "callsift/view/history.h"
 
 struct Trend {
     Report *report;

@@ -1,0 +1,42 @@
+// What objdump, addr2line and c++filt say. LLVM's programs stand in for those that are missing.
+#ifndef CALLSIFT_SYMBOLS_BINUTILS_H
+#define CALLSIFT_SYMBOLS_BINUTILS_H
+
+#include "callsift/base/names.h"
+
+typedef struct {
+    uint64_t address;
+    const char *text;
+} Instruction;
+
+typedef VECTOR(Instruction) Instructions;
+
+// Appends the instructions that start from `first` to `last`. False if objdump could not tell.
+bool disassemble(Arena *arena, const char *object, uint64_t first, uint64_t last,
+                 Instructions *instructions);
+
+// Whether an instruction also stands for one that starts at `address`, just after it.
+bool instruction_covers(const Instruction *instruction, uint64_t address);
+
+// Either name is NAME_UNKNOWN, and the line 0, where the object does not say.
+typedef struct {
+    NameId function, file;
+    uint32_t line;
+} SourceFrame;
+
+// For each address, the function that it lies in, then the one which that was inlined into, and so
+// on.
+typedef struct {
+    VECTOR(SourceFrame) frames;
+    IdList starts; // by address, and one more
+} SourceChains;
+
+typedef enum { TOOL_ANSWERED, TOOL_IS_MISSING, TOOL_FAILED } ToolResult;
+
+ToolResult symbolize(Arena *arena, Names *names, const char *object, const uint64_t *addresses,
+                     uint32_t count, SourceChains *chains);
+
+// Replaces each name by its demangled form, or changes none.
+ToolResult demangle(Arena *arena, Names *names, NameId *mangled, uint32_t count);
+
+#endif

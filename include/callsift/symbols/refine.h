@@ -1,0 +1,45 @@
+// Adds to a loaded profile what only the program's own files can tell: names, and inlined calls.
+#ifndef CALLSIFT_SYMBOLS_REFINE_H
+#define CALLSIFT_SYMBOLS_REFINE_H
+
+#include "callsift/base/pattern.h"
+#include "callsift/model/inlined.h"
+#include "callsift/symbols/source.h"
+
+// Where the program's files are, and which of its code is the user's.
+typedef struct {
+    const SourceSearch *search;
+    const Patterns *own, *hide;
+} CodeContext;
+
+typedef struct {
+    CodeContext context;
+    const char *symbols; // an unstripped copy of an object, or NULL
+    bool demangle;
+    bool inlines;      // each inlined call becomes a call
+    bool mine;         // the code of libraries goes to the user's line that it was inlined at
+    bool uses_objects; // for that; if not, it goes to its function, and has no line
+    bool finds_homes;  // a function of the user's that begins with inlined code gets its own file
+} Refinement;
+
+// The Keep flags that the profile must at least be read with.
+unsigned refine_needs(const Refinement *refinement);
+
+// Whether it may rename or move anything. If so, each line that is kept must know its function.
+bool refine_changes(const Refinement *refinement);
+
+bool profile_refine(Profile *profile, const Refinement *refinement, Warnings *warnings,
+                    Error *error);
+
+// Valgrind calls a function without a name by its address, which moves with any edit before it.
+// This numbers those of the user's objects in their order, as in "0x0 #3".
+// The profile is all or part of `whole`, whose functions are the ones to be counted.
+bool profile_number_nameless(Profile *profile, const Profile *whole, Error *error);
+
+// Looks up the addresses of the functions that `wanted` marks, with one call of addr2line for each
+// object. `names` extend the profile's, and get more. Fails only if the report would replace an
+// object.
+bool inline_map_build(Arena *arena, const Profile *profile, Names *names, const bool *wanted,
+                      const CodeContext *context, InlineMap *map, Error *error);
+
+#endif

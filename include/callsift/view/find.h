@@ -1,0 +1,37 @@
+// Choosing functions by what the user typed.
+#ifndef CALLSIFT_VIEW_FIND_H
+#define CALLSIFT_VIEW_FIND_H
+
+#include "callsift/analysis/call_graph.h"
+#include "callsift/base/pattern.h"
+
+// Marks the groups whose name, file or object one of the patterns matches.
+bool *nodes_match(Arena *arena, const Grouping *grouping, const Patterns *patterns);
+
+// The functions that nodes_named finds, with their clones unless the name was exact; or else those
+// whose name matches it as a regular expression. Costliest first. To find none is an error.
+bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, MetricId metric,
+                IdList *found, Error *error);
+
+// A word that the name of all that nodes_find can find for the pattern holds, or NULL.
+const char *nodes_find_clue(Arena *arena, const char *pattern);
+
+// The visible functions with that name or FILE:NAME. Failing that, those of which it is a tail, or
+// a form that a report may have shown.
+IdList nodes_named(Arena *arena, const CallGraph *graph, const char *name);
+
+// For a limit, which must miss none: where `parse` fits parse<int>, it means ns::parse as well.
+IdList nodes_all_named(Arena *arena, const CallGraph *graph, const char *name);
+
+// As nodes_named, where it is an error to find none or several.
+bool node_find_one(Arena *arena, const CallGraph *graph, const char *name, NodeId *node,
+                   Error *error);
+
+// The error for a name that fits several.
+bool nodes_fail_ambiguous(Arena *arena, const CallGraph *graph, const char *name, IdList found,
+                          Error *error);
+
+// How the error for a name that fits none may end.
+#define PERHAPS_INLINED "; it may have been inlined, and 'callsift top' lists them all"
+
+#endif

@@ -1,0 +1,80 @@
+// Limits on growth. A gate must never pass by accident, so whatever it cannot judge is an error.
+#ifndef CALLSIFT_VIEW_GATE_H
+#define CALLSIFT_VIEW_GATE_H
+
+#include "callsift/analysis/allowance.h"
+#include "callsift/view/comparison.h"
+
+typedef enum {
+    LIMIT_TOTAL,         // on the total's growth
+    LIMIT_DROP,          // on its fall
+    LIMIT_STALE,         // on its fall below a stored baseline
+    LIMIT_ABOVE,         // on its value
+    LIMIT_FUNCTION_COST, // on the growth of each function's self cost
+    LIMIT_FUNCTION_CALLS,
+    LIMIT_NAMED_COST, // on the growth of one function's inclusive cost
+    LIMIT_NAMED_CALLS,
+} LimitKind;
+
+typedef struct {
+    LimitKind kind;
+    const char *function; // of a named limit
+    const char *event;    // its name, or "calls"
+    const char *typed;    // the allowance as it was written
+    Allowance allowance;
+    MetricPair metric; // set by gate_add_limit
+    bool is_stale;     // it is a named limit turned round, and so on a fall
+} Limit;
+
+static inline bool limit_is_on_calls(const Limit *limit)
+{
+    return limit->kind == LIMIT_FUNCTION_CALLS || limit->kind == LIMIT_NAMED_CALLS;
+}
+
+static inline bool limit_is_on_fall(const Limit *limit)
+{
+    return limit->kind == LIMIT_DROP || limit->kind == LIMIT_STALE || limit->is_stale;
+}
+
+typedef struct {
+    VECTOR(Limit) limits;
+    Allowance noise;  // of the old total: growth that no function's cost fails for
+    bool is_on_label; // so the noise also holds for a named function, whose whole run is judged too
+} Gate;
+
+// Whether any event has any cost.
+bool profile_has_cost(const Profile *profile);
+
+// Fails for a profile that has no cost, except a heap's.
+bool gate_admits(const Profile *profile, Error *error);
+
+// Fails if either side did not measure all that the limit is about.
+bool gate_add_limit(Arena *arena, Gate *gate, Limit limit, Metrics *const metrics[SIDES],
+                    Error *error);
+
+// Its strings do not point into a profile.
+typedef struct {
+    const char *function, *file; // NULL for a total
+    const char *event, *limit;
+    Change change;
+    LimitKind kind;
+    Bound bound;
+    bool of_started[STARTED_KINDS]; // it is not the function's or root's own cost, but that work
+    bool is_shared;                 // as in Started
+    Cost excused; // of a function's growth: what only moved, or is otherwise no regression
+} Failure;
+
+typedef VECTOR(Failure) Failures;
+
+typedef struct {
+    Failures failures; // the largest growth first under each limit
+    IdList idle;       // the named limits whose function is on neither side
+    // Why the runs cannot be said to be within the limits although nothing failed; or NULL.
+    const char *objection;
+    bool unmeasured[STARTED_KINDS]; // the profile lacks work that a limit is about
+} Verdict;
+
+bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison, const Totals *totals,
+                Verdict *verdict, Error *error);
+
+#endif

@@ -1,0 +1,72 @@
+// How have costs changed over many runs, or over the dumps of one? A history takes the runs one at
+// a time, and keeps only figures and names.
+#ifndef CALLSIFT_VIEW_HISTORY_H
+#define CALLSIFT_VIEW_HISTORY_H
+
+#include "callsift/view/comparison.h"
+
+// One event of a benchmark, or of one of its functions.
+typedef struct {
+    NameId benchmark, event;
+    Function function; // its name is ID_NONE for the benchmark's total
+    Cost *values;      // by run; COST_ABSENT where there is none
+    Bound bound;
+    Id step_run; // the run after the largest change; ID_NONE if there was none
+    Cost step;
+    NameId cause; // of that change, or ID_NONE
+} Series;
+
+typedef struct {
+    NameId benchmark;
+    Function function;
+} TrackKey;
+
+// It must not be copied.
+typedef struct {
+    Arena *arena;
+    uint32_t run_count;
+    Names names;
+    VECTOR(Series) series;
+    bool is_estimated; // the functions' costs are, since a root's stacks had to be
+
+    // Of the benchmark that is being added. Each track is a series for each event, side by side.
+    NameId benchmark;
+    IdList events;
+    Id total, last_run; // its first series; and the last run that had it, or ID_NONE
+    KEY_TABLE(TrackKey) track_keys;
+    IdList tracks;        // by key: the first series
+    IdList track_of_node; // by whole function of the last run
+} History;
+
+void history_init(History *history, Arena *arena, uint32_t run_count);
+
+// Add all runs of a benchmark, in their order, before the next begins.
+void history_begin_benchmark(History *history, const char *name, const StringList *events);
+
+// The comparison's new side is the run, and its old side the run that was added last; or, for the
+// first, the same. `metrics` are the benchmark's events.
+void history_add_run(Arena *scratch, History *history, Id run, const Comparison *comparison,
+                     const Totals *totals, const MetricPairs *metrics, bool with_functions);
+void history_end_benchmark(History *history);
+
+// ---- For the moments of one run, whose functions need no pairing
+
+// A moment that was read by itself. Under a root, the functions are those on its stacks.
+bool history_add_moment(Arena *scratch, History *history, Id run, const Selection *selection,
+                        const IdList *metrics, Error *error);
+
+// All dumps of a profile that was read with KEEP_PARTS. `run_of` has the run of each of its parts.
+void history_add_parts(Arena *scratch, History *history, const Id *run_of,
+                       const Selection *selection, const IdList *metrics);
+
+// A moment of which only the total is known.
+void history_add_total(History *history, Id run, Cost total);
+
+// `has_functions` is by run. A total's step is put down to the function that changed most in it.
+void history_end_moments(History *history, const bool *has_functions);
+
+// The first and the last value that there is; both are 0 if there is none.
+Change series_span(const History *history, const Series *series);
+Cost series_peak(const History *history, const Series *series);
+
+#endif

@@ -1,0 +1,59 @@
+// What does each line or instruction of a function cost, and where does it lead?
+#ifndef CALLSIFT_VIEW_POSITIONS_H
+#define CALLSIFT_VIEW_POSITIONS_H
+
+#include "callsift/analysis/places.h"
+#include "callsift/model/inlined.h"
+#include "callsift/view/selection.h"
+
+// The profile's records by the node that they lie in. It serves any number of questions.
+typedef struct {
+    const CallGraph *graph;
+    Places self;
+    Buckets places, calls, jumps;
+    // If this is set, inlined code goes to the innermost line that is the user's or the function's.
+    const InlineMap *inlined;
+} PositionIndex;
+
+// `graph` is whole. Needs KEEP_SOURCE.
+PositionIndex position_index_build(Arena *arena, const CallGraph *graph);
+
+// The functions that have code on a line of a file, whose path may be cut to its tail; or else the
+// one whose lines lie closest around it.
+IdList position_index_find(Arena *arena, const PositionIndex *index, Text file, uint64_t line);
+
+// AT_INLINED is an inlined call of the user's own function, whose lines have that cost too.
+typedef enum { AT_SELF, AT_CALL, AT_RECURSIVE_CALL, AT_INLINED, AT_JUMP, AT_BRANCH } PositionKind;
+
+typedef struct {
+    NameId file;
+    uint32_t kind; // PositionKind
+    Position position;
+    uint64_t target; // the callee's node, an inlined function's name, or the address jumped to
+} PositionRow;
+
+typedef struct {
+    KEY_TABLE(PositionRow) rows;
+    CostTable costs;
+    VECTOR(JumpCounts) counts; // a call's count is `executed`
+    VECTOR(bool) estimates;    // the cost holds a share of hidden code
+    const Id *order;
+    const Names *names; // of the files and the inlined functions
+    NameId home;        // the function's own file
+} PositionRows;
+
+static inline Bound position_bound(const PositionRows *rows, Id row)
+{
+    return rows->estimates.items[row] ? ESTIMATE : EXACT;
+}
+
+typedef enum {
+    GRAIN_LINE,        // ordered by line: first in the function's own file, then in inlined ones
+    GRAIN_INSTRUCTION, // ordered by address, with jumps; needs KEEP_INSTRUCTIONS
+} Grain;
+
+// At each position the self cost comes first, then the calls by falling cost, then the jumps.
+PositionRows query_positions(Arena *arena, const PositionIndex *index, NodeId node, Grain grain,
+                             MetricId metric);
+
+#endif

@@ -1,0 +1,154 @@
+// Counts also move when the runs' conditions differ. These are the ones that a profile shows.
+#include "callsift/base/path.h"
+#include "callsift/model/symbol.h"
+#include "callsift/view/comparison.h"
+
+enum { QUOTED_BEFORE = 30 };
+
+#define ENDS_EARLY "the old run reached exit and this one did not; it may have crashed"
+
+// The sizes of the simulated caches, without the blanks in which the tools differ.
+static const char *cache_settings(Arena *arena, const Profile *profile)
+{
+    Buffer settings = {.arena = arena};
+    for (Id i = 0; i < profile->origin.descriptions.count; i++) {
+        Text value = text_of(profile->origin.descriptions.items[i]);
+        const Text type = text_take_until(&value, ':');
+        value = text_trim(value);
+        if (text_ends_with(type, " cache") && value.length > 0)
+            buffer_add_item(
+                &settings, "; ",
+                arena_printf(arena, "%.*s %.*s", TEXT_QUOTED(type), TEXT_QUOTED(value)));
+    }
+    return buffer_text(&settings).bytes;
+}
+
+static void compare_variants(const Comparison *comparison, Warnings *warnings)
+{
+    const Groups *sides = comparison->functions.sides;
+    const PairedSide *new = &comparison->paired[NEW];
+    for (NodeId node = 0; node < sides[NEW].graph.count; node++) {
+        if (new->how[node] == PAIRED_AS_VARIANTS) {
+            warnings_add(warnings,
+                         "the runs chose different CPU variants of libc's routines (%s, then "
+                         "%s), so their counts differ",
+                         call_graph_name(&sides[OLD].graph, new->partner[node]),
+                         call_graph_name(&sides[NEW].graph, node));
+            return;
+        }
+    }
+}
+
+// The program's own path may differ from build to build.
+static Text arguments_of(const Profile *profile)
+{
+    Text command = text_of(profile->origin.command);
+    text_take_word(&command);
+    return text_trim(command);
+}
+
+static void compare_arguments(const Profile *old, const Profile *new, Warnings *warnings)
+{
+    // A baseline has the command of the whole run, also for a label of one of its children.
+    if (!old->origin.command || !new->origin.command ||
+        (old->origin.suite && new->origin.portion.what))
+        return;
+    const Text before = arguments_of(old), after = arguments_of(new);
+    // Long ones are quoted from just before where they part.
+    const size_t common =
+        MIN(string_common_prefix(before.bytes, after.bytes), MIN(before.length, after.length));
+    const size_t skipped = common > QUOTED_BEFORE ? common - QUOTED_BEFORE : 0;
+    const char *dots = skipped > 0 ? "..." : "";
+    if (!text_equal(before, after))
+        warnings_add(warnings, "%s: the runs had different arguments ('%s%.*s', then '%s%.*s')",
+                     new->origin.path, dots, TEXT_QUOTED(text_from(before, skipped)), dots,
+                     TEXT_QUOTED(text_from(after, skipped)));
+}
+
+static bool reaches_exit(const Profile *profile)
+{
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const Text name = names_text(&profile->names, profile->functions.items[id].name);
+        if ((text_starts_with(name, "exit") || text_starts_with(name, "_exit") ||
+             text_starts_with(name, "_Exit")) &&
+            profile->bodies.items[id].own != ID_NONE &&
+            text_is_one_of(symbol_split(name).base, "exit _exit _Exit"))
+            return true;
+    }
+    return false;
+}
+
+// Callgrind writes a whole profile for a program that crashed.
+static bool ends_early(const Profile *old, const Profile *new)
+{
+    return profile_counts_calls(new) && !new->origin.portion.what &&reaches_exit(old) &&
+           !reaches_exit(new);
+}
+
+static const char *compare_profilers(Arena *arena, const Profile *old, const Profile *new)
+{
+    const char *before = old->origin.recorder, *after = new->origin.recorder;
+    return before && after && !string_equal(before, after)
+               ? arena_printf(arena,
+                              "the runs come from different versions of the profiler (%s, then %s)",
+                              before, after)
+               : NULL;
+}
+
+static const char *compare_caches(Arena *arena, const Profile *old, const Profile *new)
+{
+    const char *before = cache_settings(arena, old), *after = cache_settings(arena, new);
+    return string_equal(before, after)
+               ? NULL
+               : arena_printf(arena, "the runs had different cache settings (%s, then %s)",
+                              before[0] ? before : "none", after[0] ? after : "none");
+}
+
+void comparison_check_conditions(Arena *arena, const Comparison *comparison, Warnings *warnings)
+{
+    const Profile *old = comparison->sides[OLD].graph.profile,
+                  *new = comparison->sides[NEW].graph.profile;
+    const char *profilers = compare_profilers(arena, old, new),
+               *caches = compare_caches(arena, old, new);
+    if (profilers)
+        warnings_add(warnings, "%s, so their counts may differ", profilers);
+    if (caches)
+        warnings_add(warnings, "%s", caches);
+    compare_variants(comparison, warnings);
+    compare_arguments(old, new, warnings);
+    if (ends_early(old, new))
+        warnings_add(warnings, "%s: " ENDS_EARLY, new->origin.path);
+}
+
+const char *comparison_find_mismatch(Arena *arena, const Comparison *comparison, const char *event)
+{
+    const Profile *old = comparison->sides[OLD].graph.profile,
+                  *new = comparison->sides[NEW].graph.profile;
+    const char *caches = compare_caches(arena, old, new);
+    if (caches && !text_is_one_of(text_of(event), "Ir Dr Dw Bc Bcm Bi Bim Ge calls"))
+        return caches;
+    if (string_equal(event, EVENT_SAMPLES) && samples_differ(old, new))
+        return "the samples of the two runs do not weigh the same";
+    return ends_early(old, new) ? ENDS_EARLY : compare_profilers(arena, old, new);
+}
+
+bool commands_differ(const Profile *old, const Profile *new)
+{
+    return old->origin.command && new->origin.command &&
+           !(text_equal(path_program_name(old->origin.command),
+                        path_program_name(new->origin.command)) &&
+             text_equal(arguments_of(old), arguments_of(new)));
+}
+
+Cost comparison_saving_by_variants(const Comparison *comparison, MetricPair metric)
+{
+    const Pairs *functions = &comparison->functions;
+    Cost saving = 0;
+    for (Id i = 0; i < functions->pairs.count; i++) {
+        const Pair pair = functions->pairs.items[i];
+        if (pair.node[NEW] != ID_NONE && functions->how[pair.node[NEW]] == PAIRED_AS_VARIANTS)
+            cost_add(&saving,
+                     MAX(-change_delta(pair_change(functions, pair, MEASURE_SELF, metric)), 0));
+    }
+    return saving;
+}

@@ -1,0 +1,349 @@
+#include "callsift/view/gate.h"
+
+#include "callsift/model/notes.h"
+#include "excuses.h"
+
+bool profile_has_cost(const Profile *profile)
+{
+    for (EventId event = 0; event < profile->events.count; event++)
+        if (profile->events.items[event].gains != 0 || profile->events.items[event].losses != 0)
+            return true;
+    return false;
+}
+
+bool gate_admits(const Profile *profile, Error *error)
+{
+    // No leak and no heap are good news; no instruction and no sample are not.
+    return profile->origin.traits.is_heap || profile_has_cost(profile) ||
+           FAIL(error,
+                "%s: the profile has no cost at all, as when --toggle-collect names no function",
+                profile->origin.path);
+}
+
+// Go's pprof writes every call with a count of 0.
+static bool has_call_counts(const Profile *profile)
+{
+    bool counted = profile->calls.count == 0;
+    for (Id i = 0; i < profile->calls.count && !counted; i++)
+        counted = profile->call_counts.items[i] > 0;
+    return counted && profile_counts_calls(profile);
+}
+
+bool gate_add_limit(Arena *arena, Gate *gate, Limit limit, Metrics *const metrics[SIDES],
+                    Error *error)
+{
+    const bool on_calls = limit_is_on_calls(&limit);
+    if (!on_calls && !metric_pair_add(arena, metrics, limit.event, &limit.metric, error))
+        return false;
+    for (int s = 0; s < SIDES; s++) {
+        const Profile *profile = metrics[s]->profile;
+        if (on_calls && !has_call_counts(profile))
+            return FAIL(error, "%s: this kind of profile does not count calls",
+                        profile->origin.path);
+        if (!on_calls && metrics[s]->items[limit.metric.id[s]].partial)
+            return FAIL(error, "%s: only some of the summed profiles recorded %s",
+                        profile->origin.path, limit.event);
+    }
+    VECTOR_PUSH(arena, &gate->limits, limit);
+    return true;
+}
+
+// One limit while it is applied.
+typedef struct {
+    Arena *arena;
+    const Gate *gate;
+    const Comparison *comparison;
+    const Totals *totals;
+    const Limit *limit;
+    Verdict *verdict;
+    Error *error;
+} Trial;
+
+static Failure failure_of(const Trial *trial, Change change)
+{
+    const Limit *limit = trial->limit;
+    return (Failure){.event = text_copy(trial->arena, text_of(limit->event)),
+                     limit->typed,
+                     change,
+                     limit->is_stale ? LIMIT_STALE : limit->kind,
+                     comparison_bound(trial->comparison)};
+}
+
+static Failure failure_of_pair(const Trial *trial, Pair pair, Change change)
+{
+    const CallGraph *graph = &trial->comparison->functions.sides[pair_side(pair)].graph;
+    const Function *function = call_graph_identity(graph, pair.node[pair_side(pair)]);
+    Failure failure = failure_of(trial, change);
+    failure.function = text_copy(trial->arena, names_text(graph->grouping.names, function->name));
+    failure.file = text_copy(trial->arena, names_text(graph->grouping.names, function->file));
+    return failure;
+}
+
+static bool check_exact(const Trial *trial, const Total totals[SIDES], const char *function)
+{
+    for (int s = 0; s < SIDES; s++) {
+        const CallGraph *graph = &trial->comparison->sides[s].graph;
+        const MetricId metric = trial->limit->metric.id[s];
+        // A profile that is all bounds got this far only because the user asked for it.
+        if (totals[s].costs && totals[s].bounds[metric] != profile_bound(graph->profile))
+            return FAIL(trial->error, "the cost of %s cannot be held to a limit, since it is %s",
+                        function,
+                        bound_reason(graph->profile, call_graph_metric(graph, metric),
+                                     totals[s].bounds[metric]));
+    }
+    return true;
+}
+
+static void object(const Trial *trial, const char *objection)
+{
+    if (objection && !trial->verdict->objection)
+        trial->verdict->objection = text_copy(trial->arena, text_of(objection));
+}
+
+// ---- Totals, and the inclusive cost of one function
+
+// By how much the figure that the limit is about has risen.
+static Cost excess_of(const Limit *limit, Change change)
+{
+    if (limit->kind == LIMIT_ABOVE)
+        return change.new;
+    return limit_is_on_fall(limit) ? -change_delta(change) : change_delta(change);
+}
+
+static void judge_cost(const Trial *trial, Failure own)
+{
+    const Limit *limit = trial->limit;
+    const Cost excess = excess_of(limit, own.change);
+    if (trial->gate->is_on_label && limit->kind == LIMIT_NAMED_COST &&
+        !allowance_exceeded(trial->gate->noise, excess,
+                            total_change(trial->totals->inside, limit->metric).old))
+        return;
+    if (allowance_exceeded(limit->allowance, excess, own.change.old))
+        VECTOR_PUSH(trial->arena, &trial->verdict->failures, own);
+    else if ((limit->kind == LIMIT_TOTAL ||
+              (limit->kind == LIMIT_NAMED_COST && !limit->is_stale)) &&
+             allowance_exceeded(limit->allowance,
+                                cost_saturated_sum(excess, comparison_saving_by_variants(
+                                                               trial->comparison, limit->metric)),
+                                own.change.old))
+        object(trial, "the runs chose different CPU variants of libc's routines, and without what "
+                      "that saves the new one is over the limit");
+}
+
+static bool can_judge(const Trial *trial, const Started *started)
+{
+    if (started->lacks_old)
+        object(trial, "the old profile was stored without the cost of its child programs");
+    return started_has_costs(started);
+}
+
+static void judge_started(const Trial *trial, const Started *started, StartedKind kind, Failure own)
+{
+    const Limit *limit = trial->limit;
+    if (!can_judge(trial, started))
+        return;
+    Failure failure = own;
+    failure.change = total_change(started->totals, limit->metric);
+    failure.of_started[kind] = true;
+    // A percentage of everyone's threads could hide that the function's own few have tripled.
+    failure.is_shared = started->is_shared && !limit_is_on_fall(limit) && limit->allowance.per != 0;
+    const Cost excess = excess_of(limit, failure.change);
+    const Cost base =
+        failure.is_shared ? MIN(own.change.old, failure.change.old) : failure.change.old;
+    // A thread that mostly waits does not cost the same twice.
+    if (allowance_exceeded(limit->allowance, excess, base) &&
+        (limit->allowance.per == 0 ||
+         allowance_exceeded(trial->gate->noise, excess,
+                            cost_saturated_sum(own.change.old, failure.change.old))))
+        VECTOR_PUSH(trial->arena, &trial->verdict->failures, failure);
+}
+
+// One ceiling is for the root and all that it starts. The sum is only a bound if those may overlap,
+// as where a child program has threads, or if other functions start some.
+static Failure add_started(const Trial *trial, Failure own)
+{
+    const Totals *totals = trial->totals;
+    const MetricPair metric = trial->limit->metric;
+    Cost sums[SIDES] = {own.change.old, own.change.new};
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
+        const Started *started = &totals->started[kind];
+        for (int s = 0; s < SIDES && can_judge(trial, started); s++) {
+            const CallGraph *graph = &trial->comparison->sides[s].graph;
+            sums[s] = MIN(cost_saturated_sum(sums[s], started->totals[s].costs[metric.id[s]]),
+                          call_graph_metric(graph, metric.id[s])->gains);
+            if (started->is_shared || kind == IN_PROGRAMS)
+                own.bound = UPPER_BOUND;
+        }
+    }
+    own.change = (Change){sums[OLD], sums[NEW]};
+    return own;
+}
+
+static void note_unmeasured(const Trial *trial, NodeId node)
+{
+    if (limit_is_on_fall(trial->limit))
+        return;
+    Arena scratch = {0};
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
+        const Omission omission = comparison_find_omission(&scratch, trial->comparison, node, kind);
+        trial->verdict->unmeasured[kind] |= omission != NOTHING_OMITTED;
+        if (omission == OMITTED_UNASKED)
+            object(trial, "the run started child processes that the profile lacks; callsift record "
+                          "follows them, and its --single-process leaves them out");
+    }
+    arena_free(&scratch);
+}
+
+static bool judge_totals(const Trial *trial)
+{
+    const Limit *limit = trial->limit;
+    const Totals *totals = trial->totals;
+    if (!check_exact(trial, totals->inside, trial->comparison->sides[NEW].filter->root))
+        return false;
+    Failure own = failure_of(trial, total_change(totals->inside, limit->metric));
+    judge_cost(trial, limit->kind == LIMIT_ABOVE ? add_started(trial, own) : own);
+    for (StartedKind kind = 0; kind < STARTED_KINDS && limit->kind != LIMIT_ABOVE; kind++)
+        judge_started(trial, &totals->started[kind], kind, own);
+    note_unmeasured(trial, totals->root.node[NEW]);
+    return true;
+}
+
+static bool judge_inclusive(const Trial *trial)
+{
+    const Comparison *comparison = trial->comparison;
+    const Limit *limit = trial->limit;
+    Pair pair;
+    Total totals[SIDES] = {{NULL, NULL}, {NULL, NULL}};
+    if (!comparison_find_one(trial->arena, comparison, limit->function, &pair, trial->error))
+        return false;
+    for (int s = 0; s < SIDES; s++)
+        if (pair.node[s] != ID_NONE)
+            totals[s] =
+                query_inclusive(trial->arena, &comparison->functions.sides[s].graph, pair.node[s]);
+    if (!check_exact(trial, totals, limit->function))
+        return false;
+    if (pair.node[NEW] == ID_NONE) {
+        object(trial,
+               arena_printf(trial->arena, "%s is gone or was inlined, so its limit guards nothing",
+                            limit->function));
+        return true;
+    }
+    const Failure own = failure_of_pair(
+        trial, pair, pair_change(&comparison->functions, pair, MEASURE_INCLUSIVE, limit->metric));
+    judge_cost(trial, own);
+    Arena scratch = {0};
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
+        const Started started = comparison_started(&scratch, comparison, pair, kind);
+        judge_started(trial, &started, kind, own);
+    }
+    arena_free(&scratch);
+    note_unmeasured(trial, pair.node[NEW]);
+    return true;
+}
+
+// ---- Each function
+
+static int larger_growth_first(const void *context, Id a, Id b)
+{
+    const Failure *failures = context;
+    const int order = COMPARE(change_delta(failures[b].change), change_delta(failures[a].change));
+    return order != 0 ? order : strcmp(failures[a].function, failures[b].function);
+}
+
+static void judge_functions(const Trial *trial)
+{
+    const Limit *limit = trial->limit;
+    const Pairs *functions = &trial->comparison->functions;
+    const bool on_calls = limit_is_on_calls(limit);
+    const Cost old_total = total_change(trial->totals->inside, limit->metric).old;
+    Arena scratch = {0};
+    const Joint joint = comparison_joint(&scratch, trial->comparison, limit->metric);
+    const Cost *excuses = excuses_find(&scratch, &joint, trial->totals, on_calls);
+    Failures found = {0};
+    for (Id i = 0; i < functions->pairs.count; i++) {
+        const Pair pair = functions->pairs.items[i];
+        const Change change =
+            pair_change(functions, pair, on_calls ? MEASURE_CALLS : MEASURE_SELF, limit->metric);
+        const Cost excuse = excuses[joint.vertex_of[pair_side(pair)][pair.node[pair_side(pair)]]];
+        const Change fair = {cost_saturated_sum(change.old, excuse), change.new};
+        if (allowance_exceeded(limit->allowance, change_delta(fair), fair.old) &&
+            (on_calls || allowance_exceeded(trial->gate->noise, change_delta(fair), old_total))) {
+            VECTOR_PUSH(&scratch, &found, failure_of_pair(trial, pair, change));
+            VECTOR_LAST(&found).excused = MAX(excuse, 0);
+        }
+    }
+    const Id *order = ids_sorted(&scratch, found.count, larger_growth_first, found.items);
+    for (Id i = 0; i < found.count; i++)
+        VECTOR_PUSH(trial->arena, &trial->verdict->failures, found.items[order[i]]);
+    arena_free(&scratch);
+}
+
+// ---- One function
+
+// The calls of all functions of the name count, as of the several overloads of operator new.
+static void judge_calls(const Trial *trial, const PairList *found)
+{
+    const Limit *limit = trial->limit;
+    Change change = {0, 0};
+    for (Id i = 0; i < found->count; i++) {
+        const Change calls = pair_change(&trial->comparison->functions, found->items[i],
+                                         MEASURE_CALLS, limit->metric);
+        change = (Change){change.old + calls.old, change.new + calls.new};
+    }
+    Failure failure = failure_of_pair(trial, found->items[0], change);
+    if (found->count > 1)
+        failure.function = text_copy(trial->arena, text_of(limit->function));
+    judge_cost(trial, failure);
+}
+
+static bool judge_named(const Trial *trial)
+{
+    const Limit *limit = trial->limit;
+    const PairList found = comparison_find(trial->arena, trial->comparison, limit->function);
+    if (found.count == 0)
+        VECTOR_PUSH(trial->arena, &trial->verdict->idle, (Id)(limit - trial->gate->limits.items));
+    else if (limit->kind == LIMIT_NAMED_CALLS)
+        judge_calls(trial, &found);
+    else
+        return judge_inclusive(trial);
+    return true;
+}
+
+// Memory without a stack may be any function's, so a limit on some functions would miss it.
+static bool check_attributed(const Trial *trial)
+{
+    const Selection *side = &trial->comparison->sides[NEW];
+    const CallGraph *graph = &side->graph;
+    const NameId name = names_find(graph->grouping.names, text_of(NO_STACK_FUNCTION));
+    for (NodeId node = 0; node < graph->count && name != ID_NONE; node++) {
+        const Cost cost = cost_row(&graph->self, node)[trial->limit->metric.id[NEW]];
+        if (call_graph_identity(graph, node)->name == name && cost != 0 &&
+            side->filter->match.count > 0 && !side->kept[node])
+            return FAIL(
+                trial->error,
+                "%s: %s %s have no stack and may be any function's, so only the whole can "
+                "be held to a limit; record all stacks, as Memcheck does with --leak-check=full",
+                graph->profile->origin.path, number_grouped(cost).text, trial->limit->event);
+    }
+    return true;
+}
+
+bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison, const Totals *totals,
+                Verdict *verdict, Error *error)
+{
+    for (Id i = 0; i < gate->limits.count; i++) {
+        const Trial trial = {arena,   gate, comparison, totals, &gate->limits.items[i],
+                             verdict, error};
+        const LimitKind kind = trial.limit->kind;
+        if (!check_attributed(&trial))
+            return false;
+        object(&trial, comparison_find_mismatch(arena, comparison, trial.limit->event));
+        if (kind == LIMIT_FUNCTION_COST || kind == LIMIT_FUNCTION_CALLS) {
+            judge_functions(&trial);
+            note_unmeasured(&trial, ID_NONE);
+        } else if (!(trial.limit->function ? judge_named(&trial) : judge_totals(&trial))) {
+            return false;
+        }
+    }
+    return true;
+}
