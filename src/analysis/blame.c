@@ -28,7 +28,7 @@ typedef enum { STAYS, CLIMBS_BY_COUNT, CLIMBS_BY_COST } Role;
 
 typedef struct {
     Arena arena;
-    const Joint *joint;
+    const DiffGraph *joint;
     Blame blame;
     bool *is_library;
     bool *is_prelude; // library code that runs only at the start of a thread
@@ -58,19 +58,19 @@ static bool is_out_of_proportion(double calls, double cost)
     return calls <= FEW_CALLS && cost >= OUT_OF_PROPORTION * calls;
 }
 
-static bool calls_explain(const Joint *joint, Id id)
+static bool calls_explain(const DiffGraph *joint, Id id)
 {
-    const JointVertex *vertex = &joint->vertices.items[id];
+    const DiffVertex *vertex = &joint->vertices.items[id];
     return !is_out_of_proportion(
         relative_change(vertex->calls),
         MAX(relative_change(vertex->self), relative_change(vertex->inclusive)));
 }
 
-static bool one_caller_explains(const Joint *joint, Id id)
+static bool one_caller_explains(const DiffGraph *joint, Id id)
 {
     double cost = 0, change = 0, largest = 0, its_cost = 0;
     for (uint32_t i = 0; i < buckets_size(&joint->incoming, id); i++) {
-        const JointLink *link = &joint->links.items[buckets_at(&joint->incoming, id)[i]];
+        const DiffLink *link = &joint->links.items[buckets_at(&joint->incoming, id)[i]];
         const double own = magnitude((double)sides_delta(link->cost));
         cost += (double)link->cost[OLD];
         change += own;
@@ -84,15 +84,15 @@ static bool one_caller_explains(const Joint *joint, Id id)
 // Returns the functions that the user's code calls, directly or not. It does not call a thread.
 static const bool *find_owners(Judge *judge)
 {
-    const Joint *joint = judge->joint;
+    const DiffGraph *joint = judge->joint;
     const uint32_t count = joint->vertices.count;
     bool *serves_user = ARENA_NEW(&judge->arena, bool, count);
     judge->is_library = ARENA_NEW(&judge->arena, bool, count);
     judge->is_prelude = ARENA_NEW(&judge->arena, bool, count);
     for (Id id = 0; id < count; id++) {
-        judge->is_prelude[id] = joint_function_is(joint, id, function_starts_thread);
+        judge->is_prelude[id] = diff_graph_function_is(joint, id, function_starts_thread);
         judge->is_library[id] =
-            judge->is_prelude[id] || joint_function_is(joint, id, function_is_library);
+            judge->is_prelude[id] || diff_graph_function_is(joint, id, function_is_library);
         serves_user[id] = !judge->is_library[id];
     }
     ArcList calls = {0};
@@ -108,7 +108,7 @@ static const bool *find_owners(Judge *judge)
 
 static void cast_roles(Judge *judge)
 {
-    const Joint *joint = judge->joint;
+    const DiffGraph *joint = judge->joint;
     const uint32_t count = joint->vertices.count;
     const bool *serves_user = find_owners(judge);
     judge->roles = ARENA_NEW(&judge->arena, uint8_t, count);
@@ -128,21 +128,21 @@ static void cast_roles(Judge *judge)
 
 // ---- A workload that grew
 
-static double call_ratio(const JointVertex *vertex)
+static double call_ratio(const DiffVertex *vertex)
 {
     return (double)vertex->calls[NEW] / (double)vertex->calls[OLD];
 }
 
 static int by_ratio(const void *context, Id a, Id b)
 {
-    const JointVertex *vertices = context;
+    const DiffVertex *vertices = context;
     return COMPARE(call_ratio(&vertices[a]), call_ratio(&vertices[b]));
 }
 
 // The median of the ratios, weighed by cost.
-static double find_workload(Arena *arena, const Joint *joint)
+static double find_workload(Arena *arena, const DiffGraph *joint)
 {
-    const JointVertex *vertices = joint->vertices.items;
+    const DiffVertex *vertices = joint->vertices.items;
     IdList busy = {0};
     double cost = 0, changed = 0;
     for (Id id = 0; id < joint->vertices.count; id++) {
@@ -166,8 +166,8 @@ static double find_workload(Arena *arena, const Joint *joint)
 // If a function's calls grew with the whole workload, they explain only that much of its change.
 static Cost beyond_workload(const Judge *judge, Id id)
 {
-    const Joint *joint = judge->joint;
-    const JointVertex *vertex = &joint->vertices.items[id];
+    const DiffGraph *joint = judge->joint;
+    const DiffVertex *vertex = &joint->vertices.items[id];
     if (judge->roles[id] != CLIMBS_BY_COUNT || judge->is_library[id] || vertex->calls[OLD] == 0 ||
         judge->blame.workload == 1 ||
         magnitude(call_ratio(vertex) - judge->blame.workload) > SAME_RATIO * judge->blame.workload)
@@ -176,7 +176,7 @@ static Cost beyond_workload(const Judge *judge, Id id)
     double excess = (double)vertex->self[NEW] - ratio * (double)vertex->self[OLD];
     for (uint32_t i = 0; i < buckets_size(&joint->outgoing, id); i++) {
         const Id arc = buckets_at(&joint->outgoing, id)[i];
-        const JointLink *link = &joint->links.items[arc];
+        const DiffLink *link = &joint->links.items[arc];
         const double added = (double)sides_delta(link->calls),
                      expected = (ratio - 1) * (double)link->calls[OLD];
         if (added != 0 && magnitude(added - expected) > FEW_CALLS * (double)link->calls[OLD])
@@ -189,7 +189,7 @@ static Cost beyond_workload(const Judge *judge, Id id)
 
 static bool explains(const Judge *judge, Id arc)
 {
-    const JointLink *link = &judge->joint->links.items[arc];
+    const DiffLink *link = &judge->joint->links.items[arc];
     const Role role = judge->roles[judge->joint->arcs.items[arc].to];
     const Arc ends = judge->joint->arcs.items[arc];
     // A thread's own function answers for it.
@@ -202,7 +202,7 @@ static bool explains(const Judge *judge, Id arc)
 static void find_cycles(Judge *judge)
 {
     Arena *arena = &judge->arena;
-    const Joint *joint = judge->joint;
+    const DiffGraph *joint = judge->joint;
     ArcList arcs = {0};
     for (Id i = 0; i < joint->arcs.count; i++)
         if (explains(judge, i))
@@ -226,12 +226,13 @@ static Id find_culprit(const Judge *judge, Id cycle)
     double highest = -2;
     for (uint32_t i = 0; i < buckets_size(&judge->members, cycle); i++) {
         const Id id = buckets_at(&judge->members, cycle)[i];
-        const JointVertex *vertex = &judge->joint->vertices.items[id];
+        const DiffVertex *vertex = &judge->joint->vertices.items[id];
         double score = judge->is_library[id] ? -1 : 0;
         if (score == 0 && vertex->calls[OLD] > 0)
             score = magnitude((double)vertex->self[NEW] -
                               call_ratio(vertex) * (double)vertex->self[OLD]);
-        if (score > highest || (score == highest && joint_compare(judge->joint, id, culprit) < 0)) {
+        if (score > highest ||
+            (score == highest && diff_graph_compare(judge->joint, id, culprit) < 0)) {
             culprit = id;
             highest = score;
         }
@@ -241,7 +242,7 @@ static Id find_culprit(const Judge *judge, Id cycle)
 
 static Cost weight_of(const Judge *judge, Id arc)
 {
-    const JointLink *link = &judge->joint->links.items[arc];
+    const DiffLink *link = &judge->joint->links.items[arc];
     if (!explains(judge, arc))
         return 0;
     return sides_delta(sides_delta(link->cost) != 0 ? link->cost : link->calls);
@@ -250,9 +251,9 @@ static Cost weight_of(const Judge *judge, Id arc)
 // What a caller's calls have changed by at most.
 static double most_change(const Judge *judge, Id arc)
 {
-    const Joint *joint = judge->joint;
+    const DiffGraph *joint = judge->joint;
     const double weight = magnitude((double)weight_of(judge, arc));
-    const JointVertex *caller = &joint->vertices.items[joint->arcs.items[arc].from];
+    const DiffVertex *caller = &joint->vertices.items[joint->arcs.items[arc].from];
     return weight > 0 && joint->links.items[arc].is_estimate
                ? MAX(weight, magnitude((double)sides_delta(caller->inclusive)))
                : weight;
@@ -265,7 +266,7 @@ static Cost explained_part(const Judge *judge, Id cycle, Cost amount)
     double calls = 0, changed = 0, cost = 0, most = 0;
     for (uint32_t i = 0; i < buckets_size(&judge->entrances, cycle); i++) {
         const Id arc = buckets_at(&judge->entrances, cycle)[i];
-        const JointLink *link = &judge->joint->links.items[arc];
+        const DiffLink *link = &judge->joint->links.items[arc];
         calls += (double)link->calls[OLD];
         changed += magnitude((double)sides_delta(link->calls));
         cost += (double)link->cost[OLD];
@@ -329,7 +330,7 @@ static void climb(const Judge *judge, Id cycle)
         cost_add(&amounts[find_culprit(judge, cycle)], amount);
 }
 
-Blame blame_assign(Arena *arena, const Joint *joint)
+Blame blame_assign(Arena *arena, const DiffGraph *joint)
 {
     Judge judge = {
         .joint = joint,

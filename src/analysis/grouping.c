@@ -15,7 +15,7 @@ static bool *find_used(Arena *arena, const Profile *profile)
 
 static const Function *find_identities(Arena *arena, const Profile *profile)
 {
-    if (!profile->origin.traits.files_of_lines)
+    if (!profile->traits.files_of_lines)
         return profile->functions.items;
     Function *functions = ARENA_NEW(arena, Function, profile->functions.count);
     for (FunctionId id = 0; id < profile->functions.count; id++)
@@ -42,7 +42,7 @@ Grouping grouping_by_function(Arena *arena, const Profile *profile)
         if (!used[id])
             continue;
         Function whole = identities[id];
-        if (!profile->origin.traits.plain_names) {
+        if (!profile->traits.plain_names) {
             const Text name = names_text(&profile->names, whole.name);
             const SymbolParts parts = symbol_split(name);
             if (parts.base.length < name.length)

@@ -156,7 +156,7 @@ static void choose(const Analysis *analysis, CallGraph *graph, NodeId id)
     const Cost *outermost = cost_row(&analysis->outermost, id),
                *self_and_calls = cost_row(&analysis->self_and_calls, id);
     const Cost *of_cycle = cost_row(&analysis->of_cycle, component);
-    const bool trusted = profile->origin.levels_marked && !analysis->misleading[id] &&
+    const bool trusted = profile->contents.levels_marked && !analysis->misleading[id] &&
                          analysis->entries[id] > 0 &&
                          outermost[0] <= cost_saturated_sum(of_cycle[0], EXIT_SLACK);
     Node *node = &graph->nodes[id];
@@ -178,7 +178,7 @@ static void choose(const Analysis *analysis, CallGraph *graph, NodeId id)
     }
     // Hiding can give a node more than its calls account for.
     const bool may_be_low =
-        (raised && graph->costs != analysis->costs) || profile->origin.traits.lacks_calls;
+        (raised && graph->costs != analysis->costs) || profile->traits.lacks_calls;
     node->bound = bound_join(exact ? EXACT : UPPER_BOUND, may_be_low ? LOWER_BOUND : EXACT);
 }
 
@@ -210,7 +210,7 @@ void inclusive_compute(CallGraph *graph, const ArcList *arcs, const Cycles *cycl
     analysis.outermost = cost_table_new(arena, graph->count, graph->self.width, 0);
     analysis.self_and_calls = cost_table_new(arena, graph->count, graph->self.width, 0);
     analysis.of_cycle = cost_table_new(arena, cycles->count, graph->self.width, 0);
-    if (profile->origin.levels_marked) {
+    if (profile->contents.levels_marked) {
         find_unexplained(&analysis);
         distrust_uncalled(&analysis);
         study_calls(&analysis);

@@ -20,7 +20,7 @@ typedef struct {
 
 typedef struct {
     Arena arena;
-    const Joint *joint;
+    const DiffGraph *joint;
     int from;    // the side on which the callees stand apart
     Cost *spent; // by vertex: how much of its saving has excused another already
     Account *accounts;
@@ -32,7 +32,7 @@ typedef struct {
     Pool *pools;
 } Mover;
 
-static Cost vanished_cost(const JointLink *link, int from)
+static Cost vanished_cost(const DiffLink *link, int from)
 {
     const Cost lost = link->calls[from] - link->calls[!from];
     if (link->cost[from] <= 0 || lost < 0)
@@ -44,8 +44,8 @@ static Cost vanished_cost(const JointLink *link, int from)
 
 static Account open_account(const Mover *mover, Id id)
 {
-    const Joint *joint = mover->joint;
-    const JointVertex *vertex = &joint->vertices.items[id];
+    const DiffGraph *joint = mover->joint;
+    const DiffVertex *vertex = &joint->vertices.items[id];
     const int from = mover->from;
     Cost all = 0, vanished = 0;
     for (uint32_t i = 0; i < buckets_size(&joint->incoming, id); i++) {
@@ -68,7 +68,7 @@ static Account open_account(const Mover *mover, Id id)
 static void follow_remainders(Mover *mover)
 {
     enum { MOST_CALLERS = 16 };
-    const Joint *joint = mover->joint;
+    const DiffGraph *joint = mover->joint;
     const Arc *arcs = joint->arcs.items;
     KEY_TABLE(Arc) fewer = {0};
     for (Id i = 0; i < joint->arcs.count; i++)
@@ -94,7 +94,7 @@ static void follow_remainders(Mover *mover)
 static void mover_open(Mover *mover)
 {
     Arena *arena = &mover->arena;
-    const Joint *joint = mover->joint;
+    const DiffGraph *joint = mover->joint;
     const uint32_t count = joint->vertices.count;
     mover->vanished = ARENA_NEW(arena, Cost, joint->arcs.count);
     mover->flows = ARENA_NEW(arena, Cost, joint->arcs.count);
@@ -151,7 +151,7 @@ static Cost used_share(const Mover *mover, Id vertex, Cost offer)
     return offer > 0 ? cost_share(offer, pool->used, pool->offered) : 0;
 }
 
-static void add_moves(const Joint *joint, int from, Cost *moved, Cost *spent)
+static void add_moves(const DiffGraph *joint, int from, Cost *moved, Cost *spent)
 {
     Mover mover = {.joint = joint, from, spent};
     mover_open(&mover);
@@ -172,11 +172,11 @@ static void add_moves(const Joint *joint, int from, Cost *moved, Cost *spent)
     arena_free(&mover.arena);
 }
 
-Cost *moves_find(Arena *arena, const Joint *joint)
+Cost *moves_find(Arena *arena, const DiffGraph *joint)
 {
     Cost *moved = ARENA_NEW(arena, Cost, joint->vertices.count);
     // A leak that is mended in one function excuses none in another.
-    if (joint->sides[NEW]->profile->origin.traits.is_heap)
+    if (joint->sides[NEW]->profile->traits.is_heap)
         return moved;
     Cost *spent = ARENA_NEW(arena, Cost, joint->vertices.count);
     add_moves(joint, OLD, moved, spent);

@@ -50,7 +50,7 @@ static Text text_at(const Survey *survey, NameId name)
 static bool has_only_base_name(const Survey *survey, const Function *function)
 {
     const Text file = text_at(survey, function->file);
-    return survey->profile->origin.traits.is_heap && !text_starts_with(file, "/");
+    return survey->profile->traits.is_heap && !text_starts_with(file, "/");
 }
 
 // Sets *scope to the outermost one, or to nothing. Returns whether the name is a symbol's: an
@@ -180,7 +180,7 @@ bool *functions_find_foreign(Arena *arena, const Profile *profile, const Groupin
         if (!foreign[node] && function->file > NAME_UNKNOWN)
             note_function(&survey, function);
     }
-    if (profile->origin.traits.is_heap)
+    if (profile->traits.is_heap)
         follow_libc(&survey);
     for (NodeId node = 0; node < count; node++)
         foreign[node] = foreign[node] || is_foreign(&survey, node);

@@ -79,8 +79,9 @@ static void draw_banner(Drawing *drawing, Pen pen)
     write_item(&pen, arena, describe_total(arena, lens));
     if (filter->mine)
         write_item(&pen, arena, "--mine");
-    if (origin->portion.what)
-        write_item(&pen, arena, arena_printf(arena, "only %s", origin->portion.what));
+    if (lens_profile(lens)->coverage.subset.what)
+        write_item(&pen, arena,
+                   arena_printf(arena, "only %s", lens_profile(lens)->coverage.subset.what));
     if (origin->snapshot && origin->part_count == 1)
         write_item(&pen, arena, origin->snapshot);
     if (filter_drops(filter))
@@ -278,7 +279,7 @@ static void draw_pane(Drawing *drawing, const Row *row)
     Area *free = &drawing->free;
     const unsigned top = free->screen->height * 3 / 5, end = free->top + free->height;
     if (drawing->page->kind != &FUNCTIONS_PAGE || drawing->page->by != BY_FUNCTION ||
-        lens_profile(drawing->page->lens)->origin.traits.lacks_calls ||
+        lens_profile(drawing->page->lens)->traits.lacks_calls ||
         drawing->page->lens->common.filter.root || free->screen->height < TALL_ROWS ||
         top + 2 > end)
         return;

@@ -83,7 +83,7 @@ static Reading *get_reading(Shelf *shelf, Slice slice, unsigned keep, Error *err
         reading_free(shelf, reading);
         return NULL;
     }
-    if (!raw->profiles[NEW].origin.has_addresses)
+    if (!raw->profiles[NEW].contents.has_addresses)
         reading->keep |= KEEP_INSTRUCTIONS; // there are none to read
     reading_free(shelf, *place);
     return *place = reading;

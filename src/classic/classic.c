@@ -182,8 +182,8 @@ bool classic_report(Report *report, const ClassicOptions *options, const Profile
     for (MetricId id = 0; id < classic.metrics.count; id++)
         totals[id] = classic.metrics.items[id].stated;
     classic_write_total(&classic, totals,
-                        profile->origin.calculated ? "PROGRAM TOTALS (calculated)"
-                                                   : "PROGRAM TOTALS");
+                        profile->contents.total_is_calculated ? "PROGRAM TOTALS (calculated)"
+                                                              : "PROGRAM TOTALS");
     classic_write_table(&classic);
     return classic_write_sources(&classic);
 }

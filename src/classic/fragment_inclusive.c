@@ -118,7 +118,7 @@ void fragment_rows_include_calls(FragmentRows *rows)
             for (MetricId metric = 0; metric < width; metric++)
                 cost_row(&rows->costs, row)[metric] = inclusive_cost(rows, &flows, row, metric);
         arena_free(&scratch);
-        if (rows->profile->origin.levels_marked)
+        if (rows->profile->contents.levels_marked)
             bound_nested_rows(&arena, rows, functions);
     }
     arena_free(&arena);

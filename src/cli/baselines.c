@@ -62,9 +62,9 @@ static const char *relate_words(const void *context, Arena *arena, const char *w
 
 void baselines_relate(const Baselines *baselines, LoadOptions *load)
 {
-    load->rename_path = relate_path;
-    load->rename_command = relate_words;
-    load->rename_context = baselines;
+    load->renaming.path = relate_path;
+    load->renaming.command = relate_words;
+    load->renaming.context = baselines;
 }
 
 static const char *copy_if_any(Arena *arena, const char *string)
@@ -197,10 +197,10 @@ static bool render_labels(Session *session, const StringList *paths, MergeHeadin
     if (!pair_list_labels(session, OLD, &labels, &parts))
         return false;
     LoadOptions *load = &session->settings.load;
-    load->label_is_whole = heading.has_siblings = true;
+    load->choice.label_is_whole = heading.has_siblings = true;
     for (Id i = 0; i < parts.count; i++) {
-        load->label = heading.label = parts.items[i].name;
-        heading.part = load->part.given ? load->part : (Optional){true, i + 1};
+        load->choice.label = heading.label = parts.items[i].name;
+        heading.part = load->choice.part.given ? load->choice.part : (Optional){true, i + 1};
         heading.is_sequel = i > 0;
         if (!render_part(session, paths, heading, out))
             return false;
@@ -221,7 +221,7 @@ bool baseline_render(Session *session, const Baselines *baselines, const Planned
     bool ok = session_load_side(session, OLD, KEEP_LABELS | KEEP_CALLS, &paths);
     if (ok) {
         const MergeHeading heading = {baselines->suite, own->part, whole->origin.command,
-                                      own->load.part, own->load.thread};
+                                      own->load.choice.part, own->load.choice.thread};
         *total = arena_printf(&session->arena, "%s %s", number_grouped(event_total(whole, 0)).text,
                               event_name(whole, 0));
         const bool has_labels =

@@ -50,7 +50,7 @@ static bool run_command(Session *session)
     }
     if (!settings_complete(settings, &session->error))
         return false;
-    session->report.jobs = session->report.out->jobs = settings->load.jobs;
+    session->report.jobs = session->report.out->jobs = settings->load.method.jobs;
     return session->command->run(session);
 }
 

@@ -40,13 +40,14 @@ static bool paths_are_files(const StringList *paths, uint64_t *size)
 // A label may look like a number. Only regular files can be read a second time.
 static bool retry_as_label(SideLoad *side)
 {
-    if (!side->options.part.given || !side->part || !paths_are_files(side->paths, &(uint64_t){0}))
+    if (!side->options.choice.part.given || !side->part ||
+        !paths_are_files(side->paths, &(uint64_t){0}))
         return false;
     const unsigned keep = side->profile->keep;
     profile_free(side->profile);
     profile_init(side->profile, keep);
-    side->options.part.given = false;
-    side->options.label = side->part;
+    side->options.choice.part.given = false;
+    side->options.choice.label = side->part;
     side->warnings.left_out = 0; // or they would be counted again
     return profile_load(side->profile, side->paths->items, side->paths->count, &side->options,
                         &side->warnings, &(Error){""});
@@ -60,14 +61,14 @@ static void load_side(void *context, unsigned index)
     Progress progress;
     const bool shows_progress = index == OLD || side->follows_old;
     if (shows_progress && progress_start(&progress)) {
-        side->options.progress = progress_update;
-        side->options.progress_context = &progress;
+        side->options.method.progress = progress_update;
+        side->options.method.progress_context = &progress;
     }
     side->ok = side->paths->count == 0 ||
                profile_load(side->profile, side->paths->items, side->paths->count, &side->options,
                             &side->warnings, &side->error) ||
                retry_as_label(side);
-    side->options.progress_context = NULL;
+    side->options.method.progress_context = NULL;
     if (shows_progress)
         progress_end(&progress);
 }
@@ -124,10 +125,10 @@ static SideLoad plan_side(const Settings *settings, int side)
 {
     const Settings *chooser = side == NEW && settings->new_side ? settings->new_side : settings;
     SideLoad load = {.options = settings->load, .part = chooser->part};
-    load.options.part = chooser->load.part;
-    load.options.thread = chooser->load.thread;
-    if (!load.options.label_is_whole)
-        load.options.label = chooser->load.label;
+    load.options.choice.part = chooser->load.choice.part;
+    load.options.choice.thread = chooser->load.choice.thread;
+    if (!load.options.choice.label_is_whole)
+        load.options.choice.label = chooser->load.choice.label;
     return load;
 }
 
@@ -145,14 +146,14 @@ static bool load_sides(Session *session, Profile profiles[SIDES], const unsigned
         profile_free(sides[s].profile);
         profile_init(sides[s].profile, keep[s] | session->least_keep);
     }
-    const unsigned jobs = session->settings.load.jobs;
+    const unsigned jobs = session->settings.load.method.jobs;
     const bool is_large[SIDES] = {paths_are_large(&paths[OLD]), paths_are_large(&paths[NEW])};
     const bool at_once = jobs > 1 && is_large[OLD] && is_large[NEW];
     if (is_large[OLD] || is_large[NEW])
         heap_use_huge_pages();
     if (at_once) {
-        sides[OLD].options.jobs = jobs - jobs / 2;
-        sides[NEW].options.jobs = jobs / 2;
+        sides[OLD].options.method.jobs = jobs - jobs / 2;
+        sides[NEW].options.method.jobs = jobs / 2;
     }
     sides[NEW].follows_old = !at_once;
     threads_run(SIDES, at_once, load_side, sides);
@@ -251,15 +252,15 @@ static bool read_wanted_lines(Session *session, const unsigned keep[SIDES],
                               const StringList paths[SIDES], const bool only_folders[SIDES])
 {
     LoadOptions *options = &session->settings.load;
-    const Origin *origin = &session->profiles[NEW].origin;
     const uint64_t left_out = session->warnings.left_out;
-    if (options->function_word && !paths_are_files(&paths[NEW], &(uint64_t){0}))
-        options->function_word = NULL;
+    if (options->lines.function_word && !paths_are_files(&paths[NEW], &(uint64_t){0}))
+        options->lines.function_word = NULL;
     if (!session_read(session, session->profiles, keep, paths, only_folders))
         return false;
-    if (!options->function_word || !origin->traits.plain_names || !origin->lacks_lines_of_contexts)
+    if (!options->lines.function_word || !session->profiles[NEW].traits.plain_names ||
+        !session->profiles[NEW].contents.lacks_lines_of_contexts)
         return true;
-    options->function_word = NULL;
+    options->lines.function_word = NULL;
     session->warnings.left_out = left_out;
     return session_read(session, session->profiles, keep, paths, only_folders);
 }
@@ -278,10 +279,10 @@ static bool load_and_refine(Session *session, const unsigned keep[SIDES],
             keeps[s] |= KEEP_LINES;
     }
     if (refine_changes(&refinement))
-        options->function_word = NULL;
+        options->lines.function_word = NULL;
     // Where positions are kept only to ask addr2line, those of code without source are of no use.
     if (refine_needs(&refinement) & KEEP_INSTRUCTIONS && !(keep[NEW] & KEEP_ANY_LINES))
-        options->wants_lines = is_known;
+        options->lines.in_file = is_known;
     const bool ok = session_find_paths(session, operands, paths, only_folders) &&
                     read_wanted_lines(session, keeps, paths, only_folders) &&
                     session_refine(session, session->profiles, paths, refinement);

@@ -186,7 +186,7 @@ const Option OPTIONS[] = {
 
     {"part", 0, TAKES_STRING, "PART", FOR_READERS, IN(part),
      "read only the dump with this number or label", ONCE_FOR_EACH_SIDE},
-    {"thread", 0, TAKES_NUMBER, "N", FOR_READERS, IN(load.thread),
+    {"thread", 0, TAKES_NUMBER, "N", FOR_READERS, IN(load.choice.thread),
      "read only this thread", ONCE_FOR_EACH_SIDE},
     {"partial", 0, TAKES_NOTHING, NULL, FOR_READERS, IN(load.partial),
      "accept a damaged, unfinished or incomplete run"},
@@ -212,22 +212,22 @@ bool settings_complete(Settings *settings, Error *error)
 {
     if (settings->jobs.given && settings->jobs.number == 0)
         return FAIL(error, "--jobs takes a number from 1 up");
-    settings->load.scanner = getenv("CALLSIFT_SCANNER");
-    settings->load.jobs =
+    settings->load.method.scanner = getenv("CALLSIFT_SCANNER");
+    settings->load.method.jobs =
         settings->jobs.given ? (unsigned)MIN(settings->jobs.number, MOST_JOBS) : processor_count();
     settings->common.search.output = settings_name_output(settings) ? settings->output : NULL;
-    Optional *number = &settings->load.part;
+    Optional *number = &settings->load.choice.part;
     number->given = settings->part && text_to_decimal(text_of(settings->part), &number->number);
-    settings->load.label = number->given ? NULL : settings->part;
+    settings->load.choice.label = number->given ? NULL : settings->part;
     settings->common.filter.mine |= settings->common.filter.own.count > 0;
     if (settings->base.count > 0 && (settings->common.inlines || settings->symbols))
         return FAIL(error,
                     "%s needs the program that was profiled, and cannot go with --base, which is "
                     "of another build",
                     settings->symbols ? "--symbols" : "--inlines");
-    settings->diff.accepts_unsound = settings->load.partial;
-    settings->diff.chose_portion =
-        settings->part || settings->load.thread.given || settings->diff.by == BY_PART;
+    settings->diff.accepts_incomplete = settings->load.partial;
+    settings->diff.chose_subset =
+        settings->part || settings->load.choice.thread.given || settings->diff.by == BY_PART;
     return true;
 }
 
@@ -244,17 +244,18 @@ bool settings_split_sides(Settings *settings, Error *error)
             continue;
         if (is_part && !settings->part)
             settings->part = new->part;
-        if (!is_part && !settings->load.thread.given)
-            settings->load.thread = new->load.thread;
+        if (!is_part && !settings->load.choice.thread.given)
+            settings->load.choice.thread = new->load.choice.thread;
     }
     if (!new->part)
         new->part = settings->part;
-    if (!new->load.thread.given)
-        new->load.thread = settings->load.thread;
+    if (!new->load.choice.thread.given)
+        new->load.choice.thread = settings->load.choice.thread;
     if (!settings_complete(settings, error) || !settings_complete(new, error))
         return false;
-    settings->diff.chose_portion &=
-        !settings->part == !new->part && settings->load.thread.given == new->load.thread.given;
+    settings->diff.chose_subset &=
+        !settings->part == !new->part &&
+        settings->load.choice.thread.given == new->load.choice.thread.given;
     return true;
 }
 

@@ -102,19 +102,19 @@ static bool needs_new_baseline(const Session *session)
 // `check` records all threads together, and `record` tells them apart.
 static bool check_threads(Session *session)
 {
-    const Origin *new = &session->profiles[NEW].origin;
-    return !new->labels_lack_threads || !session->profiles[OLD].origin.suite ||
-           session->settings.load.thread.given ||
+    const Profile *new = &session->profiles[NEW];
+    return !new->coverage.labels_lack_threads || !session->profiles[OLD].origin.suite ||
+           session->settings.load.choice.thread.given ||
            FAIL(&session->error,
                 "%s: its labels lack the threads that were running, which the baseline has; record "
                 "with --valgrind=--separate-threads=no",
-                new->path);
+                new->origin.path);
 }
 
 static bool find_labels(Session *session, const StringList paths[SIDES], BenchmarkList *parts)
 {
     DiffOptions options = session->settings.diff;
-    options.chose_portion = session->settings.part || session->settings.load.thread.given;
+    options.chose_subset = session->settings.part || session->settings.load.choice.thread.given;
     Names labels;
     names_init(&labels, &session->arena);
     return session_load_sides(session, (const unsigned[]){KEEP_LABELS, KEEP_LABELS}, paths) &&
@@ -138,8 +138,8 @@ static LabelChanges add_labels(Session *session, Suite *suite, const char *run,
         const BenchmarkFiles *part = &parts->items[i];
         const char *name =
             run ? arena_printf(&session->arena, "%s: %s", run, part->name) : part->name;
-        load->label = part->name;
-        load->label_is_whole = load->has_whole_runs = true;
+        load->choice.label = part->name;
+        load->choice.label_is_whole = load->has_whole_runs = true;
         const Profile *old = profile_if_any(session, part->paths, OLD),
                       *new = profile_if_any(session, part->paths, NEW);
         if (!pair_load(session, part->paths)) {
@@ -196,10 +196,10 @@ static bool add_its_labels(Session *session, Suite *suite, const char *run)
         return false;
     // What follows the last label is no benchmark, and the whole run has it. But the work of other
     // processes and threads may land there too, and could hide beside a large label.
-    for (Id i = 0; i < parts.count && new->origin.pid && !new->origin.labels_lack_threads; i++)
+    for (Id i = 0; i < parts.count && new->origin.pid && !new->coverage.labels_lack_threads; i++)
         if (string_equal(parts.items[i].name, LAST_LABEL))
             parts.items[i] = (BenchmarkFiles){LAST_LABEL};
-    options->is_beside_whole = options->chose_portion = true;
+    options->is_beside_whole = options->chose_subset = true;
     const LabelChanges changes = add_labels(session, suite, run, &parts);
     // A label that came or went fails by itself, and is no change of the others.
     if (knows_old && options->has_baseline && (changes.has_new || changes.has_missing))

@@ -27,8 +27,8 @@ bool run_annotate(Session *session)
     settings->load.shows_allocators = true;
     // Either of these lets a file be found under another name than the profile's.
     if (sources->count == 0 && settings->common.search.path_maps.count == 0) {
-        settings->load.wants_lines = is_at_hand;
-        settings->load.wants_lines_context = &session->report;
+        settings->load.lines.in_file = is_at_hand;
+        settings->load.lines.context = &session->report;
     }
     return session_check_output(session, sources) &&
            session_load(session, classic_needs(&settings->classic)) &&
@@ -74,7 +74,8 @@ bool run_list(Session *session)
         return false;
     // The old side's function may have another name.
     if (!base_of(session) && session->least_keep == 0)
-        session->settings.load.function_word = nodes_find_clue(&session->arena, options->pattern);
+        session->settings.load.lines.function_word =
+            nodes_find_clue(&session->arena, options->pattern);
     return session_load_against(session,
                                 list_needs(options, &session->report.style, base_of(session)),
                                 &session->settings.base) &&

@@ -55,7 +55,7 @@ static bool plan_recordings(Check *check)
                                            benchmark->command,
                                            check->baselines.home,
                                            .with_addresses = settings->check.keep != NULL,
-                                           .with_threads = settings->load.thread.given,
+                                           .with_threads = settings->load.choice.thread.given,
                                            .is_unattended = true};
         const char *program;
         if (benchmark->command.count == 0)
@@ -143,16 +143,17 @@ static void record_all(Check *check)
         Planned *benchmark = chosen_at(check, i);
         LoadOptions *load = &benchmark->settings.load;
         // Even under --keep, another check must not be able to put its profile in this one's place.
-        load->alias.path = check->recordings[i].output =
+        load->renaming.file = check->recordings[i].output =
             benchmark_file(&session->arena, check->scratch, benchmark->name);
-        load->alias.name = benchmark->name;
+        load->renaming.file_alias = benchmark->name;
         check->recordings[i].copy =
             keep ? benchmark_file(&session->arena, keep, benchmark->name) : NULL;
     }
     const bool shows_progress = isatty(STDERR_FILENO);
     const RecordWatcher watcher = {NULL, shows_progress ? show_progress : NULL, check};
     recordings_run(&session->arena, check->recordings, check->chosen.count,
-                   MIN(session->settings.load.jobs, check->chosen.count), &watcher, check->results);
+                   MIN(session->settings.load.method.jobs, check->chosen.count), &watcher,
+                   check->results);
     if (shows_progress)
         status_erase();
 }

@@ -39,7 +39,7 @@ static void summarise(Session *session, const char *path, const char *program)
     report.out = &out;
     report.style = (Style){FORMAT_TEXT, columns, columns > 0 && terminal_wants_colour(), true};
     session->settings.output = NULL;
-    session->settings.load.has_whole_runs = session->settings.load.knows_soundness = true;
+    session->settings.load.has_whole_runs = session->settings.load.knows_completeness = true;
     session->settings.operands = (StringList){&path, 1, 1};
     if (!session_load(session, top_needs(&(TopOptions){BY_FUNCTION}, &report.common->filter)) ||
         !recorded_report(&report, &session->profiles[NEW], path_real(arena, program)))

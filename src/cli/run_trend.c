@@ -173,12 +173,12 @@ static bool follow_moments(Session *session, const StringList *run)
                      "%s has only one dump; for a trend, name several runs, the oldest first",
                      run->items[0]);
     LoadOptions *load = &session->settings.load;
-    load->label_is_whole = load->has_whole_runs = true;
+    load->choice.label_is_whole = load->has_whole_runs = true;
     StringList paths = {0};
     for (Id i = 0; i < moments.count; i++) {
         const Moment *moment = &moments.items[i];
-        load->part = (Optional){true, moment->number};
-        load->label = moment->label;
+        load->choice.part = (Optional){true, moment->number};
+        load->choice.label = moment->label;
         if (moment->is_wanted && !(files_of(session, moment, run, &paths) &&
                                    session_load_side(session, NEW, TREND_NEEDS, &paths) &&
                                    trend_add_moment(trend, i, &session->profiles[NEW])))

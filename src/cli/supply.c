@@ -119,11 +119,11 @@ static bool read_profiles(void *context, Profile profiles[SIDES], Slice slice, u
     if (!check_unchanged(supply, error))
         return false;
     if (slice.part.given) {
-        session->settings.load.part = slice.part;
-        session->settings.load.label = session->settings.part = NULL;
+        session->settings.load.choice.part = slice.part;
+        session->settings.load.choice.label = session->settings.part = NULL;
     }
     if (slice.thread.given)
-        session->settings.load.thread = slice.thread;
+        session->settings.load.choice.thread = slice.thread;
     supply->host->announce(context, "reading");
     const bool ok = session_read(session, profiles, (const unsigned[SIDES]){keep, keep},
                                  supply->paths, supply->whole_runs) &&

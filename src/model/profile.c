@@ -125,8 +125,8 @@ int position_compare(Position a, Position b)
 void profile_note_overcount(Profile *profile, const char *reason, Warnings *warnings)
 {
     Origin *origin = &profile->origin;
-    if (origin->overcount && string_equal(origin->overcount, reason))
+    if (profile->coverage.overcount && string_equal(profile->coverage.overcount, reason))
         return;
-    origin->overcount = text_copy(&profile->arena, text_of(reason));
+    profile->coverage.overcount = text_copy(&profile->arena, text_of(reason));
     warnings_add(warnings, "%s: its costs are only upper bounds: %s", origin->path, reason);
 }

@@ -19,8 +19,9 @@ static bool read_format(Loader *loader, Detection detection, bool *empty)
 static const char *name_of_file(const Loader *loader, const char *path)
 {
     const LoadOptions *options = loader->options;
-    return options->alias.path && string_equal(path, options->alias.path) ? options->alias.name
-                                                                          : path;
+    return options->renaming.file && string_equal(path, options->renaming.file)
+               ? options->renaming.file_alias
+               : path;
 }
 
 static bool read_file(Loader *loader, const char *path, bool *empty)
@@ -97,28 +98,30 @@ static bool judge_empty(Loader *loader, const char *path, const RunBases *bases)
 static bool fail_nothing_chosen(const Loader *loader, const char *path)
 {
     const LoadOptions *options = loader->options;
-    if (options->thread.given && !loader->saw_threads)
+    if (options->choice.thread.given && !loader->saw_threads)
         return FAIL(loader->error,
                     "%s: no threads are recorded; use valgrind --separate-threads=yes", path);
-    if (options->label)
+    if (options->choice.label)
         return FAIL(loader->error,
                     "%s: no dump is labelled '%s'; 'callsift top --by=part' lists them", path,
-                    options->label);
-    if (options->thread.given && options->part.given)
+                    options->choice.label);
+    if (options->choice.thread.given && options->choice.part.given)
         return FAIL(loader->error, "%s: no part %" PRIu64 " of thread %" PRIu64, path,
-                    options->part.number, options->thread.number);
-    if (!options->thread.given && !options->part.given)
+                    options->choice.part.number, options->choice.thread.number);
+    if (!options->choice.thread.given && !options->choice.part.given)
         return FAIL(loader->error, "%s: no costs could be read", path);
-    const char *what = options->part.given ? "part" : "thread";
-    return FAIL(loader->error, "%s: no %s %" PRIu64 "; 'callsift top --by=%s' lists them", path,
-                what, options->part.given ? options->part.number : options->thread.number, what);
+    const char *what = options->choice.part.given ? "part" : "thread";
+    return FAIL(
+        loader->error, "%s: no %s %" PRIu64 "; 'callsift top --by=%s' lists them", path, what,
+        options->choice.part.given ? options->choice.part.number : options->choice.thread.number,
+        what);
 }
 
 // Where all samples weigh the same, their count says the same in smaller numbers.
 static void choose_sample_event(Profile *profile)
 {
     const EventId weighted = event_weighing_samples(profile);
-    if (weighted != ID_NONE && (profile->events.count > 2 || profile->origin.sample_period <= 0))
+    if (weighted != ID_NONE && (profile->events.count > 2 || profile->contents.sample_period <= 0))
         profile->default_event = weighted;
 }
 

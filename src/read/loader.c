@@ -37,7 +37,7 @@ bool loader_damage(Loader *loader, const char *format, ...)
         return FAIL(loader->error, "%s; --partial reads what is there", damage.message);
     warnings_add(loader->warnings, "%s; the costs are those that could be read", damage.message);
     loader->damaged = true;
-    loader->profile->origin.unsound = "damaged";
+    loader->profile->coverage.incomplete = "damaged";
     return true;
 }
 
@@ -48,25 +48,24 @@ bool loader_overflow(Loader *loader)
 
 void loader_doubt(const Loader *loader, const char *what)
 {
-    Origin *origin = &loader->profile->origin;
-    if (!origin->unsound)
-        origin->unsound = what;
+    if (!loader->profile->coverage.incomplete)
+        loader->profile->coverage.incomplete = what;
 }
 
 void loader_unfinished(Loader *loader, const char *path, const char *evidence)
 {
-    if (load_chooses_part(loader->options))
+    if (choice_names_part(&loader->options->choice))
         return;
     warnings_add(loader->warnings, "%s: the run is unfinished (killed, or still going): %s", path,
                  evidence);
-    loader->profile->origin.unsound = "unfinished";
+    loader->profile->coverage.incomplete = "unfinished";
 }
 
 NameId loader_rename(Loader *loader, Renamer *rename, Text text)
 {
     Arena arena = {0};
     if (rename)
-        text = text_of(rename(loader->options->rename_context, &arena, text_copy(&arena, text)));
+        text = text_of(rename(loader->options->renaming.context, &arena, text_copy(&arena, text)));
     const NameId name = names_add(&loader->profile->names, text);
     arena_free(&arena);
     return name;
@@ -75,44 +74,45 @@ NameId loader_rename(Loader *loader, Renamer *rename, Text text)
 // Under --separate-callers, the name of a busy function is also in those of most others.
 static bool holds_word(Loader *loader, NameId function)
 {
-    Origin *origin = &loader->profile->origin;
     const Text name = names_text(&loader->profile->names, function);
-    const char *found = strstr(name.bytes, loader->options->function_word);
+    const char *found = strstr(name.bytes, loader->options->lines.function_word);
     const bool is_in_context = found && found >= text_end(symbol_split(name).base);
-    origin->lacks_lines_of_contexts |= is_in_context;
+    loader->profile->contents.lacks_lines_of_contexts |= is_in_context;
     return found && !is_in_context;
 }
 
 bool loader_wants_lines(Loader *loader, NameId file, NameId function)
 {
     const LoadOptions *options = loader->options;
-    if (options->function_word) {
+    if (options->lines.function_word) {
         Id *verdict = id_list_slot(&loader->arena, &loader->function_verdicts, function);
         if (*verdict == ID_NONE)
             *verdict = holds_word(loader, function);
         if (!*verdict)
             return false;
     }
-    if (!options->wants_lines)
+    if (!options->lines.in_file)
         return true;
     Id *verdict = id_list_slot(&loader->arena, &loader->file_verdicts, file);
     if (*verdict == ID_NONE)
-        *verdict = options->wants_lines(options->wants_lines_context,
-                                        profile_string(loader->profile, file));
+        *verdict =
+            options->lines.in_file(options->lines.context, profile_string(loader->profile, file));
     return *verdict;
 }
 
 size_t loader_chunk_size(const Loader *loader)
 {
-    return loader->options->chunk_size > 0 ? loader->options->chunk_size : DEFAULT_CHUNK_BYTES;
+    return loader->options->method.chunk_size > 0 ? loader->options->method.chunk_size
+                                                  : DEFAULT_CHUNK_BYTES;
 }
 
 void loader_advance(Loader *loader, size_t bytes)
 {
     const LoadOptions *options = loader->options;
     loader->bytes_read += bytes;
-    if (options->progress)
-        options->progress(options->progress_context, loader->path, loader->bytes_read);
+    if (options->method.progress)
+        options->method.progress(options->method.progress_context, loader->path,
+                                 loader->bytes_read);
 }
 
 bool loader_next_line(Loader *loader, Text *line)
@@ -195,7 +195,7 @@ static bool has_label(const Loader *loader, const char *wanted)
 {
     const char *label = profile_string(loader->profile, loader->part.label);
     const char *equals =
-        text_starts_with(text_of(label), "--dump-") && !loader->options->label_is_whole
+        text_starts_with(text_of(label), "--dump-") && !loader->options->choice.label_is_whole
             ? strchr(label, '=')
             : NULL;
     return !wanted || string_equal(label, wanted) || (equals && string_equal(equals + 1, wanted));
@@ -204,7 +204,7 @@ static bool has_label(const Loader *loader, const char *wanted)
 void loader_adopt_format(Loader *loader, FileFormat format)
 {
     Profile *profile = loader->profile;
-    FormatTraits *traits = &profile->origin.traits;
+    FormatTraits *traits = &profile->traits;
     const Format *row = &FORMATS[format];
     traits->has_stacks |= row->traits.has_stacks;
     traits->lacks_calls |= row->traits.lacks_calls;
@@ -241,14 +241,14 @@ bool loader_begin_part(Loader *loader, FileFormat format, Part part)
     Origin *origin = &loader->profile->origin;
     loader->part = part;
     loader->saw_threads |= part.key.thread != NOT_RECORDED;
-    loader->selected = is_chosen(loader->options->part, part.key.number) &&
-                       is_chosen(loader->options->thread, part.key.thread) &&
-                       has_label(loader, loader->options->label);
+    loader->selected = is_chosen(loader->options->choice.part, part.key.number) &&
+                       is_chosen(loader->options->choice.thread, part.key.thread) &&
+                       has_label(loader, loader->options->choice.label);
     if (loader->selected) {
         if (!match_events(loader))
             return false;
         if (origin->part_count++ > 0 &&
-            origin->traits.has_stacks != FORMATS[format].traits.has_stacks)
+            loader->profile->traits.has_stacks != FORMATS[format].traits.has_stacks)
             return FAIL(loader->error,
                         "%s: a different kind of profile from %s, so they cannot be summed",
                         loader->path, origin->path);
@@ -283,7 +283,7 @@ bool loader_end_part(Loader *loader, const Cost *stated)
         if (!cost_add(&event->stated, stated ? MAX(stated[i], sums[i]) : sums[i]))
             return loader_overflow(loader);
     }
-    profile->origin.calculated |= !stated;
+    profile->contents.total_is_calculated |= !stated;
     if (profile->keep & KEEP_PARTS)
         loader_add(loader, cost_row(&profile->part_costs, loader->part_id), sums, loader->width);
     return true;
@@ -300,7 +300,7 @@ void loader_add_share(Loader *loader, FunctionId function, const Cost *counts, u
 
 void loader_note_period(Loader *loader, Cost period)
 {
-    Cost *known = &loader->profile->origin.sample_period;
+    Cost *known = &loader->profile->contents.sample_period;
     *known = period > 0 && (*known == 0 || *known == period) ? period : PERIODS_VARY;
 }
 

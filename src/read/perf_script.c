@@ -252,7 +252,7 @@ static bool read_lines(PerfReader *reader)
         if (is_cut_off(loader, line)) {
             warnings_add(loader->warnings, "%s:%" PRIu64 ": skipped a line that is cut off",
                          loader->path, loader->line);
-            loader->profile->origin.unsound = "cut off";
+            loader->profile->coverage.incomplete = "cut off";
         } else if (!read_line(reader, line)) {
             return false;
         }

@@ -38,7 +38,7 @@ void processes_add_dump(Loader *loader, Process *process, bool is_final)
     processes->dumps_before_fork |= text_starts_with(text_of(label), "--dump-before=") &&
                                     (strstr(label, "fork") || strstr(label, "Fork"));
 
-    const Optional thread = loader->options->thread;
+    const Optional thread = loader->options->choice.thread;
     if (thread.given && thread.number != part->thread) {
         processes->skipped_threads = true;
     } else if (!loader->selected) {
@@ -149,7 +149,7 @@ static void compare_with_disk(Loader *loader, const Run *run, const Names *read,
                     "run than %s",
                     run->surplus.items[i], last_read),
                 loader->warnings);
-    if (!lacks_dump || !last_read || load_chooses_part(loader->options))
+    if (!lacks_dump || !last_read || choice_names_part(&loader->options->choice))
         return;
     gaps->by_accident = gaps->was_explained = true;
     warnings_add(loader->warnings,
@@ -209,7 +209,7 @@ static const char *spell_numbers(Arena *arena, const char *word, const NumberSet
                         buffer_text(&list).bytes);
 }
 
-static void find_portion(Loader *loader, const StringList *paths)
+static void find_subset(Loader *loader, const StringList *paths)
 {
     const Processes *processes = &loader->processes;
     Gaps gaps = {processes->skipped_dumps, processes->skipped_threads};
@@ -224,15 +224,15 @@ static void find_portion(Loader *loader, const StringList *paths)
     if (what.length == 0)
         return;
     // Whoever names a folder, or nothing, has chosen no dump.
-    const bool by_option = load_chooses_part(loader->options);
+    const bool by_option = choice_names_part(&loader->options->choice);
     const bool is_lacking =
         !by_option && (gaps.among_several || (gaps.dumps && loader->options->has_whole_runs));
-    if (is_lacking && !gaps.was_explained && !loader->profile->origin.unsound)
+    if (is_lacking && !gaps.was_explained && !loader->profile->coverage.incomplete)
         warnings_add(loader->warnings, "%s: some dumps of the run are missing, and this is only %s",
                      loader->profile->origin.path, buffer_text(&what).bytes);
-    portion_add(
-        &loader->profile->origin.portion,
-        (Portion){buffer_text(&what).bytes, by_option || !(gaps.by_accident || is_lacking)});
+    run_subset_add(
+        &loader->profile->coverage.subset,
+        (RunSubset){buffer_text(&what).bytes, by_option || !(gaps.by_accident || is_lacking)});
 }
 
 // A profile that lacks the program's end, or the C library's names, would not show a fork either.
@@ -276,12 +276,12 @@ void processes_conclude(Loader *loader, const StringList *paths)
         const Process *process = &processes->list.items[i];
         // All processes of one recording had the same options, but a short one may show no level.
         if (process->is_summed && processes->is_recording && origin->file_count == 1)
-            origin->levels_marked |= process->marks_levels;
+            loader->profile->contents.levels_marked |= process->marks_levels;
         else if (process->is_summed)
-            origin->levels_marked =
-                (summed++ == 0 || origin->levels_marked) && process->marks_levels;
+            loader->profile->contents.levels_marked =
+                (summed++ == 0 || loader->profile->contents.levels_marked) && process->marks_levels;
     }
-    find_portion(loader, paths);
+    find_subset(loader, paths);
     find_other_programs(loader);
     if (!may_hold_a_fork(loader))
         return;
@@ -289,7 +289,7 @@ void processes_conclude(Loader *loader, const StringList *paths)
         &loader->arena,
         "if one of these processes is a forked child of another, the sum counts their cost before "
         "the fork twice%s",
-        origin->traits.is_heap
+        loader->profile->traits.is_heap
             ? ""
             : "; record with valgrind --dump-before=fork, and without --separate-threads");
     profile_note_overcount(loader->profile, reason, loader->warnings);

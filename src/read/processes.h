@@ -50,7 +50,7 @@ void processes_add_dump(Loader *loader, Process *process, bool is_final);
 // Takes the sums of the part that has just been read.
 void processes_add_costs(Loader *loader, Process *process, bool is_after_exec);
 
-// Sets the origin's levels_marked and portion and the events' in_programs, and warns of what makes
+// Sets the origin's levels_marked and subset and the events' in_programs, and warns of what makes
 // the sum not a run's.
 void processes_conclude(Loader *loader, const StringList *paths);
 

@@ -26,17 +26,17 @@ typedef struct {
     Detection detection;
     bool is_compressed, is_broken;
     bool is_text; // and not empty
-} Contents;
+} FileContents;
 
-static bool sample_contents(const char *path, Contents *contents, Error *error)
+static bool sample_contents(const char *path, FileContents *contents, Error *error)
 {
     Input input;
     const bool ok = input_open(&input, path, error);
     if (ok) {
         const Text sample = input_sample(&input);
-        *contents = (Contents){detect_format(sample), input.source.codec != NULL,
-                               input.source.state > BYTES_END,
-                               sample.length > 0 && !memchr(sample.bytes, '\0', sample.length)};
+        *contents = (FileContents){detect_format(sample), input.source.codec != NULL,
+                                   input.source.state > BYTES_END,
+                                   sample.length > 0 && !memchr(sample.bytes, '\0', sample.length)};
     }
     input_close(&input);
     return ok;
@@ -50,7 +50,7 @@ FileRole file_role(const char *path)
         (!S_ISREG(status.st_mode) ||
          (fstat(STDOUT_FILENO, &output) == 0 && same_file(&output, &status))))
         return FILE_IS_OTHER;
-    Contents contents;
+    FileContents contents;
     Error ignored; // profile_load will meet it again
     // What cannot be read may be anything, and a sum must not lack it in silence.
     if (!sample_contents(path, &contents, &ignored) || (contents.is_broken && !contents.is_text))
@@ -114,7 +114,7 @@ bool file_is_code(const char *path, bool *is_code, Error *error)
     *is_code = !exists && !is_named && !string_equal(path, "-");
     if (!exists || !S_ISREG(status.st_mode) || string_equal(path, "-"))
         return true;
-    Contents contents;
+    FileContents contents;
     if (!sample_contents(path, &contents, error))
         return false;
     *is_code = contents.detection.is_program ||

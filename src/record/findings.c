@@ -111,7 +111,7 @@ static bool find_loss(const Lineage *lineage, Error *doubt)
 }
 
 // The end of a sentence that begins "the profile is"; or NULL.
-static const char *find_unsoundness(const Run *run, const Lineage *lineage, Error *doubt)
+static const char *find_incompleteness(const Run *run, const Lineage *lineage, Error *doubt)
 {
     Arena *arena = run->arena;
     const char *ending = describe_ending(run);
@@ -190,11 +190,11 @@ static void find_oddity(const Run *run, const Lineage *lineage, Error *doubt)
 StringList findings_write_notes(const Run *run, const Lineage *lineage, Error *doubt)
 {
     Arena *arena = run->arena;
-    const char *unsound = find_unsoundness(run, lineage, doubt);
+    const char *incomplete = find_incompleteness(run, lineage, doubt);
     const char *overcount = find_overcount(run, lineage);
     StringList notes = {0};
-    if (unsound)
-        VECTOR_PUSH(arena, &notes, arena_printf(arena, NOTE_UNSOUND "%s", unsound));
+    if (incomplete)
+        VECTOR_PUSH(arena, &notes, arena_printf(arena, NOTE_INCOMPLETE "%s", incomplete));
     else
         find_oddity(run, lineage, doubt);
     if (overcount)

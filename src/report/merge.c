@@ -303,7 +303,7 @@ static void write_cost_in_programs(const Merger *merger)
     if (!costs_are_zero(costs, profile->events.count)) {
         write_string(merger->out, "desc: " NOTE_IN_PROGRAMS);
         write_counts(merger, costs);
-        write_note(merger->out, profile->origin.is_unbroken, NOTE_UNBROKEN, "");
+        write_note(merger->out, profile->coverage.is_unbroken, NOTE_UNBROKEN, "");
     }
 }
 
@@ -321,17 +321,18 @@ static void write_notes(const Merger *merger)
                    description.bytes, "");
     }
     write_note(out, origin->recorder, NOTE_RECORDER, origin->recorder);
-    write_note(out, origin->levels_marked, NOTE_LEVELS, "");
-    write_note(out, origin->traits.plain_names, NOTE_PLAIN_NAMES, "");
+    write_note(out, profile->contents.levels_marked, NOTE_LEVELS, "");
+    write_note(out, profile->traits.plain_names, NOTE_PLAIN_NAMES, "");
     write_note(out, profile_has_stacks(profile), NOTE_STACKS, "");
-    write_note(out, origin->traits.lacks_calls, NOTE_NO_CALLS, "");
-    write_note(out, origin->overcount, NOTE_OVERCOUNT, origin->overcount);
+    write_note(out, profile->traits.lacks_calls, NOTE_NO_CALLS, "");
+    write_note(out, profile->coverage.overcount, NOTE_OVERCOUNT, profile->coverage.overcount);
     write_cost_in_programs(merger);
-    write_note(out, origin->unsound, NOTE_UNSOUND, origin->unsound);
-    write_note(out, origin->portion.what && !merger->heading->has_siblings,
-               origin->portion.is_chosen ? NOTE_CHOICE : NOTE_PORTION, origin->portion.what);
-    write_note(out, origin->sample_period > 0, NOTE_PERIOD,
-               number_plain(origin->sample_period).text);
+    write_note(out, profile->coverage.incomplete, NOTE_INCOMPLETE, profile->coverage.incomplete);
+    write_note(out, profile->coverage.subset.what && !merger->heading->has_siblings,
+               profile->coverage.subset.is_chosen ? NOTE_CHOICE : NOTE_SUBSET,
+               profile->coverage.subset.what);
+    write_note(out, profile->contents.sample_period > 0, NOTE_PERIOD,
+               number_plain(profile->contents.sample_period).text);
     for (Id i = 0; i < profile->lossy_callers.count; i++)
         write_note(out, true, NOTE_LOSSY_CALLER,
                    profile_string(profile, profile->lossy_callers.items[i]));
@@ -393,7 +394,7 @@ void merge_write(Writer *out, const Profile *profile, const MergeHeading *headin
                      out,
                      profile,
                      heading,
-                     profile->origin.has_addresses && profile->keep & KEEP_INSTRUCTIONS &&
+                     profile->contents.has_addresses && profile->keep & KEEP_INSTRUCTIONS &&
                          !profile_has_stacks(profile),
                      !(profile->keep & KEEP_LINES),
                      {arena_ids(arena, names)},

@@ -190,8 +190,8 @@ Document document_open(const View *view)
                     .text));
     if (profile->origin.snapshot && profile->origin.part_count == 1)
         buffer_add_item(&heading, "; ", profile->origin.snapshot);
-    if (profile->origin.portion.what)
-        buffer_add_item(&heading, "; only ", profile->origin.portion.what);
+    if (profile->coverage.subset.what)
+        buffer_add_item(&heading, "; only ", profile->coverage.subset.what);
     document_totals(&document, view, totals);
     document_heading(&document,
                      arena_printf(report->arena, "Total: %s%s", bound_words(profile_bound(profile)),

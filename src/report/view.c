@@ -116,7 +116,7 @@ bool view_open(View *view, Report *report, const Profile *profile)
 bool view_require_calls(const View *view, const char *what)
 {
     const Origin *origin = &view->profile->origin;
-    return !origin->traits.lacks_calls ||
+    return !view->profile->traits.lacks_calls ||
            FAIL(view->report->error,
                 "%s: Cachegrind records no calls, which %s needs; use valgrind --tool=callgrind",
                 origin->path, what);
@@ -124,7 +124,7 @@ bool view_require_calls(const View *view, const char *what)
 
 void view_warn_of_inclusive(const View *view)
 {
-    if (view->profile->origin.traits.lacks_calls)
+    if (view->profile->traits.lacks_calls)
         warnings_add(view->report->warnings,
                      "%s: Cachegrind records no calls, so these are self costs",
                      view->profile->origin.path);

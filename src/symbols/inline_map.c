@@ -218,7 +218,7 @@ bool inline_map_build(Arena *arena, const Profile *profile, Names *names, const 
                       const CodeContext *context, InlineMap *map, Error *error)
 {
     *map = (InlineMap){names};
-    if (!profile->origin.has_addresses) {
+    if (!profile->contents.has_addresses) {
         map->problem = "the profile has no addresses; make it with callsift record, or with "
                        "valgrind --dump-instr=yes";
         return true;

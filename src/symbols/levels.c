@@ -101,7 +101,7 @@ void levels_mark_inlined(Profile *profile, const IdList *parents)
     for (Id i = 0; i < nesting.arcs.count; i++)
         recurses |= nesting.arcs.items[i].from == nesting.arcs.items[i].to;
     const char *recorder = profile->origin.recorder;
-    profile->origin.levels_marked |=
+    profile->contents.levels_marked |=
         !recurses && recorder && text_starts_with(text_of(recorder), "callgrind-");
     arena_free(&nesting.arena);
 }

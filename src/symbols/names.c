@@ -12,8 +12,7 @@ enum { TOLERATED = 20 };
 static SymbolParts split(const Profile *profile, NameId name)
 {
     const Text text = names_text(&profile->names, name);
-    return profile->origin.traits.plain_names ? (SymbolParts){text, text_of("")}
-                                              : symbol_split(text);
+    return profile->traits.plain_names ? (SymbolParts){text, text_of("")} : symbol_split(text);
 }
 
 // The name with another base, and with its level and its callers as they were.

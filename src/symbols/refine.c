@@ -141,7 +141,7 @@ static bool move_home(Refiner *refiner, const InlineMap *map)
     const Profile *profile = refiner->profile;
     NameId *homes = arena_ids(&refiner->arena, refiner->functions.groups.count);
     uint8_t *marks = ARENA_NEW(&refiner->arena, uint8_t, refiner->functions.groups.count);
-    if (refiner->refinement->finds_homes && !profile->origin.traits.is_heap)
+    if (refiner->refinement->finds_homes && !profile->traits.is_heap)
         guess_homes(refiner, homes);
     if (map->addresses.count > 0)
         read_homes(refiner, map, homes, marks);

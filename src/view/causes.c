@@ -13,26 +13,26 @@ enum {
 
 typedef struct {
     Arena *arena;
-    Joint joint;
+    DiffGraph joint;
     Blame blame;
     Buckets by_edge; // of the new side, once a site is wanted
 } Inquiry;
 
 static int by_vertex_name(const void *context, Id a, Id b)
 {
-    return joint_compare(context, a, b);
+    return diff_graph_compare(context, a, b);
 }
 
 static int by_callee_name(const void *context, Id a, Id b)
 {
-    const Joint *joint = context;
-    return joint_compare(joint, joint->arcs.items[a].to, joint->arcs.items[b].to);
+    const DiffGraph *joint = context;
+    return diff_graph_compare(joint, joint->arcs.items[a].to, joint->arcs.items[b].to);
 }
 
 // Of several, the one that makes just as many calls as were added; or else the costliest.
 static Site find_site(Inquiry *inquiry, Id arc, Cost added)
 {
-    const Joint *joint = &inquiry->joint;
+    const DiffGraph *joint = &inquiry->joint;
     const CallGraph *graph = joint->sides[NEW];
     Edge edge = {joint->vertices.items[joint->arcs.items[arc].from].pair.node[NEW],
                  joint->vertices.items[joint->arcs.items[arc].to].pair.node[NEW]};
@@ -54,8 +54,8 @@ static Site find_site(Inquiry *inquiry, Id arc, Cost added)
 
 static Cause describe(Inquiry *inquiry, Id id)
 {
-    const Joint *joint = &inquiry->joint;
-    const JointVertex *vertex = &joint->vertices.items[id];
+    const DiffGraph *joint = &inquiry->joint;
+    const DiffVertex *vertex = &joint->vertices.items[id];
     Cause cause = {vertex->pair,
                    inquiry->blame.amounts[id],
                    sides_delta(vertex->self),
@@ -70,7 +70,7 @@ static Cause describe(Inquiry *inquiry, Id id)
     }
     Ranking ranking = ranking_start(inquiry->arena, entries, count, by_callee_name, joint);
     for (Id arc; cause.effects.count < MOST_EFFECTS && (arc = ranking_next(&ranking)) != ID_NONE;) {
-        const JointLink *link = &joint->links.items[arc];
+        const DiffLink *link = &joint->links.items[arc];
         const Cost flow = inquiry->blame.flows[arc];
         if (cost_magnitude(flow) <= cost_magnitude(cause.amount) / SLIGHT)
             break;
@@ -84,7 +84,7 @@ static Cause describe(Inquiry *inquiry, Id id)
 }
 
 // NULL if all are.
-static const bool *find_relevant(Arena *arena, const Joint *joint, const Totals *totals)
+static const bool *find_relevant(Arena *arena, const DiffGraph *joint, const Totals *totals)
 {
     // Another program may have any function in it.
     if (totals->root.node[NEW] == ID_NONE || started_has_costs(&totals->started[IN_PROGRAMS]))
@@ -97,7 +97,7 @@ static const bool *find_relevant(Arena *arena, const Joint *joint, const Totals 
     arcs_spread(arena, joint->vertices.count, &joint->arcs, AGAINST_ARCS, leads_to_root);
     for (Id id = 0; id < joint->vertices.count && started_has_costs(&totals->started[IN_THREADS]);
          id++)
-        relevant[id] |= joint_function_is(joint, id, function_starts_thread) ||
+        relevant[id] |= diff_graph_function_is(joint, id, function_starts_thread) ||
                         (buckets_size(&joint->incoming, id) == 0 && !leads_to_root[id]);
     arcs_spread(arena, joint->vertices.count, &joint->arcs, ALONG_ARCS, relevant);
     return relevant;
@@ -123,8 +123,8 @@ Causes query_causes(Arena *arena, const Comparison *comparison, const Totals *to
         (totals->root.node[NEW] != ID_NONE && causes.change == 0 && in_started == 0))
         return causes;
     causes.change = cost_saturated_sum(causes.change, in_started);
-    Inquiry inquiry = {arena, comparison_joint(arena, comparison, metric)};
-    const Joint *joint = &inquiry.joint;
+    Inquiry inquiry = {arena, comparison_graph(arena, comparison, metric)};
+    const DiffGraph *joint = &inquiry.joint;
     inquiry.blame = blame_assign(arena, joint);
     causes.workload = inquiry.blame.workload;
     const bool *relevant = find_relevant(arena, joint, totals);

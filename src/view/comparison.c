@@ -116,11 +116,11 @@ Selection comparison_selection(Arena *arena, const Comparison *comparison, int s
     return selection;
 }
 
-Joint comparison_joint(Arena *arena, const Comparison *comparison, MetricPair metric)
+DiffGraph comparison_graph(Arena *arena, const Comparison *comparison, MetricPair metric)
 {
     const Groups *sides = comparison->functions.sides;
-    return joint_build(arena, (const CallGraph *const[]){&sides[OLD].graph, &sides[NEW].graph},
-                       comparison->paired, metric.id);
+    return diff_graph_build(arena, (const CallGraph *const[]){&sides[OLD].graph, &sides[NEW].graph},
+                            comparison->paired, metric.id);
 }
 
 bool comparison_matches(Arena *arena, const Comparison *comparison, Pattern pattern)

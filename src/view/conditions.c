@@ -51,7 +51,7 @@ static void compare_arguments(const Profile *old, const Profile *new, Warnings *
 {
     // A baseline has the command of the whole run, also for a label of one of its children.
     if (!old->origin.command || !new->origin.command ||
-        (old->origin.suite && new->origin.portion.what))
+        (old->origin.suite && new->coverage.subset.what))
         return;
     const Text before = arguments_of(old), after = arguments_of(new);
     // Long ones are quoted from just before where they part.
@@ -81,7 +81,7 @@ static bool reaches_exit(const Profile *profile)
 // Callgrind writes a whole profile for a program that crashed.
 static bool ends_early(const Profile *old, const Profile *new)
 {
-    return profile_counts_calls(new) && !new->origin.portion.what &&reaches_exit(old) &&
+    return profile_counts_calls(new) && !new->coverage.subset.what &&reaches_exit(old) &&
            !reaches_exit(new);
 }
 

@@ -1,7 +1,7 @@
 #include "callsift/view/gate.h"
 
 #include "callsift/model/notes.h"
-#include "excuses.h"
+#include "exemptions.h"
 
 bool profile_has_cost(const Profile *profile)
 {
@@ -14,7 +14,7 @@ bool profile_has_cost(const Profile *profile)
 bool gate_admits(const Profile *profile, Error *error)
 {
     // No leak and no heap are good news; no instruction and no sample are not.
-    return profile->origin.traits.is_heap || profile_has_cost(profile) ||
+    return profile->traits.is_heap || profile_has_cost(profile) ||
            FAIL(error,
                 "%s: the profile has no cost at all, as when --toggle-collect names no function",
                 profile->origin.path);
@@ -257,19 +257,20 @@ static void judge_functions(const Trial *trial)
     const bool on_calls = limit_is_on_calls(limit);
     const Cost old_total = total_change(trial->totals->inside, limit->metric).old;
     Arena scratch = {0};
-    const Joint joint = comparison_joint(&scratch, trial->comparison, limit->metric);
-    const Cost *excuses = excuses_find(&scratch, &joint, trial->totals, on_calls);
+    const DiffGraph graph = comparison_graph(&scratch, trial->comparison, limit->metric);
+    const Cost *exemptions = exemptions_find(&scratch, &graph, trial->totals, on_calls);
     Failures found = {0};
     for (Id i = 0; i < functions->pairs.count; i++) {
         const Pair pair = functions->pairs.items[i];
         const Change change =
             pair_change(functions, pair, on_calls ? MEASURE_CALLS : MEASURE_SELF, limit->metric);
-        const Cost excuse = excuses[joint.vertex_of[pair_side(pair)][pair.node[pair_side(pair)]]];
-        const Change fair = {cost_saturated_sum(change.old, excuse), change.new};
+        const Cost exemption =
+            exemptions[graph.vertex_of[pair_side(pair)][pair.node[pair_side(pair)]]];
+        const Change fair = {cost_saturated_sum(change.old, exemption), change.new};
         if (allowance_exceeded(limit->allowance, change_delta(fair), fair.old) &&
             (on_calls || allowance_exceeded(trial->gate->noise, change_delta(fair), old_total))) {
             VECTOR_PUSH(&scratch, &found, failure_of_pair(trial, pair, change));
-            VECTOR_LAST(&found).excused = MAX(excuse, 0);
+            VECTOR_LAST(&found).excused = MAX(exemption, 0);
         }
     }
     const Id *order = ids_sorted(&scratch, found.count, larger_growth_first, found.items);

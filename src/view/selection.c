@@ -177,7 +177,7 @@ Total query_inclusive(Arena *arena, const CallGraph *graph, NodeId node)
     Bound *bounds = ARENA_NEW(arena, Bound, graph->self.width);
     for (MetricId metric = 0; metric < graph->self.width; metric++)
         bounds[metric] = call_graph_bound(graph, node, metric);
-    if (graph->profile->origin.traits.is_heap)
+    if (graph->profile->traits.is_heap)
         mark_cut_stacks(arena, graph, node, bounds);
     return (Total){cost_row(&graph->inclusive, node), bounds};
 }
@@ -187,7 +187,7 @@ const char *bound_reason(const Profile *profile, const Metric *metric, Bound bou
     if (bound == UPPER_BOUND)
         return "only an upper bound: it lies on a cycle of calls, and the profile does not show "
                "how they nest";
-    if (profile->origin.traits.is_heap)
+    if (profile->traits.is_heap)
         return "only a lower bound: some memory has no stack, or one that is cut short; record "
                "with "
                "--leak-check=full and a larger --num-callers (for Massif, a larger depth)";

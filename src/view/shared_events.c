@@ -33,7 +33,7 @@ const char *comparison_default_event(const Profile *old, const Profile *new, War
     const char *shared = old_weight != ID_NONE ? shared_weight(old, new) : shared_weight(new, old);
     const bool both_counted = is_counted(old) && is_counted(new);
     if (old_weight != ID_NONE && new_weight != ID_NONE) {
-        if (!both_counted || old->origin.sample_period != new->origin.sample_period)
+        if (!both_counted || old->contents.sample_period != new->contents.sample_period)
             return shared ? shared : event_name(old, old_weight);
         if (!shared)
             warnings_add(warnings, "the runs sampled different events (%s, then %s)",

@@ -134,8 +134,8 @@ static Starter find_program_starter(Arena *arena, const CallGraph *graph, NodeId
     const bool is_first = is_main_of_first_program(graph, reach.main);
     const Metric *metric = call_graph_metric(graph, 0);
     // If the children ran the same main, to take that away would take them away too.
-    const Origin *origin = &graph->profile->origin;
-    const bool ran_once = reach.main != ID_NONE && origin->is_unbroken && !origin->portion.what &&
+    const bool ran_once = reach.main != ID_NONE && graph->profile->coverage.is_unbroken &&
+                          !graph->profile->coverage.subset.what &&
                           graph->nodes[reach.main].calls == 1 &&
                           cost_row(&graph->self, reach.main)[0] > 0;
     const bool is_wrapped =
@@ -279,8 +279,8 @@ Omission comparison_find_omission(Arena *arena, const Comparison *comparison, No
     const CallGraph *graph = &comparison->functions.sides[NEW].graph;
     const Origin *origin = &graph->profile->origin;
     // A part of a run is not meant to have it all, and a thread need not allocate or be sampled.
-    if (origin->portion.what || !profile_counts_calls(graph->profile) || !origin->recorder ||
-        !text_starts_with(text_of(origin->recorder), "callgrind-"))
+    if (graph->profile->coverage.subset.what || !profile_counts_calls(graph->profile) ||
+        !origin->recorder || !text_starts_with(text_of(origin->recorder), "callgrind-"))
         return NOTHING_OMITTED;
     const bool *below = node != ID_NONE ? find_reach(arena, graph, node).below : NULL;
     const bool is_whole = measures_from_start(graph);
@@ -293,7 +293,8 @@ Omission comparison_find_omission(Arena *arena, const Comparison *comparison, No
         (origin->pid && has_one_of(graph, below, FORKS)) ||
         (call_graph_metric(graph, 0)->in_programs == 0 && origin->merged_parts == 0 &&
          has_one_of(graph, below, RUNS_PROGRAM));
-    if (!lacks_children || (is_whole && origin->children == CHILDREN_FOLLOWED))
+    if (!lacks_children || (is_whole && graph->profile->coverage.children == CHILDREN_FOLLOWED))
         return NOTHING_OMITTED;
-    return is_whole && origin->children == CHILDREN_UNKNOWN ? OMITTED_UNASKED : OMITTED_BY_CHOICE;
+    return is_whole && graph->profile->coverage.children == CHILDREN_UNKNOWN ? OMITTED_UNASKED
+                                                                             : OMITTED_BY_CHOICE;
 }

@@ -193,9 +193,9 @@ static void check_any_buffer(unsigned seed, uint32_t records, unsigned jobs)
             check_context("seed %u, %u jobs, a buffer of %zu bytes, purpose %zu", seed, jobs,
                           SIZES[i], k);
             check_loaded_sums(&expected[k], PURPOSES[k].keep,
-                              &(LoadOptions){.chunk_size = SIZES[i],
-                                             .jobs = jobs,
-                                             .function_word = PURPOSES[k].word});
+                              &(LoadOptions){.method.chunk_size = SIZES[i],
+                                             .method.jobs = jobs,
+                                             .lines.function_word = PURPOSES[k].word});
         }
     }
     arena_free(&arena);

@@ -104,7 +104,7 @@ static void check_against_truth(const Simulation *run, const Selection *selectio
         const Cost inclusive = *cost_row(&graph->inclusive, node);
         CHECK(graph->nodes[node].bound == EXACT
                   ? inclusive == run->inclusive[function]
-                  : run->shape != NO_CYCLES && !graph->profile->origin.levels_marked &&
+                  : run->shape != NO_CYCLES && !graph->profile->contents.levels_marked &&
                         inclusive >= run->inclusive[function]);
         if (!graph->costs->estimated)
             CHECK_EQUAL(run->charged[function], *cost_row(&graph->self, node));
@@ -167,7 +167,7 @@ static void check_seed(Shape shape, unsigned seed)
     Error error;
     Selection selection;
     profile_init(&profile, KEEP_CALLS);
-    CHECK(profile_load(&profile, &path, 1, &(LoadOptions){.jobs = 1}, &warnings, &error));
+    CHECK(profile_load(&profile, &path, 1, &(LoadOptions){.method.jobs = 1}, &warnings, &error));
     const Metrics metrics = metrics_start(&arena, &profile);
     const Grouping functions = grouping_by_function(&arena, &profile);
     CHECK(selection_build(&arena, &functions, &metrics, &filter, GRAPH_WHOLE, &selection, &error));

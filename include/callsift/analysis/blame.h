@@ -2,7 +2,7 @@
 #ifndef CALLSIFT_ANALYSIS_BLAME_H
 #define CALLSIFT_ANALYSIS_BLAME_H
 
-#include "callsift/analysis/joint.h"
+#include "callsift/analysis/diff_graph.h"
 
 typedef struct {
     Cost *amounts;   // by vertex; they sum to the change of all self costs
@@ -10,6 +10,6 @@ typedef struct {
     double workload; // by how much the calls of most functions were multiplied
 } Blame;
 
-Blame blame_assign(Arena *arena, const Joint *joint);
+Blame blame_assign(Arena *arena, const DiffGraph *joint);
 
 #endif

@@ -2,9 +2,9 @@
 #ifndef CALLSIFT_ANALYSIS_MOVES_H
 #define CALLSIFT_ANALYSIS_MOVES_H
 
-#include "callsift/analysis/joint.h"
+#include "callsift/analysis/diff_graph.h"
 
 // By vertex: how much of its growth is such cost.
-Cost *moves_find(Arena *arena, const Joint *joint);
+Cost *moves_find(Arena *arena, const DiffGraph *joint);
 
 #endif

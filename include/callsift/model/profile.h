@@ -155,13 +155,13 @@ typedef struct {
 typedef struct {
     const char *what; // such as "dump 2" or "threads 1, 3"; NULL for all of it
     bool is_chosen;   // by number or label. Whoever names only the last dump's file means the run.
-} Portion;
+} RunSubset;
 
-// In a sum, a portion that nobody chose must not be forgotten.
-static inline void portion_add(Portion *sum, Portion portion)
+// In a sum, a subset that nobody chose must not be forgotten.
+static inline void run_subset_add(RunSubset *sum, RunSubset subset)
 {
-    if (!sum->what || (sum->is_chosen && !portion.is_chosen))
-        *sum = portion;
+    if (!sum->what || (sum->is_chosen && !subset.is_chosen))
+        *sum = subset;
 }
 
 enum { PERIODS_VARY = -1 };
@@ -169,9 +169,9 @@ enum { PERIODS_VARY = -1 };
 // What `record` did about the programs that the first one started.
 typedef enum { CHILDREN_UNKNOWN, CHILDREN_FOLLOWED, CHILDREN_LEFT_OUT } Children;
 
-// Where the numbers come from. Strings are the first that any part gave, or NULL.
+// Where the numbers come from, as the files' headers say. Strings are the first that any part gave,
+// or NULL.
 typedef struct {
-    FormatTraits traits;
     const char *path, *creator, *command, *time_unit;
     const char *recorder;    // the creator before any merge
     const char *suite;       // the name of the suite file that this is a baseline of
@@ -181,25 +181,35 @@ typedef struct {
     uint64_t merged_parts; // how many of the parts merge wrote
     uint64_t part_count;
     const char *pid, *part, *thread; // NULL also where parts differ
-    bool calculated;                 // a part stated no total
-    bool has_addresses;
-    bool has_jumps;
+} Origin;
+
+// What the producer's options put into the files.
+typedef struct {
+    bool has_addresses, has_jumps;
     bool lacks_lines_of_contexts; // of g'f, since only those of f were asked for
     bool levels_marked;           // nested activations are named f'2
-    const char *unsound;          // why the costs may be less than the whole run's, or NULL
-    const char *overcount; // why they may be more, as when a forked child repeats some; or NULL
+    bool total_is_calculated;     // a part stated none
+    Cost sample_period;           // what every sample weighs; 0 if there are none, or PERIODS_VARY
+} Contents;
+
+// How the costs relate to those of the whole run.
+typedef struct {
+    const char *incomplete; // why they may be less, or NULL
+    const char *overcount;  // why they may be more, as when a forked child repeats some; or NULL
+    RunSubset subset;
     Children children;
     bool is_unbroken; // it is known that nothing zeroed the counts or switched instrumentation off
     bool labels_lack_threads; // some dump has only one of the threads that were running
-    Portion portion;
-    Cost sample_period; // what every sample weighs; 0 if there are none, or PERIODS_VARY
-} Origin;
+} Coverage;
 
 typedef struct {
     Arena arena;
     unsigned keep;
     Names names;
+    FormatTraits traits;
     Origin origin;
+    Contents contents;
+    Coverage coverage;
 
     VECTOR(Event) events;
     EventId default_event; // the one that people want when they name none
@@ -320,18 +330,18 @@ static inline FunctionId profile_caller(const Profile *profile, const Call *call
 
 static inline bool profile_has_stacks(const Profile *profile)
 {
-    return profile->origin.traits.has_stacks;
+    return profile->traits.has_stacks;
 }
 
 static inline bool profile_counts_calls(const Profile *profile)
 {
-    return !profile->origin.traits.has_stacks && !profile->origin.traits.lacks_calls;
+    return !profile->traits.has_stacks && !profile->traits.lacks_calls;
 }
 
 // What holds for every cost in it.
 static inline Bound profile_bound(const Profile *profile)
 {
-    return profile->origin.overcount ? UPPER_BOUND : EXACT;
+    return profile->coverage.overcount ? UPPER_BOUND : EXACT;
 }
 
 // Notes why the costs may be more than the run's, and warns of it.

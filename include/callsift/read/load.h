@@ -15,39 +15,53 @@ typedef struct {
     int descriptor;
 } PipeCopy;
 
-// All zeros is the default.
+// Which dumps of a run to read. All zeros is all of them.
 typedef struct {
     Optional part, thread;
-    const char *label;     // in place of a part's number
-    bool label_is_whole;   // "parse" is not short for "--dump-before=parse"
-    bool partial;          // go past damage with a warning
-    bool has_whole_runs;   // the paths are all the files of their runs that there are
-    bool knows_soundness;  // so a note that the run went wrong needs no warning
-    bool shows_allocators; // malloc's own frame stays on top of an xtree's stacks
-    unsigned jobs;         // threads to use; the result is the same for any number
-    size_t chunk_size;     // bytes to read at a time; the result is the same for any size
-    const char *scanner;   // the name of a ScanMethod; the result is the same for any
+    const char *label;   // in place of a part's number
+    bool label_is_whole; // "parse" is not short for "--dump-before=parse"
+} DumpChoice;
+
+static inline bool choice_names_part(const DumpChoice *choice)
+{
+    return choice->part.given || choice->label;
+}
+
+// How to go about reading. The profile is the same for any of these.
+typedef struct {
+    unsigned jobs;       // threads to use
+    size_t chunk_size;   // bytes to read at a time
+    const char *scanner; // the name of a ScanMethod
     void (*progress)(void *context, const char *path, uint64_t bytes);
     void *progress_context;
-    // If set, the lines of a source file may be left out where this returns false for it.
-    bool (*wants_lines)(const void *context, const char *file);
-    const void *wants_lines_context;
-    // If set, so may the lines of a function whose name does not hold this word.
-    const char *function_word;
-    // If set, the absolute paths and the command of a Callgrind file go through these.
-    Renamer *rename_path, *rename_command;
-    const void *rename_context;
-    // If set, messages and the profile's origin call the file at that path by that name.
-    struct {
-        const char *path, *name;
-    } alias;
-    VECTOR(PipeCopy) copies; // each is read in place of its path
-} LoadOptions;
+} ReadMethod;
 
-static inline bool load_chooses_part(const LoadOptions *options)
-{
-    return options->part.given || options->label;
-}
+// Lines that the caller does not need, and that may be left out.
+typedef struct {
+    bool (*in_file)(const void *context, const char *file); // if set, those where it is false
+    const void *context;
+    const char *function_word; // if set, those of a function whose name does not hold this word
+} WantedLines;
+
+// Other names for what the files say, and for the files themselves.
+typedef struct {
+    Renamer *path, *command; // if set, for the absolute paths and the command of a Callgrind file
+    const void *context;
+    const char *file, *file_alias; // if set, messages and the origin call that file by the alias
+} Renaming;
+
+// All zeros is the default.
+typedef struct {
+    DumpChoice choice;
+    ReadMethod method;
+    WantedLines lines;
+    Renaming renaming;
+    VECTOR(PipeCopy) copies; // each is read in place of its path
+    bool partial;            // go past damage with a warning
+    bool has_whole_runs;     // the paths are all the files of their runs that there are
+    bool knows_completeness; // so a note that the run went wrong needs no warning
+    bool shows_allocators;   // malloc's own frame stays on top of an xtree's stacks
+} LoadOptions;
 
 // Fills a profile fresh from profile_init. The path "-" is standard input.
 bool profile_load(Profile *profile, const char *const *paths, uint32_t count,

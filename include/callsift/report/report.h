@@ -124,10 +124,10 @@ typedef struct {
     bool inclusive;
     GivenLimits limits;
     const char *noise;
-    bool accepts_unsound; // --partial
-    bool chose_portion;   // --part or --thread
-    bool has_baseline;    // the old side is one that `check --accept` stores
-    bool is_beside_whole; // it is one label of a run that is also judged whole
+    bool accepts_incomplete; // --partial
+    bool chose_subset;       // --part or --thread
+    bool has_baseline;       // the old side is one that `check --accept` stores
+    bool is_beside_whole;    // it is one label of a run that is also judged whole
 } DiffOptions;
 
 bool diff_has_limits(const DiffOptions *options);

@@ -2,7 +2,7 @@
 #ifndef CALLSIFT_VIEW_COMPARISON_H
 #define CALLSIFT_VIEW_COMPARISON_H
 
-#include "callsift/analysis/joint.h"
+#include "callsift/analysis/diff_graph.h"
 #include "callsift/view/selection.h"
 
 // A metric has its own column on each side.
@@ -55,7 +55,7 @@ bool comparison_group(Arena *arena, const Comparison *comparison, GroupBy by, Pa
 // One side's functions as they are paired, for the questions that take a selection.
 Selection comparison_selection(Arena *arena, const Comparison *comparison, int side);
 
-Joint comparison_joint(Arena *arena, const Comparison *comparison, MetricPair metric);
+DiffGraph comparison_graph(Arena *arena, const Comparison *comparison, MetricPair metric);
 
 // The pairs in which either function has that name, as in nodes_named, even if it is hidden.
 // A routine of libc means its CPU variants, and a name may lack its namespace.

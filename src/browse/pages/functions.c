@@ -94,7 +94,7 @@ static void describe_change(const Page *page, Id item, Row *row)
     const Change self = pair_change(pairs, pair, MEASURE_SELF, lens->metric);
     const Cost calls = change_delta(pair_change(pairs, pair, MEASURE_CALLS, lens->metric));
     figures_set_change(&row->figures[0], self, EXACT);
-    if (!lens_profile(lens)->origin.traits.lacks_calls)
+    if (!lens_profile(lens)->traits.lacks_calls)
         figures_set_change(&row->figures[2],
                            pair_change(pairs, pair, MEASURE_INCLUSIVE, lens->metric),
                            pair_bound(pairs, pair, lens->metric));
@@ -122,7 +122,7 @@ static void describe(const Page *page, Id node, Row *row)
     *row = group_row(page, graph, node);
     Cell *cell = row->figures, *end = cell + MOST_FIGURES;
     *cell++ = figure(self[view->sort], bound);
-    *cell++ = graph->profile->origin.traits.lacks_calls
+    *cell++ = graph->profile->traits.lacks_calls
                   ? cell_blank()
                   : figure(cost_row(&graph->inclusive, node)[view->sort],
                            call_graph_bound(graph, node, view->sort));

@@ -10,7 +10,7 @@ enum { MOST_IDLE = 8 };
 static bool check(Page *page)
 {
     const Lens *lens = page->lens;
-    if (!lens_profile(lens)->origin.has_addresses)
+    if (!lens_profile(lens)->contents.has_addresses)
         page_explain(page,
                      "The profile has no costs by instruction. Record it with callsift record, "
                      "or with valgrind --tool=callgrind --dump-instr=yes --collect-jumps=yes.");
@@ -36,7 +36,7 @@ static Instructions disassemble_subject(const Listing *listing)
         content->remark = arena_printf(&content->arena, "%s.", warnings.list.items[0].message);
     else if (lens->comparison)
         content->remark = "Instructions cannot be compared, so these are the new profile's alone.";
-    else if (!lens_profile(lens)->origin.has_jumps)
+    else if (!lens_profile(lens)->contents.has_jumps)
         content->remark = "There are no jump counts; record with --collect-jumps=yes for them.";
     arena_free(&warnings.arena);
     return code;

@@ -158,8 +158,8 @@ static PositionRows find_positions(Arena *arena, Lens *lens, NodeId node, const 
     InlineMap *map = ARENA_NEW(arena, InlineMap, 1);
     // With either option, the profile's own lines have been moved already.
     if (!lens->comparison && !lens->common.inlines && !lens->question.mine &&
-        (!profile->origin.has_addresses || profile->keep & KEEP_INSTRUCTIONS)) {
-        if (profile->origin.has_addresses)
+        (!profile->contents.has_addresses || profile->keep & KEEP_INSTRUCTIONS)) {
+        if (profile->contents.has_addresses)
             lens->host->announce(lens->host->context, "looking up inlined code");
         if (functions_look_up_inlining(&report, &index, &(IdList){&node, 1}, map))
             index.inlined = map;

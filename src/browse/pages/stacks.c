@@ -30,7 +30,7 @@ bool stacks_begin(Page *page)
     page_add_column(page, (Column){COLUMN_COST, "incl.", .whole = tree->total.new, true});
     page_add_column(page, (Column){COLUMN_COUNT, "self", .expendable = 1});
     page_add_change_columns(page, "change");
-    if (lens_profile(lens)->origin.traits.lacks_calls)
+    if (lens_profile(lens)->traits.lacks_calls)
         page->content.remark = "Cachegrind records no calls, so each function stands alone.";
     else if (!tree->is_exact)
         page->content.remark = "This is an estimate; callsift record --stacks makes it exact.";

@@ -134,7 +134,7 @@ static bool add_to_stack(Reader *reader, Position position, const Cost *counts, 
         while (loader->stack.count > 1 &&
                is_allocator(reader->profile, VECTOR_LAST(&loader->stack).function))
             loader->stack.count--;
-    if (reader->parts.producer == CREATOR_CALLSIFT && !reader->profile->origin.traits.is_heap)
+    if (reader->parts.producer == CREATOR_CALLSIFT && !reader->profile->traits.is_heap)
         stored_stack_migrate(loader);
     return loader_add_stack(loader, counts, width);
 }
@@ -231,7 +231,7 @@ static bool drop_transfer(Reader *reader)
 
 static bool read_header(Reader *reader, const Token *token)
 {
-    reader->profile->origin.has_jumps |= token->flags & FOLLOWS_JUMPS && reader->loader->selected;
+    reader->profile->contents.has_jumps |= token->flags & FOLLOWS_JUMPS && reader->loader->selected;
     const HeaderResult result = parts_read_header(&reader->parts, token_text(reader->chunk, token));
     if (result == HEADER_NEW_RUN)
         forget_aliases(reader);
@@ -384,8 +384,8 @@ bool body_read_chunk(Reader *reader, Pipeline *pipeline, const Chunk *chunk)
         }
     }
     loader->line = lines_before + chunk->line_count;
-    reader->profile->origin.has_addresses |= chunk->layout_after.addresses;
-    reader->profile->origin.has_jumps |= chunk->has_jumps && loader->selected;
+    reader->profile->contents.has_addresses |= chunk->layout_after.addresses;
+    reader->profile->contents.has_jumps |= chunk->has_jumps && loader->selected;
     return true;
 }
 

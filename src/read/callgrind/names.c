@@ -59,9 +59,9 @@ NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
     NameId name;
     if (compound)
         name = name_expanded(reader);
-    else if (reader->loader->options->rename_path && aliases != reader->functions &&
+    else if (reader->loader->options->renaming.path && aliases != reader->functions &&
              text_starts_with(text, "/"))
-        name = loader_rename(reader->loader, reader->loader->options->rename_path, text);
+        name = loader_rename(reader->loader, reader->loader->options->renaming.path, text);
     else
         name = names_add_hashed(names, text, token->text.hash);
     if (token->flags & HAS_ID && name != ID_NONE)

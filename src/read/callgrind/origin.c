@@ -44,8 +44,9 @@ static void read_cost_in_programs(Loader *loader, Text counts)
 static void note_missing_threads(Loader *loader)
 {
     const LoadOptions *options = loader->options;
-    loader->profile->origin.labels_lack_threads = true;
-    if (!load_chooses_part(options) || options->label_is_whole || options->thread.given)
+    loader->profile->coverage.labels_lack_threads = true;
+    if (!choice_names_part(&options->choice) || options->choice.label_is_whole ||
+        options->choice.thread.given)
         return;
     loader_doubt(loader, "without the threads that ran beside the one that made the dump");
     warnings_add(loader->warnings,
@@ -66,10 +67,10 @@ static bool read_note_on_processes(Loader *loader, Text note, PartNotes *notes)
     else if (text_is(note, NOTE_FORKS_DUMPED))
         notes->dumps_before_forks = true;
     else if (text_is(note, NOTE_FOLLOWED) || text_is(note, NOTE_LEFT_OUT))
-        profile->origin.children =
+        profile->coverage.children =
             text_is(note, NOTE_FOLLOWED) ? CHILDREN_FOLLOWED : CHILDREN_LEFT_OUT;
     else if (text_is(note, NOTE_UNBROKEN))
-        profile->origin.is_unbroken = true;
+        profile->coverage.is_unbroken = true;
     else if (text_is(note, NOTE_AFTER_EXEC))
         notes->is_after_exec = true;
     else if (text_take_prefix(&note, NOTE_IN_PROGRAMS))
@@ -92,27 +93,29 @@ static bool read_note(Loader *loader, Text note, bool merged, PartNotes *notes)
     } else if (text_is(note, NOTE_LEVELS)) {
         notes->marks_levels = true;
     } else if (text_is(note, NOTE_PLAIN_NAMES)) {
-        origin->traits.plain_names = true;
+        profile->traits.plain_names = true;
     } else if (text_take_prefix(&note, NOTE_SUITE)) {
         origin->suite = text_copy(&profile->arena, note);
     } else if (text_is(note, NOTE_NO_CALLS)) {
-        origin->traits.lacks_calls = true;
-    } else if (text_take_prefix(&note, NOTE_UNSOUND)) {
-        origin->unsound = text_copy(&profile->arena, note);
-        if (!loader->options->knows_soundness)
+        profile->traits.lacks_calls = true;
+    } else if (text_take_prefix(&note, NOTE_INCOMPLETE)) {
+        profile->coverage.incomplete = text_copy(&profile->arena, note);
+        if (!loader->options->knows_completeness)
             warnings_add(loader->warnings, "%s: %s %s", loader->path,
                          merged ? "was merged from a profile that was" : "the profile is",
-                         origin->unsound);
+                         profile->coverage.incomplete);
     } else if (text_take_prefix(&note, NOTE_PARTIAL_EVENT)) {
         const EventId event = event_find(profile, note);
         if (event != ID_NONE)
             profile->events.items[event].partial = true;
-    } else if (text_take_prefix(&note, NOTE_PORTION)) {
-        portion_add(&origin->portion, (Portion){text_copy(&profile->arena, note), false});
+    } else if (text_take_prefix(&note, NOTE_SUBSET)) {
+        run_subset_add(&profile->coverage.subset,
+                       (RunSubset){text_copy(&profile->arena, note), false});
         warnings_add(loader->warnings, "%s: was merged from only part of a run (%.*s)",
                      loader->path, TEXT_QUOTED(note));
     } else if (text_take_prefix(&note, NOTE_CHOICE)) {
-        portion_add(&origin->portion, (Portion){text_copy(&profile->arena, note), true});
+        run_subset_add(&profile->coverage.subset,
+                       (RunSubset){text_copy(&profile->arena, note), true});
     } else if (text_take_prefix(&note, NOTE_PERIOD)) {
         text_to_decimal(note, &notes->period);
     } else if (text_take_prefix(&note, NOTE_LOSSY_CALLER)) {
@@ -218,8 +221,8 @@ void origin_add_part(const Parts *parts)
         origin->recorder = name_or_null(profile, parts->creator);
     if (!origin->command)
         origin->command = name_or_null(profile, parts->command);
-    origin->traits.plain_names |= parts->producer == CREATOR_OTHER;
-    origin->traits.files_of_lines |=
+    profile->traits.plain_names |= parts->producer == CREATOR_OTHER;
+    profile->traits.files_of_lines |=
         origin->recorder && text_starts_with(text_of(origin->recorder), "xtree-");
     agree(&origin->pid, name_or_null(profile, parts->pid), first);
     agree_on_number(profile, &origin->part, parts->numbered, parts->part.key.number);

@@ -354,7 +354,7 @@ static bool read_detail(Parts *parts, Text key, Text raw)
         return read_number(parts, key, value, &parts->part.key.number);
     }
     if (text_is(key, "cmd"))
-        parts->command = loader_rename(loader, loader->options->rename_command, untrimmed);
+        parts->command = loader_rename(loader, loader->options->renaming.command, untrimmed);
     else if (text_is(key, "pid"))
         parts->pid = names_add(names, value);
     else if (text_is(key, "event"))

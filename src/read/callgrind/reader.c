@@ -6,7 +6,7 @@ static bool may_fold(unsigned keep, const LoadOptions *options)
     if (!(keep & KEEP_LINES))
         return !(keep & (KEEP_FILE_LINES | KEEP_INSTRUCTIONS));
     // Without addresses, code that has no source makes few tokens as it is.
-    return options->function_word || (options->wants_lines && keep & KEEP_INSTRUCTIONS);
+    return options->lines.function_word || (options->lines.in_file && keep & KEEP_INSTRUCTIONS);
 }
 
 static ScanOptions choose_scan(const Loader *loader)
@@ -16,7 +16,7 @@ static ScanOptions choose_scan(const Loader *loader)
     return (ScanOptions){
         loader->profile->names.index.seed,    .keeps_calls = keep & (KEEP_CALLS | KEEP_ANY_LINES),
         .keeps_lines = keep & KEEP_ANY_LINES, .keeps_instructions = keep & KEEP_INSTRUCTIONS,
-        .folds = may_fold(keep, options),     scan_choose_method(options->scanner)};
+        .folds = may_fold(keep, options),     scan_choose_method(options->method.scanner)};
 }
 
 // A run may have thousands of small files, which should not each pay for threads and buffers.
@@ -30,7 +30,7 @@ bool callgrind_read(Loader *loader)
     if (!loader->callgrind) {
         loader->callgrind = ARENA_NEW(&loader->arena, struct CallgrindTools, 1);
         pipeline_open(&loader->callgrind->pipeline, &loader->queue, choose_scan(loader),
-                      loader_chunk_size(loader), loader->options->jobs);
+                      loader_chunk_size(loader), loader->options->method.jobs);
     }
     struct CallgrindTools *tools = loader->callgrind;
     Reader reader = {loader,        loader->profile,   .objects = &tools->objects,

@@ -73,7 +73,7 @@ static bool is_larger(const Snapshot *new, const Snapshot *old)
 static void add_moment(Snapshots *snapshots, const Snapshot *snapshot, HeapTree *tree)
 {
     Profile *profile = snapshots->loader->profile;
-    const Optional part = snapshots->loader->options->part;
+    const Optional part = snapshots->loader->options->choice.part;
     snapshots->saw_tree |= tree->count > 0;
     if (part.given && part.number != snapshot->number)
         return;
@@ -111,7 +111,7 @@ static bool finish_moments(Snapshots *snapshots)
     Loader *loader = snapshots->loader;
     const Snapshot *largest = &snapshots->largest, *chosen = &snapshots->chosen;
     if (!largest->kind)
-        return loader->options->part.given ||
+        return loader->options->choice.part.given ||
                FAIL(loader->error, "%s: cut off before the end of its first snapshot",
                     loader->path);
     if (!chosen->kind && snapshots->saw_tree)

@@ -185,7 +185,7 @@ bool diff_report(Report *report, const DiffOptions *options, const Profile *old,
     if (!diff_prepare(&diff, old, new, report->arena) || !diff_fail_on_objection(&diff))
         return false;
     for (Id i = 0; i < diff.verdict.idle.count; i++)
-        if (!diff_excuse_idle(report, &diff.gate.limits.items[diff.verdict.idle.items[i]], &notes))
+        if (!diff_note_idle(report, &diff.gate.limits.items[diff.verdict.idle.items[i]], &notes))
             return false;
     report->over_limit = diff.verdict.failures.count > 0;
     Explanation explanation = explanation_build(report, &diff, NULL);

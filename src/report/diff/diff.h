@@ -48,7 +48,7 @@ const char *diff_spell_pass(Arena *arena, const bool unmeasured[STARTED_KINDS]);
 bool diff_build_gate(Diff *diff, Metrics *const metrics[SIDES]);
 
 // For a limit whose function is in no profile: an error, or a note.
-bool diff_excuse_idle(const Report *report, const Limit *limit, StringList *notes);
+bool diff_note_idle(const Report *report, const Limit *limit, StringList *notes);
 
 // ---- rows.c
 

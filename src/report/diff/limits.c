@@ -181,7 +181,7 @@ bool diff_build_gate(Diff *diff, Metrics *const metrics[SIDES])
     return true;
 }
 
-bool diff_excuse_idle(const Report *report, const Limit *limit, StringList *notes)
+bool diff_note_idle(const Report *report, const Limit *limit, StringList *notes)
 {
     if (limit->kind == LIMIT_NAMED_COST)
         return FAIL(report->error,
@@ -201,30 +201,31 @@ static bool both_are(const char *a, const char *b)
 }
 
 // A thread may be all of one run, and not of the other.
-static bool name_the_same(const Origin *old, const Origin *new)
+static bool name_the_same(const Profile *old, const Profile *new)
 {
-    return both_are(old->portion.what, new->portion.what) ||
-           (both_are(old->part, new->part) && both_are(old->thread, new->thread));
+    return both_are(old->coverage.subset.what, new->coverage.subset.what) ||
+           (both_are(old->origin.part, new->origin.part) &&
+            both_are(old->origin.thread, new->origin.thread));
 }
 
-static bool check_portion(const Report *report, const DiffOptions *options, const Origin *own,
-                          const Origin *other)
+static bool check_subset(const Report *report, const DiffOptions *options, const Profile *own,
+                         const Profile *other)
 {
-    const Portion *portion = &own->portion;
-    if (!portion->what)
+    const RunSubset *subset = &own->coverage.subset;
+    if (!subset->what)
         return true;
-    if (!portion->is_chosen)
+    if (!subset->is_chosen)
         return FAIL(
             report->error,
             "%s: this is only part of a run (%s), so it cannot be held to a limit; name all of "
             "the run's files, with --vs between the sides, or choose a dump with --part",
-            own->path, portion->what);
-    return options->chose_portion || name_the_same(own, other) ||
+            own->origin.path, subset->what);
+    return options->chose_subset || name_the_same(own, other) ||
            FAIL(report->error,
                 "%s: this is only part of a run (%s), and the other side is %s; name the same "
                 "part on both sides, or all of both runs",
-                own->path, portion->what,
-                other->portion.what ? other->portion.what : "a whole one");
+                own->origin.path, subset->what,
+                other->coverage.subset.what ? other->coverage.subset.what : "a whole one");
 }
 
 bool diff_admit(const Report *report, const DiffOptions *options, const Profile *old,
@@ -233,19 +234,18 @@ bool diff_admit(const Report *report, const DiffOptions *options, const Profile 
     const Profile *const sides[SIDES] = {old, new};
     for (int s = 0; s < SIDES && diff_has_limits(options); s++) {
         const Origin *origin = &sides[s]->origin;
-        if (origin->unsound && !options->accepts_unsound)
+        if (sides[s]->coverage.incomplete && !options->accepts_incomplete)
             return FAIL(
                 report->error,
                 "%s: the profile is %s, so it cannot be held to a limit; --partial overrides",
-                origin->path, origin->unsound);
-        if (origin->overcount && !options->accepts_unsound)
+                origin->path, sides[s]->coverage.incomplete);
+        if (sides[s]->coverage.overcount && !options->accepts_incomplete)
             return FAIL(
                 report->error,
                 "%s: its costs are only upper bounds, so they cannot be held to a limit: %s; "
                 "--partial overrides",
-                origin->path, origin->overcount);
-        if ((!options->accepts_unsound &&
-             !check_portion(report, options, origin, &sides[!s]->origin)) ||
+                origin->path, sides[s]->coverage.overcount);
+        if ((!options->accepts_incomplete && !check_subset(report, options, sides[s], sides[!s])) ||
             !gate_admits(sides[s], report->error))
             return false;
     }

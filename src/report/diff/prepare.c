@@ -132,7 +132,7 @@ static void qualify_verdict(Diff *diff)
                      diff->views[NEW].profile->origin.path, what,
                      verdict->unmeasured[IN_PROGRAMS] ? ", --instr-atstart=no or --single-process"
                                                       : " or --collect-atstart=no");
-    if (diff->options->accepts_unsound)
+    if (diff->options->accepts_incomplete)
         verdict->objection = NULL;
 }
 

@@ -238,7 +238,7 @@ bool suite_finish(Suite *suite, SuiteEnding ending)
         if (named->is_idle && ending.is_excerpt && named->limit.kind == LIMIT_NAMED_COST)
             warnings_add(report->warnings, "none of these benchmarks runs %s, which has a limit",
                          named->limit.function);
-        else if (named->is_idle && !diff_excuse_idle(report, &named->limit, &ending.notes))
+        else if (named->is_idle && !diff_note_idle(report, &named->limit, &ending.notes))
             return false;
     }
     for (Id i = 0; i < suite->notes.count; i++)

@@ -348,7 +348,7 @@ bool list_report(Report *report, const ListOptions *options, const Profile *base
         return FAIL(
             report->error,
             "--asm shows a function's own instructions; leave out --inlines, --mine and --hide");
-    if (assembly && !profile->origin.has_addresses)
+    if (assembly && !profile->contents.has_addresses)
         return FAIL(report->error,
                     "%s: no costs by instruction; record with valgrind --tool=callgrind "
                     "--dump-instr=yes --collect-jumps=yes",
@@ -364,7 +364,7 @@ bool list_report(Report *report, const ListOptions *options, const Profile *base
                     comparison_check_lines(&baseline.comparison, report->error)
               : view_open(&lister.view, report, profile) && view_select(&lister.view, GRAPH_WHOLE)))
         return false;
-    if (assembly && !profile->origin.has_jumps)
+    if (assembly && !profile->contents.has_jumps)
         warnings_add(report->warnings,
                      "%s: no jump counts; record with --collect-jumps=yes for them",
                      profile->origin.path);

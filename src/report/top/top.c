@@ -29,7 +29,7 @@ static BoundSet add_functions(Table *table, const View *view, const TopOptions *
 {
     const CallGraph *graph = &groups->graph;
     const bool for_people = style_is_for_people(table->style);
-    const bool shows_inclusive = !view->profile->origin.traits.lacks_calls || !for_people;
+    const bool shows_inclusive = !view->profile->traits.lacks_calls || !for_people;
     // In a heap profile, most stacks have no cost in any one event.
     const IdList *busy_in = for_people && profile_has_stacks(view->profile) ? &view->shown : NULL;
     const TopRows rows =

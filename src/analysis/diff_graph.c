@@ -1,6 +1,6 @@
-#include "callsift/analysis/joint.h"
+#include "callsift/analysis/diff_graph.h"
 
-static void add_vertices(Arena *arena, Joint *joint, const PairedSide paired[SIDES])
+static void add_vertices(Arena *arena, DiffGraph *joint, const PairedSide paired[SIDES])
 {
     for (int s = 0; s < SIDES; s++) {
         const CallGraph *graph = joint->sides[s];
@@ -10,9 +10,9 @@ static void add_vertices(Arena *arena, Joint *joint, const PairedSide paired[SID
             const bool is_known = s == NEW && partner != ID_NONE;
             const Id id = joint->vertex_of[s][node] =
                 is_known ? joint->vertex_of[OLD][partner] : joint->vertices.count;
-            JointVertex *vertex =
+            DiffVertex *vertex =
                 VECTOR_REACH(arena, &joint->vertices, id,
-                             (JointVertex){{{ID_NONE, ID_NONE}}, (PairedBy)paired[s].how[node]});
+                             (DiffVertex){{{ID_NONE, ID_NONE}}, (PairedBy)paired[s].how[node]});
             vertex->pair.node[s] = node;
             vertex->self[s] = cost_row(&graph->self, node)[joint->metric[s]];
             vertex->inclusive[s] = cost_row(&graph->inclusive, node)[joint->metric[s]];
@@ -33,10 +33,10 @@ static Cost edge_cost(const CallGraph *graph, Id id, MetricId metric)
     return MIN(cost_share(cost_row(&graph->inclusive, edge.callee)[metric], count, all), most);
 }
 
-Joint joint_build(Arena *arena, const CallGraph *const graphs[SIDES],
-                  const PairedSide paired[SIDES], const MetricId metric[SIDES])
+DiffGraph diff_graph_build(Arena *arena, const CallGraph *const graphs[SIDES],
+                           const PairedSide paired[SIDES], const MetricId metric[SIDES])
 {
-    Joint joint = {{graphs[OLD], graphs[NEW]}, {metric[OLD], metric[NEW]}};
+    DiffGraph joint = {{graphs[OLD], graphs[NEW]}, {metric[OLD], metric[NEW]}};
     add_vertices(arena, &joint, paired);
     OWNED_TABLE(Arc) arcs = {0};
     const uint32_t usual = MAX(graphs[OLD]->edges.count, graphs[NEW]->edges.count);
@@ -49,7 +49,7 @@ Joint joint_build(Arena *arena, const CallGraph *const graphs[SIDES],
             if (arc.from == arc.to)
                 continue;
             const Id id = OWNED_TABLE_ADD(arena, &arcs, arc.from, &arc);
-            JointLink *link = VECTOR_REACH(arena, &joint.links, id, (JointLink){{0, 0}});
+            DiffLink *link = VECTOR_REACH(arena, &joint.links, id, (DiffLink){{0, 0}});
             link->is_estimate |= edge.recursive;
             link->calls[s] += graphs[s]->edge_counts.items[i];
             link->cost[s] = cost_saturated_sum(link->cost[s], edge_cost(graphs[s], i, metric[s]));
@@ -64,14 +64,15 @@ Joint joint_build(Arena *arena, const CallGraph *const graphs[SIDES],
     return joint;
 }
 
-bool joint_function_is(const Joint *joint, Id vertex, bool (*test)(const Names *, const Function *))
+bool diff_graph_function_is(const DiffGraph *joint, Id vertex,
+                            bool (*test)(const Names *, const Function *))
 {
     const Pair pair = joint->vertices.items[vertex].pair;
     const CallGraph *graph = joint->sides[pair_side(pair)];
     return test(graph->grouping.names, call_graph_identity(graph, pair.node[pair_side(pair)]));
 }
 
-int joint_compare(const Joint *joint, Id a, Id b)
+int diff_graph_compare(const DiffGraph *joint, Id a, Id b)
 {
     const Pair left = joint->vertices.items[a].pair, right = joint->vertices.items[b].pair;
     const int side = pair_side(left);

@@ -1,7 +1,7 @@
 // Two call graphs laid over each other, in one metric: a vertex for each pair of functions, and a
 // link wherever one calls another on either side. Calls of a function to itself are left out.
-#ifndef CALLSIFT_ANALYSIS_JOINT_H
-#define CALLSIFT_ANALYSIS_JOINT_H
+#ifndef CALLSIFT_ANALYSIS_DIFF_GRAPH_H
+#define CALLSIFT_ANALYSIS_DIFF_GRAPH_H
 
 #include "callsift/analysis/pairing.h"
 
@@ -11,26 +11,26 @@ typedef struct {
     PairedBy how;
     Cost self[SIDES], inclusive[SIDES];
     Cost calls[SIDES]; // by other functions
-} JointVertex;
+} DiffVertex;
 
 typedef struct {
     Cost calls[SIDES], cost[SIDES];
     bool is_estimate; // recursive calls lie inside each other, so each counts as an average one
-} JointLink;
+} DiffLink;
 
 typedef struct {
     const CallGraph *sides[SIDES];
     MetricId metric[SIDES];
-    VECTOR(JointVertex) vertices;
+    VECTOR(DiffVertex) vertices;
     Id *vertex_of[SIDES]; // by node
     ArcList arcs;
-    VECTOR(JointLink) links; // by arc
+    VECTOR(DiffLink) links; // by arc
     Buckets incoming, outgoing;
-} Joint;
+} DiffGraph;
 
 // The graphs are whole, and are those of the sides' groupings.
-Joint joint_build(Arena *arena, const CallGraph *const graphs[SIDES],
-                  const PairedSide paired[SIDES], const MetricId metric[SIDES]);
+DiffGraph diff_graph_build(Arena *arena, const CallGraph *const graphs[SIDES],
+                           const PairedSide paired[SIDES], const MetricId metric[SIDES]);
 
 static inline Cost sides_delta(const Cost values[SIDES])
 {
@@ -38,10 +38,10 @@ static inline Cost sides_delta(const Cost values[SIDES])
 }
 
 // Asks something of the function that names a vertex.
-bool joint_function_is(const Joint *joint, Id vertex,
-                       bool (*test)(const Names *, const Function *));
+bool diff_graph_function_is(const DiffGraph *joint, Id vertex,
+                            bool (*test)(const Names *, const Function *));
 
 // By name.
-int joint_compare(const Joint *joint, Id a, Id b);
+int diff_graph_compare(const DiffGraph *joint, Id a, Id b);
 
 #endif
