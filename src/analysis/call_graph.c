@@ -104,7 +104,13 @@ static bool fill_from_calls(Arena *arena, CallGraph *graph, GraphDetail detail)
     }
     const Cycles cycles = cycles_find(&scratch, graph->count, &arcs);
     graph->inclusive = cost_table_new(arena, graph->count, graph->self.width, 0);
-    inclusive_compute(graph, &arcs, &cycles);
+    const Inclusive inclusive = {graph->inclusive, ARENA_NEW(&scratch, Bound, graph->count),
+                                 ARENA_NEW(&scratch, bool, graph->count)};
+    inclusive_compute(graph->costs, &graph->grouping, &graph->self, &arcs, &cycles, &inclusive);
+    for (NodeId node = 0; node < graph->count; node++) {
+        graph->nodes[node].bound = inclusive.bounds[node];
+        graph->nodes[node].by_levels = inclusive.by_levels[node];
+    }
     const bool fits = detail == GRAPH_WITHOUT_EDGES || add_edges(arena, graph, cycles.component);
     arena_free(&scratch);
     return fits;

@@ -23,8 +23,10 @@ typedef struct {
 
 typedef struct {
     Arena arena;
-    const CallGraph *graph;
+    const Profile *profile;
+    const Grouping *grouping;
     const FunctionCosts *costs; // before any hiding
+    bool after_hiding;
     const ArcList *arcs;
     const Cycles *cycles;
     Cost *unexplained; // by FunctionId: the cost that no call accounts for, in the first event
@@ -51,15 +53,15 @@ static void find_unexplained(Analysis *analysis)
 // Finds the functions at which a program or a thread starts.
 static bool *find_starts(Analysis *analysis, const ArcList *calls)
 {
-    const CallGraph *graph = analysis->graph;
-    const Profile *profile = graph->profile;
+    const Profile *profile = analysis->profile;
+    const Grouping *grouping = analysis->grouping;
     bool *starts = ARENA_NEW(&analysis->arena, bool, profile->functions.count);
     FunctionId costliest = 0;
     bool found = false;
     for (FunctionId id = 0; id < profile->functions.count; id++) {
-        const NodeId node = graph->grouping.group_of[id];
-        const NameId own = node == ID_NONE ? ID_NONE : call_graph_identity(graph, node)->name;
-        const Text name = names_text(graph->grouping.names, own == ID_NONE ? NAME_EMPTY : own);
+        const NodeId node = grouping->group_of[id];
+        const NameId own = node == ID_NONE ? ID_NONE : grouping->groups.items[node].name;
+        const Text name = names_text(grouping->names, own == ID_NONE ? NAME_EMPTY : own);
         starts[id] =
             text_is(name, "main") || text_is(name, "(below main)") || symbol_starts_thread(name);
         found |= starts[id];
@@ -77,8 +79,8 @@ static bool *find_starts(Analysis *analysis, const ArcList *calls)
 // what such a function can reach.
 static void distrust_uncalled(Analysis *analysis)
 {
-    const Profile *profile = analysis->graph->profile;
-    const Grouping *grouping = &analysis->graph->grouping;
+    const Profile *profile = analysis->profile;
+    const Grouping *grouping = analysis->grouping;
     const uint32_t count = profile->functions.count;
     uint32_t uncalled = 0;
     bool has_nested = false;
@@ -102,7 +104,7 @@ static void distrust_uncalled(Analysis *analysis)
 
 static void study_calls(const Analysis *analysis)
 {
-    const Grouping *grouping = &analysis->graph->grouping;
+    const Grouping *grouping = analysis->grouping;
     const Id *component = analysis->cycles->component;
     for (Id i = 0; i < analysis->arcs->count; i++) {
         const Arc call = analysis->costs->calls.items[i], arc = analysis->arcs->items[i];
@@ -120,12 +122,12 @@ static void study_calls(const Analysis *analysis)
 
 static void count_entries(const Analysis *analysis)
 {
-    const Grouping *grouping = &analysis->graph->grouping;
-    for (FunctionId id = 0; id < analysis->graph->profile->functions.count; id++) {
+    const Grouping *grouping = analysis->grouping;
+    for (FunctionId id = 0; id < analysis->profile->functions.count; id++) {
         if (grouping->group_of[id] == ID_NONE || grouping->nested[id])
             continue;
         analysis->misleading[grouping->group_of[id]] |=
-            (profile_marks(analysis->graph->profile, id) & MARK_UNLEVELLED) != 0;
+            (profile_marks(analysis->profile, id) & MARK_UNLEVELLED) != 0;
         Whole *whole = &analysis->wholes[grouping->whole_of[id]];
         whole->entered |= !whole->called_by_sibling || analysis->unexplained[id] > 0;
         analysis->entries[grouping->group_of[id]] += whole->entered && !whole->counted;
@@ -137,7 +139,7 @@ static void count_entries(const Analysis *analysis)
 static ALWAYS_INLINE void add_cost(const Analysis *analysis, FunctionId function, NodeId callee,
                                    const Cost *costs)
 {
-    const Grouping *grouping = &analysis->graph->grouping;
+    const Grouping *grouping = analysis->grouping;
     const Id *component = analysis->cycles->component;
     const NodeId node = grouping->group_of[function];
     const uint32_t width = analysis->self_and_calls.width;
@@ -149,9 +151,9 @@ static ALWAYS_INLINE void add_cost(const Analysis *analysis, FunctionId function
         costs_add_saturating(cost_row(&analysis->of_cycle, component[node]), costs, width);
 }
 
-static void choose(const Analysis *analysis, CallGraph *graph, NodeId id)
+static void choose(const Analysis *analysis, NodeId id, const Cost *selves, const Inclusive *result)
 {
-    const Profile *profile = graph->profile;
+    const Profile *profile = analysis->profile;
     const Id component = analysis->cycles->component[id];
     const Cost *outermost = cost_row(&analysis->outermost, id),
                *self_and_calls = cost_row(&analysis->self_and_calls, id);
@@ -159,57 +161,58 @@ static void choose(const Analysis *analysis, CallGraph *graph, NodeId id)
     const bool trusted = profile->contents.levels_marked && !analysis->misleading[id] &&
                          analysis->entries[id] > 0 &&
                          outermost[0] <= cost_saturated_sum(of_cycle[0], EXIT_SLACK);
-    Node *node = &graph->nodes[id];
-    node->by_levels = trusted && analysis->entries[id] == 1;
-    const bool exact = node->by_levels || analysis->cycles->sizes[component] == 1;
+    const bool by_levels = result->by_levels[id] = trusted && analysis->entries[id] == 1;
+    const bool exact = by_levels || analysis->cycles->sizes[component] == 1;
 
     bool raised = false;
-    for (MetricId column = 0; column < graph->self.width; column++) {
-        const Metric *metric = call_graph_metric(graph, column);
-        const Cost self = cost_row(&graph->self, id)[column];
-        Cost cost = node->by_levels ? outermost[column] : self_and_calls[column];
+    for (MetricId column = 0; column < result->costs.width; column++) {
+        const Metric *metric = &analysis->costs->metrics->items[column];
+        const Cost self = selves[column];
+        Cost cost = by_levels ? outermost[column] : self_and_calls[column];
         if (!exact)
             cost = MIN(trusted ? MIN(cost, outermost[column]) : cost, of_cycle[column]);
         if (metric->losses == 0) {
             raised |= self > cost;
             cost = MAX(MIN(cost, metric_total(metric)), self);
         }
-        cost_row(&graph->inclusive, id)[column] = cost;
+        cost_row(&result->costs, id)[column] = cost;
     }
     // Hiding can give a node more than its calls account for.
-    const bool may_be_low =
-        (raised && graph->costs != analysis->costs) || profile->traits.lacks_calls;
-    node->bound = bound_join(exact ? EXACT : UPPER_BOUND, may_be_low ? LOWER_BOUND : EXACT);
+    const bool may_be_low = (raised && analysis->after_hiding) || profile->traits.lacks_calls;
+    result->bounds[id] = bound_join(exact ? EXACT : UPPER_BOUND, may_be_low ? LOWER_BOUND : EXACT);
 }
 
 // What is lost of one call may be missing from every call that led to it.
-static void mark_lost_calls(Analysis *analysis, CallGraph *graph)
+static void mark_lost_calls(Analysis *analysis, Bound *bounds)
 {
-    const Profile *profile = graph->profile;
-    const NodeId *node_of = graph->grouping.group_of;
-    bool *is_low = ARENA_NEW(&analysis->arena, bool, graph->count);
+    const Profile *profile = analysis->profile;
+    const uint32_t count = analysis->grouping->groups.count;
+    const NodeId *node_of = analysis->grouping->group_of;
+    bool *is_low = ARENA_NEW(&analysis->arena, bool, count);
     for (FunctionId id = 0; id < profile->functions.count; id++)
         if (node_of[id] != ID_NONE &&
             KEY_TABLE_FIND(&profile->lossy_callers, &profile->functions.items[id].name) != ID_NONE)
             is_low[node_of[id]] = true;
-    arcs_spread(&analysis->arena, graph->count, analysis->arcs, AGAINST_ARCS, is_low);
-    for (NodeId id = 0; id < graph->count; id++)
+    arcs_spread(&analysis->arena, count, analysis->arcs, AGAINST_ARCS, is_low);
+    for (NodeId id = 0; id < count; id++)
         if (is_low[id])
-            graph->nodes[id].bound = bound_join(graph->nodes[id].bound, LOWER_BOUND);
+            bounds[id] = bound_join(bounds[id], LOWER_BOUND);
 }
 
-void inclusive_compute(CallGraph *graph, const ArcList *arcs, const Cycles *cycles)
+void inclusive_compute(const FunctionCosts *costs, const Grouping *grouping, const CostTable *self,
+                       const ArcList *arcs, const Cycles *cycles, const Inclusive *result)
 {
-    const Profile *profile = graph->profile;
-    const FunctionCosts *costs = graph->costs->unhidden;
-    Analysis analysis = {.graph = graph, .costs = costs, .arcs = arcs, .cycles = cycles};
+    const Profile *profile = costs->profile;
+    const FunctionCosts *unhidden = costs->unhidden;
+    const uint32_t count = grouping->groups.count;
+    Analysis analysis = {.profile = profile, grouping, unhidden, costs != unhidden, arcs, cycles};
     Arena *arena = &analysis.arena;
-    analysis.wholes = ARENA_NEW(arena, Whole, graph->grouping.whole_count);
-    analysis.entries = ARENA_NEW(arena, uint32_t, graph->count);
-    analysis.misleading = ARENA_NEW(arena, bool, graph->count);
-    analysis.outermost = cost_table_new(arena, graph->count, graph->self.width, 0);
-    analysis.self_and_calls = cost_table_new(arena, graph->count, graph->self.width, 0);
-    analysis.of_cycle = cost_table_new(arena, cycles->count, graph->self.width, 0);
+    analysis.wholes = ARENA_NEW(arena, Whole, grouping->whole_count);
+    analysis.entries = ARENA_NEW(arena, uint32_t, count);
+    analysis.misleading = ARENA_NEW(arena, bool, count);
+    analysis.outermost = cost_table_new(arena, count, self->width, 0);
+    analysis.self_and_calls = cost_table_new(arena, count, self->width, 0);
+    analysis.of_cycle = cost_table_new(arena, cycles->count, self->width, 0);
     if (profile->contents.levels_marked) {
         find_unexplained(&analysis);
         distrust_uncalled(&analysis);
@@ -217,14 +220,14 @@ void inclusive_compute(CallGraph *graph, const ArcList *arcs, const Cycles *cycl
         count_entries(&analysis);
     }
     for (FunctionId id = 0; id < profile->functions.count; id++)
-        if (graph->grouping.group_of[id] != ID_NONE)
-            add_cost(&analysis, id, ID_NONE, cost_row(&costs->self, id));
+        if (grouping->group_of[id] != ID_NONE)
+            add_cost(&analysis, id, ID_NONE, cost_row(&unhidden->self, id));
     for (Id i = 0; i < arcs->count; i++)
-        add_cost(&analysis, costs->calls.items[i].from, arcs->items[i].to,
-                 cost_row(&costs->call_costs, i));
-    for (NodeId id = 0; id < graph->count; id++)
-        choose(&analysis, graph, id);
+        add_cost(&analysis, unhidden->calls.items[i].from, arcs->items[i].to,
+                 cost_row(&unhidden->call_costs, i));
+    for (NodeId id = 0; id < count; id++)
+        choose(&analysis, id, cost_row(self, id), result);
     if (profile->lossy_callers.count > 0)
-        mark_lost_calls(&analysis, graph);
+        mark_lost_calls(&analysis, result->bounds);
     arena_free(arena);
 }
