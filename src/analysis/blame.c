@@ -34,7 +34,6 @@ typedef struct {
     bool *is_prelude; // library code that runs only at the start of a thread
     uint8_t *roles;
     Cycles cycles; // of the calls that explain something
-    Buckets members, entrances;
 } Judge;
 
 static double magnitude(double value)
@@ -201,22 +200,11 @@ static bool explains(const Judge *judge, Id arc)
 // Functions that explain each other in a cycle climb as one.
 static void find_cycles(Judge *judge)
 {
-    Arena *arena = &judge->arena;
     const DiffGraph *joint = judge->joint;
-    ArcList arcs = {0};
+    bool *joins = ARENA_NEW(&judge->arena, bool, joint->arcs.count);
     for (Id i = 0; i < joint->arcs.count; i++)
-        if (explains(judge, i))
-            VECTOR_PUSH(arena, &arcs, joint->arcs.items[i]);
-    judge->cycles = cycles_find(arena, joint->vertices.count, &arcs);
-    const Id *cycle_of = judge->cycles.component;
-    Id *keys = arena_ids(arena, joint->arcs.count);
-    for (Id i = 0; i < joint->arcs.count; i++)
-        if (cycle_of[joint->arcs.items[i].from] != cycle_of[joint->arcs.items[i].to])
-            keys[i] = cycle_of[joint->arcs.items[i].to];
-    judge->entrances =
-        buckets_build(arena, keys, sizeof(Id), joint->arcs.count, judge->cycles.count);
-    judge->members =
-        buckets_build(arena, cycle_of, sizeof(Id), joint->vertices.count, judge->cycles.count);
+        joins[i] = explains(judge, i);
+    judge->cycles = cycles_condense(&judge->arena, joint->vertices.count, &joint->arcs, joins);
 }
 
 // Within a cycle all are called more. The edited one is the user's that costs most more for a call.
@@ -224,8 +212,8 @@ static Id find_culprit(const Judge *judge, Id cycle)
 {
     Id culprit = ID_NONE;
     double highest = -2;
-    for (uint32_t i = 0; i < buckets_size(&judge->members, cycle); i++) {
-        const Id id = buckets_at(&judge->members, cycle)[i];
+    for (uint32_t i = 0; i < buckets_size(&judge->cycles.members, cycle); i++) {
+        const Id id = buckets_at(&judge->cycles.members, cycle)[i];
         const DiffVertex *vertex = &judge->joint->vertices.items[id];
         double score = judge->is_library[id] ? -1 : 0;
         if (score == 0 && vertex->calls[OLD] > 0)
@@ -264,15 +252,15 @@ static double most_change(const Judge *judge, Id arc)
 static Cost explained_part(const Judge *judge, Id cycle, Cost amount)
 {
     double calls = 0, changed = 0, cost = 0, most = 0;
-    for (uint32_t i = 0; i < buckets_size(&judge->entrances, cycle); i++) {
-        const Id arc = buckets_at(&judge->entrances, cycle)[i];
+    for (uint32_t i = 0; i < buckets_size(&judge->cycles.entrances, cycle); i++) {
+        const Id arc = buckets_at(&judge->cycles.entrances, cycle)[i];
         const DiffLink *link = &judge->joint->links.items[arc];
         calls += (double)link->calls[OLD];
         changed += magnitude((double)sides_delta(link->calls));
         cost += (double)link->cost[OLD];
         most += most_change(judge, arc);
     }
-    if (buckets_size(&judge->members, cycle) > 1 &&
+    if (buckets_size(&judge->cycles.members, cycle) > 1 &&
         !judge->is_library[find_culprit(judge, cycle)] && calls > 0 && cost > 0 &&
         is_out_of_proportion(changed / calls, magnitude((double)amount) / cost))
         return 0;
@@ -283,8 +271,8 @@ static Cost explained_part(const Judge *judge, Id cycle, Cost amount)
 // if no call explains anything.
 static bool share_out(const Judge *judge, Id cycle, Cost amount)
 {
-    const Id *entrances = buckets_at(&judge->entrances, cycle);
-    const uint32_t count = buckets_size(&judge->entrances, cycle);
+    const Id *entrances = buckets_at(&judge->cycles.entrances, cycle);
+    const uint32_t count = buckets_size(&judge->cycles.entrances, cycle);
     double net = 0, gross = 0;
     Id heaviest = ID_NONE;
     for (uint32_t i = 0; i < count; i++) {
@@ -317,8 +305,8 @@ static bool share_out(const Judge *judge, Id cycle, Cost amount)
 static void climb(const Judge *judge, Id cycle)
 {
     Cost *amounts = judge->blame.amounts, amount = 0;
-    for (uint32_t i = 0; i < buckets_size(&judge->members, cycle); i++) {
-        const Id id = buckets_at(&judge->members, cycle)[i];
+    for (uint32_t i = 0; i < buckets_size(&judge->cycles.members, cycle); i++) {
+        const Id id = buckets_at(&judge->cycles.members, cycle)[i];
         const Cost kept = beyond_workload(judge, id);
         amount = cost_saturated_sum(amount, cost_saturated_sum(amounts[id], -kept));
         amounts[id] = kept;

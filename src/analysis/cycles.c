@@ -77,6 +77,25 @@ Cycles cycles_find(Arena *arena, uint32_t vertex_count, const ArcList *arcs)
     return walk.cycles;
 }
 
+Cycles cycles_condense(Arena *arena, uint32_t vertex_count, const ArcList *arcs, const bool *joins)
+{
+    Arena scratch = {0};
+    ArcList joining = {0};
+    for (Id i = 0; i < arcs->count && joins; i++)
+        if (joins[i])
+            VECTOR_PUSH(&scratch, &joining, arcs->items[i]);
+    Cycles cycles = cycles_find(arena, vertex_count, joins ? &joining : arcs);
+    const Id *component = cycles.component;
+    Id *entered = arena_ids(&scratch, arcs->count);
+    for (Id i = 0; i < arcs->count; i++)
+        if (component[arcs->items[i].from] != component[arcs->items[i].to])
+            entered[i] = component[arcs->items[i].to];
+    cycles.members = buckets_build(arena, component, sizeof(Id), vertex_count, cycles.count);
+    cycles.entrances = buckets_build(arena, entered, sizeof(Id), arcs->count, cycles.count);
+    arena_free(&scratch);
+    return cycles;
+}
+
 void arcs_spread(Arena *arena, uint32_t vertex_count, const ArcList *arcs, Direction direction,
                  bool *marked)
 {

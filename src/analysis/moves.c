@@ -28,7 +28,6 @@ typedef struct {
         *flows; // by arc: the cost of the calls that the other side lacks; what moved along
     Cost *inlined_calls; // by vertex: see follow_remainders
     Cycles cycles;
-    Buckets members, entrances;
     Pool *pools;
 } Mover;
 
@@ -103,42 +102,32 @@ static void mover_open(Mover *mover)
         mover->vanished[i] = vanished_cost(&joint->links.items[i], mover->from);
     if (mover->from == NEW)
         follow_remainders(mover);
-    ArcList arcs = {0};
+    bool *joins = ARENA_NEW(arena, bool, joint->arcs.count);
     for (Id i = 0; i < joint->arcs.count; i++)
-        if (mover->vanished[i] > 0)
-            VECTOR_PUSH(arena, &arcs, joint->arcs.items[i]);
+        joins[i] = mover->vanished[i] > 0;
     mover->accounts = ARENA_NEW(arena, Account, count);
     for (Id id = 0; id < count; id++)
         mover->accounts[id] = open_account(mover, id);
-    mover->cycles = cycles_find(arena, count, &arcs);
-    const Id *pool_of = mover->cycles.component;
-    Id *keys = arena_ids(arena, joint->arcs.count);
-    for (Id i = 0; i < joint->arcs.count; i++)
-        if (mover->vanished[i] > 0 &&
-            pool_of[joint->arcs.items[i].from] != pool_of[joint->arcs.items[i].to])
-            keys[i] = pool_of[joint->arcs.items[i].to];
-    mover->entrances =
-        buckets_build(arena, keys, sizeof(Id), joint->arcs.count, mover->cycles.count);
-    mover->members = buckets_build(arena, pool_of, sizeof(Id), count, mover->cycles.count);
+    mover->cycles = cycles_condense(arena, count, &joint->arcs, joins);
     mover->pools = ARENA_NEW(arena, Pool, mover->cycles.count);
 }
 
 static void move_up(const Mover *mover, Id id)
 {
     Pool *pool = &mover->pools[id];
-    const Id *members = buckets_at(&mover->members, id),
-             *entrances = buckets_at(&mover->entrances, id);
-    for (uint32_t i = 0; i < buckets_size(&mover->members, id); i++)
+    const Id *members = buckets_at(&mover->cycles.members, id),
+             *entrances = buckets_at(&mover->cycles.entrances, id);
+    for (uint32_t i = 0; i < buckets_size(&mover->cycles.members, id); i++)
         pool->offered += mover->accounts[members[i]].surplus + mover->accounts[members[i]].received;
-    for (uint32_t i = 0; i < buckets_size(&mover->members, id); i++) {
+    for (uint32_t i = 0; i < buckets_size(&mover->cycles.members, id); i++) {
         Account *account = &mover->accounts[members[i]];
         pool->used += account->taken = MIN(account->need, pool->offered - pool->used);
     }
     Cost vanished = 0;
-    for (uint32_t i = 0; i < buckets_size(&mover->entrances, id); i++)
+    for (uint32_t i = 0; i < buckets_size(&mover->cycles.entrances, id); i++)
         vanished = cost_saturated_sum(vanished, mover->vanished[entrances[i]]);
     const Cost left = MIN(pool->offered - pool->used, vanished);
-    for (uint32_t i = 0; i < buckets_size(&mover->entrances, id); i++) {
+    for (uint32_t i = 0; i < buckets_size(&mover->cycles.entrances, id) && vanished > 0; i++) {
         const Id arc = entrances[i];
         mover->flows[arc] = cost_share(left, mover->vanished[arc], vanished);
         mover->accounts[mover->joint->arcs.items[arc].from].received += mover->flows[arc];
@@ -159,8 +148,8 @@ static void add_moves(const DiffGraph *joint, int from, Cost *moved, Cost *spent
         move_up(&mover, pool);
     // Callers first: an offer counts as far as some function further up took it.
     for (Id pool = mover.cycles.count; pool-- > 0;) {
-        for (uint32_t i = 0; i < buckets_size(&mover.entrances, pool); i++) {
-            const Id arc = buckets_at(&mover.entrances, pool)[i];
+        for (uint32_t i = 0; i < buckets_size(&mover.cycles.entrances, pool); i++) {
+            const Id arc = buckets_at(&mover.cycles.entrances, pool)[i];
             mover.pools[pool].used +=
                 used_share(&mover, joint->arcs.items[arc].from, mover.flows[arc]);
         }

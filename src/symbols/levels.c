@@ -18,7 +18,6 @@ typedef struct {
     ArcList arcs;   // the real calls, from host to callee
     IdList callers; // by arc: the function or copy that makes it
     Cycles cycles;
-    Buckets leaving; // arcs by their component
 } Nesting;
 
 // A copy comes after its parent.
@@ -47,12 +46,7 @@ static void find_calls(Nesting *nesting)
     for (FunctionId id = 0; id < count; id++)
         if (nesting->parents[id] != ID_NONE)
             nesting->kinds[id] = KEY_TABLE_FIND(&kinds, &profile->functions.items[id]);
-    nesting->cycles = cycles_find(arena, count, &nesting->arcs);
-    Id *keys = arena_ids(arena, nesting->arcs.count);
-    for (Id i = 0; i < nesting->arcs.count; i++)
-        keys[i] = nesting->cycles.component[nesting->arcs.items[i].from];
-    nesting->leaving =
-        buckets_build(arena, keys, sizeof(Id), nesting->arcs.count, nesting->cycles.count);
+    nesting->cycles = cycles_condense(arena, count, &nesting->arcs, NULL);
 }
 
 static uint64_t bit_of(const Nesting *nesting, FunctionId id, Id first_kind)
@@ -73,16 +67,13 @@ static void mark_batch(const Nesting *nesting, Id first_kind, uint64_t *around, 
                          ? 0
                          : around[nesting->parents[id]] | bit_of(nesting, id, first_kind);
     memset(running, 0, nesting->cycles.count * sizeof *running);
-    for (Id from = nesting->cycles.count; from-- > 0;) {
-        const Id *arcs = buckets_at(&nesting->leaving, from);
-        for (int leaves = 0; leaves <= 1; leaves++) {
-            for (uint32_t i = 0; i < buckets_size(&nesting->leaving, from); i++) {
-                const Id to = component[nesting->arcs.items[arcs[i]].to];
-                if ((to != from) == leaves)
-                    running[to] |= running[from] | around[nesting->callers.items[arcs[i]]];
-            }
-        }
-    }
+    const Arc *arcs = nesting->arcs.items;
+    for (Id i = 0; i < nesting->arcs.count; i++)
+        running[component[arcs[i].to]] |= around[nesting->callers.items[i]];
+    const Buckets *entrances = &nesting->cycles.entrances;
+    for (Id to = nesting->cycles.count; to-- > 0;)
+        for (uint32_t i = 0; i < buckets_size(entrances, to); i++)
+            running[to] |= running[component[arcs[buckets_at(entrances, to)[i]].from]];
     for (FunctionId id = 0; id < count; id++)
         if (running[component[nesting->hosts[id]]] & bit_of(nesting, id, first_kind))
             profile_mark(nesting->profile, id, MARK_UNLEVELLED);

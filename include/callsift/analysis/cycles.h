@@ -6,7 +6,7 @@
 #include "callsift/base/vector.h"
 
 typedef struct {
-    Id from, to; // an arc whose `from` is ID_NONE is left out
+    Id from, to;
 } Arc;
 
 typedef VECTOR(Arc) ArcList;
@@ -15,9 +15,15 @@ typedef struct {
     Id *component; // of each vertex; no arc leads to a higher component
     uint32_t *sizes;
     uint32_t count;
+    // By component, and only from cycles_condense: its vertices, and the arcs into it from others.
+    Buckets members, entrances;
 } Cycles;
 
 Cycles cycles_find(Arena *arena, uint32_t vertex_count, const ArcList *arcs);
+
+// The graph of the components. Only the arcs that `joins` marks form cycles, but any may be an
+// entrance. NULL marks all.
+Cycles cycles_condense(Arena *arena, uint32_t vertex_count, const ArcList *arcs, const bool *joins);
 
 // Also marks every vertex that can be reached from a marked one, or that can reach one.
 typedef enum { ALONG_ARCS, AGAINST_ARCS } Direction;

@@ -210,7 +210,7 @@ Flow flow_build(Arena *arena, const CallGraph *graph, MetricId metric)
     arena_free(&draft.arena);
     balance(&flow, graph, metric);
 
-    flow.cycles = cycles_find(arena, flow.vertices.count, &flow.arcs);
+    flow.cycles = cycles_condense(arena, flow.vertices.count, &flow.arcs, NULL);
     const Id *component = flow.cycles.component;
     for (Id id = 0; id < flow.links.count; id++) {
         const Arc arc = flow.arcs.items[id];

@@ -133,11 +133,10 @@ static void place(Untangling *state, Id vertex)
 static void place_all(Untangling *state)
 {
     const Flow *flow = state->flow;
-    const Buckets members = buckets_build(flow->arena, flow->cycles.component, sizeof(Id),
-                                          flow->vertices.count, flow->cycles.count);
+    const Buckets *members = &flow->cycles.members;
     for (Id cycle = flow->cycles.count; cycle-- > 0;) {
-        for (uint32_t i = 0; i < buckets_size(&members, cycle); i++) {
-            const Id vertex = buckets_at(&members, cycle)[i];
+        for (uint32_t i = 0; i < buckets_size(members, cycle); i++) {
+            const Id vertex = buckets_at(members, cycle)[i];
             if (state->reached[vertex] && flow->cycles.sizes[cycle] == 1)
                 place(state, vertex);
             else if (state->reached[vertex])

@@ -42,40 +42,30 @@ static void find_units(Units *units)
 {
     Arena *arena = &units->arena;
     const CostTable *self = &units->graph->costs->self;
-    ArcList inner = {0};
-    for (Id i = 0; i < units->calls.count; i++)
-        if (units->hidden[units->calls.items[i].from] && units->hidden[units->calls.items[i].to])
-            VECTOR_PUSH(arena, &inner, units->calls.items[i]);
-    units->cycles = cycles_find(arena, self->rows, &inner);
+    const ArcList calls = {units->calls.items, units->calls.count};
+    bool *joins = ARENA_NEW(arena, bool, calls.count);
+    for (Id i = 0; i < calls.count; i++)
+        joins[i] = units->hidden[calls.items[i].from] && units->hidden[calls.items[i].to];
+    units->cycles = cycles_condense(arena, self->rows, &calls, joins);
     const Id *unit_of = units->cycles.component;
     units->uncalled = cost_table_new(arena, units->cycles.count, self->width, 0);
-
-    Id *keys = arena_ids(arena, self->rows);
-    for (FunctionId id = 0; id < self->rows; id++) {
-        keys[id] = units->hidden[id] ? unit_of[id] : ID_NONE;
+    for (FunctionId id = 0; id < self->rows; id++)
         costs_add(cost_row(&units->uncalled, unit_of[id]), cost_row(self, id), self->width);
-    }
-    units->members = buckets_build(arena, keys, sizeof(Id), self->rows, units->cycles.count);
-
-    keys = arena_ids(arena, units->calls.count);
     for (Id i = 0; i < units->calls.count; i++) {
         const Id from = unit_of[units->calls.items[i].from], to = unit_of[units->calls.items[i].to];
         if (from == to)
             continue;
-        keys[i] = units->hidden[units->calls.items[i].to] ? to : ID_NONE;
         const Cost *costs = cost_row(&units->call_costs, i);
         Cost *called = cost_row(&units->uncalled, to);
         costs_add_saturating(cost_row(&units->uncalled, from), costs, self->width);
         for (MetricId metric = 0; metric < self->width; metric++)
             called[metric] = cost_saturated_sum(called[metric], -costs[metric]);
     }
-    units->entrances =
-        buckets_build(arena, keys, sizeof(Id), units->calls.count, units->cycles.count);
     for (Id unit = 0; unit < units->cycles.count; unit++) {
-        ids_sort(arena, buckets_at(&units->members, unit), buckets_size(&units->members, unit),
-                 by_name, units);
-        ids_sort(arena, buckets_at(&units->entrances, unit), buckets_size(&units->entrances, unit),
-                 costlier_call_first, units);
+        ids_sort(arena, buckets_at(&units->cycles.members, unit),
+                 buckets_size(&units->cycles.members, unit), by_name, units);
+        ids_sort(arena, buckets_at(&units->cycles.entrances, unit),
+                 buckets_size(&units->cycles.entrances, unit), costlier_call_first, units);
     }
 }
 
@@ -87,7 +77,7 @@ typedef struct {
 static int lower_unit_first(const void *context, Id a, Id b)
 {
     const Climb *climb = context;
-    const Buckets *members = &climb->units->members;
+    const Buckets *members = &climb->units->cycles.members;
     const int order = COMPARE(climb->heights[a], climb->heights[b]);
     return order != 0 ? order
                       : by_name(climb->units, *buckets_at(members, a), *buckets_at(members, b));
@@ -99,10 +89,11 @@ static IdList order_units(Units *units)
     const Climb climb = {units, ARENA_NEW(&units->arena, uint32_t, units->cycles.count)};
     IdList order = {0};
     for (Id unit = 0; unit < units->cycles.count; unit++) {
-        if (buckets_size(&units->members, unit) > 0)
-            VECTOR_PUSH(&units->arena, &order, unit);
-        for (uint32_t i = 0; i < buckets_size(&units->entrances, unit); i++) {
-            const Arc call = units->calls.items[buckets_at(&units->entrances, unit)[i]];
+        if (!units->hidden[*buckets_at(&units->cycles.members, unit)])
+            continue;
+        VECTOR_PUSH(&units->arena, &order, unit);
+        for (uint32_t i = 0; i < buckets_size(&units->cycles.entrances, unit); i++) {
+            const Arc call = units->calls.items[buckets_at(&units->cycles.entrances, unit)[i]];
             uint32_t *height = &climb.heights[units->cycles.component[call.from]];
             *height = MAX(*height, climb.heights[unit] + 1);
         }
@@ -159,10 +150,11 @@ static void measure_rooms(const Lifting *lifting)
                                    cost_row(&graph->self, node)[lifting->metric];
     for (Id unit = units->cycles.count; unit-- > 0;) {
         Cost room = MAX(cost_row(&units->uncalled, unit)[lifting->metric], 0);
-        for (uint32_t i = 0; i < buckets_size(&units->entrances, unit); i++)
-            room = cost_saturated_sum(room, weigh(lifting, buckets_at(&units->entrances, unit)[i]));
-        for (uint32_t i = 0; i < buckets_size(&units->members, unit); i++)
-            room -= *self_of(lifting, buckets_at(&units->members, unit)[i]);
+        for (uint32_t i = 0; i < buckets_size(&units->cycles.entrances, unit); i++)
+            room = cost_saturated_sum(
+                room, weigh(lifting, buckets_at(&units->cycles.entrances, unit)[i]));
+        for (uint32_t i = 0; i < buckets_size(&units->cycles.members, unit); i++)
+            room -= *self_of(lifting, buckets_at(&units->cycles.members, unit)[i]);
         lifting->unit_room[unit] = room;
     }
 }
@@ -172,8 +164,8 @@ static void measure_rooms(const Lifting *lifting)
 static void charge_as_first_metric(const Lifting *lifting, Id unit, Cost amount)
 {
     const Units *units = lifting->units;
-    const Id *entrances = buckets_at(&units->entrances, unit);
-    const uint32_t count = buckets_size(&units->entrances, unit);
+    const Id *entrances = buckets_at(&units->cycles.entrances, unit);
+    const uint32_t count = buckets_size(&units->cycles.entrances, unit);
     for (uint32_t i = 0; i < count; i++)
         lifting->shares[i] = *cost_row(&units->call_costs, entrances[i]);
     cost_apportion(amount, lifting->shares, count);
@@ -185,8 +177,8 @@ static void charge_as_first_metric(const Lifting *lifting, Id unit, Cost amount)
 static Cost charge_callers(const Lifting *lifting, Id unit, Cost pool)
 {
     const Units *units = lifting->units;
-    const Id *entrances = buckets_at(&units->entrances, unit);
-    const uint32_t count = buckets_size(&units->entrances, unit);
+    const Id *entrances = buckets_at(&units->cycles.entrances, unit);
+    const uint32_t count = buckets_size(&units->cycles.entrances, unit);
     Cost *shares = lifting->shares, taken = 0;
     for (uint32_t i = 0; i < count; i++) {
         shares[i + 1] = lifting->weights[i] = weigh(lifting, entrances[i]);
@@ -209,8 +201,8 @@ static Cost charge_callers(const Lifting *lifting, Id unit, Cost pool)
 
 static void lift_unit(const Lifting *lifting, Id unit)
 {
-    const FunctionId *members = buckets_at(&lifting->units->members, unit);
-    const uint32_t count = buckets_size(&lifting->units->members, unit);
+    const FunctionId *members = buckets_at(&lifting->units->cycles.members, unit);
+    const uint32_t count = buckets_size(&lifting->units->cycles.members, unit);
     Cost pool = 0;
     for (uint32_t i = 0; i < count; i++)
         cost_add(&pool, *self_of(lifting, members[i]));

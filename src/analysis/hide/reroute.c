@@ -55,10 +55,10 @@ static void find_ways_out(Rerouting *state)
         }
     }
     for (Id unit = 0; unit < units->cycles.count; unit++) {
-        for (uint32_t i = 0; i < buckets_size(&units->entrances, unit) && state->leads_out[unit];
-             i++) {
+        for (uint32_t i = 0;
+             i < buckets_size(&units->cycles.entrances, unit) && state->leads_out[unit]; i++) {
             const FunctionId caller =
-                units->calls.items[buckets_at(&units->entrances, unit)[i]].from;
+                units->calls.items[buckets_at(&units->cycles.entrances, unit)[i]].from;
             state->leads_out[unit_of[caller]] |= units->hidden[caller];
             copied_calls += units->hidden[caller];
         }
@@ -148,12 +148,14 @@ static Span keep_heaviest(Rerouting *state, Heirs *heirs)
 static Span find_heirs(Rerouting *state, Id unit)
 {
     const Units *units = state->units;
-    const Id *entrances = buckets_at(&units->entrances, unit), *unit_of = units->cycles.component;
-    const uint32_t count = buckets_size(&units->entrances, unit);
+    const Id *entrances = buckets_at(&units->cycles.entrances, unit),
+             *unit_of = units->cycles.component;
+    const uint32_t count = buckets_size(&units->cycles.entrances, unit);
     Heirs heirs = {.units = units};
     heirs.weights = cost_table_new(&heirs.arena, 0, state->width, 0);
     if (unit_runs_uncalled(units, unit))
-        add_heir(&heirs, *buckets_at(&units->members, unit), cost_row(&units->uncalled, unit));
+        add_heir(&heirs, *buckets_at(&units->cycles.members, unit),
+                 cost_row(&units->uncalled, unit));
     for (uint32_t i = 0; i < count; i++) {
         const FunctionId caller = units->calls.items[entrances[i]].from;
         if (!units->hidden[caller]) {

@@ -19,16 +19,17 @@ typedef struct {
     CostTable call_costs; // one more column holds the count
     CostTable charges;    // the self cost that went up each of them
 
-    Cycles cycles;         // units are its components: each comes after those that it calls
-    Buckets members;       // by unit: its functions, by name
-    Buckets entrances;     // by unit: the calls into it, costliest first
-    CostTable uncalled;    // by unit: what it spends beyond the cost of those calls
+    // Units are its hidden components: each comes after those that it calls. Their members are in
+    // order of name, and their entrances costliest first.
+    Cycles cycles;
+    CostTable uncalled;    // by unit: what it spends beyond the cost of its entrances
     const bool *leads_out; // by unit, after rerouting: it calls something visible
 } Units;
 
 static inline bool unit_runs_uncalled(const Units *units, Id unit)
 {
-    return buckets_size(&units->entrances, unit) == 0 || *cost_row(&units->uncalled, unit) > 0;
+    return buckets_size(&units->cycles.entrances, unit) == 0 ||
+           *cost_row(&units->uncalled, unit) > 0;
 }
 
 // By name. Rounding follows the order, so that must not be the file's.
