@@ -17,8 +17,8 @@
 static const double FEW_CALLS = 0.05, OUT_OF_PROPORTION = 4;
 
 // For the other callers to show that a function is as it was, they have this much of its cost, and
-// change by no more than this.
-static const double WITNESS_SHARE = 0.05, WITNESS_CHANGE = 0.001;
+// change by no more than this part of their own cost, and this part of the one caller's change.
+static const double OTHERS_SHARE = 0.05, OTHERS_CHANGE = 0.001, OTHERS_PART = 0.1;
 
 // Ratios this close count as the same. A workload shows in many calls of many functions.
 static const double SAME_RATIO = 0.03;
@@ -28,13 +28,13 @@ typedef enum { STAYS, CLIMBS_BY_COUNT, CLIMBS_BY_COST } Role;
 
 typedef struct {
     Arena arena;
-    const DiffGraph *joint;
+    const DiffGraph *diff;
     Blame blame;
     bool *is_library;
-    bool *is_prelude; // library code that runs only at the start of a thread
+    bool *is_thread_setup; // library code that runs only at the start of a thread
     uint8_t *roles;
     Cycles cycles; // of the calls that explain something
-} Judge;
+} BlameState;
 
 static double magnitude(double value)
 {
@@ -57,71 +57,71 @@ static bool is_out_of_proportion(double calls, double cost)
     return calls <= FEW_CALLS && cost >= OUT_OF_PROPORTION * calls;
 }
 
-static bool calls_explain(const DiffGraph *joint, Id id)
+static bool calls_explain(const DiffGraph *diff, Id id)
 {
-    const DiffVertex *vertex = &joint->vertices.items[id];
+    const DiffVertex *vertex = &diff->vertices.items[id];
     return !is_out_of_proportion(
         relative_change(vertex->calls),
         MAX(relative_change(vertex->self), relative_change(vertex->inclusive)));
 }
 
-static bool one_caller_explains(const DiffGraph *joint, Id id)
+static bool one_caller_explains(const DiffGraph *diff, Id id)
 {
     double cost = 0, change = 0, largest = 0, its_cost = 0;
-    for (uint32_t i = 0; i < buckets_size(&joint->incoming, id); i++) {
-        const DiffLink *link = &joint->links.items[buckets_at(&joint->incoming, id)[i]];
+    for (uint32_t i = 0; i < buckets_size(&diff->incoming, id); i++) {
+        const DiffLink *link = &diff->links.items[buckets_at(&diff->incoming, id)[i]];
         const double own = magnitude((double)sides_delta(link->cost));
         cost += (double)link->cost[OLD];
         change += own;
         its_cost = own > largest ? (double)link->cost[OLD] : its_cost;
         largest = MAX(largest, own);
     }
-    return largest > 0 && its_cost > 0 && cost - its_cost >= WITNESS_SHARE * cost &&
-           change - largest <= WITNESS_CHANGE * MIN(cost - its_cost, largest * 100);
+    return largest > 0 && its_cost > 0 && cost - its_cost >= OTHERS_SHARE * cost &&
+           change - largest <= MIN(OTHERS_CHANGE * (cost - its_cost), OTHERS_PART * largest);
 }
 
 // Returns the functions that the user's code calls, directly or not. It does not call a thread.
-static const bool *find_owners(Judge *judge)
+static const bool *find_owners(BlameState *state)
 {
-    const DiffGraph *joint = judge->joint;
-    const uint32_t count = joint->vertices.count;
-    bool *serves_user = ARENA_NEW(&judge->arena, bool, count);
-    judge->is_library = ARENA_NEW(&judge->arena, bool, count);
-    judge->is_prelude = ARENA_NEW(&judge->arena, bool, count);
+    const DiffGraph *diff = state->diff;
+    const uint32_t count = diff->vertices.count;
+    bool *serves_user = ARENA_NEW(&state->arena, bool, count);
+    state->is_library = ARENA_NEW(&state->arena, bool, count);
+    state->is_thread_setup = ARENA_NEW(&state->arena, bool, count);
     for (Id id = 0; id < count; id++) {
-        judge->is_prelude[id] = diff_graph_function_is(joint, id, function_starts_thread);
-        judge->is_library[id] =
-            judge->is_prelude[id] || diff_graph_function_is(joint, id, function_is_library);
-        serves_user[id] = !judge->is_library[id];
+        state->is_thread_setup[id] = diff_graph_function_is(diff, id, function_starts_thread);
+        state->is_library[id] =
+            state->is_thread_setup[id] || diff_graph_function_is(diff, id, function_is_library);
+        serves_user[id] = !state->is_library[id];
     }
     ArcList calls = {0};
-    for (Id i = 0; i < joint->arcs.count; i++)
-        if (!judge->is_prelude[joint->arcs.items[i].to])
-            VECTOR_PUSH(&judge->arena, &calls, joint->arcs.items[i]);
-    arcs_spread(&judge->arena, count, &calls, ALONG_ARCS, serves_user);
-    arcs_spread(&judge->arena, count, &joint->arcs, ALONG_ARCS, judge->is_prelude);
+    for (Id i = 0; i < diff->arcs.count; i++)
+        if (!state->is_thread_setup[diff->arcs.items[i].to])
+            VECTOR_PUSH(&state->arena, &calls, diff->arcs.items[i]);
+    arcs_spread(&state->arena, count, &calls, ALONG_ARCS, serves_user);
+    arcs_spread(&state->arena, count, &diff->arcs, ALONG_ARCS, state->is_thread_setup);
     for (Id id = 0; id < count; id++)
-        judge->is_prelude[id] &= !serves_user[id];
+        state->is_thread_setup[id] &= !serves_user[id];
     return serves_user;
 }
 
-static void cast_roles(Judge *judge)
+static void assign_roles(BlameState *state)
 {
-    const DiffGraph *joint = judge->joint;
-    const uint32_t count = joint->vertices.count;
-    const bool *serves_user = find_owners(judge);
-    judge->roles = ARENA_NEW(&judge->arena, uint8_t, count);
+    const DiffGraph *diff = state->diff;
+    const uint32_t count = diff->vertices.count;
+    const bool *serves_user = find_owners(state);
+    state->roles = ARENA_NEW(&state->arena, uint8_t, count);
     // Samples are too coarse to show that a caller costs just the same.
-    const bool counts_calls = profile_counts_calls(joint->sides[NEW]->profile);
+    const bool counts_calls = profile_counts_calls(diff->sides[NEW]->profile);
     for (Id id = 0; id < count; id++) {
         // No caller is to blame for the variant that the C library chose.
-        const bool serves = judge->is_library[id] && serves_user[id] &&
-                            joint->vertices.items[id].how != PAIRED_AS_VARIANTS;
-        if (!serves && calls_explain(joint, id))
-            judge->roles[id] = CLIMBS_BY_COUNT;
+        const bool serves = state->is_library[id] && serves_user[id] &&
+                            diff->vertices.items[id].how != PAIRED_AS_VARIANTS;
+        if (!serves && calls_explain(diff, id))
+            state->roles[id] = CLIMBS_BY_COUNT;
         else if (serves ||
-                 (counts_calls && !judge->is_library[id] && one_caller_explains(joint, id)))
-            judge->roles[id] = CLIMBS_BY_COST;
+                 (counts_calls && !state->is_library[id] && one_caller_explains(diff, id)))
+            state->roles[id] = CLIMBS_BY_COST;
     }
 }
 
@@ -139,12 +139,12 @@ static int by_ratio(const void *context, Id a, Id b)
 }
 
 // The median of the ratios, weighed by cost.
-static double find_workload(Arena *arena, const DiffGraph *joint)
+static double find_workload(Arena *arena, const DiffGraph *diff)
 {
-    const DiffVertex *vertices = joint->vertices.items;
+    const DiffVertex *vertices = diff->vertices.items;
     IdList busy = {0};
     double cost = 0, changed = 0;
-    for (Id id = 0; id < joint->vertices.count; id++) {
+    for (Id id = 0; id < diff->vertices.count; id++) {
         if (vertices[id].calls[OLD] >= MANY_CALLS && vertices[id].self[OLD] > 0) {
             VECTOR_PUSH(arena, &busy, id);
             cost += (double)vertices[id].self[OLD];
@@ -163,105 +163,105 @@ static double find_workload(Arena *arena, const DiffGraph *joint)
 }
 
 // If a function's calls grew with the whole workload, they explain only that much of its change.
-static Cost beyond_workload(const Judge *judge, Id id)
+static Cost beyond_workload(const BlameState *state, Id id)
 {
-    const DiffGraph *joint = judge->joint;
-    const DiffVertex *vertex = &joint->vertices.items[id];
-    if (judge->roles[id] != CLIMBS_BY_COUNT || judge->is_library[id] || vertex->calls[OLD] == 0 ||
-        judge->blame.workload == 1 ||
-        magnitude(call_ratio(vertex) - judge->blame.workload) > SAME_RATIO * judge->blame.workload)
+    const DiffGraph *diff = state->diff;
+    const DiffVertex *vertex = &diff->vertices.items[id];
+    if (state->roles[id] != CLIMBS_BY_COUNT || state->is_library[id] || vertex->calls[OLD] == 0 ||
+        state->blame.workload == 1 ||
+        magnitude(call_ratio(vertex) - state->blame.workload) > SAME_RATIO * state->blame.workload)
         return 0;
     const double ratio = call_ratio(vertex);
     double excess = (double)vertex->self[NEW] - ratio * (double)vertex->self[OLD];
-    for (uint32_t i = 0; i < buckets_size(&joint->outgoing, id); i++) {
-        const Id arc = buckets_at(&joint->outgoing, id)[i];
-        const DiffLink *link = &joint->links.items[arc];
+    for (uint32_t i = 0; i < buckets_size(&diff->outgoing, id); i++) {
+        const Id arc = buckets_at(&diff->outgoing, id)[i];
+        const DiffLink *link = &diff->links.items[arc];
         const double added = (double)sides_delta(link->calls),
                      expected = (ratio - 1) * (double)link->calls[OLD];
         if (added != 0 && magnitude(added - expected) > FEW_CALLS * (double)link->calls[OLD])
-            excess += (double)judge->blame.flows[arc] * MIN(MAX(1 - expected / added, 0), 1);
+            excess += (double)state->blame.flows[arc] * MIN(MAX(1 - expected / added, 0), 1);
     }
     return to_cost(excess);
 }
 
 // ---- Climbing
 
-static bool explains(const Judge *judge, Id arc)
+static bool explains(const BlameState *state, Id arc)
 {
-    const DiffLink *link = &judge->joint->links.items[arc];
-    const Role role = judge->roles[judge->joint->arcs.items[arc].to];
-    const Arc ends = judge->joint->arcs.items[arc];
+    const DiffLink *link = &state->diff->links.items[arc];
+    const Role role = state->roles[state->diff->arcs.items[arc].to];
+    const Arc ends = state->diff->arcs.items[arc];
     // A thread's own function answers for it.
-    if (judge->is_prelude[ends.from] && judge->roles[ends.to] == CLIMBS_BY_COUNT)
+    if (state->is_thread_setup[ends.from] && state->roles[ends.to] == CLIMBS_BY_COUNT)
         return false;
     return role != STAYS && sides_delta(role == CLIMBS_BY_COUNT ? link->calls : link->cost) != 0;
 }
 
 // Functions that explain each other in a cycle climb as one.
-static void find_cycles(Judge *judge)
+static void find_cycles(BlameState *state)
 {
-    const DiffGraph *joint = judge->joint;
-    bool *joins = ARENA_NEW(&judge->arena, bool, joint->arcs.count);
-    for (Id i = 0; i < joint->arcs.count; i++)
-        joins[i] = explains(judge, i);
-    judge->cycles = cycles_condense(&judge->arena, joint->vertices.count, &joint->arcs, joins);
+    const DiffGraph *diff = state->diff;
+    bool *joins = ARENA_NEW(&state->arena, bool, diff->arcs.count);
+    for (Id i = 0; i < diff->arcs.count; i++)
+        joins[i] = explains(state, i);
+    state->cycles = cycles_condense(&state->arena, diff->vertices.count, &diff->arcs, joins);
 }
 
 // Within a cycle all are called more. The edited one is the user's that costs most more for a call.
-static Id find_culprit(const Judge *judge, Id cycle)
+static Id find_edited(const BlameState *state, Id cycle)
 {
-    Id culprit = ID_NONE;
+    Id edited = ID_NONE;
     double highest = -2;
-    for (uint32_t i = 0; i < buckets_size(&judge->cycles.members, cycle); i++) {
-        const Id id = buckets_at(&judge->cycles.members, cycle)[i];
-        const DiffVertex *vertex = &judge->joint->vertices.items[id];
-        double score = judge->is_library[id] ? -1 : 0;
+    for (uint32_t i = 0; i < buckets_size(&state->cycles.members, cycle); i++) {
+        const Id id = buckets_at(&state->cycles.members, cycle)[i];
+        const DiffVertex *vertex = &state->diff->vertices.items[id];
+        double score = state->is_library[id] ? -1 : 0;
         if (score == 0 && vertex->calls[OLD] > 0)
             score = magnitude((double)vertex->self[NEW] -
                               call_ratio(vertex) * (double)vertex->self[OLD]);
         if (score > highest ||
-            (score == highest && diff_graph_compare(judge->joint, id, culprit) < 0)) {
-            culprit = id;
+            (score == highest && diff_graph_compare(state->diff, id, edited) < 0)) {
+            edited = id;
             highest = score;
         }
     }
-    return culprit;
+    return edited;
 }
 
-static Cost weight_of(const Judge *judge, Id arc)
+static Cost weight_of(const BlameState *state, Id arc)
 {
-    const DiffLink *link = &judge->joint->links.items[arc];
-    if (!explains(judge, arc))
+    const DiffLink *link = &state->diff->links.items[arc];
+    if (!explains(state, arc))
         return 0;
     return sides_delta(sides_delta(link->cost) != 0 ? link->cost : link->calls);
 }
 
 // What a caller's calls have changed by at most.
-static double most_change(const Judge *judge, Id arc)
+static double most_change(const BlameState *state, Id arc)
 {
-    const DiffGraph *joint = judge->joint;
-    const double weight = magnitude((double)weight_of(judge, arc));
-    const DiffVertex *caller = &joint->vertices.items[joint->arcs.items[arc].from];
-    return weight > 0 && joint->links.items[arc].is_estimate
+    const DiffGraph *diff = state->diff;
+    const double weight = magnitude((double)weight_of(state, arc));
+    const DiffVertex *caller = &diff->vertices.items[diff->arcs.items[arc].from];
+    return weight > 0 && diff->links.items[arc].is_estimate
                ? MAX(weight, magnitude((double)sides_delta(caller->inclusive)))
                : weight;
 }
 
 // Callers answer for no more than their calls have changed. And a cycle of the user's may run more
 // because of an edit inside it.
-static Cost explained_part(const Judge *judge, Id cycle, Cost amount)
+static Cost explained_part(const BlameState *state, Id cycle, Cost amount)
 {
     double calls = 0, changed = 0, cost = 0, most = 0;
-    for (uint32_t i = 0; i < buckets_size(&judge->cycles.entrances, cycle); i++) {
-        const Id arc = buckets_at(&judge->cycles.entrances, cycle)[i];
-        const DiffLink *link = &judge->joint->links.items[arc];
+    for (uint32_t i = 0; i < buckets_size(&state->cycles.entrances, cycle); i++) {
+        const Id arc = buckets_at(&state->cycles.entrances, cycle)[i];
+        const DiffLink *link = &state->diff->links.items[arc];
         calls += (double)link->calls[OLD];
         changed += magnitude((double)sides_delta(link->calls));
         cost += (double)link->cost[OLD];
-        most += most_change(judge, arc);
+        most += most_change(state, arc);
     }
-    if (buckets_size(&judge->cycles.members, cycle) > 1 &&
-        !judge->is_library[find_culprit(judge, cycle)] && calls > 0 && cost > 0 &&
+    if (buckets_size(&state->cycles.members, cycle) > 1 &&
+        !state->is_library[find_edited(state, cycle)] && calls > 0 && cost > 0 &&
         is_out_of_proportion(changed / calls, magnitude((double)amount) / cost))
         return 0;
     return magnitude((double)amount) <= most ? amount : to_cost(amount > 0 ? most : -most);
@@ -269,18 +269,18 @@ static Cost explained_part(const Judge *judge, Id cycle, Cost amount)
 
 // Each caller gets the change in the cost of its calls, and a part of what that leaves over. False
 // if no call explains anything.
-static bool share_out(const Judge *judge, Id cycle, Cost amount)
+static bool share_out(const BlameState *state, Id cycle, Cost amount)
 {
-    const Id *entrances = buckets_at(&judge->cycles.entrances, cycle);
-    const uint32_t count = buckets_size(&judge->cycles.entrances, cycle);
+    const Id *entrances = buckets_at(&state->cycles.entrances, cycle);
+    const uint32_t count = buckets_size(&state->cycles.entrances, cycle);
     double net = 0, gross = 0;
     Id heaviest = ID_NONE;
     for (uint32_t i = 0; i < count; i++) {
-        const Cost weight = weight_of(judge, entrances[i]);
+        const Cost weight = weight_of(state, entrances[i]);
         net += (double)weight;
         gross += magnitude((double)weight);
         if (weight != 0 && (heaviest == ID_NONE ||
-                            cost_magnitude(weight) > cost_magnitude(weight_of(judge, heaviest))))
+                            cost_magnitude(weight) > cost_magnitude(weight_of(state, heaviest))))
             heaviest = entrances[i];
     }
     if (heaviest == ID_NONE)
@@ -289,47 +289,47 @@ static bool share_out(const Judge *judge, Id cycle, Cost amount)
     const double trust = net * (double)amount > 0 ? MIN((double)amount / net, 1) : 0;
     Cost left = amount;
     for (uint32_t i = 0; i < count; i++) {
-        const double weight = (double)weight_of(judge, entrances[i]);
+        const double weight = (double)weight_of(state, entrances[i]);
         const Cost flow =
             to_cost(trust * weight + ((double)amount - trust * net) * magnitude(weight) / gross);
-        judge->blame.flows[entrances[i]] = flow;
+        state->blame.flows[entrances[i]] = flow;
         left = cost_saturated_sum(left, -flow);
     }
-    cost_add(&judge->blame.flows[heaviest], left);
+    cost_add(&state->blame.flows[heaviest], left);
     for (uint32_t i = 0; i < count; i++)
-        cost_add(&judge->blame.amounts[judge->joint->arcs.items[entrances[i]].from],
-                 judge->blame.flows[entrances[i]]);
+        cost_add(&state->blame.amounts[state->diff->arcs.items[entrances[i]].from],
+                 state->blame.flows[entrances[i]]);
     return true;
 }
 
-static void climb(const Judge *judge, Id cycle)
+static void climb(const BlameState *state, Id cycle)
 {
-    Cost *amounts = judge->blame.amounts, amount = 0;
-    for (uint32_t i = 0; i < buckets_size(&judge->cycles.members, cycle); i++) {
-        const Id id = buckets_at(&judge->cycles.members, cycle)[i];
-        const Cost kept = beyond_workload(judge, id);
+    Cost *amounts = state->blame.amounts, amount = 0;
+    for (uint32_t i = 0; i < buckets_size(&state->cycles.members, cycle); i++) {
+        const Id id = buckets_at(&state->cycles.members, cycle)[i];
+        const Cost kept = beyond_workload(state, id);
         amount = cost_saturated_sum(amount, cost_saturated_sum(amounts[id], -kept));
         amounts[id] = kept;
     }
-    const Cost explained = amount != 0 ? explained_part(judge, cycle, amount) : 0;
-    if (explained != 0 && share_out(judge, cycle, explained))
+    const Cost explained = amount != 0 ? explained_part(state, cycle, amount) : 0;
+    if (explained != 0 && share_out(state, cycle, explained))
         amount -= explained;
     if (amount != 0)
-        cost_add(&amounts[find_culprit(judge, cycle)], amount);
+        cost_add(&amounts[find_edited(state, cycle)], amount);
 }
 
-Blame blame_assign(Arena *arena, const DiffGraph *joint)
+Blame blame_assign(Arena *arena, const DiffGraph *diff)
 {
-    Judge judge = {
-        .joint = joint,
-        {ARENA_NEW(arena, Cost, joint->vertices.count), ARENA_NEW(arena, Cost, joint->arcs.count)}};
-    for (Id id = 0; id < joint->vertices.count; id++)
-        judge.blame.amounts[id] = sides_delta(joint->vertices.items[id].self);
-    cast_roles(&judge);
-    judge.blame.workload = find_workload(&judge.arena, joint);
-    find_cycles(&judge);
-    for (Id cycle = 0; cycle < judge.cycles.count; cycle++)
-        climb(&judge, cycle);
-    arena_free(&judge.arena);
-    return judge.blame;
+    BlameState state = {
+        .diff = diff,
+        {ARENA_NEW(arena, Cost, diff->vertices.count), ARENA_NEW(arena, Cost, diff->arcs.count)}};
+    for (Id id = 0; id < diff->vertices.count; id++)
+        state.blame.amounts[id] = sides_delta(diff->vertices.items[id].self);
+    assign_roles(&state);
+    state.blame.workload = find_workload(&state.arena, diff);
+    find_cycles(&state);
+    for (Id cycle = 0; cycle < state.cycles.count; cycle++)
+        climb(&state, cycle);
+    arena_free(&state.arena);
+    return state.blame;
 }

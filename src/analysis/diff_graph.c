@@ -1,21 +1,21 @@
 #include "callsift/analysis/diff_graph.h"
 
-static void add_vertices(Arena *arena, DiffGraph *joint, const PairedSide paired[SIDES])
+static void add_vertices(Arena *arena, DiffGraph *diff, const PairedSide paired[SIDES])
 {
     for (int s = 0; s < SIDES; s++) {
-        const CallGraph *graph = joint->sides[s];
-        joint->vertex_of[s] = arena_ids(arena, graph->count);
+        const CallGraph *graph = diff->sides[s];
+        diff->vertex_of[s] = arena_ids(arena, graph->count);
         for (NodeId node = 0; node < graph->count; node++) {
             const NodeId partner = paired[s].partner[node];
             const bool is_known = s == NEW && partner != ID_NONE;
-            const Id id = joint->vertex_of[s][node] =
-                is_known ? joint->vertex_of[OLD][partner] : joint->vertices.count;
+            const Id id = diff->vertex_of[s][node] =
+                is_known ? diff->vertex_of[OLD][partner] : diff->vertices.count;
             DiffVertex *vertex =
-                VECTOR_REACH(arena, &joint->vertices, id,
+                VECTOR_REACH(arena, &diff->vertices, id,
                              (DiffVertex){{{ID_NONE, ID_NONE}}, (PairedBy)paired[s].how[node]});
             vertex->pair.node[s] = node;
-            vertex->self[s] = cost_row(&graph->self, node)[joint->metric[s]];
-            vertex->inclusive[s] = cost_row(&graph->inclusive, node)[joint->metric[s]];
+            vertex->self[s] = cost_row(&graph->self, node)[diff->metric[s]];
+            vertex->inclusive[s] = cost_row(&graph->inclusive, node)[diff->metric[s]];
         }
     }
 }
@@ -36,47 +36,47 @@ static Cost edge_cost(const CallGraph *graph, Id id, MetricId metric)
 DiffGraph diff_graph_build(Arena *arena, const CallGraph *const graphs[SIDES],
                            const PairedSide paired[SIDES], const MetricId metric[SIDES])
 {
-    DiffGraph joint = {{graphs[OLD], graphs[NEW]}, {metric[OLD], metric[NEW]}};
-    add_vertices(arena, &joint, paired);
+    DiffGraph diff = {{graphs[OLD], graphs[NEW]}, {metric[OLD], metric[NEW]}};
+    add_vertices(arena, &diff, paired);
     OWNED_TABLE(Arc) arcs = {0};
     const uint32_t usual = MAX(graphs[OLD]->edges.count, graphs[NEW]->edges.count);
     VECTOR_RESERVE(arena, &arcs, usual);
-    VECTOR_RESERVE(arena, &joint.links, usual);
+    VECTOR_RESERVE(arena, &diff.links, usual);
     for (int s = 0; s < SIDES; s++) {
         for (Id i = 0; i < graphs[s]->edges.count; i++) {
             const Edge edge = graphs[s]->edges.items[i];
-            const Arc arc = {joint.vertex_of[s][edge.caller], joint.vertex_of[s][edge.callee]};
+            const Arc arc = {diff.vertex_of[s][edge.caller], diff.vertex_of[s][edge.callee]};
             if (arc.from == arc.to)
                 continue;
             const Id id = OWNED_TABLE_ADD(arena, &arcs, arc.from, &arc);
-            DiffLink *link = VECTOR_REACH(arena, &joint.links, id, (DiffLink){{0, 0}});
+            DiffLink *link = VECTOR_REACH(arena, &diff.links, id, (DiffLink){{0, 0}});
             link->is_estimate |= edge.recursive;
             link->calls[s] += graphs[s]->edge_counts.items[i];
             link->cost[s] = cost_saturated_sum(link->cost[s], edge_cost(graphs[s], i, metric[s]));
-            ASSUME(joint.vertices.items);
-            joint.vertices.items[arc.to].calls[s] += graphs[s]->edge_counts.items[i];
+            ASSUME(diff.vertices.items);
+            diff.vertices.items[arc.to].calls[s] += graphs[s]->edge_counts.items[i];
         }
     }
     owned_index_release(arena, &arcs.index);
-    joint.arcs = (ArcList){arcs.items, arcs.count, arcs.capacity};
-    joint.incoming = BUCKETS_BY(arena, &joint.arcs, to, joint.vertices.count);
-    joint.outgoing = BUCKETS_BY(arena, &joint.arcs, from, joint.vertices.count);
-    return joint;
+    diff.arcs = (ArcList){arcs.items, arcs.count, arcs.capacity};
+    diff.incoming = BUCKETS_BY(arena, &diff.arcs, to, diff.vertices.count);
+    diff.outgoing = BUCKETS_BY(arena, &diff.arcs, from, diff.vertices.count);
+    return diff;
 }
 
-bool diff_graph_function_is(const DiffGraph *joint, Id vertex,
+bool diff_graph_function_is(const DiffGraph *diff, Id vertex,
                             bool (*test)(const Names *, const Function *))
 {
-    const Pair pair = joint->vertices.items[vertex].pair;
-    const CallGraph *graph = joint->sides[pair_side(pair)];
+    const Pair pair = diff->vertices.items[vertex].pair;
+    const CallGraph *graph = diff->sides[pair_side(pair)];
     return test(graph->grouping.names, call_graph_identity(graph, pair.node[pair_side(pair)]));
 }
 
-int diff_graph_compare(const DiffGraph *joint, Id a, Id b)
+int diff_graph_compare(const DiffGraph *diff, Id a, Id b)
 {
-    const Pair left = joint->vertices.items[a].pair, right = joint->vertices.items[b].pair;
+    const Pair left = diff->vertices.items[a].pair, right = diff->vertices.items[b].pair;
     const int side = pair_side(left);
     return side != pair_side(right)
                ? COMPARE(pair_side(right), side)
-               : grouping_compare(&joint->sides[side]->grouping, left.node[side], right.node[side]);
+               : grouping_compare(&diff->sides[side]->grouping, left.node[side], right.node[side]);
 }

@@ -3,8 +3,11 @@
 // more is real. If f itself was inlined, what it does not need goes on to its callers.
 //
 // Splitting a function out is the same thing, seen from the new side. Cost never moves up and then
-// down, since removing one callee must not excuse adding another.
+// down, since removing one callee must not hide the adding of another.
 #include "callsift/analysis/moves.h"
+
+// The search for what a function was split out of looks at no more of its callers.
+enum { MOST_CALLERS = 16 };
 
 typedef struct {
     Cost surplus;  // its own cost that the other side has less of
@@ -20,16 +23,16 @@ typedef struct {
 
 typedef struct {
     Arena arena;
-    const DiffGraph *joint;
+    const DiffGraph *diff;
     int from;    // the side on which the callees stand apart
-    Cost *spent; // by vertex: how much of its saving has excused another already
+    Cost *spent; // by vertex: how much of its saving has explained the growth of another already
     Account *accounts;
-    Cost *vanished,
-        *flows; // by arc: the cost of the calls that the other side lacks; what moved along
+    Cost *vanished;      // by arc: the cost of the calls that the other side lacks
+    Cost *flows;         // by arc: what moved along it
     Cost *inlined_calls; // by vertex: see follow_remainders
     Cycles cycles;
     Pool *pools;
-} Mover;
+} MoveState;
 
 static Cost vanished_cost(const DiffLink *link, int from)
 {
@@ -41,134 +44,133 @@ static Cost vanished_cost(const DiffLink *link, int from)
     return cost_share(link->cost[from], lost, link->calls[from]);
 }
 
-static Account open_account(const Mover *mover, Id id)
+static Account open_account(const MoveState *state, Id id)
 {
-    const DiffGraph *joint = mover->joint;
-    const DiffVertex *vertex = &joint->vertices.items[id];
-    const int from = mover->from;
+    const DiffGraph *diff = state->diff;
+    const DiffVertex *vertex = &diff->vertices.items[id];
+    const int from = state->from;
     Cost all = 0, vanished = 0;
-    for (uint32_t i = 0; i < buckets_size(&joint->incoming, id); i++) {
-        const Id arc = buckets_at(&joint->incoming, id)[i];
-        all = cost_saturated_sum(all, MAX(joint->links.items[arc].cost[from], 0));
-        vanished = cost_saturated_sum(vanished, mover->vanished[arc]);
+    for (uint32_t i = 0; i < buckets_size(&diff->incoming, id); i++) {
+        const Id arc = buckets_at(&diff->incoming, id)[i];
+        all = cost_saturated_sum(all, MAX(diff->links.items[arc].cost[from], 0));
+        vanished = cost_saturated_sum(vanished, state->vanished[arc]);
     }
     const Cost own = MAX(vertex->self[from], 0);
     Cost other = MAX(vertex->self[!from], 0);
     const Cost surplus = vanished > 0 ? MIN(own - other, cost_share(own, vanished, all)) : 0;
     // What a function saves by being called less was not split out of it.
-    const Cost calls = cost_saturated_sum(vertex->calls[NEW], mover->inlined_calls[id]);
+    const Cost calls = cost_saturated_sum(vertex->calls[NEW], state->inlined_calls[id]);
     if (from == NEW && calls < vertex->calls[OLD])
         other = cost_share(other, calls, vertex->calls[OLD]);
-    return (Account){MAX(surplus, 0), MAX(other - own - mover->spent[id], 0)};
+    return (Account){MAX(surplus, 0), MAX(other - own - state->spent[id], 0)};
 }
 
 // Once n is split out of g, what remains of g is small, and is inlined into some callers. So where
 // f calls n in place of g, and g calls n too, those calls count as made by g.
-static void follow_remainders(Mover *mover)
+static void follow_remainders(MoveState *state)
 {
-    enum { MOST_CALLERS = 16 };
-    const DiffGraph *joint = mover->joint;
-    const Arc *arcs = joint->arcs.items;
+    const DiffGraph *diff = state->diff;
+    const Arc *arcs = diff->arcs.items;
     KEY_TABLE(Arc) fewer = {0};
-    for (Id i = 0; i < joint->arcs.count; i++)
-        if (sides_delta(joint->links.items[i].calls) < 0)
-            KEY_TABLE_ADD(&mover->arena, &fewer, &arcs[i]);
-    for (Id own = 0; own < joint->arcs.count; own++) {
-        const Id *others = buckets_at(&joint->incoming, arcs[own].to);
+    for (Id i = 0; i < diff->arcs.count; i++)
+        if (sides_delta(diff->links.items[i].calls) < 0)
+            KEY_TABLE_ADD(&state->arena, &fewer, &arcs[i]);
+    for (Id own = 0; own < diff->arcs.count; own++) {
+        const Id *others = buckets_at(&diff->incoming, arcs[own].to);
         const uint32_t count =
-            MIN(buckets_size(&joint->incoming, arcs[own].to), (uint32_t)MOST_CALLERS);
-        for (uint32_t i = 0; i < count && mover->vanished[own] > 0 &&
-                             joint->vertices.items[arcs[own].to].calls[OLD] == 0;
+            MIN(buckets_size(&diff->incoming, arcs[own].to), (uint32_t)MOST_CALLERS);
+        for (uint32_t i = 0; i < count && state->vanished[own] > 0 &&
+                             diff->vertices.items[arcs[own].to].calls[OLD] == 0;
              i++) {
             const Arc replaced = {arcs[own].from, arcs[others[i]].from};
-            if (mover->vanished[others[i]] == 0 || KEY_TABLE_FIND(&fewer, &replaced) == ID_NONE)
+            if (state->vanished[others[i]] == 0 || KEY_TABLE_FIND(&fewer, &replaced) == ID_NONE)
                 continue;
-            cost_add(&mover->vanished[others[i]], mover->vanished[own]);
-            cost_add(&mover->inlined_calls[replaced.to], joint->links.items[own].calls[NEW]);
-            mover->vanished[own] = 0;
+            cost_add(&state->vanished[others[i]], state->vanished[own]);
+            cost_add(&state->inlined_calls[replaced.to], diff->links.items[own].calls[NEW]);
+            state->vanished[own] = 0;
         }
     }
 }
 
-static void mover_open(Mover *mover)
+static void prepare(MoveState *state)
 {
-    Arena *arena = &mover->arena;
-    const DiffGraph *joint = mover->joint;
-    const uint32_t count = joint->vertices.count;
-    mover->vanished = ARENA_NEW(arena, Cost, joint->arcs.count);
-    mover->flows = ARENA_NEW(arena, Cost, joint->arcs.count);
-    mover->inlined_calls = ARENA_NEW(arena, Cost, count);
-    for (Id i = 0; i < joint->arcs.count; i++)
-        mover->vanished[i] = vanished_cost(&joint->links.items[i], mover->from);
-    if (mover->from == NEW)
-        follow_remainders(mover);
-    bool *joins = ARENA_NEW(arena, bool, joint->arcs.count);
-    for (Id i = 0; i < joint->arcs.count; i++)
-        joins[i] = mover->vanished[i] > 0;
-    mover->accounts = ARENA_NEW(arena, Account, count);
+    Arena *arena = &state->arena;
+    const DiffGraph *diff = state->diff;
+    const uint32_t count = diff->vertices.count;
+    state->vanished = ARENA_NEW(arena, Cost, diff->arcs.count);
+    state->flows = ARENA_NEW(arena, Cost, diff->arcs.count);
+    state->inlined_calls = ARENA_NEW(arena, Cost, count);
+    for (Id i = 0; i < diff->arcs.count; i++)
+        state->vanished[i] = vanished_cost(&diff->links.items[i], state->from);
+    if (state->from == NEW)
+        follow_remainders(state);
+    bool *joins = ARENA_NEW(arena, bool, diff->arcs.count);
+    for (Id i = 0; i < diff->arcs.count; i++)
+        joins[i] = state->vanished[i] > 0;
+    state->accounts = ARENA_NEW(arena, Account, count);
     for (Id id = 0; id < count; id++)
-        mover->accounts[id] = open_account(mover, id);
-    mover->cycles = cycles_condense(arena, count, &joint->arcs, joins);
-    mover->pools = ARENA_NEW(arena, Pool, mover->cycles.count);
+        state->accounts[id] = open_account(state, id);
+    state->cycles = cycles_condense(arena, count, &diff->arcs, joins);
+    state->pools = ARENA_NEW(arena, Pool, state->cycles.count);
 }
 
-static void move_up(const Mover *mover, Id id)
+static void move_up(const MoveState *state, Id id)
 {
-    Pool *pool = &mover->pools[id];
-    const Id *members = buckets_at(&mover->cycles.members, id),
-             *entrances = buckets_at(&mover->cycles.entrances, id);
-    for (uint32_t i = 0; i < buckets_size(&mover->cycles.members, id); i++)
-        pool->offered += mover->accounts[members[i]].surplus + mover->accounts[members[i]].received;
-    for (uint32_t i = 0; i < buckets_size(&mover->cycles.members, id); i++) {
-        Account *account = &mover->accounts[members[i]];
+    Pool *pool = &state->pools[id];
+    const Id *members = buckets_at(&state->cycles.members, id),
+             *entrances = buckets_at(&state->cycles.entrances, id);
+    for (uint32_t i = 0; i < buckets_size(&state->cycles.members, id); i++)
+        pool->offered += state->accounts[members[i]].surplus + state->accounts[members[i]].received;
+    for (uint32_t i = 0; i < buckets_size(&state->cycles.members, id); i++) {
+        Account *account = &state->accounts[members[i]];
         pool->used += account->taken = MIN(account->need, pool->offered - pool->used);
     }
     Cost vanished = 0;
-    for (uint32_t i = 0; i < buckets_size(&mover->cycles.entrances, id); i++)
-        vanished = cost_saturated_sum(vanished, mover->vanished[entrances[i]]);
+    for (uint32_t i = 0; i < buckets_size(&state->cycles.entrances, id); i++)
+        vanished = cost_saturated_sum(vanished, state->vanished[entrances[i]]);
     const Cost left = MIN(pool->offered - pool->used, vanished);
-    for (uint32_t i = 0; i < buckets_size(&mover->cycles.entrances, id) && vanished > 0; i++) {
+    for (uint32_t i = 0; i < buckets_size(&state->cycles.entrances, id) && vanished > 0; i++) {
         const Id arc = entrances[i];
-        mover->flows[arc] = cost_share(left, mover->vanished[arc], vanished);
-        mover->accounts[mover->joint->arcs.items[arc].from].received += mover->flows[arc];
+        state->flows[arc] = cost_share(left, state->vanished[arc], vanished);
+        state->accounts[state->diff->arcs.items[arc].from].received += state->flows[arc];
     }
 }
 
-static Cost used_share(const Mover *mover, Id vertex, Cost offer)
+static Cost used_share(const MoveState *state, Id vertex, Cost offer)
 {
-    const Pool *pool = &mover->pools[mover->cycles.component[vertex]];
+    const Pool *pool = &state->pools[state->cycles.component[vertex]];
     return offer > 0 ? cost_share(offer, pool->used, pool->offered) : 0;
 }
 
-static void add_moves(const DiffGraph *joint, int from, Cost *moved, Cost *spent)
+static void add_moves(const DiffGraph *diff, int from, Cost *moved, Cost *spent)
 {
-    Mover mover = {.joint = joint, from, spent};
-    mover_open(&mover);
-    for (Id pool = 0; pool < mover.cycles.count; pool++)
-        move_up(&mover, pool);
+    MoveState state = {.diff = diff, from, spent};
+    prepare(&state);
+    for (Id pool = 0; pool < state.cycles.count; pool++)
+        move_up(&state, pool);
     // Callers first: an offer counts as far as some function further up took it.
-    for (Id pool = mover.cycles.count; pool-- > 0;) {
-        for (uint32_t i = 0; i < buckets_size(&mover.cycles.entrances, pool); i++) {
-            const Id arc = buckets_at(&mover.cycles.entrances, pool)[i];
-            mover.pools[pool].used +=
-                used_share(&mover, joint->arcs.items[arc].from, mover.flows[arc]);
+    for (Id pool = state.cycles.count; pool-- > 0;) {
+        for (uint32_t i = 0; i < buckets_size(&state.cycles.entrances, pool); i++) {
+            const Id arc = buckets_at(&state.cycles.entrances, pool)[i];
+            state.pools[pool].used +=
+                used_share(&state, diff->arcs.items[arc].from, state.flows[arc]);
         }
     }
-    for (Id id = 0; id < joint->vertices.count; id++) {
-        spent[id] = used_share(&mover, id, mover.accounts[id].surplus);
-        cost_add(&moved[id], from == OLD ? mover.accounts[id].taken : spent[id]);
+    for (Id id = 0; id < diff->vertices.count; id++) {
+        spent[id] = used_share(&state, id, state.accounts[id].surplus);
+        cost_add(&moved[id], from == OLD ? state.accounts[id].taken : spent[id]);
     }
-    arena_free(&mover.arena);
+    arena_free(&state.arena);
 }
 
-Cost *moves_find(Arena *arena, const DiffGraph *joint)
+Cost *moves_find(Arena *arena, const DiffGraph *diff)
 {
-    Cost *moved = ARENA_NEW(arena, Cost, joint->vertices.count);
-    // A leak that is mended in one function excuses none in another.
-    if (joint->sides[NEW]->profile->traits.is_heap)
+    Cost *moved = ARENA_NEW(arena, Cost, diff->vertices.count);
+    // A leak that is mended in one function does not make up for one in another.
+    if (diff->sides[NEW]->profile->traits.is_heap)
         return moved;
-    Cost *spent = ARENA_NEW(arena, Cost, joint->vertices.count);
-    add_moves(joint, OLD, moved, spent);
-    add_moves(joint, NEW, moved, spent);
+    Cost *spent = ARENA_NEW(arena, Cost, diff->vertices.count);
+    add_moves(diff, OLD, moved, spent);
+    add_moves(diff, NEW, moved, spent);
     return moved;
 }

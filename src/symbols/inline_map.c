@@ -22,10 +22,10 @@ typedef struct {
 
 // The addresses of one object, each with its line.
 typedef struct {
-    KEY_TABLE(uint64_t) addresses;
+    KEY_TABLE(uint64_t) table;
     VECTOR(uint64_t) lines;
     IdList functions;
-} Questions;
+} Addresses;
 
 static Id *spelling_of(Builder *builder, NameId file)
 {
@@ -102,17 +102,17 @@ static Id *recall(Arena *arena, NameMemory *memory, const SourceFrame *frame, bo
     return id_list_slot(arena, &memory->names, KEY_TABLE_ADD(arena, &memory->keys, &key));
 }
 
-static void mend_names(Builder *builder, const Questions *questions, const SourceChains *chains)
+static void mend_names(Builder *builder, const Addresses *asked, const SourceChains *chains)
 {
     Arena *arena = &builder->scratch;
     const Id *starts = chains->starts.items;
     IdList doubtful = {0};
-    for (Id i = 0; i < questions->lines.count; i++)
+    for (Id i = 0; i < asked->lines.count; i++)
         if (has_hosts_name(builder, chains->frames.items + starts[i], starts[i + 1] - starts[i],
-                           questions->functions.items[i]))
+                           asked->functions.items[i]))
             VECTOR_PUSH(arena, &doubtful, starts[i]);
     NameMemory memory = {.names = {0}};
-    for (Id i = 0, next = 0; i < questions->lines.count && doubtful.count > 0; i++) {
+    for (Id i = 0, next = 0; i < asked->lines.count && doubtful.count > 0; i++) {
         const bool is_doubtful = next < doubtful.count && doubtful.items[next] == starts[i];
         next += is_doubtful;
         for (Id at = starts[i] + is_doubtful; at < starts[i + 1]; at++)
@@ -135,32 +135,32 @@ static void mend_names(Builder *builder, const Questions *questions, const Sourc
 }
 
 // A function is believed as a whole or not at all.
-static bool take_answers(Builder *builder, NameId object, const Questions *questions,
+static bool take_answers(Builder *builder, NameId object, const Addresses *asked,
                          const SourceChains *chains)
 {
     bool *differs = ARENA_NEW(&builder->scratch, bool, builder->profile->functions.count);
     uint32_t differing = 0;
-    for (Id i = 0; i < questions->lines.count; i++) {
+    for (Id i = 0; i < asked->lines.count; i++) {
         const Id first = chains->starts.items[i];
-        const uint64_t line = questions->lines.items[i];
+        const uint64_t line = asked->lines.items[i];
         if (first == chains->starts.items[i + 1] ||
             (line > 0 && chains->frames.items[first].line != line)) {
-            differs[questions->functions.items[i]] = true;
+            differs[asked->functions.items[i]] = true;
             differing++;
         }
     }
-    if (differing > questions->lines.count / TOLERATED)
+    if (differing > asked->lines.count / TOLERATED)
         return false;
-    mend_names(builder, questions, chains);
-    for (Id i = 0; i < questions->lines.count; i++)
-        if (!differs[questions->functions.items[i]])
-            add_chain(builder, object, questions->addresses.items[i],
+    mend_names(builder, asked, chains);
+    for (Id i = 0; i < asked->lines.count; i++)
+        if (!differs[asked->functions.items[i]])
+            add_chain(builder, object, asked->table.items[i],
                       chains->frames.items + chains->starts.items[i],
                       chains->starts.items[i + 1] - chains->starts.items[i]);
     return true;
 }
 
-static bool ask_object(Builder *builder, NameId object, const Questions *questions, Error *error)
+static bool ask_object(Builder *builder, NameId object, const Addresses *asked, Error *error)
 {
     const char *name = profile_string(builder->profile, object), *problem = NULL;
     const SourceSearch *search = builder->context->search;
@@ -171,14 +171,13 @@ static bool ask_object(Builder *builder, NameId object, const Questions *questio
     } else if (!file_check_kept(search, &file, error)) {
         return false;
     } else {
-        const ToolResult result =
-            symbolize(&builder->scratch, builder->names, file.path, questions->addresses.items,
-                      questions->addresses.count, &chains);
+        const ToolResult result = symbolize(&builder->scratch, builder->names, file.path,
+                                            asked->table.items, asked->table.count, &chains);
         if (result == TOOL_IS_MISSING)
             problem = "addr2line is not on the PATH; install binutils";
         else if (result == TOOL_FAILED)
             problem = arena_printf(builder->arena, "addr2line cannot read %s", file.path);
-        else if (!take_answers(builder, object, questions, &chains))
+        else if (!take_answers(builder, object, asked, &chains))
             problem = arena_printf(builder->arena,
                                    "%s is not the build that was profiled, or has lost its debug "
                                    "information; record it anew",
@@ -194,18 +193,17 @@ static bool ask_objects(Builder *builder, const bool *wanted, Error *error)
     const Profile *profile = builder->profile;
     Arena *scratch = &builder->scratch;
     KEY_TABLE(NameId) objects = {0};
-    VECTOR(Questions) all = {0};
+    VECTOR(Addresses) all = {0};
     for (Id i = 0; i < profile->places.count; i++) {
         const Place *place = &profile->places.items[i];
         const FunctionId function = profile_owner(profile, place->fragment);
         if (!wanted[function] || place->file <= NAME_UNKNOWN)
             continue;
         const Id id = KEY_TABLE_ADD(scratch, &objects, &profile->functions.items[function].object);
-        Questions *questions = VECTOR_REACH(scratch, &all, id, (Questions){.lines = {0}});
-        if (KEY_TABLE_ADD(scratch, &questions->addresses, &place->position.address) ==
-            questions->lines.count) {
-            VECTOR_PUSH(scratch, &questions->lines, place->position.line);
-            VECTOR_PUSH(scratch, &questions->functions, function);
+        Addresses *asked = VECTOR_REACH(scratch, &all, id, (Addresses){.lines = {0}});
+        if (KEY_TABLE_ADD(scratch, &asked->table, &place->position.address) == asked->lines.count) {
+            VECTOR_PUSH(scratch, &asked->lines, place->position.line);
+            VECTOR_PUSH(scratch, &asked->functions, function);
         }
     }
     for (Id id = 0; id < all.count; id++)

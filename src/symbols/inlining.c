@@ -114,36 +114,36 @@ static bool is_users(Inlining *inlining, NameId file)
 }
 
 // Without a chain, only the function is known.
-static Spot relocate_blindly(Inlining *inlining, Spot spot)
+static Location relocate_without_chain(Inlining *inlining, Location location)
 {
-    const NameId home = inlining->profile->functions.items[spot.function].file;
-    if (inlining->refinement->mine && spot.file != home && !is_users(inlining, spot.file))
-        return (Spot){spot.function, home, {0, spot.position.address}};
-    return spot;
+    const NameId home = inlining->profile->functions.items[location.function].file;
+    if (inlining->refinement->mine && location.file != home && !is_users(inlining, location.file))
+        return (Location){location.function, home, {0, location.position.address}};
+    return location;
 }
 
-static Spot relocate(void *context, Spot spot, const Cost *costs)
+static Location relocate(void *context, Location location, const Cost *costs)
 {
     Inlining *inlining = context;
     const Refinement *refinement = inlining->refinement;
     const InlineChain chain =
-        inline_map_find(inlining->map, inlining->profile->functions.items[spot.function].object,
-                        spot.position.address);
+        inline_map_find(inlining->map, inlining->profile->functions.items[location.function].object,
+                        location.position.address);
     if (chain.count == 0)
-        return relocate_blindly(inlining, spot);
+        return relocate_without_chain(inlining, location);
     const InlineFrame *at = chain.frames;
     // The user's code inside a library's function needs a function of its own to stay in sight.
-    bool is_in_sight = !(profile_marks(inlining->profile, spot.function) & MARK_FOREIGN);
+    bool is_in_sight = !(profile_marks(inlining->profile, location.function) & MARK_FOREIGN);
     for (const InlineFrame *frame = at + 1; frame < chain.frames + chain.count; frame++) {
         if (refinement->mine && !frame->is_own)
             continue;
         if (refinement->inlines || !is_in_sight)
-            spot.function = enter(inlining, spot.function, at, frame, costs);
+            location.function = enter(inlining, location.function, at, frame, costs);
         is_in_sight = true;
         at = frame;
     }
-    spot = (Spot){spot.function, at->file, {at->line, spot.position.address}};
-    return at->is_own ? spot : relocate_blindly(inlining, spot);
+    location = (Location){location.function, at->file, {at->line, location.position.address}};
+    return at->is_own ? location : relocate_without_chain(inlining, location);
 }
 
 bool inlining_apply(Profile *profile, const Refinement *refinement, const InlineMap *map,

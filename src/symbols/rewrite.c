@@ -58,15 +58,15 @@ static FragmentId place_code(const Rewrite *rewrite, FragmentId old, Position *p
                              const Cost *costs)
 {
     const Fragment fragment = rewrite->old->fragments.items[old];
-    Spot spot = {rewrite->image[fragment.function], fragment.file, *position};
+    Location location = {rewrite->image[fragment.function], fragment.file, *position};
     // Code without a file takes the one that its function has been given.
-    if (spot.file <= NAME_UNKNOWN &&
-        spot.file == rewrite->old->functions.items[fragment.function].file)
-        spot.file = rewrite->profile->functions.items[spot.function].file;
+    if (location.file <= NAME_UNKNOWN &&
+        location.file == rewrite->old->functions.items[fragment.function].file)
+        location.file = rewrite->profile->functions.items[location.function].file;
     if (rewrite->relocate)
-        spot = rewrite->relocate(rewrite->context, spot, costs);
-    *position = spot.position;
-    return profile_add_fragment(rewrite->profile, spot.function, spot.file);
+        location = rewrite->relocate(rewrite->context, location, costs);
+    *position = location.position;
+    return profile_add_fragment(rewrite->profile, location.function, location.file);
 }
 
 static bool costs_are_absent(const Cost *costs, uint32_t width)

@@ -9,11 +9,11 @@ typedef struct {
     FunctionId function; // a new one
     NameId file;
     Position position;
-} Spot;
+} Location;
 
-// Says where code goes that would otherwise go to `spot`. `costs` are the code's own or its call's;
-// NULL for a jump.
-typedef Spot Relocator(void *context, Spot spot, const Cost *costs);
+// Says where code goes that would otherwise go to `location`. `costs` are the code's own or its
+// call's; NULL for a jump.
+typedef Location Relocator(void *context, Location location, const Cost *costs);
 
 // `identities` and `marks` are by function; the second and `relocate` may be NULL. The old tables
 // are only read. False on overflow.

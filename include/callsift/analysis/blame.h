@@ -10,6 +10,6 @@ typedef struct {
     double workload; // by how much the calls of most functions were multiplied
 } Blame;
 
-Blame blame_assign(Arena *arena, const DiffGraph *joint);
+Blame blame_assign(Arena *arena, const DiffGraph *diff);
 
 #endif

@@ -38,10 +38,10 @@ static inline Cost sides_delta(const Cost values[SIDES])
 }
 
 // Asks something of the function that names a vertex.
-bool diff_graph_function_is(const DiffGraph *joint, Id vertex,
+bool diff_graph_function_is(const DiffGraph *diff, Id vertex,
                             bool (*test)(const Names *, const Function *));
 
 // By name.
-int diff_graph_compare(const DiffGraph *joint, Id a, Id b);
+int diff_graph_compare(const DiffGraph *diff, Id a, Id b);
 
 #endif

@@ -5,6 +5,6 @@
 #include "callsift/analysis/diff_graph.h"
 
 // By vertex: how much of its growth is such cost.
-Cost *moves_find(Arena *arena, const DiffGraph *joint);
+Cost *moves_find(Arena *arena, const DiffGraph *diff);
 
 #endif

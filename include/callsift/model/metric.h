@@ -24,7 +24,7 @@ typedef struct {
 } Metric;
 
 // The columns of every cost table that is worked out from a profile. The first is always the
-// profile's first event: the analyses judge by it, so that no verdict depends on what is shown.
+// profile's first event: the analyses decide by it, so that no verdict depends on what is shown.
 typedef struct {
     const Profile *profile;
     Metric *items;
