@@ -1,6 +1,6 @@
 #include "callsift/analysis/grouping.h"
 
-#include "callsift/model/homes.h"
+#include "callsift/model/defining_file.h"
 #include "callsift/model/symbol.h"
 
 static bool *find_used(Arena *arena, const Profile *profile)
@@ -26,7 +26,7 @@ static const Function *find_identities(Arena *arena, const Profile *profile)
         if (frames[id].parent != ID_NONE)
             VECTOR_PUSH(arena, &calls,
                         (FrameCall){frames[frames[id].parent].item, frames[id].item});
-    functions_find_homes(&profile->names, functions, profile->functions.count, &calls, NULL);
+    defining_files_from_stacks(&profile->names, functions, profile->functions.count, &calls, NULL);
     return functions;
 }
 

@@ -211,7 +211,7 @@ Refinement settings_refinement(const Settings *settings, bool mine, bool is_alon
                         .inlines = common->inlines,
                         .mine = mine,
                         .uses_objects = is_alone,
-                        .finds_homes = mine || common->filter.hide.count > 0};
+                        .finds_defining_files = mine || common->filter.hide.count > 0};
 }
 
 static Refinement choose_refinement(const Settings *settings, bool is_alone)
@@ -231,8 +231,8 @@ bool session_refine(Session *session, Profile profiles[SIDES], const StringList 
                     Refinement refinement)
 {
     // A compact baseline does not show where its functions belong, and both sides must agree.
-    for (int s = 0; s < SIDES && refinement.finds_homes; s++)
-        refinement.finds_homes = paths[s].count == 0 || has_inlined_code(&profiles[s]);
+    for (int s = 0; s < SIDES && refinement.finds_defining_files; s++)
+        refinement.finds_defining_files = paths[s].count == 0 || has_inlined_code(&profiles[s]);
     for (int s = 0; s < SIDES; s++)
         if (paths[s].count > 0 &&
             !profile_refine(&profiles[s], &refinement, &session->warnings, &session->error))
@@ -339,6 +339,7 @@ bool session_load_side(Session *session, int side, unsigned keep, const StringLi
     keeps[side] = keep;
     paths[side] = *operands;
     Refinement refinement = choose_refinement(&session->settings, false);
-    refinement.finds_homes = false; // it is to be compared with profiles that are yet unknown
+    refinement.finds_defining_files =
+        false; // it is to be compared with profiles that are yet unknown
     return load_and_refine(session, keeps, paths, refinement);
 }

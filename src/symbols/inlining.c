@@ -7,6 +7,7 @@
 // calls. With `mine` it stays in rank, at shop.cpp:11. With both it goes to the copy of weigh.
 #include "callsift/analysis/ownership.h"
 #include "callsift/base/qualified.h"
+#include "callsift/model/defining_file.h"
 #include "rewrite.h"
 #include "steps.h"
 
@@ -21,42 +22,17 @@ typedef struct {
     const Refinement *refinement;
     const InlineMap *map;
     KEY_TABLE(CopyKey) keys;
-    IdList copies;  // by key
-    IdList parents; // by function
-    IdList marked;  // by name: the same with its suffix
-    IdList owners;  // by file: whether it is the user's
-    IdList homes;   // by name: the file of most of its frames
+    IdList copies;         // by key
+    IdList parents;        // by function
+    IdList marked;         // by name: the same with its suffix
+    IdList owners;         // by file: whether it is the user's
+    IdList defining_files; // by name
 } Inlining;
 
-// Debug information may give some of a function's code a line of what was inlined into it. A name
-// with a namespace is one function all the same; a bare one, such as `helper`, may be several.
-static void elect_homes(Inlining *inlining)
+static NameId defining_file_of(Inlining *inlining, const InlineFrame *frame)
 {
-    const InlineMap *map = inlining->map;
-    Arena arena = {0};
-    KEY_TABLE(CopyKey) candidates = {0};
-    IdList votes = {0}, winners = {0};
-    for (Id i = 0; i < map->frames.count; i++) {
-        const CopyKey key = {ID_NONE, map->frames.items[i].function, map->frames.items[i].file};
-        const Id id = KEY_TABLE_ADD(&arena, &candidates, &key);
-        ++*VECTOR_REACH(&arena, &votes, id, 0);
-        Id *winner = id_list_slot(&arena, &winners, key.name);
-        if (*winner == ID_NONE || votes.items[id] > votes.items[*winner])
-            *winner = id;
-    }
-    for (NameId name = 0; name < winners.count; name++) {
-        const char *text = winners.items[name] != ID_NONE ? names_string(map->names, name) : "";
-        if (strstr(text, "::") && !strstr(text, "(anonymous"))
-            *id_list_slot(&inlining->arena, &inlining->homes, name) =
-                candidates.items[winners.items[name]].file;
-    }
-    arena_free(&arena);
-}
-
-static NameId home_of(Inlining *inlining, const InlineFrame *frame)
-{
-    const NameId home = *id_list_slot(&inlining->arena, &inlining->homes, frame->function);
-    return home != ID_NONE ? home : frame->file;
+    const NameId file = *id_list_slot(&inlining->arena, &inlining->defining_files, frame->function);
+    return file != ID_NONE ? file : frame->file;
 }
 
 static FunctionId add_copy(Inlining *inlining, FunctionId parent, const InlineFrame *frame)
@@ -67,7 +43,7 @@ static FunctionId add_copy(Inlining *inlining, FunctionId parent, const InlineFr
         *name = names_add(&profile->names,
                           text_of(arena_printf(&inlining->arena, "%s" INLINED_SUFFIX,
                                                profile_string(profile, frame->function))));
-    const Function function = {*name, home_of(inlining, frame),
+    const Function function = {*name, defining_file_of(inlining, frame),
                                profile->functions.items[parent].object};
     const FunctionId copy = profile_add_twin(profile, function);
     profile_add_fragment(profile, copy, function.file);
@@ -86,7 +62,7 @@ static FunctionId enter(Inlining *inlining, FunctionId parent, const InlineFrame
                         const InlineFrame *frame, const Cost *costs)
 {
     Profile *profile = inlining->profile;
-    const CopyKey key = {parent, frame->function, home_of(inlining, frame)};
+    const CopyKey key = {parent, frame->function, defining_file_of(inlining, frame)};
     const Id id = KEY_TABLE_ADD(&inlining->arena, &inlining->keys, &key);
     if (id == inlining->copies.count) {
         const FunctionId copy = add_copy(inlining, parent, frame);
@@ -116,9 +92,9 @@ static bool is_users(Inlining *inlining, NameId file)
 // Without a chain, only the function is known.
 static Location relocate_without_chain(Inlining *inlining, Location location)
 {
-    const NameId home = inlining->profile->functions.items[location.function].file;
-    if (inlining->refinement->mine && location.file != home && !is_users(inlining, location.file))
-        return (Location){location.function, home, {0, location.position.address}};
+    const NameId file = inlining->profile->functions.items[location.function].file;
+    if (inlining->refinement->mine && location.file != file && !is_users(inlining, location.file))
+        return (Location){location.function, file, {0, location.position.address}};
     return location;
 }
 
@@ -150,7 +126,7 @@ bool inlining_apply(Profile *profile, const Refinement *refinement, const Inline
                     const Function *identities, const uint8_t *marks)
 {
     Inlining inlining = {.profile = profile, .refinement = refinement, .map = map};
-    elect_homes(&inlining);
+    inlining.defining_files = defining_files_of_inlined(&inlining.arena, map);
     const bool fits = profile_rewrite(profile, identities, marks, relocate, &inlining);
     if (profile->has_inlined) {
         id_list_slot(&inlining.arena, &inlining.parents, profile->functions.count - 1);

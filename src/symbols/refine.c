@@ -1,5 +1,5 @@
 #include "callsift/analysis/ownership.h"
-#include "callsift/base/path.h"
+#include "callsift/model/defining_file.h"
 #include "rewrite.h"
 #include "steps.h"
 
@@ -15,7 +15,7 @@ static bool renames(const Refinement *refinement)
 
 static bool relocates(const Refinement *refinement)
 {
-    return refinement->inlines || refinement->mine || refinement->finds_homes;
+    return refinement->inlines || refinement->mine || refinement->finds_defining_files;
 }
 
 bool refine_changes(const Refinement *refinement)
@@ -27,7 +27,7 @@ unsigned refine_needs(const Refinement *refinement)
 {
     if (needs_chains(refinement))
         return KEEP_SOURCE | KEEP_INSTRUCTIONS;
-    return refinement->finds_homes ? KEEP_FRAGMENTS : 0U;
+    return refinement->finds_defining_files ? KEEP_FRAGMENTS : 0U;
 }
 
 typedef struct {
@@ -68,7 +68,7 @@ static bool rename_functions(Refiner *refiner, Warnings *warnings, Error *error)
            rewrite_fail_overflow(profile, error);
 }
 
-// ---- Homes: the files that define the functions
+// ---- Defining files
 
 static bool is_users(Refiner *refiner, NameId file)
 {
@@ -76,15 +76,6 @@ static bool is_users(Refiner *refiner, NameId file)
     if (*owner == ID_NONE)
         *owner = source_owner(names_text(&refiner->profile->names, file));
     return file > NAME_UNKNOWN && *owner == SOURCE_OF_USER;
-}
-
-static bool is_better_home(const Names *names, NameId file, NameId home)
-{
-    if (home == ID_NONE)
-        return true;
-    const int order =
-        COMPARE(path_is_header(names_text(names, file)), path_is_header(names_text(names, home)));
-    return (order != 0 ? order : names_compare(names, file, home)) < 0;
 }
 
 // A plain --hide moves only a function that it would otherwise hide for its file.
@@ -97,61 +88,42 @@ static bool is_misplaced(Refiner *refiner, FunctionId function)
             patterns_match(refinement->context.hide, profile_string(refiner->profile, file)));
 }
 
-// Without a chain, the home of the user's function is one of the user's files that it has code
-// from.
-static void guess_homes(Refiner *refiner, NameId *homes)
+// Without debug information, a function of the user's is defined in one of the user's files that it
+// has code from. By whole function; NAME_UNKNOWN for one that stays where it is.
+static const NameId *guess_defining_files(Refiner *refiner)
 {
     const Profile *profile = refiner->profile;
+    NameId *files = arena_ids(&refiner->arena, refiner->functions.groups.count);
+    for (NodeId node = 0; node < refiner->functions.groups.count; node++)
+        files[node] = NAME_UNKNOWN;
+    if (!refiner->refinement->finds_defining_files || profile->traits.is_heap)
+        return files;
     for (FragmentId id = 0; id < profile->fragments.count; id++) {
         const Fragment fragment = profile->fragments.items[id];
         const NodeId node = refiner->functions.group_of[fragment.function];
         if (!refiner->foreign[node] && is_users(refiner, fragment.file) &&
-            is_misplaced(refiner, fragment.function) &&
-            is_better_home(&profile->names, fragment.file, homes[node]))
-            homes[node] = fragment.file;
+            is_misplaced(refiner, fragment.function))
+            defining_file_offer(&profile->names, &files[node], fragment.file);
     }
-}
-
-// A macro of a library may put some of a function's own code in that library's file.
-static void read_homes(Refiner *refiner, const InlineMap *map, NameId *homes, uint8_t *marks)
-{
-    const Profile *profile = refiner->profile;
-    uint64_t *lowest = ARENA_NEW(&refiner->arena, uint64_t, refiner->functions.groups.count);
-    for (Id i = 0; i < profile->places.count; i++) {
-        const Place *place = &profile->places.items[i];
-        const FunctionId function = profile_owner(profile, place->fragment);
-        const InlineChain chain = inline_map_find(map, profile->functions.items[function].object,
-                                                  place->position.address);
-        const NodeId node = refiner->functions.group_of[function];
-        if (chain.count == 0 || chain.frames[0].file <= NAME_UNKNOWN)
-            continue;
-        const uint8_t mark = chain.frames[0].is_own ? MARK_OWN : MARK_FOREIGN;
-        if (marks[node] == 0 ||
-            (mark == marks[node] ? place->position.address < lowest[node] : mark == MARK_OWN)) {
-            marks[node] = mark;
-            homes[node] = chain.frames[0].file;
-            lowest[node] = place->position.address;
-        }
-    }
+    return files;
 }
 
 // Returns whether any function has moved.
-static bool move_home(Refiner *refiner, const InlineMap *map)
+static bool move_to_defining_files(Refiner *refiner, const InlineMap *map)
 {
     const Profile *profile = refiner->profile;
-    NameId *homes = arena_ids(&refiner->arena, refiner->functions.groups.count);
-    uint8_t *marks = ARENA_NEW(&refiner->arena, uint8_t, refiner->functions.groups.count);
-    if (refiner->refinement->finds_homes && !profile->traits.is_heap)
-        guess_homes(refiner, homes);
-    if (map->addresses.count > 0)
-        read_homes(refiner, map, homes, marks);
+    const Grouping *functions = &refiner->functions;
+    const NameId *guesses = guess_defining_files(refiner);
+    const InlineFrame **frames = defining_files_from_map(
+        &refiner->arena, profile, map, functions->group_of, functions->groups.count);
     bool has_moved = false;
     for (FunctionId id = 0; id < profile->functions.count; id++) {
-        const NodeId node = refiner->functions.group_of[id];
-        if (node == ID_NONE || homes[node] == ID_NONE)
+        const NodeId node = functions->group_of[id];
+        if (node == ID_NONE || (!frames[node] && guesses[node] == NAME_UNKNOWN))
             continue;
-        refiner->identities[id].file = homes[node];
-        refiner->marks[id] = marks[node];
+        refiner->identities[id].file = frames[node] ? frames[node]->file : guesses[node];
+        if (frames[node])
+            refiner->marks[id] = frames[node]->is_own ? MARK_OWN : MARK_FOREIGN;
         has_moved = true;
     }
     return has_moved;
@@ -206,7 +178,7 @@ static bool relocate_code(Refiner *refiner, Warnings *warnings, Error *error)
                      refinement->inlines ? "some inlined calls cannot be told apart"
                                          : "inlined code stays with its function, and has no line",
                      map.problem);
-    const bool has_moved = move_home(refiner, &map);
+    const bool has_moved = move_to_defining_files(refiner, &map);
     return (!has_moved && !refinement->mine) ||
            inlining_apply(profile, refinement, &map, refiner->identities, refiner->marks) ||
            rewrite_fail_overflow(profile, error);

@@ -38,13 +38,4 @@ static inline InlineChain inline_map_find(const InlineMap *map, NameId object, u
                          map->starts.items[id + 1] - map->starts.items[id]};
 }
 
-// The innermost frame that is the user's; or 0.
-static inline uint32_t inline_chain_own(InlineChain chain)
-{
-    uint32_t at = chain.count - 1;
-    while (at > 0 && !chain.frames[at].is_own)
-        at--;
-    return at;
-}
-
 #endif

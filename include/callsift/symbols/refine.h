@@ -16,10 +16,10 @@ typedef struct {
     CodeContext context;
     const char *symbols; // an unstripped copy of an object, or NULL
     bool demangle;
-    bool inlines;      // each inlined call becomes a call
-    bool mine;         // the code of libraries goes to the user's line that it was inlined at
-    bool uses_objects; // for that; if not, it goes to its function, and has no line
-    bool finds_homes;  // a function of the user's that begins with inlined code gets its own file
+    bool inlines;              // each inlined call becomes a call
+    bool mine;                 // a library's code goes to the user's line that it was inlined at
+    bool uses_objects;         // for that; if not, it goes to its function, and has no line
+    bool finds_defining_files; // of the user's functions that begin with inlined code
 } Refinement;
 
 // The Keep flags that the profile must at least be read with.

@@ -1,7 +1,7 @@
 #include "stacks.h"
 
 #include "callsift/base/path.h"
-#include "callsift/model/homes.h"
+#include "callsift/model/defining_file.h"
 #include "callsift/model/notes.h"
 
 Id stacks_link(Loader *loader, HeapStacks *stacks, Id frame, Id callee)
@@ -59,8 +59,8 @@ void stacks_settle(Loader *loader, HeapStacks *stacks, bool has_allocators)
         if (links[i].callee != ID_NONE)
             VECTOR_PUSH(&loader->arena, &calls,
                         (FrameCall){links[i].frame, links[links[i].callee].frame});
-    functions_find_homes(names, stacks->functions, count, &calls,
-                         find_inlined(&loader->arena, stacks));
+    defining_files_from_stacks(names, stacks->functions, count, &calls,
+                               find_inlined(&loader->arena, stacks));
 }
 
 // How many frames are left without the allocator's; one, if it has no caller.

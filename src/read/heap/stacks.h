@@ -27,7 +27,7 @@ typedef struct {
     VECTOR(Link) links;
 
     // By frame, once settled
-    Function *functions; // each in its home file
+    Function *functions; // each in its defining file
     bool *is_allocator;
 } HeapStacks;
 

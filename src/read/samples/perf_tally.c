@@ -1,6 +1,6 @@
 #include "perf_tally.h"
 
-#include "callsift/base/path.h"
+#include "callsift/model/defining_file.h"
 
 #include "callsift/base/order.h"
 
@@ -94,17 +94,7 @@ static void find_objects(PerfTally *tally)
     }
 }
 
-// What comes from a header was probably inlined. The order of the samples must not matter.
-static bool is_better_home(const Names *names, NameId file, NameId home)
-{
-    if (file == home || file == NAME_UNKNOWN || home == NAME_UNKNOWN)
-        return home == NAME_UNKNOWN;
-    const int order =
-        COMPARE(path_is_header(names_text(names, file)), path_is_header(names_text(names, home)));
-    return (order != 0 ? order : names_compare(names, file, home)) < 0;
-}
-
-// A function that an earlier file of the sum had keeps its home.
+// A function that an earlier file of the sum had keeps its defining file.
 static FunctionId add_function(Profile *profile, Function function)
 {
     const Id first = *id_list_slot(&profile->arena, &profile->first_function, function.name);
@@ -118,28 +108,28 @@ static const StackEntry *find_entries(PerfTally *tally)
 {
     Profile *profile = tally->loader->profile;
     KEY_TABLE(Function) symbols = {0};
-    IdList homes = {0};
+    IdList files = {0};
     Id *symbol_of = arena_ids(&tally->arena, tally->sites.count);
     for (Id i = 0; i < tally->sites.count; i++) {
         const PerfSite *site = &tally->sites.items[i];
         const Function symbol = {site->name, NAME_UNKNOWN, site->object};
         symbol_of[i] = KEY_TABLE_ADD(&tally->arena, &symbols, &symbol);
-        NameId *home = VECTOR_REACH(&tally->arena, &homes, symbol_of[i], NAME_UNKNOWN);
-        if (is_better_home(&profile->names, site->file, *home))
-            *home = site->file;
+        defining_file_offer(&profile->names,
+                            VECTOR_REACH(&tally->arena, &files, symbol_of[i], NAME_UNKNOWN),
+                            site->file);
     }
     FunctionId *added = arena_ids(&tally->arena, symbols.count);
     for (Id i = 0; i < symbols.count; i++) {
         const Function symbol = symbols.items[i];
-        added[i] = add_function(profile, (Function){symbol.name, homes.items[i], symbol.object});
+        added[i] = add_function(profile, (Function){symbol.name, files.items[i], symbol.object});
     }
     StackEntry *entries = ARENA_NEW(&tally->arena, StackEntry, tally->sites.count);
     for (Id i = 0; i < tally->sites.count; i++) {
         const PerfSite *site = &tally->sites.items[i];
         const FunctionId function = added[symbol_of[i]];
-        const NameId home = profile->functions.items[function].file;
+        const NameId defining = profile->functions.items[function].file;
         entries[i] =
-            (StackEntry){function, site->file == NAME_UNKNOWN ? home : site->file, site->line};
+            (StackEntry){function, site->file == NAME_UNKNOWN ? defining : site->file, site->line};
     }
     return entries;
 }
