@@ -2,7 +2,8 @@
 #ifndef CALLSIFT_ANALYSIS_FOLDING_H
 #define CALLSIFT_ANALYSIS_FOLDING_H
 
-#include "callsift/analysis/pairing.h"
+#include "callsift/analysis/sides.h"
+#include "callsift/base/pattern.h"
 
 // Fills side->grouping and side->of_whole.
 void folding_apply(Arena *arena, const CallGraph *graph, const Patterns *renames, bool plain_rust,

@@ -4,6 +4,8 @@
 // Say both builds have a static helper in net/util.c and another in db/util.c. The key "helper in
 // util.c" fits two on each side, so it pairs neither. The next has one more folder, and pairs both.
 // Only the last rounds leave the file or the parameters out, for a function that moved or changed.
+#include "callsift/analysis/pairing.h"
+
 #include "callsift/analysis/ownership.h"
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"

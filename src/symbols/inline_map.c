@@ -1,9 +1,10 @@
 // Asks addr2line, and believes it only if it gives the addresses the lines that Valgrind gave them.
+#include "callsift/symbols/inline_map.h"
+
 #include "callsift/analysis/ownership.h"
 #include "callsift/base/path.h"
 #include "callsift/model/symbol.h"
 #include "callsift/symbols/binutils.h"
-#include "callsift/symbols/refine.h"
 
 // An object is another build if more than this part of its lines differ.
 enum { TOLERATED = 200 };

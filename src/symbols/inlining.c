@@ -19,8 +19,7 @@ typedef struct {
 typedef struct {
     Arena arena;
     Profile *profile;
-    const Refinement *refinement;
-    const InlineMap *map;
+    InliningRules rules;
     KEY_TABLE(CopyKey) keys;
     IdList copies;         // by key
     IdList parents;        // by function
@@ -81,7 +80,7 @@ static FunctionId enter(Inlining *inlining, FunctionId parent, const InlineFrame
 
 static bool is_users(Inlining *inlining, NameId file)
 {
-    const Patterns *own = inlining->refinement->context.own;
+    const Patterns *own = inlining->rules.context->own;
     const Text path = names_text(&inlining->profile->names, file);
     Id *verdict = id_list_slot(&inlining->arena, &inlining->owners, file);
     if (*verdict == ID_NONE)
@@ -93,7 +92,7 @@ static bool is_users(Inlining *inlining, NameId file)
 static Location relocate_without_chain(Inlining *inlining, Location location)
 {
     const NameId file = inlining->profile->functions.items[location.function].file;
-    if (inlining->refinement->mine && location.file != file && !is_users(inlining, location.file))
+    if (inlining->rules.mine && location.file != file && !is_users(inlining, location.file))
         return (Location){location.function, file, {0, location.position.address}};
     return location;
 }
@@ -101,19 +100,18 @@ static Location relocate_without_chain(Inlining *inlining, Location location)
 static Location relocate(void *context, Location location, const Cost *costs)
 {
     Inlining *inlining = context;
-    const Refinement *refinement = inlining->refinement;
-    const InlineChain chain =
-        inline_map_find(inlining->map, inlining->profile->functions.items[location.function].object,
-                        location.position.address);
+    const InlineChain chain = inline_map_find(
+        inlining->rules.map, inlining->profile->functions.items[location.function].object,
+        location.position.address);
     if (chain.count == 0)
         return relocate_without_chain(inlining, location);
     const InlineFrame *at = chain.frames;
     // The user's code inside a library's function needs a function of its own to stay in sight.
     bool is_in_sight = !(profile_marks(inlining->profile, location.function) & MARK_FOREIGN);
     for (const InlineFrame *frame = at + 1; frame < chain.frames + chain.count; frame++) {
-        if (refinement->mine && !frame->is_own)
+        if (inlining->rules.mine && !frame->is_own)
             continue;
-        if (refinement->inlines || !is_in_sight)
+        if (inlining->rules.inlines || !is_in_sight)
             location.function = enter(inlining, location.function, at, frame, costs);
         is_in_sight = true;
         at = frame;
@@ -122,12 +120,12 @@ static Location relocate(void *context, Location location, const Cost *costs)
     return at->is_own ? location : relocate_without_chain(inlining, location);
 }
 
-bool inlining_apply(Profile *profile, const Refinement *refinement, const InlineMap *map,
-                    const Function *identities, const uint8_t *marks)
+bool inlining_apply(Profile *profile, InliningRules rules, const Function *identities,
+                    const uint8_t *marks, Error *error)
 {
-    Inlining inlining = {.profile = profile, .refinement = refinement, .map = map};
-    inlining.defining_files = defining_files_of_inlined(&inlining.arena, map);
-    const bool fits = profile_rewrite(profile, identities, marks, relocate, &inlining);
+    Inlining inlining = {.profile = profile, rules};
+    inlining.defining_files = defining_files_of_inlined(&inlining.arena, rules.map);
+    const bool fits = profile_rewrite(profile, identities, marks, relocate, &inlining, error);
     if (profile->has_inlined) {
         id_list_slot(&inlining.arena, &inlining.parents, profile->functions.count - 1);
         levels_mark_inlined(profile, &inlining.parents);

@@ -86,7 +86,7 @@ bool profile_number_nameless(Profile *profile, const Profile *whole, Error *erro
         identities[id] = profile->functions.items[id];
         identities[id].name = rename_function(&numbering, profile, &spare, &identities[id]);
     }
-    const bool fits = profile_rewrite(profile, identities, NULL, NULL, NULL);
+    const bool fits = profile_rewrite(profile, identities, NULL, NULL, NULL, error);
     arena_free(&numbering.arena);
-    return fits || rewrite_fail_overflow(profile, error);
+    return fits;
 }

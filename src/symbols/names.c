@@ -119,22 +119,22 @@ static bool name_functions(Arena *arena, Profile *profile, const char *file, Fun
                 profile_string(profile, object));
 }
 
-bool names_from_symbols(Profile *profile, const Refinement *refinement, Function *identities,
-                        bool *changed, Error *error)
+bool names_from_symbols(Profile *profile, const char *path, const SourceSearch *search,
+                        Function *identities, Error *error)
 {
-    SourceFile file = {refinement->symbols, refinement->symbols};
+    SourceFile file = {path, path};
     if (!path_is_regular(file.path, &file.status))
         return FAIL(error, "--symbols: %s is no file", file.path);
     Arena arena = {0};
-    *changed = file_check_kept(refinement->context.search, &file, error) &&
-               name_functions(&arena, profile, file.path, identities, error);
+    const bool ok = file_check_kept(search, &file, error) &&
+                    name_functions(&arena, profile, file.path, identities, error);
     arena_free(&arena);
-    return *changed;
+    return ok;
 }
 
 // ---- Mangled names
 
-void names_demangle(Profile *profile, Function *identities, bool *changed, Warnings *warnings)
+bool names_demangle(Profile *profile, Function *identities, Warnings *warnings)
 {
     Arena arena = {0};
     KEY_TABLE(NameId) mangled = {0};
@@ -152,12 +152,11 @@ void names_demangle(Profile *profile, Function *identities, bool *changed, Warni
         warnings_add(warnings, "--demangle: c++filt %s, so the names stay as they are",
                      result == TOOL_IS_MISSING ? "is not on the PATH" : "failed");
     Buffer spare = {.arena = &arena};
-    for (FunctionId id = 0; id < profile->functions.count && result == TOOL_ANSWERED; id++) {
-        if (index_of[id] < mangled.count) {
+    const bool changes = mangled.count > 0 && result == TOOL_ANSWERED;
+    for (FunctionId id = 0; id < profile->functions.count && changes; id++)
+        if (index_of[id] < mangled.count)
             identities[id].name =
                 with_base(profile, &spare, identities[id].name, mangled.items[index_of[id]]);
-            *changed = true;
-        }
-    }
     arena_free(&arena);
+    return changes;
 }

@@ -1,3 +1,5 @@
+#include "callsift/symbols/refine.h"
+
 #include "callsift/analysis/ownership.h"
 #include "callsift/model/defining_file.h"
 #include "rewrite.h"
@@ -54,18 +56,18 @@ static bool rename_functions(Refiner *refiner, Warnings *warnings, Error *error)
 {
     Profile *profile = refiner->profile;
     const Refinement *refinement = refiner->refinement;
-    bool changed = false;
     start_identities(refiner);
-    if (refinement->symbols &&
-        !names_from_symbols(profile, refinement, refiner->identities, &changed, error))
-        return false;
-    if (changed)
+    if (refinement->symbols) {
+        if (!names_from_symbols(profile, refinement->symbols, refinement->context.search,
+                                refiner->identities, error))
+            return false;
         warnings_add(warnings, "Valgrind sees no tail calls in a stripped program, so a function "
                                "that is only jumped to counts as part of its caller");
-    if (refinement->demangle)
-        names_demangle(profile, refiner->identities, &changed, warnings);
-    return !changed || profile_rewrite(profile, refiner->identities, NULL, NULL, NULL) ||
-           rewrite_fail_overflow(profile, error);
+    }
+    const bool demangled =
+        refinement->demangle && names_demangle(profile, refiner->identities, warnings);
+    return !(refinement->symbols || demangled) ||
+           profile_rewrite(profile, refiner->identities, NULL, NULL, NULL, error);
 }
 
 // ---- Defining files
@@ -179,9 +181,9 @@ static bool relocate_code(Refiner *refiner, Warnings *warnings, Error *error)
                                          : "inlined code stays with its function, and has no line",
                      map.problem);
     const bool has_moved = move_to_defining_files(refiner, &map);
+    const InliningRules rules = {refinement->inlines, refinement->mine, &refinement->context, &map};
     return (!has_moved && !refinement->mine) ||
-           inlining_apply(profile, refinement, &map, refiner->identities, refiner->marks) ||
-           rewrite_fail_overflow(profile, error);
+           inlining_apply(profile, rules, refiner->identities, refiner->marks, error);
 }
 
 bool profile_refine(Profile *profile, const Refinement *refinement, Warnings *warnings,

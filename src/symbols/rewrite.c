@@ -164,7 +164,7 @@ static void copy_stacks_and_parts(Arena *arena, const Rewrite *rewrite)
 }
 
 bool profile_rewrite(Profile *profile, const Function *identities, const uint8_t *marks,
-                     Relocator *relocate, void *context)
+                     Relocator *relocate, void *context, Error *error)
 {
     Arena arena = {0};
     const Profile old = *profile;
@@ -175,10 +175,6 @@ bool profile_rewrite(Profile *profile, const Function *identities, const uint8_t
     const bool fits = copy_transfers(&rewrite);
     copy_stacks_and_parts(&arena, &rewrite);
     arena_free(&arena);
-    return fits;
-}
-
-bool rewrite_fail_overflow(const Profile *profile, Error *error)
-{
-    return FAIL(error, "%s: the costs of calls do not fit in signed 64 bits", profile->origin.path);
+    return fits ||
+           FAIL(error, "%s: the costs of calls do not fit in signed 64 bits", profile->origin.path);
 }

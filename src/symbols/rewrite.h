@@ -16,12 +16,9 @@ typedef struct {
 typedef Location Relocator(void *context, Location location, const Cost *costs);
 
 // `identities` and `marks` are by function; the second and `relocate` may be NULL. The old tables
-// are only read. False on overflow.
+// are only read. Fails on overflow.
 bool profile_rewrite(Profile *profile, const Function *identities, const uint8_t *marks,
-                     Relocator *relocate, void *context);
-
-// Sets the error for such an overflow, and returns false.
-bool rewrite_fail_overflow(const Profile *profile, Error *error);
+                     Relocator *relocate, void *context, Error *error);
 
 void profile_mark(Profile *profile, FunctionId function, unsigned marks);
 

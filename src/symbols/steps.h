@@ -2,16 +2,22 @@
 #ifndef CALLSIFT_SYMBOLS_STEPS_H
 #define CALLSIFT_SYMBOLS_STEPS_H
 
-#include "callsift/symbols/refine.h"
+#include "callsift/symbols/inline_map.h"
 
-// names.c. Both change `identities`, which are by function, and set *changed if they do.
-bool names_from_symbols(Profile *profile, const Refinement *refinement, Function *identities,
-                        bool *changed, Error *error);
-void names_demangle(Profile *profile, Function *identities, bool *changed, Warnings *warnings);
+// names.c. Both change `identities`, which are by function. The second returns whether it did.
+bool names_from_symbols(Profile *profile, const char *path, const SourceSearch *search,
+                        Function *identities, Error *error);
+bool names_demangle(Profile *profile, Function *identities, Warnings *warnings);
 
-// inlining.c. `marks` are by function.
-bool inlining_apply(Profile *profile, const Refinement *refinement, const InlineMap *map,
-                    const Function *identities, const uint8_t *marks);
+typedef struct {
+    bool inlines, mine; // as in Refinement
+    const CodeContext *context;
+    const InlineMap *map;
+} InliningRules;
+
+// inlining.c. `identities` and `marks` are by function.
+bool inlining_apply(Profile *profile, InliningRules rules, const Function *identities,
+                    const uint8_t *marks, Error *error);
 
 // levels.c: marks the inlined functions that may run inside themselves by way of a real call.
 // `parents` has, for each inlined copy, the function or copy that it lies in, and ID_NONE for

@@ -6,7 +6,7 @@
 #include "callsift/base/vector.h"
 
 typedef struct {
-    Id from, to;
+    Id from, to; // arcs_spread leaves out an arc whose `from` is ID_NONE
 } Arc;
 
 typedef VECTOR(Arc) ArcList;

@@ -2,15 +2,7 @@
 #ifndef CALLSIFT_SYMBOLS_REFINE_H
 #define CALLSIFT_SYMBOLS_REFINE_H
 
-#include "callsift/base/pattern.h"
-#include "callsift/model/inlined.h"
-#include "callsift/symbols/source.h"
-
-// Where the program's files are, and which of its code is the user's.
-typedef struct {
-    const SourceSearch *search;
-    const Patterns *own, *hide;
-} CodeContext;
+#include "callsift/symbols/inline_map.h"
 
 typedef struct {
     CodeContext context;
@@ -35,11 +27,5 @@ bool profile_refine(Profile *profile, const Refinement *refinement, Warnings *wa
 // This numbers those of the user's objects in their order, as in "0x0 #3".
 // The profile is all or part of `whole`, whose functions are the ones to be counted.
 bool profile_number_nameless(Profile *profile, const Profile *whole, Error *error);
-
-// Looks up the addresses of the functions that `wanted` marks, with one call of addr2line for each
-// object. `names` extend the profile's, and get more. Fails only if the report would replace an
-// object.
-bool inline_map_build(Arena *arena, const Profile *profile, Names *names, const bool *wanted,
-                      const CodeContext *context, InlineMap *map, Error *error);
 
 #endif
