@@ -12,7 +12,7 @@ void browser_say(Browser *browser, const char *message)
 static Lens *get_lens(Browser *browser, Slice slice, unsigned needs, unsigned wants)
 {
     const Question question = {slice, browser->mine, browser->event};
-    Lens *lens = wants != 0 && !browser->shelf.host->has_base
+    Lens *lens = wants != 0 && !browser->shelf.has_base
                      ? shelf_get(&browser->shelf, &question, needs | wants, &browser->message)
                      : NULL;
     return lens ? lens : shelf_get(&browser->shelf, &question, needs, &browser->message);
@@ -106,11 +106,21 @@ void browser_choose_event(Browser *browser, const char *event)
     choose(browser, browser->mine, kept);
 }
 
-Browser *browser_open(Arena *arena, const Host *host, const BrowseOptions *options, Error *error)
+Browser *browser_open(Arena *arena, const Host *host, const BrowseOptions *options,
+                      Warnings *warnings, Error *error)
 {
     Browser *browser = ARENA_NEW(arena, Browser, 1);
     browser->shelf.host = host;
     browser->shelf.common = options->common;
+    browser->shelf.has_base = options->sources[OLD].paths.count > 0;
+    browser->shelf.warnings = warnings;
+    if (!files_open(arena, &browser->shelf.files, options->sources, warnings, error)) {
+        files_close(&browser->shelf.files);
+        return NULL;
+    }
+    browser->shelf.least_keep =
+        CALLS_NEEDS | KEEP_PARTS |
+        (browser->shelf.files.size < options->large_bytes ? KEEP_LINES : 0U);
     browser->options = *options;
     browser->mine = options->common->filter.mine;
     names_init(&browser->events, &browser->arena);
@@ -119,7 +129,7 @@ Browser *browser_open(Arena *arena, const Host *host, const BrowseOptions *optio
     const PageKind *kind = by == BY_LINE ? &LINES_PAGE : &FUNCTIONS_PAGE;
     if (by >= BY_PART)
         kind = &PARTS_PAGE;
-    else if (host->has_base && by == BY_FUNCTION)
+    else if (browser->shelf.has_base && by == BY_FUNCTION)
         kind = &CAUSES_PAGE;
     Page first = browser_draft(browser, kind);
     first.by = by;

@@ -63,6 +63,7 @@ void shelf_free(Shelf *shelf)
 {
     reading_free(shelf, shelf->whole);
     reading_free(shelf, shelf->sliced);
+    files_close(&shelf->files);
 }
 
 // The reading that is there stays until a better one has succeeded.
@@ -75,11 +76,12 @@ static Reading *get_reading(Shelf *shelf, Slice slice, unsigned keep, Error *err
     Reading *reading = ARENA_NEW(&arena, Reading, 1);
     reading->arena = arena;
     reading->slice = slice;
-    reading->keep = keep | shelf->host->least_keep |
+    reading->keep = keep | shelf->least_keep |
                     (*place && slice_equal((*place)->slice, slice) ? (*place)->keep : 0);
     Loaded *raw = &reading->raw;
-    if (!shelf->host->read(shelf->host->context, raw->profiles, slice, reading->keep,
-                           &raw->warnings, error)) {
+    shelf->host->announce(shelf->host->context, "reading");
+    warnings_append(&raw->warnings, shelf->warnings);
+    if (!files_read(&shelf->files, slice, reading->keep, raw->profiles, &raw->warnings, error)) {
         reading_free(shelf, reading);
         return NULL;
     }
@@ -89,15 +91,18 @@ static Reading *get_reading(Shelf *shelf, Slice slice, unsigned keep, Error *err
     return *place = reading;
 }
 
-static const Loaded *get_refined(const Host *host, Reading *reading, bool mine, Error *error)
+static const Loaded *get_refined(const Shelf *shelf, Reading *reading, bool mine, Error *error)
 {
     Loaded *refined = &reading->refined[mine];
     if (refined->is_ready)
         return refined;
-    for (int s = host->has_base ? OLD : NEW; s < SIDES; s++)
+    for (int s = shelf->has_base ? OLD : NEW; s < SIDES; s++)
         profile_share(&refined->profiles[s], &reading->raw.profiles[s]);
-    refined->is_ready =
-        host->refine(host->context, refined->profiles, mine, &refined->warnings, error);
+    if (mine)
+        shelf->host->announce(shelf->host->context, "finding your own code");
+    const Source sources[] = {files_source(&shelf->files, OLD, mine),
+                              files_source(&shelf->files, NEW, mine)};
+    refined->is_ready = sources_refine(sources, refined->profiles, &refined->warnings, error);
     if (refined->is_ready)
         return refined;
     loaded_free(refined);
@@ -162,16 +167,15 @@ static bool lens_open(Lens *lens, const Shelf *shelf, const Profile profiles[SID
     lens->sources = (SourceCache){&lens->arena, &lens->common.search, profiles[NEW].origin.path,
                                   &lens->warnings};
     names_init(&lens->source_names, &lens->arena);
-    return shelf->host->has_base ? open_against_base(lens, profiles)
-                                 : open_alone(lens, &profiles[NEW]);
+    return shelf->has_base ? open_against_base(lens, profiles) : open_alone(lens, &profiles[NEW]);
 }
 
 Lens *shelf_get(Shelf *shelf, const Question *question, unsigned keep, Error *error)
 {
-    const Host *host = shelf->host;
-    Reading *reading = get_reading(shelf, question->slice,
-                                   keep | host->needs(host->context, question->mine), error);
-    const Loaded *refined = reading ? get_refined(host, reading, question->mine, error) : NULL;
+    const Source source = files_source(&shelf->files, NEW, question->mine);
+    Reading *reading =
+        get_reading(shelf, question->slice, keep | refine_needs(&source.refinement), error);
+    const Loaded *refined = reading ? get_refined(shelf, reading, question->mine, error) : NULL;
     if (!refined)
         return NULL;
     for (Lens *lens = shelf->lenses; lens < shelf->lenses + COUNT_OF(shelf->lenses); lens++)

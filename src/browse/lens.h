@@ -7,6 +7,7 @@
 #include "callsift/report/view.h"
 #include "callsift/view/base_rows.h"
 #include "callsift/view/stacks.h"
+#include "files.h"
 
 typedef struct {
     Slice slice;
@@ -61,6 +62,10 @@ typedef struct {
 typedef struct {
     const Host *host;
     const CommonOptions *common;
+    ProfileFiles files;
+    unsigned least_keep;
+    bool has_base;
+    const Warnings *warnings;
     Reading *whole, *sliced;
     Lens lenses[2];
     Lens *latest;

@@ -4,7 +4,6 @@
 #include "callsift/output/save.h"
 #include "callsift/view/find.h"
 #include "commands.h"
-#include "terminal.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -50,7 +49,7 @@ static bool run_command(Session *session)
     }
     if (!settings_complete(settings, &session->error))
         return false;
-    session->report.jobs = session->report.out->jobs = settings->load.method.jobs;
+    session->report.jobs = session->report.out->jobs = settings_jobs(settings);
     return session->command->run(session);
 }
 
@@ -106,6 +105,8 @@ int cli_run(int argc, char **argv, unsigned least_keep)
     for (int s = 0; s < SIDES; s++)
         profile_free(&session.profiles[s]);
     settings_free(&session.settings);
+    for (Id i = 0; i < session.planned.count; i++)
+        settings_free(session.planned.items[i]);
     arena_free(&session.warnings.arena);
     arena_free(&session.arena);
     if (!ok || session.report.problems.count > 0)

@@ -2,17 +2,18 @@
 #ifndef CALLSIFT_CLI_COMMANDS_H
 #define CALLSIFT_CLI_COMMANDS_H
 
-#include "callsift/analysis/pairing.h"
-#include "callsift/symbols/refine.h"
 #include "options.h"
+#include "terminal.h"
 
 typedef struct Command Command;
 
 typedef struct {
     Arena arena;
     const Command *command;
-    bool command_named; // as opposed to implied
-    Settings settings;
+    bool command_named;         // as opposed to implied
+    Settings settings;          // they do not change once the command runs
+    VECTOR(Settings *) planned; // those of a suite file's lines
+    Progress progress;
     unsigned least_keep;
     Profile profiles[SIDES]; // a command that reads one has it as the new one
     Report report;
@@ -46,7 +47,13 @@ bool settings_take(Session *session, Settings *settings, GivenOption given);
 void help_write(const Session *session);
 bool run_completions(Session *session);
 
-// ---- run.c, and a run_NAME.c for each of the last five
+// ---- plan.c
+
+// An option of the command line replaces those of its name on a benchmark's line, and those replace
+// the defaults. A limit replaces only one on the same event and function.
+bool plan_read(Session *session, const char *path, Plan *plan);
+
+// ---- run.c, run_browse.c, run_record.c and run_suite.c
 
 bool run_annotate(Session *session);
 bool run_top(Session *session);
@@ -63,34 +70,14 @@ bool run_record(Session *session);
 bool run_check(Session *session);
 bool run_trend(Session *session);
 
-// ---- load.c
+// ---- sources.c
 
-// Refuses an -o that names one of the inputs.
-bool session_check_output(Session *session, const StringList *inputs);
+// What the settings say to load for a side, with no paths yet.
+Source session_source(Session *session, const Settings *settings, int side);
+BenchmarkOptions session_benchmark(Session *session, const Settings *settings);
 
-// Reads the operands as the new profile. With none, it reads the newest run in the working
-// directory.
-bool session_load(Session *session, unsigned keep);
-
-// Reads each side that has files or folders, in place of what the session held.
-bool session_load_sides(Session *session, const unsigned keep[SIDES],
-                        const StringList operands[SIDES]);
-
-// The same, with the operands as the new side.
-bool session_load_against(Session *session, unsigned keep, const StringList *old_paths);
-
-// Reads one side, and leaves the other as it is.
-bool session_load_side(Session *session, int side, unsigned keep, const StringList *operands);
-
-// The steps of those, for the browser, which keeps profiles of its own. The first gives the session
-// the newest run as its operands if it has none.
-bool session_choose_operands(Session *session, bool is_alone);
-bool session_find_paths(Session *session, const StringList operands[SIDES], StringList paths[SIDES],
-                        bool only_folders[SIDES]);
-bool session_read(Session *session, Profile profiles[SIDES], const unsigned keep[SIDES],
-                  const StringList paths[SIDES], const bool only_folders[SIDES]);
-Refinement settings_refinement(const Settings *settings, bool mine, bool is_alone);
-bool session_refine(Session *session, Profile profiles[SIDES], const StringList paths[SIDES],
-                    Refinement refinement);
+// The sides of a command that shows one profile: that of --base, if any, and the one at `paths`.
+// With none of those, it is the newest run in the working directory.
+bool session_sources(Session *session, StringList paths, Source sources[SIDES]);
 
 #endif

@@ -2,8 +2,6 @@
 
 #include "terminal.h"
 
-#include <stdlib.h>
-
 enum {
     FOR_GATES = FOR_DIFF | FOR_CHECK,
     FOR_RECORDERS = FOR_RECORD | FOR_CHECK,
@@ -186,9 +184,9 @@ const Option OPTIONS[] = {
 
     {"part", 0, TAKES_STRING, "PART", FOR_READERS, IN(part),
      "read only the dump with this number or label", ONCE_FOR_EACH_SIDE},
-    {"thread", 0, TAKES_NUMBER, "N", FOR_READERS, IN(load.choice.thread),
+    {"thread", 0, TAKES_NUMBER, "N", FOR_READERS, IN(thread),
      "read only this thread", ONCE_FOR_EACH_SIDE},
-    {"partial", 0, TAKES_NOTHING, NULL, FOR_READERS, IN(load.partial),
+    {"partial", 0, TAKES_NOTHING, NULL, FOR_READERS, IN(partial),
      "accept a damaged, unfinished or incomplete run"},
     {"jobs", 0, TAKES_NUMBER, "N", FOR_READERS & ~FOR_CHECK, IN(jobs),
      "use N threads (the CPUs available)"},
@@ -208,54 +206,53 @@ Settings settings_default(void)
     return (Settings){.classic = {.show_percents = true, .auto_annotate = true}};
 }
 
-bool settings_complete(Settings *settings, Error *error)
-{
-    if (settings->jobs.given && settings->jobs.number == 0)
-        return FAIL(error, "--jobs takes a number from 1 up");
-    settings->load.method.scanner = getenv("CALLSIFT_SCANNER");
-    settings->load.method.jobs =
-        settings->jobs.given ? (unsigned)MIN(settings->jobs.number, MOST_JOBS) : processor_count();
-    settings->common.search.output = settings_name_output(settings) ? settings->output : NULL;
-    Optional *number = &settings->load.choice.part;
-    number->given = settings->part && text_to_decimal(text_of(settings->part), &number->number);
-    settings->load.choice.label = number->given ? NULL : settings->part;
-    settings->common.filter.mine |= settings->common.filter.own.count > 0;
-    if (settings->base.count > 0 && (settings->common.inlines || settings->symbols))
-        return FAIL(error,
-                    "%s needs the program that was profiled, and cannot go with --base, which is "
-                    "of another build",
-                    settings->symbols ? "--symbols" : "--inlines");
-    settings->diff.accepts_incomplete = settings->load.partial;
-    settings->diff.chose_subset =
-        settings->part || settings->load.choice.thread.given || settings->diff.by == BY_PART;
-    return true;
-}
-
-// Those before --vs serve the new side too, unless it has its own. Those after all operands serve
-// the old side too, in the same way.
-bool settings_split_sides(Settings *settings, Error *error)
+// Settles which side each --part and --thread of `diff` is for. Those before --vs serve the new
+// side too, unless it has its own. Those after all operands serve the old side too, in the same
+// way.
+static void split_sides(Settings *settings)
 {
     Settings *new = settings->new_side;
     if (!new)
-        return true;
+        return;
     for (Id i = 0; i < new->given.count; i++) {
         const bool is_part = string_equal(new->given.items[i].option->name, "part");
         if (new->given.items[i].operands_before < settings->operands.count)
             continue;
         if (is_part && !settings->part)
             settings->part = new->part;
-        if (!is_part && !settings->load.choice.thread.given)
-            settings->load.choice.thread = new->load.choice.thread;
+        if (!is_part && !settings->thread.given)
+            settings->thread = new->thread;
     }
     if (!new->part)
         new->part = settings->part;
-    if (!new->load.choice.thread.given)
-        new->load.choice.thread = settings->load.choice.thread;
-    if (!settings_complete(settings, error) || !settings_complete(new, error))
-        return false;
-    settings->diff.chose_subset &=
-        !settings->part == !new->part &&
-        settings->load.choice.thread.given == new->load.choice.thread.given;
+    if (!new->thread.given)
+        new->thread = settings->thread;
+}
+
+unsigned settings_jobs(const Settings *settings)
+{
+    return settings->jobs.given ? (unsigned)MIN(settings->jobs.number, MOST_JOBS)
+                                : processor_count();
+}
+
+bool settings_complete(Settings *settings, Error *error)
+{
+    if (settings->jobs.given && settings->jobs.number == 0)
+        return FAIL(error, "--jobs takes a number from 1 up");
+    if (settings->base.count > 0 && (settings->common.inlines || settings->symbols))
+        return FAIL(error,
+                    "%s needs the program that was profiled, and cannot go with --base, which is "
+                    "of another build",
+                    settings->symbols ? "--symbols" : "--inlines");
+    settings->common.search.output = settings_name_output(settings) ? settings->output : NULL;
+    settings->common.filter.mine |= settings->common.filter.own.count > 0;
+    settings->trend.as_chart = settings->format == FORMAT_CHART;
+    settings->diff.accepts_incomplete = settings->partial;
+    split_sides(settings);
+    const Settings *new = settings->new_side ? settings->new_side : settings;
+    settings->diff.chose_subset =
+        (settings->part || settings->thread.given || settings->diff.by == BY_PART) &&
+        !settings->part == !new->part && settings->thread.given == new->thread.given;
     return true;
 }
 

@@ -2,9 +2,7 @@
 #ifndef CALLSIFT_CLI_OPTIONS_H
 #define CALLSIFT_CLI_OPTIONS_H
 
-#include "callsift/read/load.h"
-#include "callsift/record/record.h"
-#include "callsift/report/report.h"
+#include "callsift/suite/suite.h"
 
 typedef enum {
     FOR_ANNOTATE = 1 << 0,
@@ -36,11 +34,6 @@ typedef struct {
     uint32_t operands_before;
 } GivenOption;
 
-typedef struct {
-    const char *baseline, *keep;
-    bool accept;
-} CheckOptions;
-
 typedef struct Settings {
     CommonOptions common;
     ClassicOptions classic;
@@ -55,12 +48,11 @@ typedef struct Settings {
     RecordOptions record;
     CheckOptions check;
     const char *suite, *symbols;
-    bool judges_labels; // beside the whole run, as a suite does
     bool compact;
 
-    LoadOptions load;
     const char *part;
-    Optional jobs;
+    Optional thread, jobs;
+    bool partial;
     unsigned format, colour, names;
     const char *output;
     StringList base;
@@ -125,8 +117,7 @@ Settings settings_default(void);
 // Works out the fields that follow from several options.
 bool settings_complete(Settings *settings, Error *error);
 
-// Settles which side each --part and --thread of `diff` is for.
-bool settings_split_sides(Settings *settings, Error *error);
+unsigned settings_jobs(const Settings *settings);
 
 void settings_free(Settings *settings);
 

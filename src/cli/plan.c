@@ -1,7 +1,7 @@
-#include "plan.h"
-
+// A suite file, as the options of each of its benchmarks.
 #include "callsift/read/files.h"
-#include "callsift/record/suite_file.h"
+#include "callsift/suite/suite_file.h"
+#include "commands.h"
 
 #include <inttypes.h>
 
@@ -11,10 +11,13 @@ static const char COMMAND_LINE_ONLY[] =
 
 static const GivenLimit DEFAULT_LIMITS[] = {{"fail-total", "2%"}, {"fail-drop", "50%"}};
 
-bool plan_fail(Session *session, const char *place)
+// They last as long as the session, which frees them.
+static Settings *new_settings(Session *session)
 {
-    const Error cause = session->error;
-    return FAIL(&session->error, "%s: %s", place, cause.message);
+    Settings *settings = ARENA_NEW(&session->arena, Settings, 1);
+    *settings = settings_default();
+    VECTOR_PUSH(&session->arena, &session->planned, settings);
+    return settings;
 }
 
 static bool check_options(Session *session, const Settings *settings)
@@ -50,8 +53,9 @@ static bool names_option(const Settings *settings, const Option *option)
 }
 
 static bool combine(Session *session, const Settings *defaults, const Settings *own,
-                    Settings *settings)
+                    BenchmarkOptions *options)
 {
+    Settings *settings = new_settings(session);
     const Settings *const layers[] = {defaults, own, &session->settings};
     for (size_t i = 0; i < COUNT_OF(DEFAULT_LIMITS); i++)
         VECTOR_PUSH(&session->arena, &settings->diff.limits, DEFAULT_LIMITS[i]);
@@ -68,70 +72,51 @@ static bool combine(Session *session, const Settings *defaults, const Settings *
                 return false;
         }
     }
-    settings->load.has_whole_runs = settings->judges_labels = true;
-    settings->diff.has_baseline = session->settings.diff.has_baseline;
-    return settings_complete(settings, &session->error);
+    if (!settings_complete(settings, &session->error))
+        return false;
+    *options = session_benchmark(session, settings);
+    options->judges_labels = true;
+    for (int s = 0; s < SIDES; s++)
+        options->sources[s].options.has_whole_runs = true;
+    return true;
 }
 
-static const char *place_of(Session *session, const char *path, const SuiteEntry *entry)
+static const char *place_of(Session *session, const Plan *plan, const SuiteEntry *entry)
 {
-    return arena_printf(&session->arena, "%s:%" PRIu64, path, entry->line);
-}
-
-static bool add_benchmark(Session *session, const char *path, const SuiteEntry *entry,
-                          const Settings *defaults, Plan *plan)
-{
-    const char *place = place_of(session, path, entry);
-    VECTOR_PUSH(&session->arena, &plan->benchmarks,
-                (Planned){entry->name, place, entry->command, settings_default()});
-    Settings own = settings_default();
-    const bool ok = parse_line(session, entry, &own) &&
-                    combine(session, defaults, &own, &VECTOR_LAST(&plan->benchmarks).settings);
-    settings_free(&own);
-    return ok || plan_fail(session, place);
+    return arena_printf(&session->arena, "%s:%" PRIu64, plan->path, entry->line);
 }
 
 // The defaults hold for every benchmark, wherever their lines stand.
-static bool add_entries(Session *session, const char *path, const SuiteEntries *entries,
-                        Settings *defaults, Plan *plan)
+static bool add_entries(Session *session, const SuiteEntries *entries, Plan *plan)
 {
+    Settings *defaults = new_settings(session);
     for (Id i = 0; i < entries->count; i++)
         if (string_equal(entries->items[i].name, SUITE_DEFAULTS) &&
             !parse_line(session, &entries->items[i], defaults))
-            return plan_fail(session, place_of(session, path, &entries->items[i]));
-    for (Id i = 0; i < entries->count; i++)
-        if (!string_equal(entries->items[i].name, SUITE_DEFAULTS) &&
-            !add_benchmark(session, path, &entries->items[i], defaults, plan))
-            return false;
-    return combine(session, defaults, &(Settings){.given = {0}}, &plan->defaults);
+            return fail_at(&session->error, place_of(session, plan, &entries->items[i]));
+    for (Id i = 0; i < entries->count; i++) {
+        const SuiteEntry *entry = &entries->items[i];
+        if (string_equal(entry->name, SUITE_DEFAULTS))
+            continue;
+        Planned benchmark = {entry->name, place_of(session, plan, entry), entry->command};
+        Settings *own = new_settings(session);
+        if (!parse_line(session, entry, own) ||
+            !combine(session, defaults, own, &benchmark.options))
+            return fail_at(&session->error, benchmark.place);
+        VECTOR_PUSH(&session->arena, &plan->benchmarks, benchmark);
+    }
+    return combine(session, defaults, new_settings(session), &plan->defaults);
 }
 
 bool plan_read(Session *session, const char *path, Plan *plan)
 {
-    *plan = (Plan){.defaults = settings_default()};
-    Settings defaults = settings_default();
+    const Source source = session_source(session, &session->settings, NEW);
+    *plan = (Plan){path};
     Text text;
     SuiteEntries entries = {0};
-    const bool ok = check_options(session, &session->settings) &&
-                    session_check_output(session, &(StringList){&path, 1, 1}) &&
-                    file_read_text(&session->arena, path, &text, &session->error) &&
-                    suite_file_parse(&session->arena, path, text, &entries, &session->error) &&
-                    add_entries(session, path, &entries, &defaults, plan);
-    settings_free(&defaults);
-    return ok;
-}
-
-void plan_free(Plan *plan)
-{
-    for (Id i = 0; i < plan->benchmarks.count; i++)
-        settings_free(&plan->benchmarks.items[i].settings);
-    settings_free(&plan->defaults);
-}
-
-const Planned *plan_find(const Plan *plan, const char *name)
-{
-    for (Id i = 0; i < plan->benchmarks.count; i++)
-        if (string_equal(plan->benchmarks.items[i].name, name))
-            return &plan->benchmarks.items[i];
-    return NULL;
+    return check_options(session, &session->settings) &&
+           source_check_output(&source, &(StringList){&path, 1, 1}, &session->error) &&
+           file_read_text(&session->arena, path, &text, &session->error) &&
+           suite_file_parse(&session->arena, path, text, &entries, &session->error) &&
+           add_entries(session, &entries, plan);
 }

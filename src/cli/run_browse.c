@@ -1,6 +1,7 @@
 // `browse`: keys from the terminal to the browser, and its screen back.
 #include "callsift/base/path.h"
-#include "supply.h"
+#include "callsift/browse/browse.h"
+#include "commands.h"
 #include "tty.h"
 
 #include <stdlib.h>
@@ -8,8 +9,9 @@
 // How long the rest of an escape sequence may take to arrive.
 enum { SEQUENCE_MS = 40 };
 
+enum { LARGE_BYTES = 16 << 20 };
+
 typedef struct {
-    Supply supply; // first, so that the host's context is both
     Abilities abilities;
     Writer out;
     Screen shown; // what the terminal has; empty until the browser has the terminal
@@ -87,7 +89,7 @@ static bool press_all(Browser *browser, Buffer *input, bool is_all)
 
 static void converse(Console *console, Browser *browser)
 {
-    Buffer input = {.arena = &console->supply.session->arena};
+    Buffer input = {.arena = console->out.buffer.arena};
     TtyEvent event;
     do {
         show(console, draw(browser));
@@ -100,26 +102,22 @@ static void converse(Console *console, Browser *browser)
 bool run_browse(Session *session)
 {
     const Settings *settings = &session->settings;
-    Console console = {.supply.session = session,
-                       .abilities = tty_abilities(session->report.style.colour),
-                       .out = writer_new(&session->arena, WRITER_IN_MEMORY)};
-    Host host;
-    const BrowseOptions options = {&settings->common, &settings->top,
-                                   settings->names != NAMES_FULL};
-    Browser *browser = NULL;
-    if (tty_open(&session->error) && supply_open(&console.supply, session, &host)) {
-        host = supply_host(&console.supply);
-        host.announce = announce;
-        host.edit = edit;
-        browser = browser_open(&session->arena, &host, &options, &session->error);
-    }
+    Console console = {tty_abilities(session->report.style.colour),
+                       writer_new(&session->arena, WRITER_IN_MEMORY)};
+    const Host host = {&console, announce, edit};
+    BrowseOptions options = {&settings->common, &settings->top, settings->names != NAMES_FULL,
+                             .large_bytes = LARGE_BYTES};
+    Browser *browser =
+        tty_open(&session->error) && session_sources(session, settings->operands, options.sources)
+            ? browser_open(&session->arena, &host, &options, &session->warnings, &session->error)
+            : NULL;
     const bool ok = browser && tty_take(&session->error);
     if (ok)
         converse(&console, browser);
     tty_close();
     if (browser)
         browser_close(browser);
-    supply_close(&console.supply);
+    session->warnings.list.count = 0; // the browser has shown them
     arena_free(&console.shown.arena);
     return ok;
 }

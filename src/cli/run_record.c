@@ -2,7 +2,6 @@
 #include "callsift/base/path.h"
 #include "callsift/record/interrupts.h"
 #include "commands.h"
-#include "terminal.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -25,8 +24,9 @@ static bool check_output(Session *session, const char *path, const char *program
     if ((exists && access(path, W_OK) != 0) ||
         access(path_join(&session->arena, path_parent(&session->arena, path), "."), W_OK) != 0)
         return FAIL(&session->error, "cannot write %s: %s", path, error_reason(errno).text);
-    return session_check_output(session, &session->settings.operands) &&
-           session_check_output(session, &(StringList){&program, 1, 1});
+    const Source source = session_source(session, &session->settings, NEW);
+    return source_check_output(&source, &session->settings.operands, &session->error) &&
+           source_check_output(&source, &(StringList){&program, 1, 1}, &session->error);
 }
 
 static void summarise(Session *session, const char *path, const char *program)
@@ -38,15 +38,16 @@ static void summarise(Session *session, const char *path, const char *program)
     report.common = &(CommonOptions){.rows = {true, SUMMARY_ROWS}};
     report.out = &out;
     report.style = (Style){FORMAT_TEXT, columns, columns > 0 && terminal_wants_colour(), true};
-    session->settings.output = NULL;
-    session->settings.load.has_whole_runs = session->settings.load.knows_completeness = true;
-    session->settings.operands = (StringList){&path, 1, 1};
-    if (!session_load(session, top_needs(&(TopOptions){BY_FUNCTION}, &report.common->filter)) ||
+    Source source = session_source(session, &session->settings, NEW);
+    source.paths = (StringList){&path, 1, 1};
+    source.output = NULL;
+    source.options.has_whole_runs = source.options.knows_completeness = true;
+    if (!source_load_apart(arena, &source, KEEP_CALLS, &session->profiles[NEW], &session->warnings,
+                           &session->error) ||
         !recorded_report(&report, &session->profiles[NEW], path_real(arena, program)))
         VECTOR_PUSH(arena, &session->report.problems,
                     text_copy(arena, text_of(session->error.message)));
     writer_flush(&out);
-    session->settings.operands = (StringList){0};
 }
 
 bool run_record(Session *session)

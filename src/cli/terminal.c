@@ -102,27 +102,27 @@ void diagnostic_quote(Text lines)
 void status_show(const char *line)
 {
     static const char START[] = "\rcallsift: ";
+    if (!line) {
+        print("\r", text_of(""), "\033[K");
+        return;
+    }
     Arena arena = {0};
     const size_t columns = MAX(terminal_columns(STDERR_FILENO), sizeof START) - sizeof START;
     print(START, text_head(text_printable(&arena, text_of(line)), columns), "\033[K");
     arena_free(&arena);
 }
 
-void status_erase(void)
-{
-    print("\r", text_of(""), "\033[K");
-}
-
-bool progress_start(Progress *progress)
-{
-    progress->shown_at = 0;
-    progress->start = clock_milliseconds();
-    return isatty(STDERR_FILENO);
-}
-
 void progress_update(void *context, const char *path, uint64_t bytes)
 {
     Progress *progress = context;
+    if (!path) {
+        if (progress->shown_at > 0)
+            status_show(NULL);
+        *progress = (Progress){0};
+        return;
+    }
+    if (progress->start == 0)
+        progress->start = clock_milliseconds();
     const long elapsed = (long)(clock_milliseconds() - progress->start);
     if (elapsed < PROGRESS_DELAY_MS || elapsed < progress->shown_at + PROGRESS_INTERVAL_MS)
         return;
@@ -131,10 +131,4 @@ void progress_update(void *context, const char *path, uint64_t bytes)
     status_show(arena_printf(&arena, "reading %.40s: %s MB", path_base(path),
                              number_grouped((int64_t)(bytes / 1000000)).text));
     arena_free(&arena);
-}
-
-void progress_end(const Progress *progress)
-{
-    if (progress->shown_at > 0)
-        status_erase();
 }

@@ -20,19 +20,16 @@ void diagnostic_print(const char *prefix, const char *message);
 // What another program wrote, indented and escaped.
 void diagnostic_quote(Text lines);
 
-// For a terminal on stderr: a line that the next one replaces.
+// For a terminal on stderr: a line that the next one replaces. NULL erases it.
 void status_show(const char *line);
-void status_erase(void);
 
-// Such a line that appears once reading has taken half a second.
+// Such a line that appears once reading has taken half a second. All zeros is before any reading.
 typedef struct {
     uint64_t start;
     long shown_at; // milliseconds after the start; 0 before the first
 } Progress;
 
-// False if stderr is no terminal.
-bool progress_start(Progress *progress);
+// For ReadMethod.progress.
 void progress_update(void *context, const char *path, uint64_t bytes);
-void progress_end(const Progress *progress);
 
 #endif

@@ -9,9 +9,12 @@ allowed() {
     symbols) echo base model analysis ;;
     view) echo base model analysis symbols ;;
     report) echo base model analysis symbols view output ;;
-    classic | browse) echo base model analysis symbols view output report ;;
+    load) echo base model read symbols ;;
+    classic) echo base model analysis symbols view output report ;;
+    browse) echo base model analysis symbols load view output report ;;
+    suite) echo base model read analysis symbols load view output report record ;;
     record) echo base model output ;;
-    cli) echo base model read analysis symbols view output report classic browse record ;;
+    cli) echo base model read analysis symbols load view output report classic browse record suite ;;
     *) fail "unknown layer $1" ;;
     esac
 }

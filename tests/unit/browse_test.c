@@ -1,6 +1,7 @@
 // The browser without a terminal: bytes to keys, cells to bytes, and random sessions.
-#include "../../src/cli/supply.h"
+#include "../../src/cli/commands.h"
 #include "callsift/base/path.h"
+#include "callsift/browse/browse.h"
 #include "callsift/output/escape.h"
 #include "callsift/output/readable.h"
 #include "invent.h"
@@ -137,24 +138,17 @@ static bool run_session(const char *options, Random *random, unsigned keys)
         words[count++] = text_copy(&session.arena, text_take_word(&rest));
     CHECK(arguments_parse(&session, count, words) &&
           settings_complete(&session.settings, &session.error));
-    Supply supply;
-    Host host;
-    CHECK(supply_open(&supply, &session, &host));
-    host = supply_host(&supply);
-    if (random_below(random, 2) == 0)
-        host.least_keep &= ~(unsigned)KEEP_LINES; // as for a large profile
-    host.announce = announce_nothing;
-    host.edit = pretend_to_edit;
+    const Host host = {NULL, announce_nothing, pretend_to_edit};
+    BrowseOptions browsing = {&session.settings.common, &session.settings.top};
+    browsing.large_bytes = random_below(random, 2) == 0 ? 0 : UINT64_MAX;
+    browsing.short_names = random_below(random, 8) > 0;
+    CHECK(session_sources(&session, session.settings.operands, browsing.sources));
     Browser *browser =
-        browser_open(&session.arena, &host,
-                     &(BrowseOptions){&session.settings.common, &session.settings.top,
-                                      random_below(random, 8) > 0},
-                     &session.error);
+        browser_open(&session.arena, &host, &browsing, &session.warnings, &session.error);
     if (browser) {
         play(browser, random, keys);
         browser_close(browser);
     }
-    supply_close(&supply);
     settings_free(&session.settings);
     arena_free(&session.warnings.arena);
     arena_free(&session.arena);

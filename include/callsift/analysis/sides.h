@@ -4,8 +4,6 @@
 
 #include "callsift/analysis/call_graph.h"
 
-enum { OLD, NEW, SIDES };
-
 // A function, file or object on both sides. One of the nodes may be ID_NONE.
 typedef struct {
     NodeId node[SIDES];

@@ -18,6 +18,9 @@ typedef Id EventId;
 typedef Id FunctionId;
 typedef Id FragmentId;
 
+// The two profiles of a comparison. One that stands alone is the new one.
+enum { OLD, NEW, SIDES };
+
 // What to store beyond the self cost of each function. To keep less saves time and memory, and
 // to keep more than a question needs never changes its answer.
 typedef enum {

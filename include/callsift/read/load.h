@@ -29,10 +29,10 @@ static inline bool choice_names_part(const DumpChoice *choice)
 
 // How to go about reading. The profile is the same for any of these.
 typedef struct {
-    unsigned jobs;       // threads to use
-    size_t chunk_size;   // bytes to read at a time
-    const char *scanner; // the name of a ScanMethod
-    void (*progress)(void *context, const char *path, uint64_t bytes);
+    unsigned jobs;                                                     // threads to use
+    size_t chunk_size;                                                 // bytes to read at a time
+    const char *scanner;                                               // the name of a ScanMethod
+    void (*progress)(void *context, const char *path, uint64_t bytes); // with no path at the end
     void *progress_context;
 } ReadMethod;
 

@@ -146,16 +146,21 @@ bool diff_rehearse(const Report *report, const DiffOptions *options, const Profi
 // Fails if a limit is misspelled, which needs no profile to tell.
 bool diff_check_limits(Arena *arena, const DiffOptions *options, Error *error);
 
-// A diff of two folders or of the dumps of two runs, fed one benchmark at a time. `*options` and
-// the report's common options may change between benchmarks.
+// A diff of two folders or of the dumps of two runs, fed one benchmark at a time.
 typedef struct Suite Suite;
-Suite *suite_begin(Report *report, const DiffOptions *options);
+Suite *suite_begin(Report *report);
 
-// `part` is the label of the dumps that the profiles hold, or NULL. Either profile may be NULL. If
-// they cannot be compared, that is reported with the others. False for a label beside its
-// whole run that the filter leaves nothing of, which is not added.
-bool suite_add(Suite *suite, const char *name, const char *part, const Profile *old,
-               const Profile *new);
+typedef struct {
+    const char *name;
+    const char *part; // the label of the dumps that the profiles hold, or NULL
+    const CommonOptions *common;
+    const DiffOptions *options;
+    const Profile *old, *new; // either may be NULL
+} SuiteItem;
+
+// If the profiles cannot be compared, that is reported with the others. False for a label beside
+// its whole run that the filter leaves nothing of, which is not added.
+bool suite_add(Suite *suite, const SuiteItem *item);
 
 // For a benchmark that could not be read. Takes report->error.
 void suite_add_error(Suite *suite, const char *name);

@@ -3,11 +3,10 @@
 
 enum { DEFAULT_CULPRITS = 5 };
 
-Suite *suite_begin(Report *report, const DiffOptions *options)
+Suite *suite_begin(Report *report)
 {
     Suite *suite = ARENA_NEW(report->arena, Suite, 1);
     suite->report = report;
-    suite->options = options;
     return suite;
 }
 
@@ -97,7 +96,8 @@ static void keep_results(Suite *suite, Benchmark *benchmark, const Diff *diff)
     diff_add_row_columns(culprits, diff);
     if (benchmark->failures.count > 0)
         diff_add_rows(culprits, diff,
-                      report->common->rows.given ? rows_limit(report) : DEFAULT_CULPRITS,
+                      diff->report->common->rows.given ? rows_limit(diff->report)
+                                                       : DEFAULT_CULPRITS,
                       benchmark->name);
     table_copy_strings(culprits);
     note_named_limits(suite, diff);
@@ -109,7 +109,6 @@ static Benchmark *add_benchmark(Suite *suite, const char *name, const char *stat
 {
     Report *report = suite->report;
     const Table empty = table_new(report->arena, &report->style);
-    suite->has_limits |= diff_has_limits(suite->options);
     VECTOR_PUSH(report->arena, &suite->benchmarks,
                 (Benchmark){name, .status = status, .explanation.data = empty, .culprits = empty});
     return &VECTOR_LAST(&suite->benchmarks);
@@ -148,15 +147,16 @@ static DiffOptions ceilings_only(Arena *arena, const DiffOptions *options)
     return ceilings;
 }
 
-// `old` may be NULL. False if the benchmark is not to be listed.
-static bool judge_benchmark(Suite *suite, Benchmark *benchmark, const Profile *old,
-                            const Profile *new)
+// False if the benchmark is not to be listed.
+static bool judge_benchmark(Suite *suite, Benchmark *benchmark, const SuiteItem *item)
 {
+    const Profile *old = item->old, *new = item->new;
     Report *report = suite->report;
     Arena arena = {0};
     Report own = *report;
     own.arena = &arena;
-    const DiffOptions options = old ? *suite->options : ceilings_only(&arena, suite->options);
+    own.common = item->common;
+    const DiffOptions options = old ? *item->options : ceilings_only(&arena, item->options);
     Diff diff = {&own, .options = &options};
     const bool is_judged = old || diff_has_limits(&options) || options.is_beside_whole;
     const bool ok = !is_judged || (diff_prepare(&diff, old ? old : new, new, report->arena) &&
@@ -172,16 +172,16 @@ static bool judge_benchmark(Suite *suite, Benchmark *benchmark, const Profile *o
     return is_listed;
 }
 
-bool suite_add(Suite *suite, const char *name, const char *part, const Profile *old,
-               const Profile *new)
+bool suite_add(Suite *suite, const SuiteItem *item)
 {
-    const bool has_limits = diff_has_limits(suite->options);
-    Benchmark *benchmark = add_benchmark(suite, name, old ? "missing" : "new");
-    benchmark->part = part;
-    if (!old && has_limits && suite->options->has_baseline)
+    const bool has_limits = diff_has_limits(item->options);
+    Benchmark *benchmark = add_benchmark(suite, item->name, item->old ? "missing" : "new");
+    suite->has_limits |= has_limits;
+    benchmark->part = item->part;
+    if (!item->old && has_limits && item->options->has_baseline)
         benchmark->objection = "it has no baseline";
-    benchmark->passed = (!old || !has_limits) && !benchmark->objection;
-    const bool is_listed = !new || judge_benchmark(suite, benchmark, old, new);
+    benchmark->passed = (!item->old || !has_limits) && !benchmark->objection;
+    const bool is_listed = !item->new || judge_benchmark(suite, benchmark, item);
     suite->benchmarks.count -= !is_listed;
     return is_listed;
 }

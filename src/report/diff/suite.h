@@ -29,7 +29,6 @@ typedef struct {
 
 struct Suite {
     Report *report;
-    const DiffOptions *options;
     StringList events; // those that any benchmark shows
     VECTOR(Benchmark) benchmarks;
     uint32_t compared;

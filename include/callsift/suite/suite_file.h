@@ -1,7 +1,7 @@
 // The syntax of a suite file: on each line a name, options, "--" and a command. Users keep these
 // files, so a line that was once valid keeps its meaning.
-#ifndef CALLSIFT_RECORD_SUITE_FILE_H
-#define CALLSIFT_RECORD_SUITE_FILE_H
+#ifndef CALLSIFT_SUITE_SUITE_FILE_H
+#define CALLSIFT_SUITE_SUITE_FILE_H
 
 #include "callsift/base/error.h"
 #include "callsift/base/text.h"

@@ -1,4 +1,4 @@
-#include "callsift/record/suite_file.h"
+#include "callsift/suite/suite_file.h"
 
 #include "callsift/base/names.h"
 

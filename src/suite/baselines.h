@@ -1,23 +1,25 @@
 // The folder of baselines that `check` compares with, and writes under --accept.
-#ifndef CALLSIFT_CLI_BASELINES_H
-#define CALLSIFT_CLI_BASELINES_H
+#ifndef CALLSIFT_SUITE_BASELINES_H
+#define CALLSIFT_SUITE_BASELINES_H
 
-#include "plan.h"
+#include "pairs.h"
 
 typedef struct {
-    const char *folder;
-    const char *suite;   // the name of the suite file, which each baseline records
-    const char *home;    // the real path of that file's folder
-    const char *project; // that of the repository that it lies in; or the same
-} Baselines;
+    const char *path;
+    const char *suite;        // the name of the suite file, which each baseline records
+    const char *suite_folder; // the real path of that file's folder
+    const char *project;      // that of the repository that it lies in; or the same
+} BaselineFolder;
 
-bool baselines_locate(Session *session, const char *suite_path, Baselines *baselines);
+// `named` is the folder that the user chose, or NULL.
+bool baselines_locate(const Report *report, const char *suite_path, const char *named,
+                      BaselineFolder *baselines);
 
 // FOLDER/NAME.out
 const char *benchmark_file(Arena *arena, const char *folder, const char *name);
 
 // Makes a benchmark's profiles read with the project's paths relative to the suite's folder.
-void baselines_relate(const Baselines *baselines, LoadOptions *load);
+Renaming baselines_relate(const BaselineFolder *baselines);
 
 // Either is NULL if the file does not say, or cannot be read.
 typedef struct {
@@ -25,18 +27,18 @@ typedef struct {
     const char *command;
 } BaselineHeading;
 
-BaselineHeading baseline_describe(Session *session, const char *path);
+BaselineHeading baseline_describe(Arena *arena, const char *path);
 
 // For a baseline with the conflict markers of a merge: writes each side into a file in `folder`,
 // and returns their paths. For any other, none.
-StringList baseline_split_conflict(Session *session, const char *path, const char *folder);
+StringList baseline_split_conflict(Arena *arena, const char *path, const char *folder);
 
 // Whether the baselines of that suite file are this one's: it is the same, or is no longer there.
-bool baselines_inherit(Session *session, const Baselines *baselines, const char *owner);
+bool baselines_inherit(Arena *arena, const BaselineFolder *baselines, const char *owner);
 
 // Whether the benchmark's options and limits could be applied to a profile. A function that a limit
 // names need not be in it.
-bool baseline_suits(Session *session, const Planned *benchmark, const char *profile);
+bool baseline_suits(const SuiteRun *run, const Planned *benchmark, const char *profile);
 
 typedef struct {
     const char *name, *command; // the second may be NULL
@@ -45,12 +47,15 @@ typedef struct {
 
 typedef VECTOR(LeftOver) LeftOvers;
 
+// NULL if there is no benchmark of that name.
+const Planned *plan_find(const Plan *plan, const char *name);
+
 // This suite's baselines whose benchmarks are not in the plan.
-LeftOvers baselines_left_over(Session *session, const Baselines *baselines, const Plan *plan);
+LeftOvers baselines_left_over(Arena *arena, const BaselineFolder *baselines, const Plan *plan);
 
 // Writes what is to be stored of a new profile into memory. `total` is set to words such as "12
 // Ir".
-bool baseline_render(Session *session, const Baselines *baselines, const Planned *benchmark,
+bool baseline_render(const SuiteRun *run, const BaselineFolder *baselines, const Planned *benchmark,
                      const char *profile, Writer *out, const char **total);
 
 #endif

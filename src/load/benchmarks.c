@@ -1,4 +1,4 @@
-#include "benchmarks.h"
+#include "callsift/load/benchmarks.h"
 
 #include "callsift/base/order.h"
 #include "callsift/base/path.h"
@@ -27,11 +27,10 @@ static void add_run(Arena *arena, const Run *run, Runs *runs)
         VECTOR_PUSH(arena, runs, (Run){run->paths.items[i], .paths = {&run->paths.items[i], 1, 1}});
 }
 
-static bool open_folder(Session *session, const char *path, Folder *folder)
+static bool open_folder(Arena *arena, const char *path, Folder *folder, Error *error)
 {
-    Arena *arena = &session->arena;
     StringList files = {0};
-    if (!path_list_tree(arena, path, &files, &session->error))
+    if (!path_list_tree(arena, path, &files, error))
         return false;
     for (Id i = 0; i < files.count; i++)
         files.items[i] = path_join(arena, path, files.items[i]);
@@ -66,7 +65,7 @@ static bool take_runs(Folder folders[SIDES], const Run *runs[SIDES])
 }
 
 // A folder may also hold logs and notes. A name counts if it is a profile on either side.
-static bool is_benchmark(Session *session, const Run *const runs[SIDES])
+static bool is_benchmark(const Run *const runs[SIDES], Warnings *warnings)
 {
     FileRole role = FILE_IS_OTHER;
     for (int s = 0; s < SIDES && role != FILE_IS_PROFILE; s++) {
@@ -75,15 +74,16 @@ static bool is_benchmark(Session *session, const Run *const runs[SIDES])
     }
     for (int s = 0; s < SIDES; s++)
         if (runs[s])
-            run_warn_of_omissions(runs[s], role, &session->warnings);
+            run_warn_of_omissions(runs[s], role, warnings);
     return role >= FILE_IS_LOG;
 }
 
-bool benchmarks_find(Session *session, const char *const folders[SIDES], BenchmarkList *list)
+bool benchmarks_find(Arena *arena, const char *const folders[SIDES], BenchmarkList *list,
+                     Warnings *warnings, Error *error)
 {
     Folder sides[SIDES];
-    if (!open_folder(session, folders[OLD], &sides[OLD]) ||
-        !open_folder(session, folders[NEW], &sides[NEW]))
+    if (!open_folder(arena, folders[OLD], &sides[OLD], error) ||
+        !open_folder(arena, folders[NEW], &sides[NEW], error))
         return false;
     for (const Run *runs[SIDES]; take_runs(sides, runs);) {
         BenchmarkFiles files = {NULL};
@@ -93,21 +93,21 @@ bool benchmarks_find(Session *session, const char *const folders[SIDES], Benchma
                 files.paths[s] = runs[s]->paths;
             }
         }
-        if (is_benchmark(session, runs))
-            VECTOR_PUSH(&session->arena, list, files);
+        if (is_benchmark(runs, warnings))
+            VECTOR_PUSH(arena, list, files);
     }
-    return list->count > 0 ||
-           FAIL(&session->error, "no profiles in %s or %s", folders[OLD], folders[NEW]);
+    return list->count > 0 || FAIL(error, "no profiles in %s or %s", folders[OLD], folders[NEW]);
 }
 
-bool benchmarks_list(Session *session, const char *folder, BenchmarkList *list)
+bool benchmarks_list(Arena *arena, const char *folder, BenchmarkList *list, Warnings *warnings,
+                     Error *error)
 {
     Folder side;
-    if (!open_folder(session, folder, &side))
+    if (!open_folder(arena, folder, &side, error))
         return false;
     for (const Run *run; (run = next_run(&side)); side.next++)
-        if (is_benchmark(session, (const Run *const[SIDES]){NULL, run}))
-            VECTOR_PUSH(&session->arena, list,
+        if (is_benchmark((const Run *const[SIDES]){NULL, run}, warnings))
+            VECTOR_PUSH(arena, list,
                         (BenchmarkFiles){run->base + side.prefix_length, .paths[NEW] = run->paths});
-    return list->count > 0 || FAIL(&session->error, "no profiles in %s", folder);
+    return list->count > 0 || FAIL(error, "no profiles in %s", folder);
 }

@@ -1,9 +1,9 @@
-// From the operands of `trend` to its runs, of which two at most are in memory.
-#include "benchmarks.h"
+// `trend`: finds its runs, of which two at most are in memory.
 #include "callsift/base/order.h"
 #include "callsift/base/path.h"
 #include "callsift/output/shorten.h"
 #include "callsift/read/files.h"
+#include "pairs.h"
 
 // One benchmark in one run.
 typedef struct {
@@ -13,6 +13,9 @@ typedef struct {
 } Entry;
 
 typedef struct {
+    SuiteRun run;
+    const TrendOptions *options;
+    Source source;
     StringList labels;
     VECTOR(Entry) entries;
 } Timeline;
@@ -47,16 +50,17 @@ static void add_file(Arena *arena, Timeline *timeline, const char **path)
     VECTOR_PUSH(arena, &timeline->labels, *path);
 }
 
-static bool add_folder(Session *session, Timeline *timeline, const char *folder)
+static bool add_folder(Timeline *timeline, const char *folder)
 {
+    Report *report = timeline->run.report;
     BenchmarkList list = {0};
-    if (!benchmarks_list(session, folder, &list))
+    if (!benchmarks_list(report->arena, folder, &list, report->warnings, report->error))
         return false;
     for (Id i = 0; i < list.count; i++)
-        VECTOR_PUSH(&session->arena, &timeline->entries,
+        VECTOR_PUSH(report->arena, &timeline->entries,
                     (Entry){timeline->labels.count, list.items[i].name, list.items[i].paths[NEW]});
-    const char *tidy = path_tidy(&session->arena, folder);
-    VECTOR_PUSH(&session->arena, &timeline->labels, tidy[0] != '\0' ? tidy : ".");
+    const char *tidy = path_tidy(report->arena, folder);
+    VECTOR_PUSH(report->arena, &timeline->labels, tidy[0] != '\0' ? tidy : ".");
     return true;
 }
 
@@ -74,28 +78,30 @@ static void name_after_folders(Arena *arena, Timeline *timeline)
     }
 }
 
-static bool find_runs(Session *session, Timeline *timeline)
+static bool find_runs(Timeline *timeline)
 {
-    const StringList *operands = &session->settings.operands;
+    Report *report = timeline->run.report;
+    const StringList *operands = &timeline->source.paths;
     const bool has_folders = path_is_directory(operands->items[0]);
     for (Id i = 0; i < operands->count; i++) {
         const char *operand = operands->items[i];
         if (path_is_directory(operand) != has_folders)
-            return FAIL(&session->error,
+            return FAIL(report->error,
                         "%s is no folder, and %s is one; name only profiles, or only suites",
                         has_folders ? operand : operands->items[0],
                         has_folders ? operands->items[0] : operand);
         if (!has_folders)
-            add_file(&session->arena, timeline, &operands->items[i]);
-        else if (!add_folder(session, timeline, operand))
+            add_file(report->arena, timeline, &operands->items[i]);
+        else if (!add_folder(timeline, operand))
             return false;
     }
     if (!has_folders)
-        name_after_folders(&session->arena, timeline);
-    shorten_paths(&session->arena, timeline->labels.items, timeline->labels.count);
-    session->settings.load.has_whole_runs = has_folders;
+        name_after_folders(report->arena, timeline);
+    shorten_paths(report->arena, timeline->labels.items, timeline->labels.count);
+    timeline->source.options.has_whole_runs = has_folders;
     for (Id i = 0; i < timeline->entries.count; i++)
-        if (!session_check_output(session, &timeline->entries.items[i].paths))
+        if (!source_check_output(&timeline->source, &timeline->entries.items[i].paths,
+                                 report->error))
             return false;
     return true;
 }
@@ -107,11 +113,12 @@ static int by_benchmark(const void *context, Id a, Id b)
 }
 
 // A run that cannot be read leaves a gap, and the exit status says so.
-static bool follow_runs(Session *session, const Timeline *timeline)
+static bool follow_runs(const Timeline *timeline)
 {
-    Trend *trend = trend_begin(&session->report, &session->settings.trend, &timeline->labels);
+    Report *report = timeline->run.report;
+    Trend *trend = trend_begin(report, timeline->options, &timeline->labels);
     const Entry *entries = timeline->entries.items;
-    const Id *order = ids_sorted(&session->arena, timeline->entries.count, by_benchmark, entries);
+    const Id *order = ids_sorted(report->arena, timeline->entries.count, by_benchmark, entries);
     const char *benchmark = "";
     const Profile *last = NULL;
     bool has_series = false;
@@ -122,83 +129,80 @@ static bool follow_runs(Session *session, const Timeline *timeline)
             last = NULL;
         }
         has_series |= i > 0 && string_equal(benchmark, entries[order[i - 1]].benchmark);
-        const int side = last == &session->profiles[OLD] ? NEW : OLD;
+        const int side = last == &timeline->run.profiles[OLD] ? NEW : OLD;
         const TrendStep step =
-            session_load_side(session, side, TREND_NEEDS, &entry->paths)
-                ? trend_add_run(trend, benchmark, entry->run, last, &session->profiles[side])
+            pair_load_side(&timeline->run, side, source_of_paths(timeline->source, entry->paths),
+                           TREND_NEEDS)
+                ? trend_add_run(trend, benchmark, entry->run, last, &timeline->run.profiles[side])
                 : RUN_FAILED;
         if (step == RUN_ADDED)
-            last = &session->profiles[side];
+            last = &timeline->run.profiles[side];
         else if (step == RUN_FAILED)
-            VECTOR_PUSH(&session->arena, &session->report.problems,
-                        text_copy(&session->arena, text_of(session->error.message)));
+            VECTOR_PUSH(report->arena, &report->problems,
+                        text_copy(report->arena, text_of(report->error->message)));
     }
-    if (!has_series && timeline->labels.count > 1 && session->report.problems.count == 0)
-        warnings_add(&session->warnings, "no two of the folders have a profile of the same name");
+    if (!has_series && timeline->labels.count > 1 && report->problems.count == 0)
+        warnings_add(report->warnings, "no two of the folders have a profile of the same name");
     return trend_finish(trend);
 }
 
 // The files that hold a moment. The whole run is on the old side.
-static bool files_of(Session *session, const Moment *moment, const StringList *run,
-                     StringList *paths)
+static bool files_of(const Timeline *timeline, const Moment *moment, StringList *paths)
 {
-    const Profile *whole = &session->profiles[OLD];
+    const Report *report = timeline->run.report;
+    const Profile *whole = &timeline->run.profiles[OLD];
     struct stat status;
     paths->count = 0;
     for (Id i = 0; i < whole->label_files.count && whole->snapshots.count == 0; i++) {
         const LabelFile *file = &whole->label_files.items[i];
         if (file->number == moment->number &&
             string_equal(profile_string(whole, file->label), moment->label ? moment->label : ""))
-            VECTOR_PUSH(&session->arena, paths, profile_string(whole, file->path));
+            VECTOR_PUSH(report->arena, paths, profile_string(whole, file->path));
     }
     if (paths->count == 0)
-        VECTOR_PUSH(&session->arena, paths, run->items[0]);
+        VECTOR_PUSH(report->arena, paths, timeline->entries.items[0].paths.items[0]);
     return path_is_regular(paths->items[0], &status) ||
-           FAIL(&session->error,
+           FAIL(report->error,
                 "%s: this trend reads its input more than once, so that must be a file",
                 paths->items[0]);
 }
 
-static bool follow_moments(Session *session, const StringList *run)
+static bool follow_moments(const Timeline *timeline)
 {
+    const SuiteRun *run = &timeline->run;
+    const Source whole = source_of_paths(timeline->source, timeline->entries.items[0].paths);
     Moments moments = {0};
-    if (!session_load_side(session, OLD, KEEP_PARTS | KEEP_LABELS, run))
+    if (!pair_load_side(run, OLD, whole, KEEP_PARTS | KEEP_LABELS))
         return false;
-    Trend *trend = trend_begin_moments(&session->report, &session->settings.trend,
-                                       &session->profiles[OLD], &moments);
+    Trend *trend =
+        trend_begin_moments(run->report, timeline->options, &run->profiles[OLD], &moments);
     if (!trend)
         return false;
     if (moments.count == 1)
-        warnings_add(&session->warnings,
+        warnings_add(run->report->warnings,
                      "%s has only one dump; for a trend, name several runs, the oldest first",
-                     run->items[0]);
-    LoadOptions *load = &session->settings.load;
-    load->choice.label_is_whole = load->has_whole_runs = true;
+                     whole.paths.items[0]);
     StringList paths = {0};
     for (Id i = 0; i < moments.count; i++) {
         const Moment *moment = &moments.items[i];
-        load->choice.part = (Optional){true, moment->number};
-        load->choice.label = moment->label;
-        if (moment->is_wanted && !(files_of(session, moment, run, &paths) &&
-                                   session_load_side(session, NEW, TREND_NEEDS, &paths) &&
-                                   trend_add_moment(trend, i, &session->profiles[NEW])))
+        Source source = source_of_label(whole, moment->label);
+        source.options.choice.part = (Optional){true, moment->number};
+        if (moment->is_wanted &&
+            !(files_of(timeline, moment, &paths) &&
+              pair_load_side(run, NEW, source_of_paths(source, paths), TREND_NEEDS) &&
+              trend_add_moment(trend, i, &run->profiles[NEW])))
             return false;
     }
     return trend_finish(trend);
 }
 
-bool run_trend(Session *session)
+bool trend_runs(Report *report, Profile profiles[SIDES], const TrendOptions *options,
+                const Source *source)
 {
-    Settings *settings = &session->settings;
-    Timeline timeline = {.labels = {0}};
-    settings->trend.as_chart = settings->format == FORMAT_CHART;
-    if (settings->operands.count == 0)
-        return FAIL(&session->error, "name the runs, the oldest first: callsift trend %s",
-                    session->command->operands);
-    if (!find_runs(session, &timeline))
+    Timeline timeline = {{report, profiles}, options, *source};
+    if (!find_runs(&timeline))
         return false;
     const bool is_one_run = timeline.entries.count == 1;
-    return trend_check_options(&session->report, &settings->trend, is_one_run) &&
-           (is_one_run ? follow_moments(session, &timeline.entries.items[0].paths)
-                       : follow_runs(session, &timeline));
+    return trend_check_options(report, options, is_one_run) &&
+           (is_one_run ? follow_moments : follow_runs)(&timeline);
 }

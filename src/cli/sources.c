@@ -1,0 +1,68 @@
+// From the options to what each side is loaded from.
+#include "callsift/read/files.h"
+#include "commands.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+Source session_source(Session *session, const Settings *settings, int side)
+{
+    const CommonOptions *common = &settings->common;
+    const Settings *chooser = side == NEW && settings->new_side ? settings->new_side : settings;
+    DumpChoice choice = {.thread = chooser->thread};
+    choice.part.given =
+        chooser->part && text_to_decimal(text_of(chooser->part), &choice.part.number);
+    choice.label = choice.part.given ? NULL : chooser->part;
+    const ReadMethod method = {settings_jobs(settings), 0, getenv("CALLSIFT_SCANNER"),
+                               isatty(STDERR_FILENO) ? progress_update : NULL, &session->progress};
+    // The old side's objects are gone, so a comparison does without those of both.
+    const bool compares =
+        settings->base.count > 0 || session->command->bit & (FOR_DIFF | FOR_CHECK | FOR_TREND);
+    const Refinement refinement = {
+        .context = {&common->search, &common->filter.own, &common->filter.hide},
+        .symbols = settings->symbols,
+        .demangle = common->demangle,
+        .inlines = common->inlines,
+        .mine = common->filter.mine,
+        .uses_objects = !compares,
+        .finds_defining_files = filter_hides(&common->filter)};
+    return (Source){.options = {choice, method, .partial = settings->partial},
+                    .part = chooser->part,
+                    .refinement = refinement,
+                    .output = settings->output,
+                    .adds_to_output = session->command->bit == FOR_MERGE,
+                    .least_keep = session->least_keep};
+}
+
+BenchmarkOptions session_benchmark(Session *session, const Settings *settings)
+{
+    return (BenchmarkOptions){
+        {session_source(session, settings, OLD), session_source(session, settings, NEW)},
+        &settings->common,
+        settings->diff,
+        settings->record};
+}
+
+bool session_sources(Session *session, StringList paths, Source sources[SIDES])
+{
+    const Settings *settings = &session->settings;
+    sources[OLD] = source_of_paths(session_source(session, settings, OLD), settings->base);
+    sources[NEW] = source_of_paths(session_source(session, settings, NEW), paths);
+    if (paths.count > 0)
+        return true;
+    Run run;
+    if (!run_find_newest(&session->arena, &run, &session->warnings, &session->error))
+        return false;
+    sources[NEW].paths = run.paths;
+    sources[NEW].options.has_whole_runs = true;
+    const char *others = run.paths.count > 1
+                             ? arena_printf(&session->arena, ", with the %u other files of its run",
+                                            run.paths.count - 1)
+                             : "";
+    // The classic report names it in its header.
+    if (session->command->bit != FOR_ANNOTATE)
+        warnings_add(&session->warnings, "no profile was named, so the newest was read: %s%s",
+                     run.paths.items[0],
+                     run.paths.count == 2 ? ", with the other file of its run" : others);
+    return true;
+}
