@@ -11,7 +11,7 @@
 // - It costs more for one caller, and just the same for others. That one passes it more work.
 #include "callsift/analysis/blame.h"
 
-#include "callsift/analysis/ownership.h"
+#include "callsift/analysis/libraries.h"
 
 // A change of up to 5% in the number of calls explains no change in cost of four times as much.
 static const double FEW_CALLS = 0.05, OUT_OF_PROPORTION = 4;
@@ -90,8 +90,7 @@ static const bool *find_owners(BlameState *state)
     state->is_thread_setup = ARENA_NEW(&state->arena, bool, count);
     for (Id id = 0; id < count; id++) {
         state->is_thread_setup[id] = diff_graph_function_is(diff, id, function_starts_thread);
-        state->is_library[id] =
-            state->is_thread_setup[id] || diff_graph_function_is(diff, id, function_is_library);
+        state->is_library[id] = state->is_thread_setup[id] || diff->vertices.items[id].is_foreign;
         serves_user[id] = !state->is_library[id];
     }
     ArcList calls = {0};

@@ -1,131 +1,260 @@
+// The first of these that applies decides whose a piece of code is:
+//
+// 1. Its name, file or object matches a pattern of the user's: `own` goes before `hide`.
+// 2. Its object is the system's.
+// 3. Its file is certain, and is the user's or not.
+// 4. Its name is one of a standard library.
+// 5. Its file is the user's.
+//
+// A function's file is certain only by debug information. A profile gives that of its first
+// instruction, which may be inlined:
+//
+//     shop::rank(…)          in /usr/include/c++/12/bits/stl_vector.h    the user's
+//     nlohmann::parse(…)     in the same file                            a library's
+//
+// So for what is left the outermost namespace decides, by the files of its other functions. Heap
+// profiles have only the base names of files, and rules of their own.
 #include "callsift/analysis/ownership.h"
 
-#include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
+#include "callsift/base/qualified.h"
 #include "callsift/model/symbol.h"
 
-// The prefixes are separated by single blanks.
-static bool starts_with_one_of(Text text, const char *prefixes)
+// The functions of the C library that allocate or lead to the user's code, for a profile that does
+// not name their object.
+static const char LIBC_ENTRIES[] =
+    "strdup strndup wcsdup asprintf vasprintf printf fprintf vprintf vfprintf puts fputs putchar "
+    "fputc putc fwrite fread fgets getc getchar fgetc getline getdelim scanf fscanf fopen fopen64 "
+    "fdopen freopen popen tmpfile fmemopen open_memstream opendir fdopendir scandir glob realpath "
+    "getcwd setenv putenv setlocale newlocale iconv_open localtime localtime_r mktime tzset "
+    "strftime strerror perror getpwnam getpwuid getgrnam getgrgid getaddrinfo gethostbyname "
+    "regcomp regexec dlopen dlsym pthread_create reallocarray memalign posix_memalign "
+    "aligned_alloc";
+static const char LIBC_CALLING_BACK[] = "qsort qsort_r msort_with_tmp bsearch tsearch exit "
+                                        "call_init call_init.part.0 pthread_once _start "
+                                        "__run_exit_handlers __pthread_once_slow";
+static const char ZIG_MODULES[] =
+    "mem Allocator heap array_list hash_map array_hash_map multi_array_list fmt start Thread "
+    "arena_allocator debug_allocator general_purpose_allocator";
+
+enum { MATCHES_OWN = 1, MATCHES_HIDE = 2 };
+
+static unsigned find_matches(OwnerCache *cache, Function code)
 {
-    for (const char *prefix = prefixes;; prefix++) {
-        size_t same = 0;
-        while (same < text.length && prefix[same] > ' ' && prefix[same] == text.bytes[same])
-            same++;
-        if (prefix[same] <= ' ')
-            return true;
-        if (!(prefix = strchr(prefix + same, ' ')))
-            return false;
+    const Patterns *own = cache->ownership.own, *hide = cache->ownership.hide;
+    const NameId fields[] = {code.name, code.file, code.object};
+    unsigned all = 0;
+    for (size_t i = 0; i < COUNT_OF(fields); i++) {
+        if (fields[i] == ID_NONE)
+            continue;
+        Id *matches = id_list_slot(cache->arena, &cache->matches, fields[i]);
+        const char *text = names_string(cache->names, fields[i]);
+        if (*matches == ID_NONE)
+            *matches = (own && patterns_match(own, text) ? MATCHES_OWN : 0U) |
+                       (hide && patterns_match(hide, text) ? MATCHES_HIDE : 0U);
+        all |= *matches;
     }
+    return all;
 }
 
-static Text object_name(const Names *names, const Function *function)
+static SourceOwner owner_of_file(OwnerCache *cache, NameId file)
 {
-    return path_tail(names_text(names, function->object), 1);
+    Id *owner = id_list_slot(cache->arena, &cache->sources, file);
+    if (*owner == ID_NONE)
+        *owner = source_owner(names_text(cache->names, file));
+    return (SourceOwner)*owner;
 }
 
-bool function_starts_thread(const Names *names, const Function *function)
+static bool is_system(OwnerCache *cache, NameId object)
 {
-    return symbol_starts_thread(names_text(names, function->name));
+    Id *known = id_list_slot(cache->arena, &cache->objects, object);
+    if (*known == ID_NONE)
+        *known = object_is_system(names_text(cache->names, object));
+    return *known;
 }
 
-bool function_is_in_dynamic_linker(const Names *names, const Function *function)
+bool code_is_own(OwnerCache *cache, Function code)
 {
-    const Text object = object_name(names, function);
-    return (starts_with_one_of(object, "ld- ld.so ld64.so") && text_find(object, ".so")) ||
-           text_is(object, "dyld");
+    const unsigned matches = find_matches(cache, code);
+    if (matches != 0)
+        return matches & MATCHES_OWN;
+    return (code.object == ID_NONE || !is_system(cache, code.object)) && code.file > NAME_UNKNOWN &&
+           owner_of_file(cache, code.file) == SOURCE_OF_USER;
 }
 
-static bool is_in_c_library(const Names *names, const Function *function)
+// ---- Functions, whose files are not certain
+
+typedef struct {
+    Arena arena;
+    OwnerCache cache;
+    const Profile *profile;
+    const Grouping *functions;
+    Names scopes;
+    VECTOR(uint8_t) owners; // by outermost scope: a bit for the SourceOwner of each file
+    bool *has_source;       // by object: some function of the user's in it has a file
+    bool *has_own;          // by a file's base name: it has a function that is surely the user's
+    bool *outside_libc;     // by node: some stack has it outside the C library; or NULL
+} Survey;
+
+static Text text_at(const Survey *survey, NameId name)
 {
-    return starts_with_one_of(object_name(names, function), "libc.so libc-2 libm.so libm-2") ||
-           function_is_in_dynamic_linker(names, function);
+    return names_text(survey->functions->names, name);
 }
 
-// Rust names a method "<TYPE as TRAIT>::NAME". It is the user's if the type or the trait is.
-static bool is_standard_name(Text name)
+// An inlined frame may have some of its folders, but never all.
+static bool has_only_base_name(const Survey *survey, const Function *function)
 {
-    static const char STANDARD[] = "std:: core:: alloc:: hashbrown:: __rustc::";
-    const Text stem = brackets_stem(name);
-    // Only C++ gives parameters, and there core:: is anyone's.
-    if (!text_take_prefix(&name, "<"))
-        return starts_with_one_of(stem, stem.length < name.length ? "std:: __gnu_cxx::" : STANDARD);
-    const char *as = text_find(name, " as ");
-    Text type = as ? text_between(name.bytes, as) : name;
-    text_take_prefix(&type, "&");
-    text_take_prefix(&type, "mut ");
-    return (starts_with_one_of(type, STANDARD) || !text_find(type, "::")) &&
-           (!as || starts_with_one_of(text_between(as + strlen(" as "), text_end(name)), STANDARD));
+    const Text file = text_at(survey, function->file);
+    return survey->profile->traits.is_heap && !text_starts_with(file, "/");
 }
 
-// A function's file says too little: it is that of its first instruction, which may be inlined.
-bool function_is_library(const Names *names, const Function *function)
+// Sets *scope to the outermost one, or to nothing. Returns whether the name is a symbol's: an
+// inlined frame has neither scopes nor parameters.
+static bool find_scope(Text name, Text *scope)
 {
-    const Text name = names_text(names, function->name),
-               object = names_text(names, function->object);
-    if (is_in_c_library(names, function) ||
-        starts_with_one_of(
-            object,
-            "/lib/ /lib32/ /lib64/ /usr/lib/ /usr/lib32/ /usr/lib64/ /usr/libexec/valgrind/ [") ||
-        starts_with_one_of(object_name(names, function), "libstdc++. libc++. libgcc_s."))
-        return true;
-    // These are in the program itself if it is linked statically.
-    return is_standard_name(name) || text_is(name, "(below main)") ||
-           starts_with_one_of(name, "__rust_ __rdl_ __libc_ __GI_ _int_ _IO_") ||
-           text_starts_with(name, "operator new") || text_starts_with(name, "operator delete") ||
-           text_is_one_of(name, "malloc calloc realloc free") ||
-           function_cpu_routine(names, function).length > 0;
+    QualifiedName parts = qualified_parse(name);
+    qualified_unwrap(&parts);
+    *scope = parts.count > 1 ? parts.scopes[0].word : text_of("");
+    return parts.count > 1 || parts.scopes[0].parameters.length > 0;
 }
 
-static bool has_one_of(Text path, const char *folders)
+static uint8_t *owners_of(Survey *survey, Text scope)
 {
-    for (Text rest = text_of(folders); rest.length > 0;) {
-        const Text folder = text_take_word(&rest);
-        for (size_t at = 0; at + folder.length <= path.length; at++)
-            if (path.bytes[at] == '/' && text_equal((Text){path.bytes + at, folder.length}, folder))
-                return true;
-    }
-    return false;
+    const NameId id = names_add(&survey->scopes, scope);
+    while (survey->owners.count <= id)
+        VECTOR_PUSH(&survey->arena, &survey->owners, 0);
+    return &survey->owners.items[id];
 }
 
-SourceOwner source_owner(Text path)
+static void note_function(Survey *survey, const Function *function)
 {
-    if (has_one_of(path, "/include/c++/ /rustlib/src/ /library/core/src/ /library/alloc/src/ "
-                         "/library/std/src/") ||
-        starts_with_one_of(
-            path,
-            "/rustc/ /usr/src/rustc- library/core/src/ library/alloc/src/ library/std/src/") ||
-        (text_ends_with(path, ".zig") &&
-         has_one_of(path, "/lib/std/ /lib/zig/ /zig/std/ /lib/compiler_rt")))
-        return SOURCE_OF_LANGUAGE;
-    const bool is_package =
-        starts_with_one_of(
-            path, "/usr/lib/ /usr/lib64/ /usr/local/lib/ "
-                  "/usr/bin/ /usr/share/ /usr/src/debug/ /rust/deps/ /cargo/registry/ /nix/store/ "
-                  "/opt/rh/ /opt/homebrew/ <") ||
-        has_one_of(
-            path, "/usr/include/ /usr/local/include/ /.cargo/ /cargo/registry/ /cargo/git/ /.conan "
-                  "/vcpkg/ /vcpkg_installed/ /_deps/ "
-                  "/.cache/zig/ /site-packages/ /dist-packages/ /lib/python3 /lib/gcc/ /lib/clang/ "
-                  "/sysroot/ /sysdeps/ /libgcc/ /libstdc++-v3/");
-    return is_package ? SOURCE_OF_PACKAGE : SOURCE_OF_USER;
+    const Text name = text_at(survey, function->name);
+    const SourceOwner owner = owner_of_file(&survey->cache, function->file);
+    Text scope;
+    const bool is_symbol = find_scope(name, &scope);
+    survey->has_source[function->object] |= owner == SOURCE_OF_USER;
+    survey->has_own[function->file] |= is_symbol || symbol_is_main(name);
+    if (scope.length > 0)
+        *owners_of(survey, scope) |= (uint8_t)(1U << owner);
 }
 
-Text function_cpu_routine(const Names *names, const Function *function)
+static Text libc_word(Text name)
 {
-    static const char VARIANTS[] = "_sse _ssse _avx _evex _erms _fma _simd _asimd _sve _neon "
-                                   "_generic _power _xsave _fxsave";
-    Text name = names_text(names, function->name);
-    // The user's own variants are code like any other.
-    if (!text_starts_with(name, "_") ||
-        !(is_in_c_library(names, function) ||
-          starts_with_one_of(name, "__mem __str __stp __wcs __wmem __rawmem")))
-        return text_of("");
-    while (text_take_prefix(&name, "_"))
+    name = symbol_unversioned(name);
+    while (text_take_prefix(&name, "__GI_"))
         continue;
-    for (size_t at = 1; at < name.length; at++)
-        if (name.bytes[at] == '_' && starts_with_one_of(text_from(name, at), VARIANTS))
-            // One piece of code serves for both, under either name.
-            return text_is((Text){name.bytes, at}, "memmove") ? text_of("memcpy")
-                                                              : (Text){name.bytes, at};
-    return text_of("");
+    return name;
+}
+
+static bool calls_back(Text name)
+{
+    return text_is_one_of(libc_word(name), LIBC_CALLING_BACK) || symbol_starts_thread(name) ||
+           text_is(name, "(below main)") || text_starts_with(name, "__libc_start") ||
+           text_starts_with(name, "_dl_init");
+}
+
+static bool is_libc_by_name(Text name)
+{
+    return text_is_one_of(libc_word(name), LIBC_ENTRIES) || calls_back(name) ||
+           text_starts_with(name, "__") || text_starts_with(name, "_IO_") ||
+           text_starts_with(name, "_dl_") || text_starts_with(name, "_nl_") ||
+           text_find(name, "@GLIBC_");
+}
+
+// What the C library calls is its own too, unless it calls back.
+static void follow_libc(Survey *survey)
+{
+    const StackTree *tree = &survey->profile->stacks;
+    const Grouping *functions = survey->functions;
+    bool *inside = ARENA_NEW(&survey->arena, bool, tree->frames.count);
+    survey->outside_libc = ARENA_NEW(&survey->arena, bool, functions->groups.count);
+    for (FrameId id = 0; id < tree->frames.count; id++) {
+        const Frame *frame = &tree->frames.items[id];
+        const NodeId node = functions->group_of[frame->item];
+        const Text name = text_at(survey, functions->groups.items[node].name);
+        const bool is_libc =
+            is_libc_by_name(name) ||
+            (frame->parent != ID_NONE && inside[frame->parent] && !symbol_is_main(name));
+        inside[id] = is_libc && !calls_back(name) &&
+                     text_ends_with(text_at(survey, functions->groups.items[node].file), ".c");
+        survey->outside_libc[node] |= !is_libc;
+    }
+}
+
+static bool is_foreign_by_base_name(const Survey *survey, NodeId node)
+{
+    const Function *function = &survey->functions->groups.items[node];
+    const Text name = text_at(survey, function->name);
+    Text file = text_at(survey, function->file), scope;
+    if (text_ends_with(file, ".c") || text_ends_with(file, ".S"))
+        return !survey->outside_libc[node];
+    if (text_ends_with(file, ".zig"))
+        return text_is_one_of(text_take_until(&file, '.'), ZIG_MODULES);
+    if (find_scope(name, &scope))
+        return text_starts_with(scope, "__");
+    return !survey->has_own[function->file] &&
+           (path_is_header(file) || text_ends_with(file, ".rs"));
+}
+
+static bool is_foreign(Survey *survey, NodeId node)
+{
+    const Function *function = &survey->functions->groups.items[node];
+    const Text name = text_at(survey, function->name), file = text_at(survey, function->file);
+    // Such a name stands for memory of nobody's, as "(no stack recorded)" does.
+    if (function->file <= NAME_UNKNOWN)
+        return !text_starts_with(name, "(") &&
+               (survey->has_source[function->object] || text_is(name, "_start") ||
+                (function->object <= NAME_UNKNOWN &&
+                 (is_libc_by_name(name) || symbol_is_address(name))));
+    if (has_only_base_name(survey, function))
+        return is_foreign_by_base_name(survey, node);
+    const SourceOwner owner = owner_of_file(&survey->cache, function->file);
+    if (owner == SOURCE_OF_USER || text_is(name, "main"))
+        return false;
+    Text scope;
+    const bool is_symbol = find_scope(name, &scope);
+    const unsigned owners = scope.length > 0 ? *owners_of(survey, scope) : 0;
+    if (text_ends_with(name, INLINED_SUFFIX) ||
+        text_starts_with(scope.length > 0 ? scope : name, "_"))
+        return true;
+    // In a stack, this is an inlined frame. Otherwise it is C, and the language's headers define
+    // none.
+    if (!is_symbol)
+        return profile_has_stacks(survey->profile) || owner == SOURCE_OF_PACKAGE ||
+               !path_is_header(file);
+    return !(owners & 1U << SOURCE_OF_USER) &&
+           (owner == SOURCE_OF_PACKAGE || owners & 1U << SOURCE_OF_PACKAGE);
+}
+
+bool *functions_find_foreign(Arena *arena, const Profile *profile, const Grouping *functions,
+                             Ownership ownership)
+{
+    const uint32_t count = functions->groups.count;
+    Survey survey = {.profile = profile, .functions = functions};
+    survey.cache = (OwnerCache){&survey.arena, functions->names, ownership};
+    names_init(&survey.scopes, &survey.arena);
+    survey.has_source = ARENA_NEW(&survey.arena, bool, names_count(functions->names));
+    survey.has_own = ARENA_NEW(&survey.arena, bool, names_count(functions->names));
+    bool *foreign = ARENA_NEW(arena, bool, count);
+    for (NodeId node = 0; node < count; node++) {
+        const Function *function = &functions->groups.items[node];
+        foreign[node] = function_is_standard(functions->names, function);
+        if (!foreign[node] && function->file > NAME_UNKNOWN)
+            note_function(&survey, function);
+    }
+    if (profile->traits.is_heap)
+        follow_libc(&survey);
+    for (NodeId node = 0; node < count; node++)
+        foreign[node] = foreign[node] || is_foreign(&survey, node);
+    for (FunctionId id = 0; id < profile->marks.count; id++)
+        if (profile_marks(profile, id) & (MARK_OWN | MARK_FOREIGN) &&
+            functions->group_of[id] != ID_NONE)
+            foreign[functions->group_of[id]] = profile_marks(profile, id) & MARK_FOREIGN;
+    for (NodeId node = 0; node < count; node++) {
+        const unsigned matches = find_matches(&survey.cache, functions->groups.items[node]);
+        if (matches != 0)
+            foreign[node] = !(matches & MATCHES_OWN);
+    }
+    arena_free(&survey.arena);
+    return foreign;
 }

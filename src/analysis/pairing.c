@@ -220,7 +220,7 @@ void pairing_match(Arena *arena, const Profile *const profiles[SIDES], const Str
     arena_free(&matcher.arena);
 }
 
-// Rust's own library is built with v0 whatever the program is, so only the user's functions tell.
+// Rust's own library is built with v0 whatever the program is, so only other functions tell.
 static bool has_v0_names(const CallGraph *graph)
 {
     const Names *names = graph->grouping.names;
@@ -229,16 +229,27 @@ static bool has_v0_names(const CallGraph *graph)
         const Text name = names_text(names, function->name),
                    file = names_text(names, function->file);
         if (name_is_rust(name, file) && name_is_rust_v0(name) &&
-            !function_is_library(names, function) && source_owner(file) == SOURCE_OF_USER)
+            !function_is_standard(names, function) && source_owner(file) == SOURCE_OF_USER)
             return true;
     }
     return false;
 }
 
+static void find_foreign(Arena *arena, const CallGraph *graph, const Patterns *own,
+                         PairedSide *side)
+{
+    const bool *foreign =
+        functions_find_foreign(arena, graph->profile, &graph->grouping, (Ownership){own});
+    side->foreign = ARENA_NEW(arena, bool, side->grouping.groups.count);
+    memset(side->foreign, true, side->grouping.groups.count * sizeof(bool));
+    for (NodeId node = 0; node < graph->count; node++)
+        side->foreign[side->of_whole[node]] &= foreign[node];
+}
+
 typedef struct {
     Arena *arenas[SIDES];
     const CallGraph *const *graphs;
-    const Patterns *renames;
+    const PairingRules *rules;
     bool plain_rust;
     PairedSide *sides;
 } Folds;
@@ -246,8 +257,9 @@ typedef struct {
 static void fold_side(void *context, unsigned side)
 {
     const Folds *folds = context;
-    folding_apply(folds->arenas[side], folds->graphs[side], folds->renames, folds->plain_rust,
-                  &folds->sides[side]);
+    folding_apply(folds->arenas[side], folds->graphs[side], folds->rules->renames,
+                  folds->plain_rust, &folds->sides[side]);
+    find_foreign(folds->arenas[side], folds->graphs[side], folds->rules->own, &folds->sides[side]);
 }
 
 void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const PairingRules *rules,
@@ -256,7 +268,7 @@ void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const Pai
     const bool plain_rust =
         rules->joins_manglings && has_v0_names(graphs[OLD]) != has_v0_names(graphs[NEW]);
     threads_run(SIDES, rules->uses_threads, fold_side,
-                &(Folds){{arena, arena_child(arena)}, graphs, rules->renames, plain_rust, sides});
+                &(Folds){{arena, arena_child(arena)}, graphs, rules, plain_rust, sides});
     pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},
                   rules->path_maps, sides);
     renames_find(graphs, sides);

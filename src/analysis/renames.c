@@ -6,7 +6,6 @@
 // paired. So each round may let the next one pair more.
 #include "renames.h"
 
-#include "callsift/analysis/ownership.h"
 #include "callsift/base/path.h"
 
 enum {
@@ -89,7 +88,7 @@ static bool pair_round(Arena *arena, Shape *const shapes[SIDES], PairedSide side
             const Shape *shape = &shapes[s][node];
             const Function *function = &grouping->groups.items[node];
             if (sides[s].partner[node] != ID_NONE || !shape->is_anchored ||
-                shape->self < LEAST_COST || function_is_library(grouping->names, function))
+                shape->self < LEAST_COST || sides[s].foreign[node])
                 continue;
             const Key key = {
                 shape->neighbours,

@@ -205,7 +205,7 @@ bool session_read(Session *session, Profile profiles[SIDES], const unsigned keep
 Refinement settings_refinement(const Settings *settings, bool mine, bool is_alone)
 {
     const CommonOptions *common = &settings->common;
-    return (Refinement){.context = {&common->search, &common->filter.own, &common->filter.hide},
+    return (Refinement){.context = {&common->search, {&common->filter.own, &common->filter.hide}},
                         .symbols = settings->symbols,
                         .demangle = common->demangle,
                         .inlines = common->inlines,

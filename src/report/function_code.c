@@ -106,7 +106,7 @@ bool functions_look_up_inlining(const Report *report, const PositionIndex *index
             has_inlined |= place->file != call_graph_identity(graph, nodes->items[i])->file;
         }
     }
-    const CodeContext context = {&common->search, &common->filter.own, &common->filter.hide};
+    const CodeContext context = {&common->search, {&common->filter.own, &common->filter.hide}};
     if (!inline_map_build(report->arena, profile,
                           names_extend(report->arena, graph->grouping.names), wanted, &context, map,
                           report->error))

@@ -8,7 +8,7 @@
 enum { LONGEST_SUGGESTION = 50 };
 
 // The costliest function of the user's that has source and a name fit for typing; or nothing.
-static Text find_own_function(Arena *arena, const View *view)
+static Text find_own_function(Arena *arena, const View *view, const bool *foreign)
 {
     const CallGraph *graph = &view->selection.graph;
     const TopRows rows = query_functions(arena, &(Groups){*graph, view->selection.kept},
@@ -17,21 +17,20 @@ static Text find_own_function(Arena *arena, const View *view)
         const Function *function = call_graph_identity(graph, rows.ids.items[i]);
         const Text name = brackets_stem(names_text(graph->grouping.names, function->name));
         if (function->file > NAME_UNKNOWN && name.length <= LONGEST_SUGGESTION &&
-            !symbol_is_address(name) && !function_is_library(graph->grouping.names, function))
+            !symbol_is_address(name) && !foreign[rows.ids.items[i]])
             return name;
     }
     return text_of("");
 }
 
 // A program such as make may only lead to the user's.
-static bool lacks_debug_information(const Profile *profile, const char *program)
+static bool lacks_debug_information(const CallGraph *graph, const bool *foreign,
+                                    const char *program)
 {
-    const NameId object = program ? names_find(&profile->names, text_of(program)) : ID_NONE;
-    for (FunctionId id = 0; id < profile->functions.count && object != ID_NONE; id++) {
-        const Function *function = &profile->functions.items[id];
-        if (function->file > NAME_UNKNOWN && !function_is_library(&profile->names, function))
+    const NameId object = program ? names_find(&graph->profile->names, text_of(program)) : ID_NONE;
+    for (NodeId node = 0; node < graph->count; node++)
+        if (call_graph_identity(graph, node)->file > NAME_UNKNOWN && !foreign[node])
             return false;
-    }
     return object != ID_NONE;
 }
 
@@ -46,7 +45,9 @@ bool recorded_report(Report *report, const Profile *profile, const char *program
     const char *path = profile->origin.path;
     const char *file =
         text_quote_for_shell(arena, text_of(path[0] == '-' ? path_join(arena, ".", path) : path));
-    const Text function = find_own_function(arena, &view);
+    const CallGraph *graph = &view.selection.graph;
+    const bool *foreign = functions_find_foreign(arena, profile, &graph->grouping, (Ownership){0});
+    const Text function = find_own_function(arena, &view, foreign);
     Style unwrapped = report->style;
     unwrapped.columns = 0;
     Document document = document_begin(report->out, &unwrapped);
@@ -57,7 +58,7 @@ bool recorded_report(Report *report, const Profile *profile, const char *program
                                                 text_quote_for_shell(arena, function), file));
     document_remark(&document, arena_printf(arena, "  callsift top --inclusive %s", file));
     document_remark(&document, arena_printf(arena, "  callsift flame %s -o flame.svg", file));
-    if (lacks_debug_information(profile, program))
+    if (lacks_debug_information(graph, foreign, program))
         warnings_add(report->warnings,
                      "%s has no debug information that Valgrind can read; to see its source, "
                      "compile it with -g (with clang, -gdwarf-4), and do not strip it",

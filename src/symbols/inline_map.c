@@ -1,7 +1,6 @@
 // Asks addr2line, and believes it only if it gives the addresses the lines that Valgrind gave them.
 #include "callsift/symbols/inline_map.h"
 
-#include "callsift/analysis/ownership.h"
 #include "callsift/base/path.h"
 #include "callsift/model/symbol.h"
 #include "callsift/symbols/binutils.h"
@@ -18,7 +17,7 @@ typedef struct {
     Names tidy_paths;
     IdList spellings; // by tidy path: the profile's name for that file
     IdList files;     // by addr2line's name for a file: the one to use
-    IdList verdicts;  // by name: what matches it
+    OwnerCache owners;
 } Builder;
 
 // The addresses of one object, each with its line.
@@ -45,34 +44,15 @@ static NameId usual_spelling(Builder *builder, NameId file)
     return builder->files.items[file];
 }
 
-enum { IS_TAKEN_BACK = 1, IS_HIDDEN = 2, IS_SYSTEMS = 4 };
-
-static unsigned verdict_on(Builder *builder, NameId name, bool is_file)
-{
-    Id *verdict = id_list_slot(&builder->scratch, &builder->verdicts, name);
-    const Text text = names_text(builder->names, name);
-    if (*verdict == ID_NONE)
-        *verdict = (patterns_match(builder->context->own, text.bytes) ? IS_TAKEN_BACK : 0U) |
-                   (patterns_match(builder->context->hide, text.bytes) ? IS_HIDDEN : 0U) |
-                   (is_file && source_owner(text) != SOURCE_OF_USER ? IS_SYSTEMS : 0U);
-    return *verdict;
-}
-
 static void add_chain(Builder *builder, NameId object, uint64_t address, const SourceFrame *frames,
                       uint32_t count)
 {
     InlineMap *map = builder->map;
-    const bool in_library =
-        function_is_library(builder->names, &(Function){NAME_EMPTY, NAME_EMPTY, object});
     KEY_TABLE_ADD(builder->arena, &map->addresses, (&(CodeAddress){object, address}));
     while (count-- > 0) {
         const SourceFrame frame = frames[count];
         const NameId file = usual_spelling(builder, frame.file);
-        const unsigned verdict = verdict_on(builder, frame.function, false) |
-                                 verdict_on(builder, file, true) |
-                                 verdict_on(builder, object, false);
-        const bool is_own =
-            verdict & IS_TAKEN_BACK || (verdict == 0 && !in_library && file > NAME_UNKNOWN);
+        const bool is_own = code_is_own(&builder->owners, (Function){frame.function, file, object});
         VECTOR_PUSH(builder->arena, &map->frames,
                     (InlineFrame){frame.function, file, frame.line, is_own});
     }
@@ -223,6 +203,7 @@ bool inline_map_build(Arena *arena, const Profile *profile, Names *names, const 
         return true;
     }
     Builder builder = {arena, .profile = profile, names, context, map};
+    builder.owners = (OwnerCache){&builder.scratch, names, context->ownership};
     names_init(&builder.tidy_paths, &builder.scratch);
     for (FragmentId id = 0; id < profile->fragments.count; id++)
         usual_spelling(&builder, profile->fragments.items[id].file);

@@ -5,7 +5,6 @@
 //
 // With `inlines`, its cost goes to a copy of operator++, which a copy of weigh calls, which rank
 // calls. With `mine` it stays in rank, at shop.cpp:11. With both it goes to the copy of weigh.
-#include "callsift/analysis/ownership.h"
 #include "callsift/base/qualified.h"
 #include "callsift/model/defining_file.h"
 #include "rewrite.h"
@@ -24,8 +23,8 @@ typedef struct {
     IdList copies;         // by key
     IdList parents;        // by function
     IdList marked;         // by name: the same with its suffix
-    IdList owners;         // by file: whether it is the user's
     IdList defining_files; // by name
+    OwnerCache owners;
 } Inlining;
 
 static NameId defining_file_of(Inlining *inlining, const InlineFrame *frame)
@@ -78,21 +77,12 @@ static FunctionId enter(Inlining *inlining, FunctionId parent, const InlineFrame
     return copy;
 }
 
-static bool is_users(Inlining *inlining, NameId file)
-{
-    const Patterns *own = inlining->rules.context->own;
-    const Text path = names_text(&inlining->profile->names, file);
-    Id *verdict = id_list_slot(&inlining->arena, &inlining->owners, file);
-    if (*verdict == ID_NONE)
-        *verdict = source_owner(path) == SOURCE_OF_USER || patterns_match(own, path.bytes);
-    return *verdict;
-}
-
 // Without a chain, only the function is known.
 static Location relocate_without_chain(Inlining *inlining, Location location)
 {
     const NameId file = inlining->profile->functions.items[location.function].file;
-    if (inlining->rules.mine && location.file != file && !is_users(inlining, location.file))
+    if (inlining->rules.mine && location.file != file && location.file > NAME_UNKNOWN &&
+        !file_is_own(&inlining->owners, location.file))
         return (Location){location.function, file, {0, location.position.address}};
     return location;
 }
@@ -124,6 +114,7 @@ bool inlining_apply(Profile *profile, InliningRules rules, const Function *ident
                     const uint8_t *marks, Error *error)
 {
     Inlining inlining = {.profile = profile, rules};
+    inlining.owners = (OwnerCache){&inlining.arena, &profile->names, rules.ownership};
     inlining.defining_files = defining_files_of_inlined(&inlining.arena, rules.map);
     const bool fits = profile_rewrite(profile, identities, marks, relocate, &inlining, error);
     if (profile->has_inlined) {

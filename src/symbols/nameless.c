@@ -1,5 +1,5 @@
 // Names for nameless functions that stay the same while the program is edited elsewhere.
-#include "callsift/analysis/ownership.h"
+#include "callsift/analysis/libraries.h"
 #include "callsift/base/order.h"
 #include "callsift/model/symbol.h"
 #include "callsift/symbols/refine.h"
@@ -31,7 +31,8 @@ static void number_functions(Numbering *numbering, const Profile *whole)
     for (FunctionId id = 0; id < whole->functions.count; id++) {
         const Function *function = &whole->functions.items[id];
         const Text base = symbol_split(names_text(&whole->names, function->name)).base;
-        if (symbol_is_address(base) && !function_is_library(&whole->names, function))
+        if (symbol_is_address(base) &&
+            !object_is_system(names_text(&whole->names, function->object)))
             names_add(keys, key_of(arena, whole, function->object, base));
     }
     const uint32_t count = names_count(keys);

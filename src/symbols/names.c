@@ -1,5 +1,5 @@
 // Better names for functions: from an unstripped object, and from c++filt.
-#include "callsift/analysis/ownership.h"
+#include "callsift/analysis/libraries.h"
 #include "callsift/base/path.h"
 #include "callsift/base/qualified.h"
 #include "callsift/model/symbol.h"
@@ -48,7 +48,7 @@ static NameId choose_object(const Profile *profile, const char *file)
             named = function->object;
             longest = strlen(base);
         }
-        if (!function_is_library(&profile->names, function)) {
+        if (!object_is_system(names_text(&profile->names, function->object))) {
             has_several |= only != ID_NONE && only != function->object;
             only = function->object;
         }

@@ -1,6 +1,5 @@
 #include "callsift/symbols/refine.h"
 
-#include "callsift/analysis/ownership.h"
 #include "callsift/model/defining_file.h"
 #include "rewrite.h"
 #include "steps.h"
@@ -39,8 +38,9 @@ typedef struct {
     Function *identities; // by function, as the marks are
     uint8_t *marks;
     Grouping functions;
+    // These leave the user's patterns out: they must not change which file defines a function.
     bool *foreign; // by whole function
-    IdList owners; // by file: its SourceOwner
+    OwnerCache owners;
 } Refiner;
 
 static void start_identities(Refiner *refiner)
@@ -72,22 +72,14 @@ static bool rename_functions(Refiner *refiner, Warnings *warnings, Error *error)
 
 // ---- Defining files
 
-static bool is_users(Refiner *refiner, NameId file)
-{
-    Id *owner = id_list_slot(&refiner->arena, &refiner->owners, file);
-    if (*owner == ID_NONE)
-        *owner = source_owner(names_text(&refiner->profile->names, file));
-    return file > NAME_UNKNOWN && *owner == SOURCE_OF_USER;
-}
-
 // A plain --hide moves only a function that it would otherwise hide for its file.
 static bool is_misplaced(Refiner *refiner, FunctionId function)
 {
     const Refinement *refinement = refiner->refinement;
     const NameId file = refiner->profile->functions.items[function].file;
-    return !is_users(refiner, file) &&
-           (refinement->mine ||
-            patterns_match(refinement->context.hide, profile_string(refiner->profile, file)));
+    return !file_is_own(&refiner->owners, file) &&
+           (refinement->mine || patterns_match(refinement->context.ownership.hide,
+                                               profile_string(refiner->profile, file)));
 }
 
 // Without debug information, a function of the user's is defined in one of the user's files that it
@@ -103,7 +95,7 @@ static const NameId *guess_defining_files(Refiner *refiner)
     for (FragmentId id = 0; id < profile->fragments.count; id++) {
         const Fragment fragment = profile->fragments.items[id];
         const NodeId node = refiner->functions.group_of[fragment.function];
-        if (!refiner->foreign[node] && is_users(refiner, fragment.file) &&
+        if (!refiner->foreign[node] && file_is_own(&refiner->owners, fragment.file) &&
             is_misplaced(refiner, fragment.function))
             defining_file_offer(&profile->names, &files[node], fragment.file);
     }
@@ -139,15 +131,16 @@ static bool *choose_functions(Refiner *refiner, bool *has_any)
     const Profile *profile = refiner->profile;
     const Refinement *refinement = refiner->refinement;
     const bool takes_all =
-        refinement->context.own->count > 0 || (refinement->inlines && !refinement->mine);
+        refinement->context.ownership.own->count > 0 || (refinement->inlines && !refinement->mine);
     bool *has_own = ARENA_NEW(&refiner->arena, bool, names_count(&profile->names)),
          *has_other = ARENA_NEW(&refiner->arena, bool, names_count(&profile->names));
     for (FragmentId id = 0; id < profile->fragments.count; id++) {
         const Fragment fragment = profile->fragments.items[id];
         const NameId object = profile->functions.items[fragment.function].object;
         has_own[object] |= !refiner->foreign[refiner->functions.group_of[fragment.function]];
-        has_other[object] |= refinement->inlines || refinement->context.hide->count > 0 ||
-                             (fragment.file > NAME_UNKNOWN && !is_users(refiner, fragment.file));
+        has_other[object] |=
+            refinement->inlines || refinement->context.ownership.hide->count > 0 ||
+            (fragment.file > NAME_UNKNOWN && !file_is_own(&refiner->owners, fragment.file));
     }
     bool *wanted = ARENA_NEW(&refiner->arena, bool, profile->functions.count);
     for (FunctionId id = 0; id < profile->functions.count; id++) {
@@ -164,7 +157,9 @@ static bool relocate_code(Refiner *refiner, Warnings *warnings, Error *error)
     const Refinement *refinement = refiner->refinement;
     start_identities(refiner);
     refiner->functions = grouping_by_function(&refiner->arena, profile);
-    refiner->foreign = functions_find_foreign(&refiner->arena, profile, &refiner->functions);
+    refiner->foreign =
+        functions_find_foreign(&refiner->arena, profile, &refiner->functions, (Ownership){0});
+    refiner->owners = (OwnerCache){&refiner->arena, &profile->names};
     // The grouping's names extend the profile's, which now grow: from here on only its ids serve.
     InlineMap map = {0};
     bool has_any = false;
@@ -181,7 +176,8 @@ static bool relocate_code(Refiner *refiner, Warnings *warnings, Error *error)
                                          : "inlined code stays with its function, and has no line",
                      map.problem);
     const bool has_moved = move_to_defining_files(refiner, &map);
-    const InliningRules rules = {refinement->inlines, refinement->mine, &refinement->context, &map};
+    const InliningRules rules = {refinement->inlines, refinement->mine,
+                                 refinement->context.ownership, &map};
     return (!has_moved && !refinement->mine) ||
            inlining_apply(profile, rules, refiner->identities, refiner->marks, error);
 }

@@ -11,7 +11,7 @@ bool names_demangle(Profile *profile, Function *identities, Warnings *warnings);
 
 typedef struct {
     bool inlines, mine; // as in Refinement
-    const CodeContext *context;
+    Ownership ownership;
     const InlineMap *map;
 } InliningRules;
 

@@ -66,8 +66,9 @@ static void regroup_side(void *context, unsigned side)
 bool query_compare(Arena *arena, const Selection *const sides[SIDES], PairingRules rules,
                    Comparison *comparison, Error *error)
 {
-    *comparison = (Comparison){{*sides[OLD], *sides[NEW]}, .rules = rules};
     const Filter *filter = sides[OLD]->filter;
+    rules.own = &filter->own;
+    *comparison = (Comparison){{*sides[OLD], *sides[NEW]}, .rules = rules};
     PairedSide *paired = comparison->paired;
     pairing_build(arena, (const CallGraph *const[]){&sides[OLD]->graph, &sides[NEW]->graph}, &rules,
                   paired);

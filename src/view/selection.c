@@ -24,12 +24,9 @@ static bool build_hiding(Arena *arena, const FunctionCosts *costs, const Groupin
     CallGraph *graph = &selection->graph, plain;
     if (!call_graph_build(arena, costs, functions, GRAPH_WITHOUT_EDGES, &plain, error))
         return false;
-    bool *hide = nodes_match(arena, functions, &filter->hide);
-    const bool *foreign =
-        filter->mine ? functions_find_foreign(arena, costs->profile, functions) : NULL;
-    const bool *own = nodes_match(arena, functions, &filter->own);
-    for (NodeId node = 0; node < plain.count && foreign; node++)
-        hide[node] = (hide[node] || foreign[node]) && !own[node];
+    bool *hide = filter->mine ? functions_find_foreign(arena, costs->profile, functions,
+                                                       (Ownership){&filter->own, &filter->hide})
+                              : nodes_match(arena, functions, &filter->hide);
     spare_from_hiding(arena, &plain, filter->root, hide);
     spare_from_hiding(arena, &plain, filter->leaf, hide);
     selection->hide = hide;

@@ -1,29 +1,35 @@
-// Whose code a function is, as far as its name and object tell.
+// Whose code is this? It is the user's own, or else foreign. ownership.c has the rule.
 #ifndef CALLSIFT_ANALYSIS_OWNERSHIP_H
 #define CALLSIFT_ANALYSIS_OWNERSHIP_H
 
 #include "callsift/analysis/grouping.h"
+#include "callsift/analysis/libraries.h"
+#include "callsift/base/pattern.h"
 
-// Whether it belongs to the system or to a language's standard library, and so not to the user.
-bool function_is_library(const Names *names, const Function *function);
+// What the user said of names, files and objects. Either may be NULL.
+typedef struct {
+    const Patterns *own, *hide;
+} Ownership;
 
-typedef enum {
-    SOURCE_OF_USER,
-    SOURCE_OF_PACKAGE,  // a library that was installed or fetched
-    SOURCE_OF_LANGUAGE, // the standard library of C++, Rust or Zig
-} SourceOwner;
+// By whole function.
+bool *functions_find_foreign(Arena *arena, const Profile *profile, const Grouping *functions,
+                             Ownership ownership);
 
-// By the folders in its path.
-SourceOwner source_owner(Text path);
+// Looks at each name only once. Set the first three fields, and zero the others.
+typedef struct {
+    Arena *arena;
+    const Names *names;
+    Ownership ownership;
+    IdList matches, sources, objects; // by name
+} OwnerCache;
 
-// By whole function: whether it is not the user's own. See own_code.c for the rules.
-bool *functions_find_foreign(Arena *arena, const Profile *profile, const Grouping *functions);
+// For code whose file is certain, as that of a line or an inlined frame is. The name and the object
+// are ID_NONE if they are not known.
+bool code_is_own(OwnerCache *cache, Function code);
 
-bool function_starts_thread(const Names *names, const Function *function);
-bool function_is_in_dynamic_linker(const Names *names, const Function *function);
-
-// The C library has a variant of some routines for each kind of CPU, and picks one at start-up.
-// This gives "memcpy" for __memcpy_avx_unaligned, and nothing for a function that is no variant.
-Text function_cpu_routine(const Names *names, const Function *function);
+static inline bool file_is_own(OwnerCache *cache, NameId file)
+{
+    return code_is_own(cache, (Function){ID_NONE, file, ID_NONE});
+}
 
 #endif

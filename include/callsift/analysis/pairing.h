@@ -12,6 +12,7 @@ typedef struct {
     bool joins_manglings; // Rust's v0 names are made to look like its legacy ones, if the sides
                           // differ so
     bool uses_threads;    // one for each side
+    const Patterns *own;  // what the user counts as their own code; or NULL
 } PairingRules;
 
 // Sets only `partner` and `how`, for groupings that are given: those of files or objects.

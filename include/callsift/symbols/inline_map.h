@@ -2,14 +2,14 @@
 #ifndef CALLSIFT_SYMBOLS_INLINE_MAP_H
 #define CALLSIFT_SYMBOLS_INLINE_MAP_H
 
-#include "callsift/base/pattern.h"
+#include "callsift/analysis/ownership.h"
 #include "callsift/model/inlined.h"
 #include "callsift/symbols/source.h"
 
 // Where the program's files are, and which of its code is the user's.
 typedef struct {
     const SourceSearch *search;
-    const Patterns *own, *hide;
+    Ownership ownership;
 } CodeContext;
 
 // Looks up the addresses of the functions that `wanted` marks, with one call of addr2line for each
