@@ -6,7 +6,7 @@
 #include "callsift/symbols/binutils.h"
 
 // An object is another build if more than this part of its lines differ.
-enum { TOLERATED = 200 };
+enum { TOLERATED_LINES = 200 };
 
 typedef struct {
     Arena *arena, scratch;
@@ -130,7 +130,7 @@ static bool take_answers(Builder *builder, NameId object, const Addresses *asked
             differing++;
         }
     }
-    if (differing > asked->lines.count / TOLERATED)
+    if (differing > asked->lines.count / TOLERATED_LINES)
         return false;
     mend_names(builder, asked, chains);
     for (Id i = 0; i < asked->lines.count; i++)

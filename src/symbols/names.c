@@ -6,8 +6,9 @@
 #include "callsift/symbols/binutils.h"
 #include "steps.h"
 
-// An object is another build if more than this part of the addresses start no function in it.
-enum { TOLERATED = 20 };
+// An object is another build if more than this part of the addresses lie inside a function of it,
+// or if less than this part start one.
+enum { TOLERATED_INSIDES = 20, LEAST_NAMED = 4 };
 
 static SymbolParts split(const Profile *profile, NameId name)
 {
@@ -83,7 +84,8 @@ static bool take_symbols(Profile *profile, const IdList *functions, const Source
         identity->file = frame.line > 0 ? frame.file : identity->file;
     }
     arena_free(&arena);
-    return starts > 0 && insides <= functions->count / TOLERATED && starts >= functions->count / 4;
+    return starts > 0 && insides <= functions->count / TOLERATED_INSIDES &&
+           starts >= functions->count / LEAST_NAMED;
 }
 
 static bool name_functions(Arena *arena, Profile *profile, const char *file, Function *identities,
