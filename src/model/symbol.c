@@ -1,6 +1,7 @@
 #include "callsift/model/symbol.h"
 
 #include "callsift/base/brackets.h"
+#include "callsift/base/qualified.h"
 
 // Outside brackets, Rust has a lifetime only in a return type: "-> &'a str".
 static bool is_lifetime(Text name, size_t apostrophe)
@@ -48,6 +49,21 @@ Text symbol_unversioned(Text name)
 {
     const char *at = memchr(name.bytes, '@', name.length);
     return at && at > name.bytes ? text_between(name.bytes, at) : name;
+}
+
+Text symbol_without_clone(Text name)
+{
+    for (size_t at = 1; at < name.length; at++) {
+        if (name.bytes[at] != '.' && name.bytes[at] != ' ')
+            continue;
+        size_t end = at;
+        for (size_t length; (length = qualified_clone_length(text_from(name, end))) > 0;)
+            end += length;
+        if (end == name.length)
+            return (Text){name.bytes, at};
+        at = MAX(at, end - 1);
+    }
+    return name;
 }
 
 bool symbol_is_address(Text name)

@@ -65,6 +65,22 @@ static void names_split_only_outside_brackets(void)
     check_split("for<'a> fn(&'a str) -> &'a str", "for<'a> fn(&'a str) -> &'a str", false, "");
 }
 
+static void a_clone_is_named_after_its_function(void)
+{
+    static const char *const PAIRS[][2] = {
+        {"pop_char.part.0", "pop_char"},
+        {"f.constprop.1.isra.0.cold", "f"},
+        {"ns::f(int, char) [clone .isra.0] [clone .cold]", "ns::f(int, char)"},
+        {"mem.cold.eql", "mem.cold.eql"},
+        {"f.partial", "f.partial"},
+        {".cold", ".cold"},
+    };
+    for (size_t i = 0; i < COUNT_OF(PAIRS); i++) {
+        check_context("%s", PAIRS[i][0]);
+        CHECK(text_is(symbol_without_clone(text_of(PAIRS[i][0])), PAIRS[i][1]));
+    }
+}
+
 static void a_stem_has_no_return_type_or_parameters(void)
 {
     static const char *const PAIRS[][2] = {
@@ -136,6 +152,7 @@ static void skipped_frames_give_their_cost_to_their_parent(void)
 TESTS(TEST(a_sum_that_does_not_fit_is_left_alone),
       TEST(an_absent_count_stays_so_until_one_is_given),
       TEST(shares_and_products_are_exact_past_64_bits), TEST(a_table_keeps_its_cells_as_it_grows),
-      TEST(names_split_only_outside_brackets), TEST(a_stem_has_no_return_type_or_parameters),
-      TEST(versions_and_addresses_are_recognised), TEST(a_function_is_its_name_file_and_object),
+      TEST(names_split_only_outside_brackets), TEST(a_clone_is_named_after_its_function),
+      TEST(a_stem_has_no_return_type_or_parameters), TEST(versions_and_addresses_are_recognised),
+      TEST(a_function_is_its_name_file_and_object),
       TEST(skipped_frames_give_their_cost_to_their_parent));

@@ -16,6 +16,10 @@ SymbolParts symbol_split(Text name);
 // The name without a symbol version such as "@@GLIBC_2.34".
 Text symbol_unversioned(Text name);
 
+// The name without the suffixes of a copy that the compiler made, such as ".part.0.cold" or
+// " [clone .isra.0]". A comparison counts such a copy as its function.
+Text symbol_without_clone(Text name);
+
 // Whether the profiler knew no name and gave an address.
 bool symbol_is_address(Text name);
 
