@@ -188,10 +188,10 @@ static Cost beyond_workload(const BlameState *state, Id id)
 static bool explains(const BlameState *state, Id arc)
 {
     const DiffLink *link = &state->diff->links.items[arc];
-    const Role role = state->roles[state->diff->arcs.items[arc].to];
     const Arc ends = state->diff->arcs.items[arc];
+    const Role role = state->roles[ends.to];
     // A thread's own function answers for it.
-    if (state->is_thread_setup[ends.from] && state->roles[ends.to] == CLIMBS_BY_COUNT)
+    if (state->is_thread_setup[ends.from] && role == CLIMBS_BY_COUNT)
         return false;
     return role != STAYS && sides_delta(role == CLIMBS_BY_COUNT ? link->calls : link->cost) != 0;
 }

@@ -43,8 +43,7 @@ typedef struct {
     const Names *names;
     const Function *items;
     uint32_t count;
-    NodeId *partner;
-    uint8_t *how;
+    const NodeId *partner;
     NameId program;    // the object that is the program itself, or ID_NONE
     NameId *path_keys; // by the profile's NameId, for the round
     NameId *object_keys;
@@ -55,6 +54,7 @@ typedef struct {
     const StringList *path_maps;
     Names keys; // common to both sides
     Side sides[SIDES];
+    PairedSide *paired;
 } Matcher;
 
 // The only object that holds a main, or else the only one that is no library.
@@ -136,16 +136,11 @@ static bool takes_part(const Side *side, NodeId id, Round round)
     return item->name != ID_NONE || item->file == ID_NONE || round.file > 0;
 }
 
-typedef struct {
-    uint32_t count[SIDES];
-    NodeId item[SIDES];
-} Claim;
-
 static void run_round(Matcher *matcher, Round round)
 {
     Arena scratch = {0};
     KEY_TABLE(Function) keys = {0};
-    VECTOR(Claim) claims = {0};
+    VECTOR(Candidates) by_key = {0};
     for (int s = 0; s < SIDES; s++) {
         Side *side = &matcher->sides[s];
         side->path_keys = side->object_keys = NULL;
@@ -158,19 +153,15 @@ static void run_round(Matcher *matcher, Round round)
             }
             const Function key = key_of(matcher, side, &side->items[id], round);
             const Id key_id = KEY_TABLE_ADD(&scratch, &keys, &key);
-            Claim *claim = VECTOR_REACH(&scratch, &claims, key_id, (Claim){{0, 0}, {0, 0}});
-            claim->count[s]++;
-            claim->item[s] = id;
+            Candidates *found = VECTOR_REACH(&scratch, &by_key, key_id, (Candidates){{0, 0}});
+            found->count[s]++;
+            found->pair.node[s] = id;
         }
     }
-    for (Id i = 0; i < claims.count; i++) {
-        const Claim claim = claims.items[i];
-        for (int s = 0; s < SIDES && claim.count[OLD] == 1 && claim.count[NEW] == 1; s++) {
-            matcher->sides[s].partner[claim.item[s]] = claim.item[!s];
-            matcher->sides[s].how[claim.item[s]] =
-                round.name == ROUTINE ? PAIRED_AS_VARIANTS : PAIRED_BY_NAME;
-        }
-    }
+    const PairedBy how = round.name == ROUTINE ? PAIRED_AS_VARIANTS : PAIRED_BY_NAME;
+    for (Id i = 0; i < by_key.count; i++)
+        if (by_key.items[i].count[OLD] == 1 && by_key.items[i].count[NEW] == 1)
+            sides_pair(matcher->paired, by_key.items[i].pair, how);
     arena_free(&scratch);
 }
 
@@ -190,25 +181,22 @@ static void pair_identical(const Matcher *matcher, const Grouping *new_groups)
                 known &= (*fields[i] = names_find(new->names,
                                                   names_text(old->names, *fields[i]))) != ID_NONE;
         const NodeId partner = known ? KEY_TABLE_FIND(&new_groups->groups, &twin) : ID_NONE;
-        if (partner != ID_NONE && new->partner[partner] == ID_NONE) {
-            old->partner[id] = partner;
-            new->partner[partner] = id;
-        }
+        if (partner != ID_NONE && new->partner[partner] == ID_NONE)
+            sides_pair(matcher->paired, (Pair){{id, partner}}, PAIRED_BY_NAME);
     }
 }
 
 void pairing_match(Arena *arena, const Profile *const profiles[SIDES], const StringList *path_maps,
                    PairedSide sides[SIDES])
 {
-    Matcher matcher = {.path_maps = path_maps};
+    Matcher matcher = {.path_maps = path_maps, .paired = sides};
     names_init(&matcher.keys, &matcher.arena);
     for (int s = 0; s < SIDES; s++) {
         const Grouping *grouping = &sides[s].grouping;
         sides[s].partner = arena_ids(arena, grouping->groups.count);
         sides[s].how = ARENA_NEW(arena, uint8_t, grouping->groups.count);
-        matcher.sides[s] =
-            (Side){grouping->names,  grouping->groups.items, grouping->groups.count,
-                   sides[s].partner, sides[s].how,           .program = find_program(profiles[s])};
+        matcher.sides[s] = (Side){grouping->names, grouping->groups.items, grouping->groups.count,
+                                  sides[s].partner, .program = find_program(profiles[s])};
     }
     if (matcher.sides[OLD].program == ID_NONE || matcher.sides[NEW].program == ID_NONE)
         matcher.sides[OLD].program = matcher.sides[NEW].program = ID_NONE;

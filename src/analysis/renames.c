@@ -11,7 +11,7 @@
 enum {
     MOST_ROUNDS = 8,
     LEAST_COST = 16,     // below this, many different functions look alike
-    COST_TOLERANCE = 10, // percent
+    COST_TOLERANCE = 10, // a cost may change by this part
 };
 
 typedef struct {
@@ -60,19 +60,9 @@ typedef struct {
     uint64_t neighbours, cost_or_file;
 } Key;
 
-typedef struct {
-    uint32_t count[SIDES];
-    Pair pair;
-} Claim;
-
 static bool is_close(Cost old, Cost new)
 {
-    return cost_magnitude(cost_saturated_sum(new, -old)) <= old / (100 / COST_TOLERANCE);
-}
-
-static bool costs_are_close(const Shape *old, const Shape *new)
-{
-    return is_close(old->self, new->self) && is_close(old->unknown, new->unknown);
+    return cost_magnitude(cost_saturated_sum(new, -old)) <= old / COST_TOLERANCE;
 }
 
 static bool pair_round(Arena *arena, Shape *const shapes[SIDES], PairedSide sides[SIDES],
@@ -81,7 +71,7 @@ static bool pair_round(Arena *arena, Shape *const shapes[SIDES], PairedSide side
     Names files;
     names_init(&files, arena);
     KEY_TABLE(Key) keys = {0};
-    VECTOR(Claim) claims = {0};
+    VECTOR(Candidates) by_key = {0};
     for (int s = 0; s < SIDES; s++) {
         const Grouping *grouping = &sides[s].grouping;
         for (NodeId node = 0; node < grouping->groups.count; node++) {
@@ -96,22 +86,21 @@ static bool pair_round(Arena *arena, Shape *const shapes[SIDES], PairedSide side
                     ? (uint64_t)shape->self
                     : names_add(&files, path_tail(names_text(grouping->names, function->file), 1))};
             const Id id = KEY_TABLE_ADD(arena, &keys, &key);
-            Claim *claim = VECTOR_REACH(arena, &claims, id, (Claim){{0, 0}});
-            claim->count[s]++;
-            claim->pair.node[s] = node;
+            Candidates *found = VECTOR_REACH(arena, &by_key, id, (Candidates){{0, 0}});
+            found->count[s]++;
+            found->pair.node[s] = node;
         }
     }
     bool paired_any = false;
-    for (Id i = 0; i < claims.count; i++) {
-        const Claim *claim = &claims.items[i];
-        const NodeId *node = claim->pair.node;
-        if (claim->count[OLD] != 1 || claim->count[NEW] != 1 ||
-            !costs_are_close(&shapes[OLD][node[OLD]], &shapes[NEW][node[NEW]]))
+    for (Id i = 0; i < by_key.count; i++) {
+        const Candidates *found = &by_key.items[i];
+        if (found->count[OLD] != 1 || found->count[NEW] != 1)
             continue;
-        for (int s = 0; s < SIDES; s++) {
-            sides[s].partner[node[s]] = node[!s];
-            sides[s].how[node[s]] = PAIRED_BY_SHAPE;
-        }
+        const Shape *old = &shapes[OLD][found->pair.node[OLD]],
+                    *new = &shapes[NEW][found->pair.node[NEW]];
+        if (!is_close(old->self, new->self) || !is_close(old->unknown, new->unknown))
+            continue;
+        sides_pair(sides, found->pair, PAIRED_BY_SHAPE);
         paired_any = true;
     }
     return paired_any;

@@ -138,12 +138,9 @@ static bool derive(Arena *arena, const Profile *profile, const Cost *weights, Me
 
 static const char *recording_advice(Text event)
 {
-    static const char *const CACHE[] = {"Dr", "Dw", "I1mr", "D1mr", "D1mw", "ILmr", "DLmr", "DLmw"};
-    for (size_t i = 0; i < COUNT_OF(CACHE); i++)
-        if (text_is(event, CACHE[i]))
-            return "; record it with valgrind --cache-sim=yes";
-    if (text_is(event, "Bc") || text_is(event, "Bcm") || text_is(event, "Bi") ||
-        text_is(event, "Bim"))
+    if (text_is_one_of(event, "Dr Dw I1mr D1mr D1mw ILmr DLmr DLmw"))
+        return "; record it with valgrind --cache-sim=yes";
+    if (text_is_one_of(event, "Bc Bcm Bi Bim"))
         return "; record it with valgrind --branch-sim=yes";
     return NULL;
 }

@@ -43,11 +43,6 @@ void profile_widen(Profile *profile)
             cost_table_widen(&profile->arena, tables[i], profile->events.count);
 }
 
-static bool same_file_and_object(const Function *a, const Function *b)
-{
-    return a->file == b->file && a->object == b->object;
-}
-
 FunctionId profile_add_rare_function(Profile *profile, Function function)
 {
     Arena *arena = &profile->arena;
@@ -76,7 +71,8 @@ FunctionId profile_find_function(const Profile *profile, Function function)
     if (function.name >= profile->first_function.count)
         return ID_NONE;
     const FunctionId first = profile->first_function.items[function.name];
-    if (first == ID_NONE || same_file_and_object(&profile->functions.items[first], &function))
+    if (first == ID_NONE ||
+        memcmp(&profile->functions.items[first], &function, sizeof function) == 0)
         return first;
     return KEY_TABLE_FIND(&profile->functions, &function);
 }
@@ -124,9 +120,8 @@ int position_compare(Position a, Position b)
 
 void profile_note_overcount(Profile *profile, const char *reason, Warnings *warnings)
 {
-    Origin *origin = &profile->origin;
     if (profile->coverage.overcount && string_equal(profile->coverage.overcount, reason))
         return;
     profile->coverage.overcount = text_copy(&profile->arena, text_of(reason));
-    warnings_add(warnings, "%s: its costs are only upper bounds: %s", origin->path, reason);
+    warnings_add(warnings, "%s: its costs are only upper bounds: %s", profile->origin.path, reason);
 }

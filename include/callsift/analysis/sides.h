@@ -29,4 +29,18 @@ typedef struct {
     bool *foreign;    // by group: none of its functions is the user's own
 } PairedSide;
 
+static inline void sides_pair(PairedSide sides[SIDES], Pair pair, PairedBy how)
+{
+    for (int s = 0; s < SIDES; s++) {
+        sides[s].partner[pair.node[s]] = pair.node[!s];
+        sides[s].how[pair.node[s]] = (uint8_t)how;
+    }
+}
+
+// How many nodes of each side have one key, and the last of them.
+typedef struct {
+    uint32_t count[SIDES];
+    Pair pair;
+} Candidates;
+
 #endif
