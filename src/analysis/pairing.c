@@ -43,8 +43,7 @@ typedef struct {
     const Names *names;
     const Function *items;
     uint32_t count;
-    NodeId *partner;
-    uint8_t *how;
+    const NodeId *partner;
     NameId program;    // the object that is the program itself, or ID_NONE
     NameId *path_keys; // by the profile's NameId, for the round
     NameId *object_keys;
@@ -55,6 +54,7 @@ typedef struct {
     const StringList *path_maps;
     Names keys; // common to both sides
     Side sides[SIDES];
+    PairedSide *paired;
 } Matcher;
 
 // The only object that holds a main, or else the only one that is no library.
@@ -136,16 +136,11 @@ static bool takes_part(const Side *side, NodeId id, Round round)
     return item->name != ID_NONE || item->file == ID_NONE || round.file > 0;
 }
 
-typedef struct {
-    uint32_t count[SIDES];
-    NodeId item[SIDES];
-} Claim;
-
 static void run_round(Matcher *matcher, Round round)
 {
     Arena scratch = {0};
     KEY_TABLE(Function) keys = {0};
-    VECTOR(Claim) claims = {0};
+    VECTOR(Candidates) by_key = {0};
     for (int s = 0; s < SIDES; s++) {
         Side *side = &matcher->sides[s];
         side->path_keys = side->object_keys = NULL;
@@ -158,19 +153,15 @@ static void run_round(Matcher *matcher, Round round)
             }
             const Function key = key_of(matcher, side, &side->items[id], round);
             const Id key_id = KEY_TABLE_ADD(&scratch, &keys, &key);
-            Claim *claim = VECTOR_REACH(&scratch, &claims, key_id, (Claim){{0, 0}, {0, 0}});
-            claim->count[s]++;
-            claim->item[s] = id;
+            Candidates *found = VECTOR_REACH(&scratch, &by_key, key_id, (Candidates){{0, 0}});
+            found->count[s]++;
+            found->pair.node[s] = id;
         }
     }
-    for (Id i = 0; i < claims.count; i++) {
-        const Claim claim = claims.items[i];
-        for (int s = 0; s < SIDES && claim.count[OLD] == 1 && claim.count[NEW] == 1; s++) {
-            matcher->sides[s].partner[claim.item[s]] = claim.item[!s];
-            matcher->sides[s].how[claim.item[s]] =
-                round.name == ROUTINE ? PAIRED_AS_VARIANTS : PAIRED_BY_NAME;
-        }
-    }
+    const PairedBy how = round.name == ROUTINE ? PAIRED_AS_VARIANTS : PAIRED_BY_NAME;
+    for (Id i = 0; i < by_key.count; i++)
+        if (by_key.items[i].count[OLD] == 1 && by_key.items[i].count[NEW] == 1)
+            sides_pair(matcher->paired, by_key.items[i].pair, how);
     arena_free(&scratch);
 }
 
@@ -190,25 +181,22 @@ static void pair_identical(const Matcher *matcher, const Grouping *new_groups)
                 known &= (*fields[i] = names_find(new->names,
                                                   names_text(old->names, *fields[i]))) != ID_NONE;
         const NodeId partner = known ? KEY_TABLE_FIND(&new_groups->groups, &twin) : ID_NONE;
-        if (partner != ID_NONE && new->partner[partner] == ID_NONE) {
-            old->partner[id] = partner;
-            new->partner[partner] = id;
-        }
+        if (partner != ID_NONE && new->partner[partner] == ID_NONE)
+            sides_pair(matcher->paired, (Pair){{id, partner}}, PAIRED_BY_NAME);
     }
 }
 
 void pairing_match(Arena *arena, const Profile *const profiles[SIDES], const StringList *path_maps,
                    PairedSide sides[SIDES])
 {
-    Matcher matcher = {.path_maps = path_maps};
+    Matcher matcher = {.path_maps = path_maps, .paired = sides};
     names_init(&matcher.keys, &matcher.arena);
     for (int s = 0; s < SIDES; s++) {
         const Grouping *grouping = &sides[s].grouping;
         sides[s].partner = arena_ids(arena, grouping->groups.count);
         sides[s].how = ARENA_NEW(arena, uint8_t, grouping->groups.count);
-        matcher.sides[s] =
-            (Side){grouping->names,  grouping->groups.items, grouping->groups.count,
-                   sides[s].partner, sides[s].how,           .program = find_program(profiles[s])};
+        matcher.sides[s] = (Side){grouping->names, grouping->groups.items, grouping->groups.count,
+                                  sides[s].partner, .program = find_program(profiles[s])};
     }
     if (matcher.sides[OLD].program == ID_NONE || matcher.sides[NEW].program == ID_NONE)
         matcher.sides[OLD].program = matcher.sides[NEW].program = ID_NONE;
@@ -220,7 +208,7 @@ void pairing_match(Arena *arena, const Profile *const profiles[SIDES], const Str
     arena_free(&matcher.arena);
 }
 
-// Rust's own library is built with v0 whatever the program is, so only the user's functions tell.
+// Rust's own library is built with v0 whatever the program is, so only other functions tell.
 static bool has_v0_names(const CallGraph *graph)
 {
     const Names *names = graph->grouping.names;
@@ -229,16 +217,27 @@ static bool has_v0_names(const CallGraph *graph)
         const Text name = names_text(names, function->name),
                    file = names_text(names, function->file);
         if (name_is_rust(name, file) && name_is_rust_v0(name) &&
-            !function_is_library(names, function) && source_owner(file) == SOURCE_OF_USER)
+            !function_is_standard(names, function) && source_owner(file) == SOURCE_OF_USER)
             return true;
     }
     return false;
 }
 
+static void find_foreign(Arena *arena, const CallGraph *graph, const Patterns *own,
+                         PairedSide *side)
+{
+    const bool *foreign =
+        functions_find_foreign(arena, graph->profile, &graph->grouping, (Ownership){own});
+    side->foreign = ARENA_NEW(arena, bool, side->grouping.groups.count);
+    memset(side->foreign, true, side->grouping.groups.count * sizeof(bool));
+    for (NodeId node = 0; node < graph->count; node++)
+        side->foreign[side->of_whole[node]] &= foreign[node];
+}
+
 typedef struct {
     Arena *arenas[SIDES];
     const CallGraph *const *graphs;
-    const Patterns *renames;
+    const PairingRules *rules;
     bool plain_rust;
     PairedSide *sides;
 } Folds;
@@ -246,8 +245,9 @@ typedef struct {
 static void fold_side(void *context, unsigned side)
 {
     const Folds *folds = context;
-    folding_apply(folds->arenas[side], folds->graphs[side], folds->renames, folds->plain_rust,
-                  &folds->sides[side]);
+    folding_apply(folds->arenas[side], folds->graphs[side], folds->rules->renames,
+                  folds->plain_rust, &folds->sides[side]);
+    find_foreign(folds->arenas[side], folds->graphs[side], folds->rules->own, &folds->sides[side]);
 }
 
 void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const PairingRules *rules,
@@ -256,7 +256,7 @@ void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const Pai
     const bool plain_rust =
         rules->joins_manglings && has_v0_names(graphs[OLD]) != has_v0_names(graphs[NEW]);
     threads_run(SIDES, rules->uses_threads, fold_side,
-                &(Folds){{arena, arena_child(arena)}, graphs, rules->renames, plain_rust, sides});
+                &(Folds){{arena, arena_child(arena)}, graphs, rules, plain_rust, sides});
     pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},
                   rules->path_maps, sides);
     renames_find(graphs, sides);

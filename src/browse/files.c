@@ -122,6 +122,7 @@ Source files_source(const ProfileFiles *files, int side, bool mine)
 {
     Source source = files->sources[side];
     source.refinement.mine = mine;
-    source.refinement.finds_defining_files = mine || source.refinement.context.hide->count > 0;
+    source.refinement.finds_defining_files =
+        mine || source.refinement.context.ownership.hide->count > 0;
     return source;
 }

@@ -19,7 +19,7 @@ Source session_source(Session *session, const Settings *settings, int side)
     const bool compares =
         settings->base.count > 0 || session->command->bit & (FOR_DIFF | FOR_CHECK | FOR_TREND);
     const Refinement refinement = {
-        .context = {&common->search, &common->filter.own, &common->filter.hide},
+        .context = {&common->search, {&common->filter.own, &common->filter.hide}},
         .symbols = settings->symbols,
         .demangle = common->demangle,
         .inlines = common->inlines,

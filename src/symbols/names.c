@@ -1,13 +1,14 @@
 // Better names for functions: from an unstripped object, and from c++filt.
-#include "callsift/analysis/ownership.h"
+#include "callsift/analysis/libraries.h"
 #include "callsift/base/path.h"
 #include "callsift/base/qualified.h"
 #include "callsift/model/symbol.h"
 #include "callsift/symbols/binutils.h"
 #include "steps.h"
 
-// An object is another build if more than this part of the addresses start no function in it.
-enum { TOLERATED = 20 };
+// An object is another build if more than this part of the addresses lie inside a function of it,
+// or if less than this part start one.
+enum { TOLERATED_INSIDES = 20, LEAST_NAMED = 4 };
 
 static SymbolParts split(const Profile *profile, NameId name)
 {
@@ -48,7 +49,7 @@ static NameId choose_object(const Profile *profile, const char *file)
             named = function->object;
             longest = strlen(base);
         }
-        if (!function_is_library(&profile->names, function)) {
+        if (!object_is_system(names_text(&profile->names, function->object))) {
             has_several |= only != ID_NONE && only != function->object;
             only = function->object;
         }
@@ -83,7 +84,8 @@ static bool take_symbols(Profile *profile, const IdList *functions, const Source
         identity->file = frame.line > 0 ? frame.file : identity->file;
     }
     arena_free(&arena);
-    return starts > 0 && insides <= functions->count / TOLERATED && starts >= functions->count / 4;
+    return starts > 0 && insides <= functions->count / TOLERATED_INSIDES &&
+           starts >= functions->count / LEAST_NAMED;
 }
 
 static bool name_functions(Arena *arena, Profile *profile, const char *file, Function *identities,
