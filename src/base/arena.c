@@ -1,10 +1,16 @@
-#include "callsift/base/arena.h"
+// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): madvise is not in POSIX
+#define _DEFAULT_SOURCE
 
-#include "callsift/base/heap.h"
+#include "callsift/base/arena.h"
 
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 enum { FIRST_STRING_BLOCK = 4096, LARGEST_STRING_BLOCK = 1 << 17 };
 
@@ -29,6 +35,30 @@ _Noreturn void memory_exhausted(void)
     abort();
 }
 
+// A huge page needs 2 MiB that are aligned and untouched, which few arrays have to themselves. So
+// the advice is for a stretch of malloc's heap, from which they are all cut. It takes no memory
+// until it is used.
+void memory_prefer_huge_pages(void)
+{
+#if defined(__GLIBC__) && defined(MADV_HUGEPAGE)
+    enum { HUGE_PAGE = 2 << 20, STRETCH = 64 << 20, USUAL_MAPPINGS = 65536 };
+    static void *lead; // what lies before the first huge page is left unused
+    if (lead)
+        return;
+    (void)mallopt(M_ARENA_MAX, 1);                // one heap for all threads
+    (void)mallopt(M_TRIM_THRESHOLD, 2 * STRETCH); // which keeps what is freed
+    (void)mallopt(M_MMAP_THRESHOLD, 2 * HUGE_PAGE);
+    (void)mallopt(M_MMAP_MAX, 0);
+    char *stretch = malloc(STRETCH);
+    (void)mallopt(M_MMAP_MAX, USUAL_MAPPINGS);
+    if (!stretch)
+        return;
+    const size_t gap = HUGE_PAGE - (uintptr_t)stretch % HUGE_PAGE;
+    (void)madvise(stretch + gap, STRETCH - HUGE_PAGE, MADV_HUGEPAGE);
+    lead = realloc(stretch, gap);
+#endif
+}
+
 static size_t block_size(size_t count, size_t item_size)
 {
     if (item_size != 0 && count > (PTRDIFF_MAX - sizeof(ArenaBlock)) / item_size)
@@ -36,11 +66,10 @@ static size_t block_size(size_t count, size_t item_size)
     return sizeof(ArenaBlock) + count * item_size;
 }
 
-static void *link_block(Arena *arena, ArenaBlock *block, size_t size)
+static void *link_block(Arena *arena, ArenaBlock *block)
 {
     if (!block)
         memory_exhausted();
-    heap_advise(block, size);
     block->previous = NULL;
     block->next = arena->blocks;
     if (block->next)
@@ -65,8 +94,7 @@ static ArenaBlock *unlink_block(Arena *arena, void *items)
 
 void *arena_array(Arena *arena, size_t count, size_t item_size)
 {
-    const size_t size = block_size(count, item_size);
-    return link_block(arena, calloc(1, size), size);
+    return link_block(arena, calloc(1, block_size(count, item_size)));
 }
 
 Id *arena_ids(Arena *arena, size_t count)
@@ -77,7 +105,7 @@ Id *arena_ids(Arena *arena, size_t count)
 void *arena_resize(Arena *arena, void *items, size_t count, size_t item_size)
 {
     const size_t size = block_size(count, item_size);
-    return link_block(arena, realloc(unlink_block(arena, items), size), size);
+    return link_block(arena, realloc(unlink_block(arena, items), size));
 }
 
 void arena_release(Arena *arena, void *items)

@@ -1,5 +1,4 @@
 // From paths to the session's profiles.
-#include "callsift/base/heap.h"
 #include "callsift/base/path.h"
 #include "callsift/base/threads.h"
 #include "callsift/read/files.h"
@@ -150,7 +149,7 @@ static bool load_sides(Session *session, Profile profiles[SIDES], const unsigned
     const bool is_large[SIDES] = {paths_are_large(&paths[OLD]), paths_are_large(&paths[NEW])};
     const bool at_once = jobs > 1 && is_large[OLD] && is_large[NEW];
     if (is_large[OLD] || is_large[NEW])
-        heap_use_huge_pages();
+        memory_prefer_huge_pages();
     if (at_once) {
         sides[OLD].options.method.jobs = jobs - jobs / 2;
         sides[NEW].options.method.jobs = jobs / 2;

@@ -21,6 +21,10 @@ typedef struct Arena {
 _Noreturn void memory_exhausted(void);
 void memory_set_exhaustion_hook(void (*hook)(void));
 
+// For large inputs, where page faults take up to a third of the time. It needs Linux and glibc, and
+// does nothing elsewhere. Call it while no other thread runs.
+void memory_prefer_huge_pages(void);
+
 // Zeroed memory for `count` items.
 RETURNS_NONNULL void *arena_array(Arena *arena, size_t count, size_t item_size);
 #define ARENA_NEW(arena, Type, count) ((Type *)arena_array(arena, count, sizeof(Type)))
