@@ -1,42 +1,7 @@
-// NOLINTNEXTLINE(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): for a thread's CPUs
-#define _GNU_SOURCE
-
 #include "callsift/base/threads.h"
-
-#include <sched.h>
 
 // Some systems give a thread far less by default, and others far more.
 enum { STACK_BYTES = 512 << 10 };
-
-#if defined(__GLIBC__) && defined(__linux__)
-
-// Linux often leaves a new thread waiting behind its creator for a millisecond or more, which may
-// be half of its life. So it starts on another CPU, and is free to move from then on.
-static bool create(pthread_t *thread, pthread_attr_t *attributes, void *(*run)(void *),
-                   void *argument)
-{
-    cpu_set_t all;
-    const int own = sched_getcpu();
-    if (own < 0 || sched_getaffinity(0, sizeof all, &all) != 0 || CPU_COUNT(&all) < 2)
-        return pthread_create(thread, attributes, run, argument) == 0;
-    cpu_set_t others = all;
-    CPU_CLR((size_t)own, &others);
-    (void)pthread_attr_setaffinity_np(attributes, sizeof others, &others);
-    if (pthread_create(thread, attributes, run, argument) != 0)
-        return pthread_create(thread, NULL, run, argument) == 0; // a sandbox may forbid the choice
-    (void)pthread_setaffinity_np(*thread, sizeof all, &all);
-    return true;
-}
-
-#else
-
-static bool create(pthread_t *thread, const pthread_attr_t *attributes, void *(*run)(void *),
-                   void *argument)
-{
-    return pthread_create(thread, attributes, run, argument) == 0;
-}
-
-#endif
 
 bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
@@ -44,7 +9,7 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
     if (pthread_attr_init(&attributes) != 0)
         return false;
     (void)pthread_attr_setstacksize(&attributes, STACK_BYTES);
-    const bool started = create(thread, &attributes, run, argument);
+    const bool started = pthread_create(thread, &attributes, run, argument) == 0;
     (void)pthread_attr_destroy(&attributes);
     return started;
 }
