@@ -3,6 +3,8 @@
 
 #include "callsift/output/pieces.h"
 
+enum { ROWS_IN_A_PIECE = 256 };
+
 typedef struct {
     const Classic *classic;
     IdList rows; // those that are printed
@@ -81,12 +83,15 @@ static void write_row(const Classic *classic, const RowWriter *writer, RowId row
                             buckets_size(&writer->callees, row), LIST_CALLEES, NULL);
 }
 
-static void write_rows(const void *context, uint32_t first, uint32_t end, Writer *out)
+static bool write_rows(void *context, uint32_t piece, Writer *out, Arena *scratch)
 {
+    (void)scratch;
     const RowWriter *writer = context;
     const Classic classic = classic_writing_to(writer->classic, out);
-    for (uint32_t i = first; i < end; i++)
+    const uint32_t first = piece * ROWS_IN_A_PIECE;
+    for (uint32_t i = first; i < MIN(first + ROWS_IN_A_PIECE, writer->rows.count); i++)
         write_row(&classic, writer, writer->rows.items[i]);
+    return true;
 }
 
 void classic_write_table(Classic *classic)
@@ -109,6 +114,7 @@ void classic_write_table(Classic *classic)
             VECTOR_PUSH(classic->report->arena, &classic->printed_files,
                         classic->rows.names.items[row].file);
     }
-    write_rows_in_pieces(classic->out, writer.rows.count, write_rows, &writer);
+    const uint32_t pieces = (writer.rows.count + ROWS_IN_A_PIECE - 1) / ROWS_IN_A_PIECE;
+    write_pieces(classic->out, pieces, write_rows, &writer);
     write_char(classic->out, '\n');
 }

@@ -4,7 +4,7 @@
 
 #include "callsift/base/threads.h"
 
-enum { WAITING_PIECES = 16, LEAST_PIECES_TO_SHARE = 4, ROWS_IN_A_PIECE = 256 };
+enum { WAITING_PIECES = 16, LEAST_PIECES_TO_SHARE = 4 };
 
 typedef struct {
     Arena arena;
@@ -100,25 +100,4 @@ uint32_t write_pieces(Writer *out, uint32_t count, PieceWriter *write, void *con
     (void)pthread_cond_destroy(&pieces.turned);
     (void)pthread_mutex_destroy(&pieces.lock);
     return pieces.turn;
-}
-
-typedef struct {
-    uint32_t count;
-    RowsWriter *write;
-    const void *context;
-} Rows;
-
-static bool write_some_rows(void *context, uint32_t piece, Writer *out, Arena *scratch)
-{
-    (void)scratch;
-    const Rows *rows = context;
-    const uint32_t first = piece * ROWS_IN_A_PIECE;
-    rows->write(rows->context, first, MIN(first + ROWS_IN_A_PIECE, rows->count), out);
-    return true;
-}
-
-void write_rows_in_pieces(Writer *out, uint32_t count, RowsWriter *write, const void *context)
-{
-    write_pieces(out, (count + ROWS_IN_A_PIECE - 1) / ROWS_IN_A_PIECE, write_some_rows,
-                 &(Rows){count, write, context});
 }

@@ -1,6 +1,5 @@
 // A table as aligned text, one record to a line. On a terminal it is made to fit.
 #include "callsift/output/escape.h"
-#include "callsift/output/pieces.h"
 #include "renderers.h"
 
 enum {
@@ -312,14 +311,6 @@ static void write_row(Sheet *sheet, uint32_t row)
     write_char(sheet->out, '\n');
 }
 
-static void write_rows(const void *context, uint32_t first, uint32_t end, Writer *out)
-{
-    Sheet sheet = *(const Sheet *)context;
-    sheet.out = out;
-    for (uint32_t row = first; row < end; row++)
-        write_row(&sheet, row);
-}
-
 void render_text(Writer *out, Table *table)
 {
     const Style *style = table->style;
@@ -344,6 +335,7 @@ void render_text(Writer *out, Table *table)
     }
     if (!table->is_aside)
         write_row(&sheet, ID_NONE);
-    write_rows_in_pieces(out, table_rows(table), write_rows, &sheet);
+    for (uint32_t row = 0; row < table_rows(table) && !writer_stopped(out); row++)
+        write_row(&sheet, row);
     table->lacks_columns = sheet.lost_columns > 0;
 }

@@ -1,4 +1,5 @@
-// Lets several threads write a long report. It comes out the same as from one.
+// Lets several threads write a long report. It comes out the same as from one. That pays where
+// writing is most of the work, as in the classic report's trees and sources, but not in a Table.
 #ifndef CALLSIFT_OUTPUT_PIECES_H
 #define CALLSIFT_OUTPUT_PIECES_H
 
@@ -10,9 +11,5 @@ typedef bool PieceWriter(void *context, uint32_t piece, Writer *out, Arena *scra
 
 // Writes the pieces from 0 to count - 1. Returns how many came out; some later ones may have run.
 uint32_t write_pieces(Writer *out, uint32_t count, PieceWriter *write, void *context);
-
-// The same for many short rows, which are written from `first` up to `end`.
-typedef void RowsWriter(const void *context, uint32_t first, uint32_t end, Writer *out);
-void write_rows_in_pieces(Writer *out, uint32_t count, RowsWriter *write, const void *context);
 
 #endif
