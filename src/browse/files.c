@@ -103,19 +103,21 @@ static bool check_unchanged(const ProfileFiles *files, Error *error)
 bool files_read(const ProfileFiles *files, Slice slice, unsigned keep, Profile profiles[SIDES],
                 Warnings *warnings, Error *error)
 {
-    Source sources[SIDES] = {files->sources[OLD], files->sources[NEW]};
-    for (Source *source = sources; source < sources + SIDES; source++) {
-        DumpChoice *choice = &source->options.choice;
+    if (!check_unchanged(files, error))
+        return false;
+    for (int s = 0; s < SIDES; s++) {
+        Source source = files->sources[s];
+        DumpChoice *choice = &source.options.choice;
         if (slice.part.given) {
             choice->part = slice.part;
-            choice->label = source->part = NULL;
+            choice->label = source.part = NULL;
         }
         if (slice.thread.given)
             choice->thread = slice.thread;
+        if (!source_read_files(&source, keep, &profiles[s], warnings, error))
+            return false;
     }
-    return check_unchanged(files, error) &&
-           sources_read(sources, (const unsigned[]){keep, keep}, profiles, warnings, error) &&
-           check_unchanged(files, error);
+    return check_unchanged(files, error);
 }
 
 Source files_source(const ProfileFiles *files, int side, bool mine)

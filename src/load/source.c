@@ -1,8 +1,6 @@
 #include "callsift/load/source.h"
 
-#include "callsift/base/heap.h"
 #include "callsift/base/path.h"
-#include "callsift/base/threads.h"
 #include "callsift/read/files.h"
 
 #include <sys/stat.h>
@@ -51,17 +49,6 @@ bool source_list_files(Arena *arena, const Source *source, Source *files, Warnin
 
 // ---- Reading
 
-// The reading of one side, which may run on a thread of its own.
-typedef struct {
-    Source source;
-    unsigned keep;
-    Profile *profile;
-    Warnings warnings;
-    Error error;
-    bool follows_old; // it does not run beside the old side
-    bool ok;
-} Reading;
-
 // Only regular files have a size, and can be read a second time.
 static bool has_only_files(const Source *source, uint64_t *size)
 {
@@ -74,108 +61,68 @@ static bool has_only_files(const Source *source, uint64_t *size)
     return true;
 }
 
-static bool read_with(Reading *reading, const LoadOptions *options, Error *error)
+static bool read_with(const StringList *paths, const LoadOptions *options, Profile *profile,
+                      Warnings *warnings, Error *error)
 {
-    const StringList *paths = &reading->source.paths;
-    profile_free(reading->profile);
-    profile_init(reading->profile, reading->keep);
-    reading->warnings.left_out = 0; // or a second reading would count them again
-    return paths->count == 0 || profile_load(reading->profile, paths->items, paths->count, options,
-                                             &reading->warnings, error);
+    const unsigned keep = profile->keep;
+    profile_free(profile);
+    profile_init(profile, keep);
+    const bool ok = profile_load(profile, paths->items, paths->count, options, warnings, error);
+    if (options->method.progress)
+        options->method.progress(options->method.progress_context, NULL, 0);
+    return ok;
 }
 
-static bool read_files(Reading *reading)
+static bool read_files(const Source *files, Profile *profile, Warnings *warnings, Error *error)
 {
-    LoadOptions options = reading->source.options;
-    const Profile *profile = reading->profile;
-    const bool can_repeat = has_only_files(&reading->source, &(uint64_t){0});
+    LoadOptions options = files->options;
+    uint64_t size = 0;
+    const uint64_t left_out = warnings->left_out; // a second reading must not count them again
+    const bool can_repeat = has_only_files(files, &size);
+    if (size >= THREADED_BYTES / 2)
+        memory_prefer_huge_pages();
     if (!can_repeat)
         options.lines.function_word = NULL;
-    if (!read_with(reading, &options, &reading->error)) {
-        if (!options.choice.part.given || !reading->source.part || !can_repeat)
+    if (!read_with(&files->paths, &options, profile, warnings, error)) {
+        if (!options.choice.part.given || !files->part || !can_repeat)
             return false;
         options.choice.part.given = false;
-        options.choice.label = reading->source.part;
-        if (!read_with(reading, &options, &(Error){""}))
+        options.choice.label = files->part;
+        warnings->left_out = left_out;
+        if (!read_with(&files->paths, &options, profile, warnings, &(Error){""}))
             return false;
     }
     // Where names are plain, g'f is a function of its own, and holds the word f. That is known only
     // once all has been read.
+    if (!profile->traits.plain_names || !profile->contents.lacks_lines_of_contexts)
+        return true;
     options.lines.function_word = NULL;
-    return !profile->traits.plain_names || !profile->contents.lacks_lines_of_contexts ||
-           read_with(reading, &options, &reading->error);
+    warnings->left_out = left_out;
+    return read_with(&files->paths, &options, profile, warnings, error);
 }
 
-static void note_merged_beside_others(Reading *reading)
+bool source_read_files(const Source *files, unsigned keep, Profile *profile, Warnings *warnings,
+                       Error *error)
 {
-    Profile *profile = reading->profile;
-    if (!reading->source.is_of_folders || profile->origin.merged_parts == 0 ||
-        profile->origin.merged_parts == profile->origin.part_count)
-        return;
-    const char *first = reading->source.paths.items[0];
-    const Text folder = text_between(first, path_base(first) - 1);
-    profile_note_overcount(profile,
-                           arena_printf(&profile->arena,
-                                        "%.*s holds merged profiles beside others; if they were "
-                                        "made from those, the sum counts them twice",
-                                        (int)folder.length, folder.bytes),
-                           &reading->warnings);
-}
-
-static void read_side(void *context, unsigned side)
-{
-    Reading *sides = context, *reading = &sides[side];
-    if (reading->follows_old && !sides[OLD].ok)
-        return;
-    reading->ok = read_files(reading);
-    if (reading->ok)
-        note_merged_beside_others(reading);
-    const ReadMethod *method = &reading->source.options.method;
-    if (method->progress)
-        method->progress(method->progress_context, NULL, 0);
-}
-
-// Small inputs start no thread, and two readers must not share a pipe.
-static bool is_large(const Source *source)
-{
-    uint64_t size = 0;
-    return has_only_files(source, &size) && size >= THREADED_BYTES / 2;
-}
-
-static bool read_sides(Reading sides[SIDES], Warnings *warnings, Error *error)
-{
-    ReadMethod *old = &sides[OLD].source.options.method, *new = &sides[NEW].source.options.method;
-    const bool at_once =
-        new->jobs > 1 && is_large(&sides[OLD].source) && is_large(&sides[NEW].source);
-    if (is_large(&sides[OLD].source) || is_large(&sides[NEW].source))
-        heap_use_huge_pages();
-    if (at_once) {
-        old->jobs -= old->jobs / 2;
-        new->jobs /= 2;
-        new->progress = NULL;
+    profile_free(profile);
+    profile_init(profile, keep | files->least_keep);
+    if (files->paths.count == 0)
+        return true;
+    if (!read_files(files, profile, warnings, error))
+        return false;
+    const Origin *origin = &profile->origin;
+    if (files->is_of_folders && origin->merged_parts > 0 &&
+        origin->merged_parts < origin->part_count) {
+        const char *first = files->paths.items[0];
+        const Text folder = text_between(first, path_base(first) - 1);
+        profile_note_overcount(profile,
+                               arena_printf(&profile->arena,
+                                            "%.*s holds merged profiles beside others; if they "
+                                            "were made from those, the sum counts them twice",
+                                            (int)folder.length, folder.bytes),
+                               warnings);
     }
-    sides[NEW].follows_old = !at_once;
-    threads_run(SIDES, at_once, read_side, sides);
-    bool ok = true;
-    for (int s = 0; s < SIDES; s++) {
-        // With one thread, the new side would not have been read after the old one failed.
-        if (ok)
-            warnings_append(warnings, &sides[s].warnings);
-        if (ok && !sides[s].ok)
-            *error = sides[s].error;
-        ok &= sides[s].ok;
-        arena_free(&sides[s].warnings.arena);
-    }
-    return ok;
-}
-
-bool sources_read(const Source files[SIDES], const unsigned keep[SIDES], Profile profiles[SIDES],
-                  Warnings *warnings, Error *error)
-{
-    Reading sides[SIDES];
-    for (int s = 0; s < SIDES; s++)
-        sides[s] = (Reading){files[s], keep[s] | files[s].least_keep, &profiles[s]};
-    return read_sides(sides, warnings, error);
+    return true;
 }
 
 // ---- Refining
@@ -210,33 +157,32 @@ static bool is_known(const void *context, const char *file)
     return !string_equal(file, "???");
 }
 
-// Adds what refining needs to what the caller does.
-static Reading plan_reading(const Source *files, unsigned keep, Profile *profile)
+// Reads what refining needs as well as what the caller does.
+static bool read_for_refining(Source files, unsigned keep, Profile *profile, Warnings *warnings,
+                              Error *error)
 {
-    const unsigned needs = refine_needs(&files->refinement);
-    Reading reading = {*files, keep | needs | files->least_keep, profile};
-    WantedLines *lines = &reading.source.options.lines;
-    if (refine_changes(&files->refinement)) {
-        reading.keep |= keep & KEEP_FILE_LINES ? KEEP_LINES : 0U;
-        lines->function_word = NULL;
-    }
+    const unsigned needs = refine_needs(&files.refinement);
     // Where positions are kept only to ask addr2line, those of code without source are of no use.
     if (needs & KEEP_INSTRUCTIONS && !(keep & KEEP_ANY_LINES))
-        lines->in_file = is_known;
-    return reading;
+        files.options.lines.in_file = is_known;
+    if (refine_changes(&files.refinement)) {
+        keep |= keep & KEEP_FILE_LINES ? KEEP_LINES : 0U;
+        files.options.lines.function_word = NULL;
+    }
+    return source_read_files(&files, keep | needs, profile, warnings, error);
 }
 
 bool sources_load(Arena *arena, const Source sources[SIDES], const unsigned keep[SIDES],
                   Profile profiles[SIDES], Warnings *warnings, Error *error)
 {
     Source files[SIDES];
-    Reading sides[SIDES];
-    for (int s = 0; s < SIDES; s++) {
+    for (int s = 0; s < SIDES; s++)
         if (!source_list_files(arena, &sources[s], &files[s], warnings, error))
             return false;
-        sides[s] = plan_reading(&files[s], keep[s], &profiles[s]);
-    }
-    return read_sides(sides, warnings, error) && sources_refine(files, profiles, warnings, error);
+    for (int s = 0; s < SIDES; s++)
+        if (!read_for_refining(files[s], keep[s], &profiles[s], warnings, error))
+            return false;
+    return sources_refine(files, profiles, warnings, error);
 }
 
 bool source_load_apart(Arena *arena, const Source *source, unsigned keep, Profile *profile,
@@ -246,9 +192,6 @@ bool source_load_apart(Arena *arena, const Source *source, unsigned keep, Profil
     if (!source_list_files(arena, source, &files, warnings, error))
         return false;
     files.refinement.finds_defining_files = false;
-    Profile none = {0};
-    Reading sides[SIDES] = {{.profile = &none}, plan_reading(&files, keep, profile)};
-    const bool ok = read_sides(sides, warnings, error);
-    profile_free(&none);
-    return ok && profile_refine(profile, &files.refinement, warnings, error);
+    return read_for_refining(files, keep, profile, warnings, error) &&
+           profile_refine(profile, &files.refinement, warnings, error);
 }

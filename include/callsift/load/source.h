@@ -48,8 +48,8 @@ bool source_load_apart(Arena *arena, const Source *source, unsigned keep, Profil
 // Gives a source whose paths are files.
 bool source_list_files(Arena *arena, const Source *source, Source *files, Warnings *warnings,
                        Error *error);
-bool sources_read(const Source files[SIDES], const unsigned keep[SIDES], Profile profiles[SIDES],
-                  Warnings *warnings, Error *error);
+bool source_read_files(const Source *files, unsigned keep, Profile *profile, Warnings *warnings,
+                       Error *error);
 bool sources_refine(const Source files[SIDES], Profile profiles[SIDES], Warnings *warnings,
                     Error *error);
 
