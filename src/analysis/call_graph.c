@@ -44,14 +44,6 @@ static void fill_from_stacks(Arena *arena, CallGraph *graph, GraphDetail detail)
     index_edges(arena, graph);
 }
 
-// A jump into a function's own clone is no call of it, nor is a call within a file.
-static bool stays_inside(const CallGraph *graph, Arc call, Arc arc)
-{
-    const Id *whole_of = graph->grouping.whole_of;
-    return arc.from == arc.to && (whole_of[call.from] != whole_of[call.to] ||
-                                  call_graph_identity(graph, arc.to)->name == ID_NONE);
-}
-
 // No share of a call is more than its caller spent in all.
 static void mark_estimate(Arena *arena, CallGraph *graph, Id edge)
 {
@@ -72,7 +64,7 @@ static bool add_edges(Arena *arena, CallGraph *graph, const Id *cycle_of)
     for (Id i = 0; i < costs->calls.count; i++) {
         const Arc call = costs->calls.items[i];
         const Arc arc = {grouping->group_of[call.from], grouping->group_of[call.to]};
-        if (stays_inside(graph, call, arc))
+        if (call_graph_has_inside(graph, call))
             continue;
         const NodeId direct_caller =
             costs->direct_callers ? grouping->group_of[costs->direct_callers[i]] : arc.from;
@@ -99,7 +91,7 @@ static bool fill_from_calls(Arena *arena, CallGraph *graph, GraphDetail detail)
     for (Id i = 0; i < unhidden->calls.count; i++) {
         const Arc call = unhidden->calls.items[i], arc = {node_of[call.from], node_of[call.to]};
         VECTOR_PUSH(&scratch, &arcs, arc);
-        if (!stays_inside(graph, call, arc))
+        if (!call_graph_has_inside(graph, call))
             graph->nodes[arc.to].calls += unhidden->call_counts[i];
     }
     const Cycles cycles = cycles_find(&scratch, graph->count, &arcs);
@@ -150,11 +142,11 @@ Id call_graph_find_edge(const CallGraph *graph, Edge edge)
     return OWNED_TABLE_FIND(&graph->edges, edge.caller, &edge);
 }
 
-Id call_graph_edge_of(const CallGraph *graph, const Call *call)
+Id call_graph_edge_of(const CallGraph *graph, Arc call)
 {
     const Grouping *grouping = &graph->grouping;
-    Edge edge = {grouping->group_of[profile_caller(graph->profile, call)],
-                 grouping->group_of[call->callee], grouping->nested[call->callee]};
+    Edge edge = {grouping->group_of[call.from], grouping->group_of[call.to],
+                 grouping->nested[call.to]};
     const Id id = call_graph_find_edge(graph, edge);
     edge.recursive = !edge.recursive;
     return id != ID_NONE ? id : call_graph_find_edge(graph, edge);

@@ -9,7 +9,6 @@
 #include "callsift/analysis/ownership.h"
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
-#include "callsift/base/threads.h"
 #include "canonical.h"
 #include "folding.h"
 #include "renames.h"
@@ -234,20 +233,11 @@ static void find_foreign(Arena *arena, const CallGraph *graph, const Patterns *o
         side->foreign[side->of_whole[node]] &= foreign[node];
 }
 
-typedef struct {
-    Arena *arenas[SIDES];
-    const CallGraph *const *graphs;
-    const PairingRules *rules;
-    bool plain_rust;
-    PairedSide *sides;
-} Folds;
-
-static void fold_side(void *context, unsigned side)
+PairedSide pairing_fold(Arena *arena, const CallGraph *graph)
 {
-    const Folds *folds = context;
-    folding_apply(folds->arenas[side], folds->graphs[side], folds->rules->renames,
-                  folds->plain_rust, &folds->sides[side]);
-    find_foreign(folds->arenas[side], folds->graphs[side], folds->rules->own, &folds->sides[side]);
+    PairedSide side = {0};
+    folding_apply(arena, graph, &(Patterns){0}, false, &side);
+    return side;
 }
 
 void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const PairingRules *rules,
@@ -255,8 +245,10 @@ void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const Pai
 {
     const bool plain_rust =
         rules->joins_manglings && has_v0_names(graphs[OLD]) != has_v0_names(graphs[NEW]);
-    threads_run(SIDES, rules->uses_threads, fold_side,
-                &(Folds){{arena, arena_child(arena)}, graphs, rules, plain_rust, sides});
+    for (int s = 0; s < SIDES; s++) {
+        folding_apply(arena, graphs[s], rules->renames, plain_rust, &sides[s]);
+        find_foreign(arena, graphs[s], rules->own, &sides[s]);
+    }
     pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},
                   rules->path_maps, sides);
     renames_find(graphs, sides);

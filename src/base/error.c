@@ -10,6 +10,7 @@ void error_set(Error *error, const char *format, ...)
 {
     va_list arguments;
     va_start(arguments, format);
+    error->is_absence = false;
     if (vsnprintf(error->message, sizeof error->message, format, arguments) < 0)
         error->message[0] = '\0';
     va_end(arguments);

@@ -1,6 +1,8 @@
 // From keys to the browser's state.
 #include "browser.h"
 
+#include "callsift/view/find.h"
+
 enum { CONTROL_U = 0x15, DEFAULT_WIDTH = 80, DEFAULT_HEIGHT = 24 };
 
 void browser_say(Browser *browser, const char *message)
@@ -8,25 +10,42 @@ void browser_say(Browser *browser, const char *message)
     error_set(&browser->message, "%s", message);
 }
 
-// On failure the message says why. A comparison has no use for what a view only wants.
-static Lens *get_lens(Browser *browser, Slice slice, unsigned needs, unsigned wants)
+static ViewKey key_of(const Browser *browser, Slice slice)
 {
-    const Question question = {slice, browser->mine, browser->event};
-    Lens *lens = wants != 0 && !browser->shelf.has_base
-                     ? shelf_get(&browser->shelf, &question, needs | wants, &browser->message)
-                     : NULL;
-    return lens ? lens : shelf_get(&browser->shelf, &question, needs, &browser->message);
+    return (ViewKey){slice, &browser->step->filter, browser->mine, browser->event};
+}
+
+static bool has_base(const Browser *browser)
+{
+    return browser->options.sources[OLD].paths.count > 0;
+}
+
+// On failure the message says why. A comparison has no use for what a view only wants.
+static Cached *get_cached(Browser *browser, Slice slice, unsigned needs, unsigned wants)
+{
+    const ViewKey key = key_of(browser, slice);
+    Cached *cached = wants != 0 && !has_base(browser)
+                         ? cache_get(browser->cache, &key, needs | wants, &browser->message)
+                         : NULL;
+    return cached ? cached : cache_get(browser->cache, &key, needs, &browser->message);
+}
+
+static void reset_choices(Browser *browser)
+{
+    browser->step = &browser->first;
+    browser->mine = browser->first.filter.mine;
+    browser->event = NULL;
 }
 
 static bool prepare(Browser *browser, Page *page)
 {
     // What could not be had is not tried again with each key.
-    Lens *lens =
-        get_lens(browser, page->slice, page->kind->needs, page->is_placed ? 0 : page->kind->wants);
-    if (!lens)
+    Cached *cached = get_cached(browser, page->slice, page->kind->needs,
+                                page->is_placed ? 0 : page->kind->wants);
+    if (!cached)
         return false;
     page->area.screen = &browser->screen;
-    page_refresh(page, lens);
+    page_refresh(page, cached);
     return true;
 }
 
@@ -41,12 +60,10 @@ static void pop(Browser *browser)
 Page *browser_page(Browser *browser)
 {
     while (!prepare(browser, &browser->pages[browser->page_count - 1])) {
-        if (browser->page_count > 1) {
+        if (browser->page_count > 1)
             pop(browser);
-        } else {
-            browser->mine = browser->options.common->filter.mine;
-            browser->event = NULL;
-        }
+        else
+            reset_choices(browser);
     }
     return &browser->pages[browser->page_count - 1];
 }
@@ -65,7 +82,7 @@ Page browser_draft(const Browser *browser, const PageKind *kind)
                       rows.number > 0 ? (uint32_t)MIN(rows.number, UINT32_MAX) : UINT32_MAX};
 }
 
-void browser_push(Browser *browser, const Page *page, const Row *subject)
+void browser_push(Browser *browser, const Page *page, const Entry *subject)
 {
     Page fresh = *page;
     if (subject)
@@ -79,7 +96,7 @@ void browser_push(Browser *browser, const Page *page, const Row *subject)
     browser->pages[browser->page_count++] = fresh;
 }
 
-void browser_visit(Browser *browser, const PageKind *kind, const Row *subject)
+void browser_visit(Browser *browser, const PageKind *kind, const Entry *subject)
 {
     const Page page = browser_draft(browser, kind);
     if (kind->has_subject && !(subject && subject->graph &&
@@ -90,11 +107,12 @@ void browser_visit(Browser *browser, const PageKind *kind, const Row *subject)
 }
 
 // Keeps the choices only if they can be shown.
-static void choose(Browser *browser, bool mine, const char *event)
+static void choose(Browser *browser, const Step *step, bool mine, const char *event)
 {
-    const Question question = {browser->pages[browser->page_count - 1].slice, mine, event};
-    if (!shelf_get(&browser->shelf, &question, 0, &browser->message))
+    const ViewKey key = {browser->pages[browser->page_count - 1].slice, &step->filter, mine, event};
+    if (!cache_get(browser->cache, &key, 0, &browser->message))
         return;
+    browser->step = step;
     browser->mine = mine;
     browser->event = event;
 }
@@ -103,42 +121,32 @@ void browser_choose_event(Browser *browser, const char *event)
 {
     const char *kept = names_string(&browser->events, names_add(&browser->events, text_of(event)));
     pop(browser);
-    choose(browser, browser->mine, kept);
+    choose(browser, browser->step, browser->mine, kept);
 }
 
 Browser *browser_open(Arena *arena, const Host *host, const BrowseOptions *options,
                       Warnings *warnings, Error *error)
 {
     Browser *browser = ARENA_NEW(arena, Browser, 1);
-    browser->shelf.host = host;
-    browser->shelf.common = options->common;
-    browser->shelf.has_base = options->sources[OLD].paths.count > 0;
-    browser->shelf.warnings = warnings;
-    if (!files_open(arena, &browser->shelf.files, options->sources, warnings, error)) {
-        files_close(&browser->shelf.files);
-        return NULL;
-    }
-    browser->shelf.least_keep =
-        CALLS_NEEDS | KEEP_PARTS |
-        (browser->shelf.files.size < options->large_bytes ? KEEP_LINES : 0U);
     browser->options = *options;
-    browser->mine = options->common->filter.mine;
+    browser->cache = ARENA_NEW(&browser->arena, ResultCache, 1);
+    *browser->cache = (ResultCache){host, &browser->options, warnings};
+    browser->first.filter = options->common->filter;
+    reset_choices(browser);
     names_init(&browser->events, &browser->arena);
     screen_reset(&browser->screen, DEFAULT_WIDTH, DEFAULT_HEIGHT);
     const GroupBy by = (GroupBy)options->top->by;
     const PageKind *kind = by == BY_LINE ? &LINES_PAGE : &FUNCTIONS_PAGE;
     if (by >= BY_PART)
         kind = &PARTS_PAGE;
-    else if (browser->shelf.has_base && by == BY_FUNCTION)
+    else if (has_base(browser) && by == BY_FUNCTION)
         kind = &CAUSES_PAGE;
     Page first = browser_draft(browser, kind);
     first.by = by;
     first.inclusive = options->top->inclusive;
     browser_push(browser, &first, NULL);
-    const char *root = options->common->filter.root;
-    const Page *page = &browser->pages[0];
-    if (prepare(browser, &browser->pages[0]) &&
-        (!root || !page->content.problem || FAIL(&browser->message, "%s", page->content.problem)))
+    if (files_open(arena, &browser->cache->files, options->sources, warnings, &browser->message) &&
+        prepare(browser, &browser->pages[0]))
         return browser;
     *error = browser->message;
     browser_close(browser);
@@ -149,7 +157,9 @@ void browser_close(Browser *browser)
 {
     while (browser->page_count > 0)
         pop(browser);
-    shelf_free(&browser->shelf);
+    cache_free(browser->cache);
+    files_close(&browser->cache->files);
+    patterns_free(&browser->hidden);
     arena_free(&browser->screen.arena);
     arena_free(&browser->arena);
 }
@@ -217,24 +227,116 @@ static void go_back(Browser *browser, Page *page)
 
 static void edit(Browser *browser, const Page *page)
 {
-    const Row row = page_row(page, page->cursor);
+    const Entry row = page_row(page, page->cursor);
     const Bookmark *function = row.graph ? &page->selected : &page->subject;
     const char *file = row.file;
     uint64_t line = row.position.line;
-    Lens *lens =
-        file ? page->lens : get_lens(browser, page->slice, SOURCE_PAGE.needs, SOURCE_PAGE.wants);
-    if (!lens)
+    Cached *cached = file ? page->cached
+                          : get_cached(browser, page->slice, SOURCE_PAGE.needs, SOURCE_PAGE.wants);
+    if (!cached)
         return;
     Arena arena = {0};
-    const NodeId node = bookmark_find(function, lens_graph(lens, NEW));
+    const NodeId node = bookmark_find(function, result_graph(cached->result, NEW));
     if (!file && node != ID_NONE)
-        file = source_hottest_line(&arena, lens, node, &line);
+        file = source_hottest_line(&arena, cached, node, &line);
     SourceFile source;
-    if (!file || !source_find(&arena, &lens->common.search, file, &source))
+    if (!file || !source_find(&arena, &cached->common.search, file, &source))
         browser_say(browser, "No source file was found for this row; try -I DIR or --path-map.");
     else
-        lens->host->edit(lens->host->context, source.path, MAX(line, 1), &browser->message);
+        cached->host->edit(cached->host->context, source.path, MAX(line, 1), &browser->message);
     arena_free(&arena);
+}
+
+// The selected row, or the page's subject where that row stands for no function.
+static Entry present_function(const Page *page)
+{
+    const Entry row = page_row(page, page->cursor);
+    return !row.graph && page->content.node != ID_NONE
+               ? function_row(result_graph(page->result, NEW), page->content.node)
+               : row;
+}
+
+// What --root would take: the name, and where others have it too, its place.
+static const char *name_uniquely(Arena *arena, const CallGraph *graph, NodeId node)
+{
+    const char *name = call_graph_name(graph, node);
+    const Function *function = call_graph_identity(graph, node);
+    const char *const places[] = {"", function_place(graph, node),
+                                  names_string(graph->grouping.names, function->file),
+                                  names_string(graph->grouping.names, function->object)};
+    const char *typed = name;
+    for (size_t i = 0; i < COUNT_OF(places); i++) {
+        typed =
+            places[i] ? arena_printf(arena, "%s%s%s", places[i], i > 0 ? ":" : "", name) : typed;
+        if (nodes_named(arena, graph, typed).count == 1)
+            break;
+    }
+    return typed;
+}
+
+static bool add_hidden(Browser *browser, Filter *filter, const char *name)
+{
+    Buffer pattern = {.arena = &browser->arena};
+    buffer_add_string(&pattern, "^");
+    for (const char *at = name; *at != '\0'; at++) {
+        buffer_add_string(&pattern, strchr(".[\\()*+?{|^$", *at) ? "\\" : "");
+        buffer_add(&pattern, (Text){at, 1});
+    }
+    buffer_add_string(&pattern, "$");
+    if (!patterns_add(&browser->arena, &browser->hidden, buffer_text(&pattern).bytes, "this name",
+                      &browser->message))
+        return false;
+    const Patterns before = filter->hide;
+    filter->hide = (Patterns){0};
+    for (Id i = 0; i < before.count; i++)
+        VECTOR_PUSH(&browser->arena, &filter->hide, before.items[i]);
+    VECTOR_PUSH(&browser->arena, &filter->hide, VECTOR_LAST(&browser->hidden));
+    return true;
+}
+
+// As --root, --leaf or --hide would.
+static void narrow(Browser *browser, const Page *page, int code)
+{
+    const Entry row = present_function(page);
+    if (!row.graph || call_graph_identity(row.graph, row.node)->name == ID_NONE) {
+        browser_say(browser, "Select a function first.");
+        return;
+    }
+    Step *step = ARENA_NEW(&browser->arena, Step, 1);
+    *step = (Step){browser->step, browser->step->filter};
+    if (code != 'h')
+        *(code == 'z' ? &step->filter.root : &step->filter.leaf) =
+            name_uniquely(&browser->arena, row.graph, row.node);
+    if (code != 'h' || add_hidden(browser, &step->filter, call_graph_name(row.graph, row.node)))
+        choose(browser, step, browser->mine, browser->event);
+}
+
+static void undo(Browser *browser)
+{
+    if (browser->step->before)
+        choose(browser, browser->step->before, browser->mine, browser->event);
+    else
+        browser_say(browser, "There is no focus or hiding to take back.");
+}
+
+// What is shown stays unless the files can be shown as they were at the start.
+static void reload(Browser *browser)
+{
+    ResultCache *old = browser->cache, *new = ARENA_NEW(&browser->arena, ResultCache, 1);
+    *new = (ResultCache){old->host, old->options, old->warnings, .serials = old->serials};
+    const ViewKey first = {.filter = &browser->first.filter, browser->first.filter.mine};
+    Warnings repeated = {0};
+    const bool ok = files_reopen(&browser->arena, &new->files, &old->files, old->options->sources,
+                                 &repeated, &browser->message) &&
+                    cache_get(new, &first, browser->pages[0].kind->needs, &browser->message);
+    arena_free(&repeated.arena);
+    cache_free(ok ? old : new);
+    if (!ok)
+        return;
+    browser->cache = new;
+    for (uint32_t i = 0; i < browser->page_count; i++)
+        page_unsettle(&browser->pages[i]);
+    browser_say(browser, "The files were read again.");
 }
 
 static void rank(Browser *browser, const Page *page, GroupBy by, bool inclusive)
@@ -268,9 +370,7 @@ static void open_view(Browser *browser, const Page *page, int code)
     const PageKind *kind = view_of(code);
     if (!kind || (kind == page->kind && !kind->has_subject))
         return;
-    Row row = page_row(page, page->cursor);
-    if (!row.graph && page->content.node != ID_NONE)
-        row = function_row(lens_graph(page->lens, NEW), page->content.node);
+    const Entry row = present_function(page);
     if (kind != page->kind || row.node != page->content.node)
         browser_visit(browser, kind, &row);
 }
@@ -286,7 +386,18 @@ static void press_anywhere(Browser *browser, Page *page, Key key)
         start_typing(browser, page);
         break;
     case 'm':
-        choose(browser, !browser->mine, browser->event);
+        choose(browser, browser->step, !browser->mine, browser->event);
+        break;
+    case 'z':
+    case 'Z':
+    case 'h':
+        narrow(browser, page, key.code);
+        break;
+    case 'u':
+        undo(browser);
+        break;
+    case 'R':
+        reload(browser);
         break;
     case 'o':
         edit(browser, page);
@@ -337,9 +448,9 @@ bool browser_press(Browser *browser, Key key)
     if (key.code == KEY_NONE)
         return true;
     browser->message.message[0] = '\0';
-    const Row row = page_row(page, page->cursor);
-    // Pressed twice, `m` comes back even to a function that it has hidden.
-    page->is_lost &= key.code == 'm';
+    const Entry row = page_row(page, page->cursor);
+    // These come back even to a function that was hidden.
+    page->is_lost &= key.code == 'm' || key.code == 'u';
     if (row.graph && !page->is_lost)
         bookmark_set(&page->selected, &row);
     if (browser->is_typing && type(browser, page, key))

@@ -14,9 +14,18 @@ typedef struct {
     FrameId zoom, chosen;
 } Vantage;
 
+// The filter after the user has focused on one more function, or hidden one.
+typedef struct Step {
+    const struct Step *before; // NULL for that of the options
+    Filter filter;
+} Step;
+
 struct Browser {
-    Shelf shelf;
+    ResultCache *cache;
     BrowseOptions options;
+    Step first;
+    const Step *step;
+    Patterns hidden; // all that any step has added
     bool mine;
     const char *event; // one of `events`, or NULL for that of the options
     Arena arena;

@@ -48,40 +48,52 @@ static void write_item(Pen *pen, Arena *arena, const char *item)
     }
 }
 
-static const char *describe_total(Arena *arena, const Lens *lens)
+// A long name must leave room for the rest of the banner.
+static const char *cut_name(Arena *arena, const char *name)
 {
-    const Cell total = figure(lens->total.new, lens->total_bound),
-               percent = cell_percent(change_delta(lens->total), cost_magnitude(lens->total.old));
-    const char *root = lens->common.filter.root;
+    return name ? text_cut_middle(arena, text_printable(arena, text_of(name)), TRAIL_NAME_COLUMNS)
+                : NULL;
+}
+
+// As `top` has it, or with a base `diff`.
+static const char *describe_total(Arena *arena, const Result *result)
+{
+    const Filter *filter = result->filter;
+    const Total *totals = result->totals.inside;
+    const Change change = total_change(totals, result->sort);
+    const bool is_whole = !result->has_old && filter_drops(filter);
+    const Cell total = {.number = is_whole ? result_whole(result, result->sort) : change.new,
+                        true,
+                        (uint8_t)total_bound(totals, result->sort)},
+               percent = cell_percent(change_delta(change), cost_magnitude(change.old));
     const char *words = arena_printf(arena, "Total: %s %s",
                                      readable_number(&(Column){COLUMN_COUNT}, &total, false).text,
-                                     lens_metric(lens)->name);
-    if (lens->comparison && percent.given)
+                                     result_metric(result, result->sort)->name);
+    if (result->has_old && percent.given)
         words = arena_printf(arena, "%s (%s)", words,
                              readable_number(&(Column){COLUMN_PERCENT}, &percent, false).text);
-    return root ? arena_printf(arena, "%s under %s", words,
-                               text_cut_middle(arena, text_printable(arena, text_of(root)),
-                                               TRAIL_NAME_COLUMNS))
-                : words;
+    const Filter ends = {.root = cut_name(arena, filter->root), cut_name(arena, filter->leaf)};
+    return arena_printf(arena, "%s%s", words, focus_describe(arena, &ends));
 }
 
 static void draw_banner(Drawing *drawing, Pen pen)
 {
     Arena *arena = &drawing->arena;
-    const Lens *lens = drawing->page->lens;
-    const Origin *origin = &lens_profile(lens)->origin;
-    const Filter *filter = &lens->common.filter;
+    const Cached *cached = drawing->page->cached;
+    const Origin *origin = &cached->result->profiles[NEW]->origin;
+    const Filter *filter = &cached->common.filter;
     const Pen whole = pen;
-    const uint32_t warnings = lens_warnings(arena, lens).count;
+    const uint32_t warnings = cached_warnings(arena, cached).count;
     if (warnings > 0)
         write_at_end(&pen, INK_PLAIN,
                      arena_printf(arena, " w: %u warning%s ", warnings, warnings == 1 ? "" : "s"));
-    write_item(&pen, arena, describe_total(arena, lens));
+    write_item(&pen, arena, describe_total(arena, cached->result));
     if (filter->mine)
         write_item(&pen, arena, "--mine");
-    if (lens_profile(lens)->coverage.subset.what)
-        write_item(&pen, arena,
-                   arena_printf(arena, "only %s", lens_profile(lens)->coverage.subset.what));
+    if (cached->result->profiles[NEW]->coverage.subset.what)
+        write_item(
+            &pen, arena,
+            arena_printf(arena, "only %s", cached->result->profiles[NEW]->coverage.subset.what));
     if (origin->snapshot && origin->part_count == 1)
         write_item(&pen, arena, origin->snapshot);
     if (filter_drops(filter))
@@ -89,10 +101,10 @@ static void draw_banner(Drawing *drawing, Pen pen)
     if (filter->hide.count > 0)
         write_item(&pen, arena, "--hide");
     write_item(&pen, arena, path_base(origin->path));
-    if (lens->comparison)
-        write_item(
-            &pen, arena,
-            arena_printf(arena, "against %s", path_base(lens->views[OLD].profile->origin.path)));
+    if (cached->result->has_old)
+        write_item(&pen, arena,
+                   arena_printf(arena, "against %s",
+                                path_base(cached->result->profiles[OLD]->origin.path)));
     if (origin->command)
         write_item(&pen, arena, origin->command);
     pen_paint(whole, INK_SELECTED);
@@ -113,8 +125,9 @@ static const char *page_title(Arena *arena, const Page *page, const Page *next)
     if (page->reversed)
         title = arena_printf(arena, "reversed %s", title);
     if (page->within != BY_FUNCTION)
-        title = arena_printf(arena, "%s in %s", title,
-                             path_base(page->within == BY_FILE ? subject->home : subject->object));
+        title =
+            arena_printf(arena, "%s in %s", title,
+                         path_base(page->within == BY_FILE ? subject->own_file : subject->object));
     else if (subject->name && !is_named_later && (page->kind->has_subject || page->is_zoomed))
         title = arena_printf(arena, "%s of %s", title,
                              page_fit_name(page, arena, subject->name, TRAIL_NAME_COLUMNS));
@@ -191,7 +204,7 @@ static void draw_bottom(Drawing *drawing)
     draw_keys((Pen){pen.screen, pen.y, split, pen.end}, LAST);
 }
 
-static const char *describe_selected(Arena *arena, const Row *row)
+static const char *describe_selected(Arena *arena, const Entry *row)
 {
     if (!row->graph || call_graph_identity(row->graph, row->node)->name == ID_NONE)
         return row->text && row->kind != ROW_TEXT ? row->text : "";
@@ -211,7 +224,7 @@ static const char *describe_selected(Arena *arena, const Row *row)
 }
 
 // The name may take a quarter of the window. One that needs more has a page of its own.
-static void draw_full_name(Drawing *drawing, const Row *row)
+static void draw_full_name(Drawing *drawing, const Entry *row)
 {
     const Screen *screen = drawing->free.screen;
     const StringList lines =
@@ -225,7 +238,7 @@ static void draw_full_name(Drawing *drawing, const Row *row)
     }
 }
 
-static void draw_figures(Drawing *drawing, const Row *row)
+static void draw_figures(Drawing *drawing, const Entry *row)
 {
     const Page *page = drawing->page;
     const Content *content = &page->content;
@@ -260,11 +273,6 @@ static void draw_remarks(Drawing *drawing)
                                         [ESTIMATE] = "~ marks an estimate."};
     const Content *content = &drawing->page->content;
     Buffer remarks = {.arena = &drawing->arena};
-    const Page *page = drawing->page;
-    const bool follows_root =
-        page->kind->follows_root && !(page->kind == &FUNCTIONS_PAGE && page->lens->comparison);
-    if (page->lens->common.filter.root && !follows_root)
-        buffer_add_string(&remarks, "These figures are of the whole run, not only of --root.");
     if (content->remark)
         buffer_add_item(&remarks, " ", content->remark);
     for (unsigned bound = UPPER_BOUND; bound <= ESTIMATE; bound++)
@@ -274,14 +282,13 @@ static void draw_remarks(Drawing *drawing)
 }
 
 // Its top stays where it is, however many rows the name under it takes.
-static void draw_pane(Drawing *drawing, const Row *row)
+static void draw_pane(Drawing *drawing, const Entry *row)
 {
     Area *free = &drawing->free;
     const unsigned top = free->screen->height * 3 / 5, end = free->top + free->height;
     if (drawing->page->kind != &FUNCTIONS_PAGE || drawing->page->by != BY_FUNCTION ||
-        lens_profile(drawing->page->lens)->traits.lacks_calls ||
-        drawing->page->lens->common.filter.root || free->screen->height < TALL_ROWS ||
-        top + 2 > end)
+        drawing->page->result->profiles[NEW]->traits.lacks_calls ||
+        free->screen->height < TALL_ROWS || top + 2 > end)
         return;
     free->height = top - free->top;
     Pen pen = screen_pen(free->screen, top);
@@ -294,7 +301,7 @@ static void draw_pane(Drawing *drawing, const Row *row)
     pane.is_passive = pane.is_pane = true;
     pane.row_limit = end - top - 2;
     bookmark_set(&pane.subject, row);
-    page_refresh(&pane, drawing->page->lens);
+    page_refresh(&pane, drawing->page->cached);
     pane.cursor = pane.top = 0;
     list_draw(&pane, &drawing->arena, (Area){free->screen, top + 1, end - top - 1});
     page_free(&pane);
@@ -321,7 +328,7 @@ const Screen *browser_draw(Browser *browser, unsigned width, unsigned height)
         page = browser_page(browser);
     }
     Drawing drawing = {.browser = browser, page, {&browser->screen, 0, height}};
-    const Row row = page_row(page, page->cursor);
+    const Entry row = page_row(page, page->cursor);
     draw_bottom(&drawing);
     draw_banner(&drawing, take_row(&drawing, true));
     draw_trail(&drawing, take_row(&drawing, true));

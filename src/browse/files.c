@@ -67,13 +67,23 @@ bool files_open(Arena *arena, ProfileFiles *files, const Source sources[SIDES], 
             struct stat status;
             const bool is_pipe =
                 string_equal(path, "-") || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
-            if (is_pipe && !copy_pipe(arena, source, path, error))
+            if (is_pipe && !sources[s].options.copies.items &&
+                !copy_pipe(arena, source, path, error))
                 return false;
             VECTOR_PUSH(arena, &files->stamps, stamp_of(path));
             files->size += (uint64_t)VECTOR_LAST(&files->stamps).st_size;
         }
     }
     return true;
+}
+
+bool files_reopen(Arena *arena, ProfileFiles *files, const ProfileFiles *before,
+                  const Source sources[SIDES], Warnings *warnings, Error *error)
+{
+    Source again[SIDES] = {sources[OLD], sources[NEW]};
+    for (int s = 0; s < SIDES; s++)
+        again[s].options.copies = before->sources[s].options.copies;
+    return files_open(arena, files, again, warnings, error);
 }
 
 void files_close(ProfileFiles *files)
@@ -93,7 +103,7 @@ static bool check_unchanged(const ProfileFiles *files, Error *error)
             const struct stat now = stamp_of(paths->items[i]);
             if (!same_file(&now, then) || now.st_size != then->st_size ||
                 file_is_newer(&now, then) || file_is_newer(then, &now))
-                return FAIL(error, "%s has changed since it was read; start browse again",
+                return FAIL(error, "%s has changed since it was read; press R to read it again",
                             paths->items[i]);
         }
     }

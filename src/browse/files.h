@@ -18,6 +18,10 @@ typedef struct {
 // Finds the files, and copies what comes through a pipe. Call files_close whatever this returns.
 bool files_open(Arena *arena, ProfileFiles *files, const Source sources[SIDES], Warnings *warnings,
                 Error *error);
+// The same for the sources once more. What came through a pipe is shared with `before`, and only
+// one of the two is to be closed.
+bool files_reopen(Arena *arena, ProfileFiles *files, const ProfileFiles *before,
+                  const Source sources[SIDES], Warnings *warnings, Error *error);
 void files_close(ProfileFiles *files);
 
 // Fails if a file has changed since it was opened.

@@ -104,7 +104,7 @@ static void draw_figure(Pen *pen, Arena *arena, const Layout *layout, const Colu
     pen->x = MAX(pen->x, end);
 }
 
-static const char *text_title(const Content *content, const Row *rows, uint32_t count)
+static const char *text_title(const Content *content, const Entry *rows, uint32_t count)
 {
     for (uint32_t i = 0; i < count && content->is_titled_by_file; i++)
         if (rows[i].file)
@@ -128,7 +128,7 @@ static void draw_titles(const Content *content, const Layout *layout, const char
     pen_write(&pen, INK_BOLD, title);
 }
 
-static bool is_name(const Row *row)
+static bool is_name(const Entry *row)
 {
     return row->kind == ROW_NAME || row->kind == ROW_LINE;
 }
@@ -142,7 +142,7 @@ const char *page_fit_name(const Page *page, Arena *arena, const char *name, size
                              : text_cut_middle(arena, printable, columns);
 }
 
-static const char *fit_text(const Page *page, Arena *arena, const Row *row, unsigned columns)
+static const char *fit_text(const Page *page, Arena *arena, const Entry *row, unsigned columns)
 {
     const Text text = text_printable(arena, text_of(row->text ? row->text : ""));
     if (is_name(row) && page->short_names)
@@ -159,7 +159,8 @@ static void write_cut(Pen *pen, Arena *arena, Ink ink, const char *text)
                   text_cut_middle(arena, text_printable(arena, text_of(text)), pen_room(pen)));
 }
 
-static void draw_text(const Page *page, Arena *arena, const Layout *layout, const Row *row, Pen pen)
+static void draw_text(const Page *page, Arena *arena, const Layout *layout, const Entry *row,
+                      Pen pen)
 {
     static const Ink INKS[] = {[ROW_REMARK] = INK_FAINT, [ROW_HEADING] = INK_BOLD};
     Pen aside = {pen.screen, pen.y, pen.x + layout->text_columns + GAP, pen.end};
@@ -180,7 +181,7 @@ static void draw_text(const Page *page, Arena *arena, const Layout *layout, cons
 }
 
 // Their files and lines make a column before the names.
-static void lead_with_lines(Arena *arena, Row *rows, uint32_t count, unsigned most)
+static void lead_with_lines(Arena *arena, Entry *rows, uint32_t count, unsigned most)
 {
     size_t widest = 0;
     for (uint32_t i = 0; i < count && rows[i].kind == ROW_LINE; i++) {
@@ -198,7 +199,7 @@ static void lead_with_lines(Arena *arena, Row *rows, uint32_t count, unsigned mo
 }
 
 // Names are shortened together, so that those on the screen stay different.
-static void shorten_rows(Arena *arena, Row *rows, uint32_t count)
+static void shorten_rows(Arena *arena, Entry *rows, uint32_t count)
 {
     const char **names = ARENA_NEW(arena, const char *, count);
     for (uint32_t i = 0; i < count; i++)
@@ -210,7 +211,7 @@ static void shorten_rows(Arena *arena, Row *rows, uint32_t count)
 }
 
 // A deep tree slides to the left, as far as keeps the selected row in view.
-static void fit_texts(Layout *layout, const Row *rows, uint32_t count, uint32_t selected_depth)
+static void fit_texts(Layout *layout, const Entry *rows, uint32_t count, uint32_t selected_depth)
 {
     size_t aside = 0;
     uint32_t least = UINT32_MAX, most = 0;
@@ -251,7 +252,7 @@ void list_draw(Page *page, Arena *arena, Area area)
     page->area = area;
     scroll(page, MAX(area.height, 1));
     const uint32_t count = MIN(area.height, content->shown.count - page->top);
-    Row *rows = ARENA_NEW(arena, Row, count);
+    Entry *rows = ARENA_NEW(arena, Entry, count);
     for (uint32_t i = 0; i < count; i++)
         rows[i] = page_row(page, page->top + i);
     if (has_titles)

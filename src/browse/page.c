@@ -13,7 +13,7 @@ static const char *identity_string(const CallGraph *graph, NameId name)
     return name != ID_NONE ? names_string(graph->grouping.names, name) : "";
 }
 
-void bookmark_set(Bookmark *bookmark, const Row *row)
+void bookmark_set(Bookmark *bookmark, const Entry *row)
 {
     arena_free(&bookmark->arena);
     *bookmark = (Bookmark){.position = row->position};
@@ -22,17 +22,17 @@ void bookmark_set(Bookmark *bookmark, const Row *row)
         return;
     const Function *function = call_graph_identity(row->graph, row->node);
     bookmark->name = keep_string(bookmark, identity_string(row->graph, function->name));
-    bookmark->home = keep_string(bookmark, identity_string(row->graph, function->file));
+    bookmark->own_file = keep_string(bookmark, identity_string(row->graph, function->file));
     bookmark->object = keep_string(bookmark, identity_string(row->graph, function->object));
 }
 
 static bool bookmark_names(const Bookmark *bookmark, const CallGraph *graph, NodeId node,
-                           bool with_home)
+                           bool with_file)
 {
     const Function *function = call_graph_identity(graph, node);
     return string_equal(bookmark->name, identity_string(graph, function->name)) &&
            string_equal(bookmark->object, identity_string(graph, function->object)) &&
-           (!with_home || string_equal(bookmark->home, identity_string(graph, function->file)));
+           (!with_file || string_equal(bookmark->own_file, identity_string(graph, function->file)));
 }
 
 // --mine may give a function another file. That is followed only where there is no namesake.
@@ -61,10 +61,10 @@ const char *function_place(const CallGraph *graph, NodeId node)
     return place > NAME_UNKNOWN ? path_base(identity_string(graph, place)) : NULL;
 }
 
-Row function_row(const CallGraph *graph, NodeId node)
+Entry function_row(const CallGraph *graph, NodeId node)
 {
-    return (Row){ROW_NAME, .text = call_graph_name(graph, node), function_place(graph, node),
-                 .graph = graph, node};
+    return (Entry){ROW_NAME, .text = call_graph_name(graph, node), function_place(graph, node),
+                   .graph = graph, node};
 }
 
 // ---- Building
@@ -77,21 +77,37 @@ void page_add_column(Page *page, Column column)
 
 void page_add_change_columns(Page *page, const char *title)
 {
-    if (!page->lens->comparison)
+    if (!page->result->has_old)
         return;
     page_add_column(page, (Column){COLUMN_CHANGE, title});
     page_add_column(page, (Column){COLUMN_PERCENT, "%", .expendable = 2});
 }
 
-void figures_set_change(Cell figures[2], Change change, Bound bound)
+void page_add_cost_column(Page *page, const char *title)
+{
+    const Result *result = page->result;
+    page_add_column(page,
+                    (Column){COLUMN_COST, title ? title : result_metric(result, result->sort)->name,
+                             .whole = result_whole(result, result->sort), true});
+}
+
+void figures_set_change(const Page *page, Cell figures[2], const Figure *figure)
+{
+    const Result *result = page->result;
+    if (result->has_old)
+        figures_set_counts(figures, figure_change(figure, result->sort),
+                           figure_change_bound(result, figure, result->sort));
+}
+
+void figures_set_counts(Cell figures[2], Change change, Bound bound)
 {
     if (change_delta(change) == 0)
         return;
-    figures[0] = figure(change_delta(change), bound == EXACT ? EXACT : ESTIMATE);
+    figures[0] = (Cell){.number = change_delta(change), true, bound == EXACT ? EXACT : ESTIMATE};
     figures[1] = cell_percent(change_delta(change), cost_magnitude(change.old));
 }
 
-void page_add_row(Page *page, const Row *row)
+void page_add_row(Page *page, const Entry *row)
 {
     Content *content = &page->content;
     VECTOR_PUSH(&content->arena, &content->items, content->rows.count);
@@ -108,16 +124,21 @@ void page_explain(Page *page, const char *format, ...)
 
 bool page_find_subject(Page *page)
 {
-    const Lens *lens = page->lens;
-    const NodeId node = page->content.node = bookmark_find(&page->subject, lens_graph(lens, NEW));
-    if (node != ID_NONE && !lens_graph(lens, NEW)->nodes[node].hidden)
+    const Cached *cached = page->cached;
+    const CallGraph *graph = result_graph(page->result, NEW);
+    const NodeId node = page->content.node = bookmark_find(&page->subject, graph);
+    if (node != ID_NONE && !graph->nodes[node].hidden && !graph->nodes[node].is_outside)
         return true;
-    if (node != ID_NONE && lens->question.mine)
+    if (node != ID_NONE && !graph->nodes[node].hidden)
+        page_explain(page, "This function does not run%s.",
+                     focus_describe(&page->content.arena, page->result->filter));
+    else if (node != ID_NONE && cached->key.mine)
         page_explain(page, "This function is not your own, so --mine charges it to its callers. "
                            "Press m to see it.");
     else if (node != ID_NONE)
-        page_explain(page, "--hide charges this function to its callers.");
-    else if (lens->comparison && bookmark_find(&page->subject, lens_graph(lens, OLD)) != ID_NONE)
+        page_explain(page, "This function is hidden, so its cost is its callers'.");
+    else if (cached->result->comparison &&
+             bookmark_find(&page->subject, result_graph(cached->result, OLD)) != ID_NONE)
         page_explain(page, "Only the old profile has this function: it is gone, or was inlined.");
     else
         page_explain(page, "This function is not in what is shown now.");
@@ -126,7 +147,7 @@ bool page_find_subject(Page *page)
 
 // ---- The rows that are shown
 
-static void describe(const Page *page, Id item, Row *row)
+static void describe(const Page *page, Id item, Entry *row)
 {
     if (page->kind->describe)
         page->kind->describe(page, item, row);
@@ -134,9 +155,9 @@ static void describe(const Page *page, Id item, Row *row)
         *row = page->content.rows.items[item];
 }
 
-Row page_row(const Page *page, uint32_t index)
+Entry page_row(const Page *page, uint32_t index)
 {
-    Row row = {ROW_TEXT};
+    Entry row = {ROW_TEXT};
     if (index < page->content.shown.count)
         describe(page, page->content.shown.items[index], &row);
     return row;
@@ -178,7 +199,7 @@ static uint64_t figure_size(const Cell *cell, const Column *column)
 }
 
 // Columns only ever grow, so that they stand still while the user types or folds.
-static void measure_row(Content *content, const Row *row)
+static void measure_row(Content *content, const Entry *row)
 {
     for (uint32_t i = 0; i < content->column_count; i++) {
         const Cell *cell = &row->figures[i];
@@ -200,7 +221,7 @@ static bool matches(const Page *page, const bool *known, Id item)
 {
     if (known)
         return known[item];
-    Row row;
+    Entry row;
     describe(page, item, &row);
     return page_filter_matches(page, row.text) || page_filter_matches(page, row.aside);
 }
@@ -220,7 +241,7 @@ static void arrange(Page *page, bool measures)
                             : NULL;
     for (Id i = 0; i < items->count; i++) {
         if (measures) {
-            Row row;
+            Entry row;
             describe(page, items->items[i], &row);
             measure_row(content, &row);
         }
@@ -256,14 +277,14 @@ void page_arrange(Page *page)
         page->cursor = page->top = 0;
 }
 
-static bool select_bookmark(Page *page, bool with_home)
+static bool select_bookmark(Page *page, bool with_file)
 {
     const Bookmark *mark = &page->selected;
     for (uint32_t i = 0; i < page->content.shown.count; i++) {
-        const Row row = page_row(page, i);
+        const Entry row = page_row(page, i);
         if (row.graph && row.position.line == mark->position.line &&
             row.position.address == mark->position.address &&
-            bookmark_names(mark, row.graph, row.node, with_home)) {
+            bookmark_names(mark, row.graph, row.node, with_file)) {
             page->cursor = i;
             return true;
         }
@@ -271,14 +292,15 @@ static bool select_bookmark(Page *page, bool with_home)
     return false;
 }
 
-void page_refresh(Page *page, Lens *lens)
+void page_refresh(Page *page, Cached *cached)
 {
     Content *content = &page->content;
-    page->lens = lens;
-    const bool is_measured = content->serial == lens->serial;
+    page->cached = cached;
+    page->result = cached->result;
+    const bool is_measured = content->serial == cached->serial;
     if (is_measured && !content->is_reordered)
         return;
-    page->is_placed = page->is_placed && question_equal(&page->placed_for, &lens->question);
+    page->is_placed = page->is_placed && view_key_equal(&page->placed_for, &cached->key);
     if (!page->is_placed) {
         arena_free(&page->arena);
         page->is_open = NULL;
@@ -287,7 +309,7 @@ void page_refresh(Page *page, Lens *lens)
     arena_free(&content->arena);
     const Content before = *content;
     *content =
-        (Content){.serial = lens->serial, .start = ID_NONE, .wanted = ID_NONE, .node = ID_NONE};
+        (Content){.serial = cached->serial, .start = ID_NONE, .wanted = ID_NONE, .node = ID_NONE};
     if (!page->kind->has_subject || page_find_subject(page))
         page->kind->build(page);
     if (is_measured) {
@@ -305,7 +327,7 @@ void page_refresh(Page *page, Lens *lens)
         page->top = UINT32_MAX;
     }
     page->is_placed = true;
-    page->placed_for = lens->question;
+    page->placed_for = cached->key;
 }
 
 void page_unsettle(Page *page)

@@ -3,8 +3,7 @@
 #ifndef CALLSIFT_BROWSE_PAGE_H
 #define CALLSIFT_BROWSE_PAGE_H
 
-#include "callsift/report/cells.h"
-#include "lens.h"
+#include "results.h"
 
 enum { MOST_FIGURES = 8, FILTER_BYTES = 128 };
 
@@ -35,19 +34,19 @@ typedef struct {
             uint64_t number;
         } part;
     };
-} Row;
+} Entry;
 
-typedef VECTOR(Row) Rows;
+typedef VECTOR(Entry) Entries;
 
-// A function and a line by their names, which outlast the lens that they come from.
+// A function and a line by their names, which outlast the result that they come from.
 typedef struct {
     Arena arena;
-    const char *name, *home, *object; // all NULL if it names no function
+    const char *name, *own_file, *object; // all NULL if it names no function
     const char *file;
     Position position;
 } Bookmark;
 
-void bookmark_set(Bookmark *bookmark, const Row *row);
+void bookmark_set(Bookmark *bookmark, const Entry *row);
 
 // ID_NONE if the graph has no such function.
 NodeId bookmark_find(const Bookmark *bookmark, const CallGraph *graph);
@@ -66,9 +65,8 @@ typedef struct {
     unsigned needs, wants; // Keep flags: without the second it can still show something
     bool has_subject;      // it is about one function
     bool is_aside;         // it is about the page before it, and leads to no other
-    bool follows_root;     // its figures are only those under --root
     void (*build)(Page *page);
-    void (*describe)(const Page *page, Id item, Row *row); // else the items index `rows`
+    void (*describe)(const Page *page, Id item, Entry *row); // else the items index `rows`
     // By item, whether it matches the filter. Without it, or if it returns NULL, each row is tried.
     const bool *(*match_all)(const Page *page, Arena *arena);
     void (*arrange)(Page *page);                          // else `shown` is what matches the filter
@@ -76,10 +74,10 @@ typedef struct {
     bool (*press)(Browser *browser, Page *page, Key key); // false leaves the key to the browser
 } PageKind;
 
-// What is worked out from a lens.
+// What is worked out from a result.
 typedef struct {
     Arena arena;
-    uint64_t serial;   // of that lens; 0 if it is to be built again
+    uint64_t serial;   // of that result; 0 if it is to be built again
     bool is_reordered; // it is to be built again, but will have the same rows
     Column columns[MOST_FIGURES];
     uint32_t column_count;
@@ -87,7 +85,7 @@ typedef struct {
     unsigned bounds; // a bit for each Bound that a row has had
     const char *text_title;
     bool is_titled_by_file; // that of the rows on the screen
-    Rows rows;
+    Entries rows;
     IdList items, shown;
     Id start;                // the item to select at first
     Id wanted;               // for `arrange`: the selected item, which it may replace
@@ -109,15 +107,16 @@ struct Page {
     char filter[FILTER_BYTES];
 
     bool is_placed; // the next fields hold for `placed_for`
-    Question placed_for;
+    ViewKey placed_for;
     Arena arena;
     uint32_t cursor, top, shift;
     bool *is_open;        // by frame of a tree
     FrameId zoom, chosen; // in a flame graph
-    Bookmark selected;    // finds the row again under another question
+    Bookmark selected;    // finds the row again under another view key
     bool is_lost;         // that row is not there now, and the user has not chosen another
 
-    Lens *lens;
+    Cached *cached;
+    const Result *result; // that one's
     bool short_names;
     bool is_passive; // no row of it is selected
     bool is_pane;    // it stands under another page, and has room for `row_limit` rows
@@ -132,8 +131,8 @@ extern const PageKind FUNCTIONS_PAGE, LINES_PAGE, CAUSES_PAGE, CALLS_PAGE, SOURC
 
 // ---- page.c
 
-// Builds the content unless it is of that lens already.
-void page_refresh(Page *page, Lens *lens);
+// Builds the content unless it is of that result already.
+void page_refresh(Page *page, Cached *cached);
 
 // After this, the next refresh builds it anew, and finds the selected function again.
 void page_unsettle(Page *page);
@@ -148,7 +147,7 @@ void page_free(Page *page);
 void page_arrange(Page *page);
 
 // The row at that place in `shown`; a blank one beyond its end.
-Row page_row(const Page *page, uint32_t index);
+Entry page_row(const Page *page, uint32_t index);
 
 // False if it is not shown.
 bool page_select(Page *page, Id item);
@@ -157,23 +156,28 @@ bool page_filter_matches(const Page *page, const char *text);
 
 // For `build`.
 void page_add_column(Page *page, Column column);
-void page_add_row(Page *page, const Row *row);
+void page_add_row(Page *page, const Entry *row);
 PRINTF_LIKE(2, 3) void page_explain(Page *page, const char *format, ...);
 
 // A change and its percentage, only where there is a base.
 void page_add_change_columns(Page *page, const char *title);
-void figures_set_change(Cell figures[2], Change change, Bound bound);
+void figures_set_change(const Page *page, Cell figures[2], const Figure *figure);
+void figures_set_counts(Cell figures[2], Change change, Bound bound);
 
-static inline Cell figure(Cost cost, Bound bound)
+// The new side's cost in the event that is shown.
+static inline Cell page_cell(const Page *page, const Figure *figure)
 {
-    return (Cell){.number = cost, true, (uint8_t)bound};
+    return figure_cell(page->result, figure, page->result->sort);
 }
+
+// Such a cost, with its share of the total and a bar. With no title, it has the event's name.
+void page_add_cost_column(Page *page, const char *title);
 
 // Sets content.node. If the function is not there to be shown, it explains that.
 bool page_find_subject(Page *page);
 
 // A row that stands for a function.
-Row function_row(const CallGraph *graph, NodeId node);
+Entry function_row(const CallGraph *graph, NodeId node);
 const char *function_place(const CallGraph *graph, NodeId node); // that row's aside
 
 // ---- list.c: the one widget that owns scrolling
@@ -190,13 +194,13 @@ StringList text_wrap(Arena *arena, const char *text, unsigned width, bool at_bla
 // ---- pages/
 
 // The file of a function's costliest line, which is stored; or NULL.
-const char *source_hottest_line(Arena *arena, Lens *lens, NodeId node, uint64_t *line);
+const char *source_hottest_line(Arena *arena, Cached *cached, NodeId node, uint64_t *line);
 
 // ---- browser.c, for a page's `press`. After any of these, the page may be gone.
 
 // Opens a page on top. `subject` may be NULL.
-void browser_visit(Browser *browser, const PageKind *kind, const Row *subject);
-void browser_push(Browser *browser, const Page *page, const Row *subject);
+void browser_visit(Browser *browser, const PageKind *kind, const Entry *subject);
+void browser_push(Browser *browser, const Page *page, const Entry *subject);
 void browser_choose_event(Browser *browser, const char *event);
 
 // Stands in the bottom line until the next key.

@@ -2,7 +2,6 @@
 #include "cli.h"
 
 #include "callsift/output/save.h"
-#include "callsift/view/find.h"
 #include "commands.h"
 
 #include <errno.h>
@@ -28,11 +27,11 @@ static Style choose_style(const Session *session)
     const bool is_comment =
         session->command->bit & (FOR_DIFF | FOR_CHECK) && style.format == FORMAT_MARKDOWN;
     const bool is_picture = is_chart || (session->command->bit & (FOR_FLAME | FOR_GRAPH) &&
-                                         settings->flame.format != FLAME_FOLDED);
+                                         settings->show.flame_format != FLAME_FOLDED);
     style.short_names = settings->names == NAMES_SHORT ||
                         (settings->names == NAMES_AUTO &&
                          (is_picture || is_comment ||
-                          (style.columns > 0 && settings->flame.format != FLAME_FOLDED)));
+                          (style.columns > 0 && settings->show.flame_format != FLAME_FOLDED)));
     return style;
 }
 
@@ -49,7 +48,7 @@ static bool run_command(Session *session)
     }
     if (!settings_complete(settings, &session->error))
         return false;
-    session->report.jobs = session->report.out->jobs = settings_jobs(settings);
+    session->report.out->jobs = settings_jobs(settings);
     return session->command->run(session);
 }
 
@@ -69,14 +68,6 @@ static void print_diagnostics(Session *session)
         diagnostic_print("warning: ", warnings.items[i]);
     for (Id i = 0; i < session->report.problems.count; i++)
         diagnostic_print("", session->report.problems.items[i]);
-}
-
-static void print_error(Session *session)
-{
-    const char *message = session->error.message;
-    if (text_ends_with(text_of(message), PERHAPS_INLINED) && !session->settings.common.inlines)
-        message = arena_printf(&session->arena, "%s, with --inlines the inlined ones too", message);
-    diagnostic_print("", message);
 }
 
 static bool run_session(Session *session)
@@ -101,7 +92,7 @@ int cli_run(int argc, char **argv, unsigned least_keep)
     memory_set_exhaustion_hook(exit_out_of_memory);
     const bool ok = arguments_parse(&session, argc, argv) && run_session(&session);
     if (!ok)
-        print_error(&session);
+        diagnostic_print("", session.error.message);
     for (int s = 0; s < SIDES; s++)
         profile_free(&session.profiles[s]);
     settings_free(&session.settings);

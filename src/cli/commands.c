@@ -18,7 +18,7 @@ const Command COMMANDS[] = {
      "callsift top --inclusive=yes --ignore='\\.so' callgrind.out.1234\n"
      "callsift top --mine --by=line callgrind.out.1234\n"
      "callsift top --by=line --show=Ir,L1m --format=csv callgrind.out.1234\n",
-     run_top},
+     run_viewer, &TOP_VIEWER},
     {"browse", FOR_BROWSE, "[PROFILE...]",
      "all views of a profile, interactively; ? lists the keys",
      "callsift browse callgrind.out.1234\n"
@@ -29,24 +29,24 @@ const Command COMMANDS[] = {
      "callsift calls malloc callgrind.out.1234\n"
      "callsift calls --depth=2 '^operator new' callgrind.out.1234\n"
      "callsift calls --base=before.out parse after.out\n",
-     run_calls},
+     run_viewer, &CALLS_VIEWER},
     {"list", FOR_LIST, "PATTERN [PROFILE...]",
      "a function's source or instructions, with costs",
      "callsift list main callgrind.out.1234\n"
      "callsift list --asm parser.c:next callgrind.out.1234\n"
      "callsift list --base=before.out parse after.out\n",
-     run_list},
+     run_viewer, &LIST_VIEWER},
     {"tree", FOR_TREE, "[PROFILE...]",
      "who calls whom as a tree, costliest first",
      "callsift tree --mine callgrind.out.1234\n"
      "callsift tree --root=parse --depth=3 --min=5 callgrind.out.1234\n"
      "callsift tree --reverse --base=before.out after.out\n",
-     run_tree},
+     run_viewer, &TREE_VIEWER},
     {"total", FOR_TOTAL, "[PROFILE...]",
      "the total cost as a bare number",
      "callsift total callgrind.out.1234\n"
      "callsift total --root=main --show=Ir,CEst callgrind.out.1234\n",
-     run_total},
+     run_viewer, &TOTAL_VIEWER},
     {"diff", FOR_DIFF, "OLD NEW | OLD... --vs NEW...",
      "what changed between two profiles or folders",
      "callsift diff before.out after.out\n"
@@ -75,12 +75,12 @@ const Command COMMANDS[] = {
      "callsift flame callgrind.out.1234 -o flame.svg\n"
      "callsift flame --base=before.out after.out -o change.svg\n"
      "callsift flame --root=main --format=folded callgrind.out.1234\n",
-     run_flame},
+     run_viewer, &FLAME_VIEWER},
     {"graph", FOR_GRAPH, "[PROFILE...]",
      "a call graph for Graphviz",
      "callsift graph callgrind.out.1234 | dot -Tsvg -o graph.svg\n"
      "callsift graph --leaf=malloc --depth=3 callgrind.out.1234\n",
-     run_graph},
+     run_viewer, &GRAPH_VIEWER},
     {"completions", FOR_COMPLETIONS, "bash|zsh|fish",
      "the completion script for a shell",
      "callsift completions fish | source\n",

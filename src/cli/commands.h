@@ -27,6 +27,7 @@ struct Command {
     const char *operands, *summary;
     const char *examples;          // lines
     bool (*run)(Session *session); // takes the operands, reads the profiles and reports
+    const Viewer *viewer;          // for run_viewer
 };
 
 // The first is the default.
@@ -56,14 +57,8 @@ bool plan_read(Session *session, const char *path, Plan *plan);
 // ---- run.c, run_browse.c, run_record.c and run_suite.c
 
 bool run_annotate(Session *session);
-bool run_top(Session *session);
-bool run_calls(Session *session);
-bool run_list(Session *session);
-bool run_tree(Session *session);
-bool run_total(Session *session);
+bool run_viewer(Session *session);
 bool run_merge(Session *session);
-bool run_flame(Session *session);
-bool run_graph(Session *session);
 bool run_browse(Session *session);
 bool run_diff(Session *session);
 bool run_record(Session *session);

@@ -37,13 +37,8 @@ typedef struct {
 typedef struct Settings {
     CommonOptions common;
     ClassicOptions classic;
-    TopOptions top;
-    CallsOptions calls;
-    ListOptions list;
+    ShowOptions show;
     DiffOptions diff;
-    FlameOptions flame;
-    GraphOptions graph;
-    TreeOptions tree;
     TrendOptions trend;
     RecordOptions record;
     CheckOptions check;

@@ -1,15 +1,8 @@
 // From operands to a loaded profile to a report.
+#include "callsift/base/path.h"
 #include "callsift/read/files.h"
 #include "callsift/view/find.h"
 #include "commands.h"
-
-// Most files that a profile names are not at hand, and their lines need not be kept.
-static bool is_at_hand(const void *context, const char *file)
-{
-    const Report *report = context;
-    SourceFile source;
-    return source_find(report->arena, &report->common->search, file, &source);
-}
 
 static bool load(Session *session, const Source sources[SIDES], unsigned keep)
 {
@@ -17,11 +10,14 @@ static bool load(Session *session, const Source sources[SIDES], unsigned keep)
                         &session->warnings, &session->error);
 }
 
-static bool load_operands(Session *session, unsigned keep)
+// ---- The classic report and merge, which take the profile as it is
+
+// Most files that a profile names are not at hand, and their lines need not be kept.
+static bool is_at_hand(const void *context, const char *file)
 {
-    Source sources[SIDES];
-    return session_sources(session, session->settings.operands, sources) &&
-           load(session, sources, keep);
+    const Report *report = context;
+    SourceFile source;
+    return source_find(report->arena, &report->common->search, file, &source);
 }
 
 bool run_annotate(Session *session)
@@ -48,80 +44,95 @@ bool run_annotate(Session *session)
            classic_report(&session->report, &options, &session->profiles[NEW]);
 }
 
-static bool take_pattern(Session *session, const char **pattern, Source sources[SIDES])
-{
-    const StringList *operands = &session->settings.operands;
-    if (operands->count == 0)
-        return FAIL(&session->error, "name a function: callsift %s %s", session->command->name,
-                    session->command->operands);
-    *pattern = operands->items[0];
-    return session_sources(session, (StringList){operands->items + 1, operands->count - 1, 0},
-                           sources);
-}
-
-static const Profile *base_of(const Session *session)
-{
-    return session->settings.base.count > 0 ? &session->profiles[OLD] : NULL;
-}
-
-bool run_top(Session *session)
-{
-    const TopOptions *options = &session->settings.top;
-    return load_operands(session, top_needs(options, &session->settings.common.filter)) &&
-           top_report(&session->report, options, &session->profiles[NEW]);
-}
-
-bool run_calls(Session *session)
-{
-    CallsOptions options = session->settings.calls;
-    Source sources[SIDES];
-    return take_pattern(session, &options.pattern, sources) &&
-           load(session, sources, CALLS_NEEDS) &&
-           calls_report(&session->report, &options, base_of(session), &session->profiles[NEW]);
-}
-
-bool run_list(Session *session)
-{
-    ListOptions options = session->settings.list;
-    Source sources[SIDES];
-    if (!take_pattern(session, &options.pattern, sources))
-        return false;
-    // The old side's function may have another name.
-    if (!base_of(session) && session->least_keep == 0)
-        sources[NEW].options.lines.function_word =
-            nodes_find_clue(&session->arena, options.pattern);
-    return load(session, sources, list_needs(&options, &session->report.style, base_of(session))) &&
-           list_report(&session->report, &options, base_of(session), &session->profiles[NEW]);
-}
-
-bool run_tree(Session *session)
-{
-    return load_operands(session, TREE_NEEDS) &&
-           tree_report(&session->report, &session->settings.tree, base_of(session),
-                       &session->profiles[NEW]);
-}
-
-bool run_total(Session *session)
-{
-    return load_operands(session, total_needs(&session->settings.common.filter)) &&
-           total_report(&session->report, &session->profiles[NEW]);
-}
-
 bool run_merge(Session *session)
 {
-    return load_operands(session, merge_needs(session->settings.compact)) &&
+    Source sources[SIDES];
+    return session_sources(session, session->settings.operands, sources) &&
+           load(session, sources, merge_needs(session->settings.compact)) &&
            merge_report(&session->report, &session->profiles[NEW]);
 }
 
-bool run_flame(Session *session)
+// ---- The commands that show one profile, perhaps beside a base
+
+static bool is_profile(const char *path)
 {
-    return load_operands(session, PICTURE_NEEDS) &&
-           flame_report(&session->report, &session->settings.flame, base_of(session),
-                        &session->profiles[NEW]);
+    struct stat status;
+    return string_equal(path, "-") ||
+           (stat(path, &status) == 0 &&
+            (!S_ISREG(status.st_mode) || file_role(path) >= FILE_IS_LOG));
 }
 
-bool run_graph(Session *session)
+// The function may stand before the profiles or after them.
+static bool take_pattern(Session *session, StringList *operands, const char **pattern)
 {
-    return load_operands(session, PICTURE_NEEDS) &&
-           graph_report(&session->report, &session->settings.graph, &session->profiles[NEW]);
+    if (operands->count == 0)
+        return FAIL(&session->error, "name a function: callsift %s %s", session->command->name,
+                    session->command->operands);
+    const char *last = VECTOR_LAST(operands);
+    const bool is_last = is_profile(operands->items[0]) && !is_profile(last) &&
+                         !path_is_directory(operands->items[0]);
+    *pattern = is_last ? last : operands->items[0];
+    *operands = (StringList){operands->items + !is_last, operands->count - 1, 0};
+    return true;
+}
+
+static bool show(Session *session, Report *report, const Source sources[SIDES],
+                 const ShowOptions *options)
+{
+    const Viewer *viewer = session->command->viewer;
+    const unsigned keep = viewer->needs(report, options);
+    return sources_load(report->arena, sources, (const unsigned[]){keep, keep}, session->profiles,
+                        report->warnings, report->error) &&
+           viewer->report(report, options, options->has_base ? &session->profiles[OLD] : NULL,
+                          &session->profiles[NEW]);
+}
+
+static bool may_find_inlined(const Session *session, const Source sources[SIDES])
+{
+    const StringList *paths = &sources[NEW].paths;
+    bool can_repeat = true;
+    for (Id i = 0; i < paths->count; i++)
+        can_repeat &= path_is_directory(paths->items[i]) ||
+                      path_is_regular(paths->items[i], &(struct stat){0});
+    return session->error.is_absence && can_repeat && sources[OLD].paths.count == 0 &&
+           session->profiles[NEW].contents.has_addresses && !sources[NEW].refinement.inlines;
+}
+
+// A name that no function has may be that of an inlined one. If not, the first error stands.
+static bool show_inlined(Session *session, Source sources[SIDES], const ShowOptions *options)
+{
+    CommonOptions common = *session->report.common;
+    Warnings warnings = {0};
+    Report report = session->report;
+    report.common = &common;
+    report.warnings = &warnings;
+    report.error = &(Error){""};
+    common.inlines = sources[NEW].refinement.inlines = true;
+    warnings_append(&warnings, &session->warnings);
+    warnings_add(&warnings, "only inlined code has that name, so this is as with --inlines");
+    const bool ok = show(session, &report, sources, options);
+    if (ok)
+        warnings_append(&session->warnings, &warnings);
+    arena_free(&warnings.arena);
+    return ok;
+}
+
+bool run_viewer(Session *session)
+{
+    const Settings *settings = &session->settings;
+    ShowOptions options = settings->show;
+    StringList operands = settings->operands;
+    Source sources[SIDES];
+    options.has_base = settings->base.count > 0;
+    if ((session->command->bit & (FOR_CALLS | FOR_LIST) &&
+         !take_pattern(session, &operands, &options.pattern)) ||
+        !session_sources(session, operands, sources))
+        return false;
+    // The old side's function may have another name, and so may any that is renamed.
+    if (session->command->bit == FOR_LIST && !options.has_base && session->least_keep == 0 &&
+        settings->common.renames.count == 0)
+        sources[NEW].options.lines.function_word =
+            nodes_find_clue(&session->arena, options.pattern);
+    return show(session, &session->report, sources, &options) ||
+           (may_find_inlined(session, sources) && show_inlined(session, sources, &options));
 }

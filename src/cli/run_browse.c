@@ -105,7 +105,7 @@ bool run_browse(Session *session)
     Console console = {tty_abilities(session->report.style.colour),
                        writer_new(&session->arena, WRITER_IN_MEMORY)};
     const Host host = {&console, announce, edit};
-    BrowseOptions options = {&settings->common, &settings->top, settings->names != NAMES_FULL,
+    BrowseOptions options = {&settings->common, &settings->show, settings->names != NAMES_FULL,
                              .large_bytes = LARGE_BYTES};
     Browser *browser =
         tty_open(&session->error) && session_sources(session, settings->operands, options.sources)

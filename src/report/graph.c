@@ -1,9 +1,9 @@
-// The call graph as DOT. Whatever part is drawn, every figure is that of the whole profile.
+// The call graph as DOT.
 #include "callsift/base/path.h"
 #include "callsift/output/dot.h"
 #include "callsift/output/escape.h"
 #include "callsift/output/shorten.h"
-#include "callsift/view/find.h"
+#include "callsift/report/cells.h"
 #include "callsift/view/outline.h"
 #include "picture.h"
 
@@ -15,6 +15,7 @@ enum { UNBROKEN_BYTES = 30, NAME_COLUMNS = 48, TITLE_COLUMNS = 90 };
 
 typedef struct {
     const Report *report;
+    const Result *result;
     const CallGraph *graph;
     MetricId metric;
     OutlineRules rules;
@@ -23,16 +24,8 @@ typedef struct {
     Id *number_of; // by node: its place in outline.nodes
 } Drawing;
 
-static bool find_focus(const View *view, const char *name, NodeId *node)
+static void read_rules(const ShowOptions *options, OutlineRules *rules)
 {
-    const Report *report = view->report;
-    *node = ID_NONE;
-    return !name || node_find_one(report->arena, &view->selection.graph, name, node, report->error);
-}
-
-static bool read_rules(const View *view, const GraphOptions *options, OutlineRules *rules)
-{
-    const Filter *filter = view->selection.filter;
     *rules = (OutlineRules){.depth = options->depth.given ? options->depth.number : UINT64_MAX,
                             .node_threshold = 0.5,
                             .edge_threshold = 0.1,
@@ -44,8 +37,6 @@ static bool read_rules(const View *view, const GraphOptions *options, OutlineRul
     if (options->edge_threshold &&
         percent_parse(text_of(options->edge_threshold), &rules->edge_threshold))
         rules->most_edges = UINT32_MAX;
-    return find_focus(view, filter->root, &rules->root) &&
-           find_focus(view, filter->leaf, &rules->leaf);
 }
 
 PRINTF_LIKE(3, 4)
@@ -61,6 +52,21 @@ static void add_line(const Drawing *drawing, StringList *lines, const char *form
 static Number share(const Drawing *drawing, Cost cost)
 {
     return number_fixed(percent_of(cost, drawing->total), 2);
+}
+
+static const char *const MARKS[] = {
+    "", [UPPER_BOUND] = "\xe2\x89\xa4 ", [LOWER_BOUND] = "\xe2\x89\xa5 ", [ESTIMATE] = "~"};
+
+// As "+1,200"; NULL if there is no change to show.
+static const char *spell_change(const Drawing *drawing, const Figure *figure)
+{
+    const Result *result = drawing->result;
+    const Cost delta = change_delta(figure_change(figure, result->sort));
+    if (!result->has_old || delta == 0)
+        return NULL;
+    return arena_printf(drawing->report->arena, "%s%s%s",
+                        figure_change_bound(result, figure, result->sort) == EXACT ? "" : "~",
+                        delta > 0 ? "+" : "", number_grouped(delta).text);
 }
 
 static const char *fit(const Drawing *drawing, const char *name)
@@ -82,20 +88,25 @@ static const char *short_name(const Drawing *drawing, NodeId node)
 static void write_caption(const Drawing *drawing)
 {
     const CallGraph *graph = drawing->graph;
-    const OutlineRules *rules = &drawing->rules;
+    const Result *result = drawing->result;
     const Outline *outline = &drawing->outline;
     StringList lines = {0};
     add_line(drawing, &lines, "%s",
              picture_label(drawing->report->arena, picture_title(graph->profile), TITLE_COLUMNS));
-    add_line(drawing, &lines, "%s of %s functions. Shares are of all %s %s: inclusive, then self.",
+    const char *focus =
+        picture_label(drawing->report->arena,
+                      focus_describe(drawing->report->arena, result->filter), TITLE_COLUMNS);
+    add_line(drawing, &lines,
+             "%s of %s functions. Shares are of all %s %s%s: inclusive, then self.",
              number_grouped(outline->nodes.count).text, number_grouped(graph->count).text,
-             number_grouped(drawing->total).text, call_graph_metric(graph, drawing->metric)->name);
-    if (rules->root != ID_NONE)
-        add_line(drawing, &lines, "Only what %s calls is drawn; shares count other callers too.",
-                 short_name(drawing, rules->root));
-    if (rules->leaf != ID_NONE)
-        add_line(drawing, &lines, "Only what leads to %s is drawn; shares count other callees too.",
-                 short_name(drawing, rules->leaf));
+             number_grouped(drawing->total).text, call_graph_metric(graph, drawing->metric)->name,
+             focus);
+    if (graph->focus && !graph->focus->is_exact)
+        add_line(drawing, &lines, "~ marks an estimate; callsift record --stacks makes it exact.");
+    if (result->has_old)
+        add_line(drawing, &lines, "Changes are from %s, which had %s. What is gone is not drawn.",
+                 path_base(result->profiles[OLD]->origin.path),
+                 number_grouped(result->wholes[OLD][result->sort.id[OLD]]).text);
     if (profile_bound(graph->profile) != EXACT)
         add_line(drawing, &lines, "All costs are upper bounds: some may be counted twice.");
     if (graph->costs->estimated)
@@ -134,12 +145,10 @@ static void add_name(const Drawing *drawing, StringList *lines, const char *name
 static void write_node(const Drawing *drawing, NodeId id, const char *name, bool has_namesake)
 {
     const CallGraph *graph = drawing->graph;
-    const Node *node = &graph->nodes[id];
+    const Row row = view_function(drawing->result, result_pair(drawing->result, id));
     const Function *function = call_graph_identity(graph, id);
     const char *file = picture_place(graph->profile, function->file);
     const char *object = picture_place(graph->profile, function->object);
-    static const char *const MARKS[] = {
-        "", [UPPER_BOUND] = "\xe2\x89\xa4 ", [LOWER_BOUND] = "\xe2\x89\xa5 ", [ESTIMATE] = "~"};
     const Cost inclusive = cost_row(&graph->inclusive, id)[drawing->metric];
     const Cost self = cost_row(&graph->self, id)[drawing->metric];
 
@@ -155,11 +164,15 @@ static void write_node(const Drawing *drawing, NodeId id, const char *name, bool
     add_name(drawing, &dot.lines, name);
     if (has_namesake && (file || object))
         add_line(drawing, &dot.lines, "%s", fit(drawing, path_base(file ? file : object)));
-    add_line(drawing, &dot.lines, "%s%s%% (self %s%%)",
+    add_line(drawing, &dot.lines, "%s%s%% (self %s%s%%)",
              MARKS[call_graph_bound(graph, id, drawing->metric)], share(drawing, inclusive).text,
-             share(drawing, self).text);
-    if (node->calls > 0)
-        add_line(drawing, &dot.lines, "%s" TIMES, number_grouped(node->calls).text);
+             row.self.bounds[NEW] == ESTIMATE ? "~" : "", share(drawing, self).text);
+    const char *change = spell_change(drawing, &row.inclusive),
+               *own = spell_change(drawing, &row.self);
+    if (change || own)
+        add_line(drawing, &dot.lines, "%s (self %s)", change ? change : "0", own ? own : "0");
+    if (row.calls.is_known && row.calls.values.new > 0)
+        add_line(drawing, &dot.lines, "%s" TIMES, number_grouped(row.calls.values.new).text);
     dot_node(drawing->report->out, &dot);
 }
 
@@ -175,13 +188,18 @@ static void write_calls(const Drawing *drawing, Edge edge, bool *written)
         if (id == ID_NONE)
             continue;
         written[id] = true;
-        const Cost count = graph->edge_counts.items[id];
+        const CallRow row = view_edge(drawing->result, id);
+        const Cost count = row.calls.is_known ? row.calls.values.new : 0;
         if (!edge.recursive) {
             const Cost cost = outline_edge_cost(graph, id, drawing->metric);
             dot.heat = percent_of(cost, drawing->total);
             dot.line = DOT_SOLID;
-            add_line(drawing, &dot.lines, " %s%%", share(drawing, cost).text);
+            add_line(drawing, &dot.lines, " %s%s%%", row.cost.bounds[NEW] == ESTIMATE ? "~" : "",
+                     share(drawing, cost).text);
         }
+        const char *change = spell_change(drawing, &row.cost);
+        if (change)
+            add_line(drawing, &dot.lines, " %s", change);
         if (count > 0)
             add_line(drawing, &dot.lines, " %s" TIMES "%s", number_grouped(count).text,
                      edge.recursive ? " recursive" : "");
@@ -231,20 +249,22 @@ static void write_drawing(Drawing *drawing)
     dot_end(drawing->report->out);
 }
 
-bool graph_report(Report *report, const GraphOptions *options, const Profile *profile)
+static bool graph_report(Report *report, const ShowOptions *options, const Profile *base,
+                         const Profile *profile)
 {
-    View view;
-    Drawing drawing = {report, .graph = &view.selection.graph};
-    if (!picture_choose_event(&view, report, NULL, profile) || !view_select(&view, GRAPH_WHOLE) ||
-        !read_rules(&view, options, &drawing.rules))
+    const Result *result = picture_open(report, base, profile, false);
+    if (!result)
         return false;
-    drawing.metric = view.sort;
-    drawing.total = metric_total(view_metric(&view, view.sort));
-    drawing.outline = query_outline(report->arena, &view.selection, view.sort, &drawing.rules);
-    const Filter *filter = &report->common->filter;
+    Drawing drawing = {report, result, result_graph(result, NEW), result->sort.id[NEW],
+                       .total = result_whole(result, result->sort)};
+    read_rules(options, &drawing.rules);
+    drawing.outline = view_outline(report->arena, result, &drawing.rules);
+    const Filter *filter = result->filter;
     if (filter->root && filter->leaf && drawing.outline.nodes.count == 0)
         return FAIL(report->error, "no calls lead from %s to %s%s", filter->root, filter->leaf,
                     options->depth.given ? " within that --depth" : "");
     write_drawing(&drawing);
     return true;
 }
+
+const Viewer GRAPH_VIEWER = {picture_needs, graph_report};

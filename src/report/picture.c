@@ -3,17 +3,23 @@
 #include "callsift/base/path.h"
 #include "callsift/output/shorten.h"
 
-bool picture_choose_event(View *view, Report *report, const Profile *base, const Profile *profile)
+unsigned picture_needs(const Report *report, const ShowOptions *options)
 {
-    if (!(base ? view_open_with(view, report, profile,
-                                comparison_default_event(base, profile, report->warnings))
-               : view_open(view, report, profile)))
-        return false;
-    if (!view_refuse_ratios(view))
-        return false;
-    if (view->telling > 1)
-        return FAIL(report->error, "a picture or a tree shows one event; give --show one name");
-    return view_check_drawable(view);
+    (void)report, (void)options;
+    return KEEP_CALLS;
+}
+
+const Result *picture_open(const Report *report, const Profile *base, const Profile *profile,
+                           bool with_stacks)
+{
+    const Result *result = report_open(report, base, profile, (Needs){.stacks = with_stacks});
+    if (!result || !report_refuse_ratios(report, result))
+        return NULL;
+    if (result->shown.count > 1) {
+        error_set(report->error, "a picture or a tree shows one event; give --show one name");
+        return NULL;
+    }
+    return report_check_drawable(report, result) ? result : NULL;
 }
 
 const char *picture_title(const Profile *profile)

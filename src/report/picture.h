@@ -2,10 +2,13 @@
 #ifndef CALLSIFT_REPORT_PICTURE_H
 #define CALLSIFT_REPORT_PICTURE_H
 
-#include "callsift/report/view.h"
+#include "callsift/report/open.h"
 
-// Chooses the one event to draw, which becomes view->sort.
-bool picture_choose_event(View *view, Report *report, const Profile *base, const Profile *profile);
+unsigned picture_needs(const Report *report, const ShowOptions *options);
+
+// Opens a result with the one event to draw. NULL on failure.
+const Result *picture_open(const Report *report, const Profile *base, const Profile *profile,
+                           bool with_stacks);
 
 // The command that was profiled, or else the name of the file.
 const char *picture_title(const Profile *profile);

@@ -8,16 +8,16 @@
 enum { LONGEST_SUGGESTION = 50 };
 
 // The costliest function of the user's that has source and a name fit for typing; or nothing.
-static Text find_own_function(Arena *arena, const View *view, const bool *foreign)
+static Text find_own_function(Arena *arena, const Rows *rows, const bool *foreign)
 {
-    const CallGraph *graph = &view->selection.graph;
-    const TopRows rows = query_functions(arena, &(Groups){*graph, view->selection.kept},
-                                         (Order){view->sort, UINT32_MAX}, false, NULL);
-    for (Id i = 0; i < rows.ids.count; i++) {
-        const Function *function = call_graph_identity(graph, rows.ids.items[i]);
+    const IdList order = rows_sort(arena, rows, (RowOrder){.limit = UINT32_MAX}).ids;
+    for (Id i = 0; i < order.count; i++) {
+        const Row row = rows_at(rows, order.items[i]);
+        const CallGraph *graph = row.graph;
+        const Function *function = call_graph_identity(graph, row.node);
         const Text name = brackets_stem(names_text(graph->grouping.names, function->name));
         if (function->file > NAME_UNKNOWN && name.length <= LONGEST_SUGGESTION &&
-            !symbol_is_address(name) && !foreign[rows.ids.items[i]])
+            !symbol_is_address(name) && !foreign[row.node])
             return name;
     }
     return text_of("");
@@ -37,17 +37,18 @@ static bool lacks_debug_information(const CallGraph *graph, const bool *foreign,
 bool recorded_report(Report *report, const Profile *profile, const char *program)
 {
     Arena *arena = report->arena;
-    View view;
     write_char(report->out, '\n');
-    if (!top_report(report, &(TopOptions){BY_FUNCTION}, profile) ||
-        !view_open(&view, report, profile) || !view_select(&view, GRAPH_WITHOUT_EDGES))
+    const Result *result = report_open(report, NULL, profile, (Needs){GRAPH_WITHOUT_EDGES});
+    Rows rows;
+    if (!result || !TOP_VIEWER.report(report, &(ShowOptions){.by = BY_FUNCTION}, NULL, profile) ||
+        !view_rows(arena, result, BY_FUNCTION, &rows, report->error))
         return false;
     const char *path = profile->origin.path;
     const char *file =
         text_quote_for_shell(arena, text_of(path[0] == '-' ? path_join(arena, ".", path) : path));
-    const CallGraph *graph = &view.selection.graph;
+    const CallGraph *graph = result_graph(result, NEW);
     const bool *foreign = functions_find_foreign(arena, profile, &graph->grouping, (Ownership){0});
-    const Text function = find_own_function(arena, &view, foreign);
+    const Text function = find_own_function(arena, &rows, foreign);
     Style unwrapped = report->style;
     unwrapped.columns = 0;
     Document document = document_begin(report->out, &unwrapped);

@@ -51,152 +51,205 @@ void identity_add_cells(Table *table, GroupBy by, const CallGraph *graph, NodeId
                   cell_text(function ? profile_string(graph->profile, function->object) : NULL));
 }
 
-const char *identity_describe(const View *view, NodeId node)
+void line_add_cells(Table *table, const Row *row)
 {
-    Arena *arena = view->report->arena;
-    const Function *function = call_graph_identity(&view->selection.graph, node);
-    const char *name = call_graph_name(&view->selection.graph, node);
-    if (view->report->style.short_names)
+    const bool is_gone = row->presence == ONLY_OLD;
+    table_add(table, cell_text(row->file));
+    table_add(table, cell_number_if(!is_gone, (int64_t)row->line));
+    if (is_gone || !style_is_for_people(table->style))
+        table_add(table, cell_text(row->file));
+    else if (row->line == 0)
+        table_add(table, cell_text(arena_printf(table->arena, "%s (no line)", row->file)));
+    else
+        table_add(table, cell_text(arena_printf(table->arena, "%s:%s", row->file,
+                                                number_unsigned(row->line).text)));
+    table_add(table, cell_text(call_graph_name(row->graph, row->node)));
+}
+
+const char *identity_describe(const Report *report, const CallGraph *graph, NodeId node)
+{
+    Arena *arena = report->arena;
+    const Function *function = call_graph_identity(graph, node);
+    const char *name = call_graph_name(graph, node);
+    if (report->style.short_names)
         shorten_names(arena, &name, 1);
     Buffer where = {.arena = arena};
     if (function->file > NAME_UNKNOWN)
-        buffer_add_item(&where, ", ", path_base(profile_string(view->profile, function->file)));
+        buffer_add_item(&where, ", ", path_base(profile_string(graph->profile, function->file)));
     if (function->object > NAME_UNKNOWN)
-        buffer_add_item(&where, ", ", path_base(profile_string(view->profile, function->object)));
+        buffer_add_item(&where, ", ", path_base(profile_string(graph->profile, function->object)));
     return where.length > 0 ? arena_printf(arena, "%s (%s)", name, buffer_text(&where).bytes)
                             : name;
 }
 
-void costs_add_columns(Table *table, const View *view, const char *key, const char *word,
+static const char *title_of(Arena *arena, const char *word, const char *name)
+{
+    return word && word[0] != '\0' ? arena_printf(arena, "%s %s", word, name) : word ? name : NULL;
+}
+
+void costs_add_columns(Table *table, const Result *result, const char *key, const char *word,
                        bool has_bar)
 {
-    table->is_inexact |= profile_bound(view->profile) != EXACT;
-    for (Id i = 0; i < view->shown.count; i++) {
-        const Metric *metric = view_metric(view, view->shown.items[i]);
-        const char *name = metric->name;
-        const char *title =
-            word && word[0] != '\0' ? arena_printf(table->arena, "%s %s", word, name) : name;
+    table->is_inexact |= profile_bound(result->profiles[NEW]) != EXACT;
+    for (Id i = 0; i < result->shown.count; i++) {
+        const MetricPair metric = result->shown.items[i];
+        const char *name = result_metric(result, metric)->name;
         table_add_column(table, (Column){COLUMN_COST,
-                                         word ? title : NULL,
+                                         title_of(table->arena, word, name),
                                          {key, name},
-                                         view_whole(view, view->shown.items[i]),
-                                         has_bar && view->shown.items[i] == view->sort});
+                                         result_whole(result, metric),
+                                         has_bar && metric.id[NEW] == result->sort.id[NEW]});
     }
-    for (Id i = 0; i < view->ratios.count; i++) {
-        const Ratio *ratio = &view->ratios.items[i];
-        const char *title = word && word[0] != '\0'
-                                ? arena_printf(table->arena, "%s %s", word, ratio->name)
-                                : ratio->name;
+    for (Id i = 0; i < result->ratios.count; i++) {
+        const Ratio *ratio = &result->ratios.items[i];
         table_add_column(table, (Column){COLUMN_RATIO,
-                                         word ? title : NULL,
+                                         title_of(table->arena, word, ratio->name),
                                          {key, ratio->name},
-                                         ratio_column(view, ratio).whole});
+                                         ratio_column(result, ratio).whole});
     }
 }
 
-Column ratio_column(const View *view, const Ratio *ratio)
+BoundSet costs_add_cells(Table *table, const Result *result, const Figure *figure, Count calls)
 {
-    // Such as a rate of misses.
-    const bool is_fraction =
-        ratio->under != ID_NONE && view_whole(view, ratio->over) < view_whole(view, ratio->under);
-    return (Column){COLUMN_RATIO, ratio->name, .whole = is_fraction ? 100 : 0};
-}
-
-Cell ratio_cell(const Ratio *ratio, const Cost *costs, Cost calls, Bound bound)
-{
-    const Cost under = costs && ratio->under != ID_NONE ? costs[ratio->under] : calls;
-    if (!costs || under == 0)
-        return cell_blank();
-    return (Cell){.ratio = (double)costs[ratio->over] / (double)under, true, (uint8_t)bound};
-}
-
-static void add_ratios(Table *table, const View *view, const Cost *costs, Cost calls, Bound bound)
-{
-    for (Id i = 0; i < view->ratios.count; i++)
-        table_add(table, ratio_cell(&view->ratios.items[i], costs, calls, bound));
-}
-
-void costs_add_self(Table *table, const View *view, const Cost *costs, Cost calls, Bound bound)
-{
-    bound = bound_join(bound, profile_bound(view->profile));
-    for (Id i = 0; i < view->shown.count; i++)
-        table_add(table, (Cell){.number = costs ? costs[view->shown.items[i]] : 0,
-                                costs != NULL,
-                                (uint8_t)bound});
-    add_ratios(table, view, costs, calls, bound);
-}
-
-BoundSet costs_add_inclusive(Table *table, const View *view, const Cost *costs, Cost calls,
-                             Bound bound)
-{
-    BoundSet all = 0;
-    for (Id i = 0; i < view->shown.count; i++) {
-        const MetricId id = view->shown.items[i];
-        const Bound own = bound_join(bound, metric_call_bound(view_metric(view, id)));
-        table_add(table, (Cell){.number = costs ? costs[id] : 0, costs != NULL, (uint8_t)own});
-        all |= own != EXACT ? 1U << own : 0;
+    BoundSet seen = 0;
+    for (Id i = 0; i < result->shown.count; i++) {
+        const Cell cell = figure_cell(result, figure, result->shown.items[i]);
+        table_add(table, cell);
+        seen |= cell.bound != EXACT ? 1U << cell.bound : 0;
     }
-    add_ratios(table, view, costs, calls, all != 0 ? ESTIMATE : EXACT);
-    return all;
+    for (Id i = 0; i < result->ratios.count; i++)
+        table_add(table, ratio_cell(&result->ratios.items[i], figure->costs[NEW], calls,
+                                    seen != 0 ? ESTIMATE : EXACT));
+    return seen;
 }
 
-Cell calls_cell(const CallGraph *graph, NodeId callee, Cost calls)
+void change_add_columns(Table *table, const char *key, const char *event, const char *title,
+                        bool in_full)
 {
-    const NameId name = callee != ID_NONE ? call_graph_identity(graph, callee)->name : ID_NONE;
-    const bool is_inlined = graph->profile->has_inlined && name != ID_NONE &&
-                            text_ends_with(names_text(graph->grouping.names, name), INLINED_SUFFIX);
-    return cell_number_if(profile_counts_calls(graph->profile) && !is_inlined, calls);
+    const bool has_detail = title && in_full;
+    const Column columns[] = {
+        {COLUMN_CHANGE, title, {NULL}},
+        {COLUMN_PERCENT, title && event ? "%" : NULL, {NULL}},
+        {COLUMN_COUNT,
+         has_detail ? "old" : NULL,
+         {key, event ? event : "old", event ? "old" : NULL},
+         .nullable = key && string_equal(key, "change"),
+         .expendable = 2},
+        {COLUMN_COUNT,
+         has_detail ? "new" : NULL,
+         {key, event ? event : "new", event ? "new" : NULL},
+         .expendable = 2},
+        {COLUMN_CHANGE, NULL, {key, event ? event : "delta", event ? "delta" : NULL}},
+    };
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        table_add_column(table, columns[i]);
 }
 
-const char *metric_describe(Arena *arena, const Metric *metric)
+void change_add_cells(Table *table, const Change *change, Bound bound)
 {
-    return metric->long_name[0] == '\0'
-               ? metric->name
-               : arena_printf(arena, "%s (%s)", metric->name, metric->long_name);
+    const Change values = change ? *change : (Change){0, 0};
+    const Cost numbers[] = {change_delta(values), values.old, values.new, change_delta(values)};
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        table_add(table, (Cell){.number = numbers[i], change != NULL, (uint8_t)bound});
+        if (i == 0)
+            table_add(table, cell_percent(change_delta(values), cost_magnitude(values.old)));
+    }
 }
 
-static void document_totals(Document *document, const View *view, const Cost *totals)
+void changes_add_columns(Table *table, const Result *result)
 {
-    Table table = table_new(view->report->arena, document->style);
-    costs_add_columns(&table, view, "total", NULL, false);
-    table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"total_exact"}, .sparse = true});
-    costs_add_cells(&table, view, totals);
-    table_add(&table, cell_number_if(table.is_inexact, false));
-    document_fields(document, &table);
+    for (Id i = 0; result->has_old && i < result->shown.count; i++) {
+        const char *event = result_metric(result, result->shown.items[i])->name;
+        change_add_columns(
+            table, "change", event,
+            result->shown.count == 1 ? "change" : arena_printf(table->arena, "%s change", event),
+            false);
+    }
 }
 
-Document document_open(const View *view)
+BoundSet changes_add(Table *table, const Result *result, const Figure *figure)
 {
-    const Report *report = view->report;
-    const Profile *profile = view->profile;
+    BoundSet seen = 0;
+    for (Id i = 0; result->has_old && i < result->shown.count; i++) {
+        const Change change = figure_change(figure, result->shown.items[i]);
+        // The few rows that changed should stand out.
+        const bool shows = style_is_for_people(table->style)
+                               ? change_delta(change) != 0
+                               : figure->costs[OLD] || figure->costs[NEW];
+        const bool is_exact = figure_change_bound(result, figure, result->shown.items[i]) == EXACT;
+        change_add_cells(table, shows ? &change : NULL, is_exact ? EXACT : ESTIMATE);
+        seen |= shows && !is_exact ? 1U << ESTIMATE : 0;
+    }
+    return seen;
+}
+
+void exact_add_column(Table *table, const Result *result, const char *key)
+{
+    const bool may_estimate = filter_focuses(result->filter) ||
+                              result->sides[OLD]->graph.costs->estimated ||
+                              result->sides[NEW]->graph.costs->estimated;
+    table_add_column(table, (Column){COLUMN_FLAG, NULL, {may_estimate ? key : NULL}});
+}
+
+// What the shares are of.
+static Figure whole_figure(const Result *result)
+{
+    const CallGraph *graph = result_graph(result, NEW);
+    Figure whole = {{result->wholes[OLD], result->wholes[NEW]}};
+    for (NodeId node = 0; node < graph->count && result->filter->leaf; node++)
+        if (graph->nodes[node].is_leaf)
+            whole.bounds[NEW] |= call_graph_self_bound(graph, node);
+    return whole;
+}
+
+Document document_open(const Report *report, const Result *result)
+{
+    Arena *arena = report->arena;
+    const Profile *profile = result->profiles[NEW];
+    const Figure whole = whole_figure(result);
     Document document = document_begin(report->out, &report->style);
-    Cost totals[MAX_EVENTS];
-    for (MetricId id = 0; id < view->metrics.count; id++)
-        totals[id] = view_whole(view, id);
-    Buffer heading = {.arena = report->arena};
-    for (Id i = 0; i < view->shown.count; i++) {
-        const MetricId id = view->shown.items[i];
+    Table fields = table_new(arena, &report->style);
+    costs_add_columns(&fields, result, "total", NULL, false);
+    table_add_column(&fields, (Column){COLUMN_FLAG, NULL, {"total_exact"}, .sparse = true});
+    const bool is_exact = costs_add_cells(&fields, result, &whole, (Count){{0}}) == 0;
+    table_add(&fields, cell_number_if(!is_exact, false));
+    document_fields(&document, &fields);
+
+    Buffer heading = {.arena = arena};
+    for (Id i = 0; i < result->shown.count; i++) {
+        const MetricPair metric = result->shown.items[i];
         buffer_add_item(&heading, ", ",
-                        arena_printf(report->arena, "%s %s", number_grouped(totals[id]).text,
-                                     metric_describe(report->arena, view_metric(view, id))));
+                        arena_printf(arena, "%s %s",
+                                     number_grouped(result_whole(result, metric)).text,
+                                     metric_describe(arena, result_metric(result, metric))));
     }
-    if (view->wholes)
-        buffer_add_string(
-            &heading,
-            arena_printf(
-                report->arena, " under %s, which is %s%% of the run", report->common->filter.root,
-                number_fixed(
-                    percent_of(totals[view->sort], metric_total(view_metric(view, view->sort))), 1)
-                    .text));
+    const double share = percent_of(result_whole(result, result->sort),
+                                    metric_total(result_metric(result, result->sort)));
+    if (filter_focuses(result->filter))
+        buffer_add_string(&heading, arena_printf(arena, "%s, which is %s%% of the run",
+                                                 focus_describe(arena, result->filter),
+                                                 number_fixed(share, 1).text));
     if (profile->origin.snapshot && profile->origin.part_count == 1)
         buffer_add_item(&heading, "; ", profile->origin.snapshot);
     if (profile->coverage.subset.what)
         buffer_add_item(&heading, "; only ", profile->coverage.subset.what);
-    document_totals(&document, view, totals);
     document_heading(&document,
-                     arena_printf(report->arena, "Total: %s%s", bound_words(profile_bound(profile)),
+                     arena_printf(arena, "Total: %s%s",
+                                  bound_words(figure_bound(result, &whole, result->sort)),
                                   buffer_text(&heading).bytes));
     return document;
+}
+
+void document_explain_estimates(Document *document, const Result *result, BoundSet seen)
+{
+    document_explain_bounds(document, seen);
+    if (filter_focuses(result->filter) && seen & 1U << ESTIMATE)
+        document_remark(
+            document,
+            result->filter->leaf
+                ? "The way there is not recorded; callsift record --stacks makes it exact."
+                : "Such a function also runs elsewhere; callsift record --stacks makes "
+                  "its share exact.");
 }
 
 void document_explain_more(Document *document, const Report *report, uint32_t functions_left_out)

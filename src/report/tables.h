@@ -3,15 +3,9 @@
 #define CALLSIFT_REPORT_TABLES_H
 
 #include "callsift/report/cells.h"
-#include "callsift/view/top.h"
 
 // How many rows of a list to show.
 uint32_t rows_limit(const Report *report);
-
-static inline Order rows_order(const View *view)
-{
-    return (Order){view->sort, rows_limit(view->report)};
-}
 
 // The label of the row that sums the rest, or NULL where programs read the table.
 const char *rows_rest_label(const Table *table, uint32_t count);
@@ -21,33 +15,42 @@ const char *rows_rest_label(const Table *table, uint32_t count);
 void identity_add_columns(Table *table, GroupBy by);
 void identity_add_cells(Table *table, GroupBy by, const CallGraph *graph, NodeId node, Cell name);
 
+// The four cells that name a line: its file, its number, both for people, and its function.
+void line_add_cells(Table *table, const Row *row);
+
 // "NAME (FILE, OBJECT)"
-const char *identity_describe(const View *view, NodeId node);
+const char *identity_describe(const Report *report, const CallGraph *graph, NodeId node);
 
 // A column for each shown event and ratio: `key` and the event in JSON, the event and `word` for
 // people. Either may be NULL for a column that the other audience does not get.
-void costs_add_columns(Table *table, const View *view, const char *key, const char *word,
+void costs_add_columns(Table *table, const Result *result, const char *key, const char *word,
                        bool has_bar);
-
-// NULL gives blanks. `calls` are for a ratio, and 0 where there are none.
-void costs_add_self(Table *table, const View *view, const Cost *costs, Cost calls, Bound bound);
-
-static inline void costs_add_cells(Table *table, const View *view, const Cost *costs)
-{
-    costs_add_self(table, view, costs, 0, EXACT);
-}
 
 // A bit for each Bound but EXACT.
 typedef unsigned BoundSet;
 
-// The same for costs that come from calls, for which `bound` holds, and what their metric adds to
-// it. Returns the bounds that the cells show.
-BoundSet costs_add_inclusive(Table *table, const View *view, const Cost *costs, Cost calls,
-                             Bound bound);
+// The new side's costs, or blanks. `calls` are for a ratio. Returns the bounds that the cells show.
+BoundSet costs_add_cells(Table *table, const Result *result, const Figure *figure, Count calls);
 
-// Begins with the profile's totals: the field "total" in JSON, or a heading for people.
-Document document_open(const View *view);
+// Columns for a change: delta, percent, old and new. People get the last two only if `in_full`.
+void change_add_columns(Table *table, const char *key, const char *event, const char *title,
+                        bool in_full);
 
+// NULL gives blanks.
+void change_add_cells(Table *table, const Change *change, Bound bound);
+
+// Beside costs, a change for each shown event. Both do nothing if there is no old side.
+void changes_add_columns(Table *table, const Result *result);
+BoundSet changes_add(Table *table, const Result *result, const Figure *figure);
+
+// A flag for programs, in a table that needs it only where the filter may make estimates.
+void exact_add_column(Table *table, const Result *result, const char *key);
+
+// Begins with the totals that shares are of: the field "total" in JSON, or a heading for people.
+Document document_open(const Report *report, const Result *result);
+
+// Says what the marks mean, and under a focus how to be rid of them.
+void document_explain_estimates(Document *document, const Result *result, BoundSet seen);
 void document_explain_bounds(Document *document, BoundSet seen);
 void document_explain_mangled(Document *document, const Report *report);
 

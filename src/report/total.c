@@ -1,74 +1,94 @@
 // `total`: bare numbers for scripts.
 #include "tables.h"
 
-unsigned total_needs(const Filter *filter)
+static unsigned total_needs(const Report *report, const ShowOptions *options)
 {
-    return filter->root || filter_hides(filter) ? KEEP_CALLS : 0U;
+    return options->has_base ? KEEP_CALLS : filter_needs(&report->common->filter);
 }
 
-static bool find_total(View *view, Total *total)
+static void warn_of_bounds(const Report *report, const Result *result)
 {
-    const Report *report = view->report;
-    const Filter *filter = &report->common->filter;
-    const Selection *selection = &view->selection;
-    if (total_needs(filter) == 0 && !filter_drops(filter)) {
-        Cost *costs = ARENA_NEW(report->arena, Cost, view->metrics.count);
-        for (MetricId id = 0; id < view->metrics.count; id++)
-            costs[id] = metric_total(view_metric(view, id));
-        *total = total_of_self_costs(report->arena, &view->metrics, costs);
-        return true;
-    }
-    if (!view_select(view, filter->root ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY) ||
-        !view_check_filter(report, selection, total_needs(filter) == 0) ||
-        !query_total(report->arena, &selection->graph, selection->kept, filter->root, total,
-                     report->error))
-        return false;
-    for (Id i = 0; i < view->shown.count; i++) {
-        const MetricId id = view->shown.items[i];
-        if (total->bounds[id] != profile_bound(view->profile)) {
-            warnings_add(report->warnings, "the cost of %s is %s", filter->root,
-                         bound_reason(view->profile, view_metric(view, id), total->bounds[id]));
+    const Filter *filter = result->filter;
+    for (int s = result->has_old ? OLD : NEW; s < SIDES; s++) {
+        const Profile *profile = result->profiles[s];
+        for (Id i = 0; i < result->shown.count; i++) {
+            const MetricId id = result->shown.items[i].id[s];
+            const Bound bound = result->totals.inside[s].bounds[id];
+            if (bound == profile_bound(profile))
+                continue;
+            warnings_add(report->warnings, "the cost of %s is %s",
+                         filter->leaf ? filter->leaf : filter->root,
+                         bound_reason(profile, &result->metrics[s]->items[id], bound));
             break;
         }
     }
-    return true;
 }
 
-bool total_report(Report *report, const Profile *profile)
+// With a base, each total is followed by its change: "1100 +100 +10.00%".
+static void write_numbers(Writer *out, const Result *result)
 {
-    View view;
-    Total total;
-    if (!view_open(&view, report, profile) || !view_refuse_ratios_to_calls(&view) ||
-        !find_total(&view, &total))
-        return false;
-    if (report->style.format == FORMAT_TEXT) {
-        for (Id i = 0; i < view.shown.count && !view.shows_only_ratios; i++)
-            write_format(report->out, "%s\n", number_plain(total.costs[view.shown.items[i]]).text);
-        for (Id i = 0; i < view.ratios.count; i++) {
-            const Cell ratio = ratio_cell(&view.ratios.items[i], total.costs, 0, EXACT);
-            write_format(report->out, "%s\n",
-                         ratio.given ? number_significant(ratio.ratio, RATIO_DIGITS).text : "nan");
-        }
-        return true;
+    for (Id i = 0; i < result->shown.count && !result->shows_only_ratios; i++) {
+        const Change total = total_change(result->totals.inside, result->shown.items[i]);
+        const Cost delta = change_delta(total);
+        const char *sign = delta >= 0 ? "+" : "";
+        write_string(out, number_plain(total.new).text);
+        if (result->has_old)
+            write_format(out, " %s%s", sign, number_plain(delta).text);
+        if (result->has_old && total.old != 0)
+            write_format(out, " %s%s%%", sign,
+                         number_fixed(percent_of(delta, cost_magnitude(total.old)), 2).text);
+        write_char(out, '\n');
     }
+    for (Id i = 0; i < result->ratios.count; i++) {
+        const Cell ratio = ratio_cell(&result->ratios.items[i], result->totals.inside[NEW].costs,
+                                      (Count){{0}}, EXACT);
+        write_format(out, "%s\n",
+                     ratio.given ? number_significant(ratio.ratio, RATIO_DIGITS).text : "nan");
+    }
+}
+
+static void write_table(const Report *report, const Result *result)
+{
+    const Total *totals = result->totals.inside;
     Table table = table_new(report->arena, &report->style);
-    costs_add_columns(&table, &view, "total", "", false);
+    costs_add_columns(&table, result, "total", "", false);
     table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"exact"}});
-    bool exact = true;
-    for (Id i = 0; i < view.shown.count; i++) {
-        const MetricId id = view.shown.items[i];
-        table_add(&table, (Cell){.number = total.costs[id], true, (uint8_t)total.bounds[id]});
-        exact &= total.bounds[id] == EXACT;
-    }
-    for (Id i = 0; i < view.ratios.count; i++)
+    changes_add_columns(&table, result);
+    Figure figure = {{totals[OLD].costs, totals[NEW].costs}};
+    for (Id i = 0; i < result->shown.count; i++) {
+        const MetricId id = result->shown.items[i].id[NEW];
         table_add(&table,
-                  ratio_cell(&view.ratios.items[i], total.costs, 0, exact ? EXACT : ESTIMATE));
-    table_add(&table, cell_number(exact));
+                  (Cell){.number = totals[NEW].costs[id], true, (uint8_t)totals[NEW].bounds[id]});
+        figure.bounds[NEW] |= total_bound(totals, result->shown.items[i]);
+    }
+    const bool is_exact = figure.bounds[NEW] == EXACT;
+    for (Id i = 0; i < result->ratios.count; i++)
+        table_add(&table, ratio_cell(&result->ratios.items[i], totals[NEW].costs, (Count){{0}},
+                                     is_exact ? EXACT : ESTIMATE));
+    table_add(&table, cell_number(is_exact));
+    changes_add(&table, result, &figure);
     Document document = document_begin(report->out, &report->style);
     if (report->style.format == FORMAT_JSON)
         document_fields(&document, &table);
     else
         document_table(&document, "rows", &table);
     document_close(&document, report);
+}
+
+static bool total_report(Report *report, const ShowOptions *options, const Profile *base,
+                         const Profile *profile)
+{
+    const Needs needs = {GRAPH_SELF_ONLY, .only_total = true,
+                         .only_code = total_needs(report, options) == 0};
+    const Result *result = report_open(report, base, profile, needs);
+    if (!result || !report_refuse_calls(report, result))
+        return false;
+    warn_of_bounds(report, result);
+    if (report->style.format == FORMAT_TEXT)
+        write_numbers(report->out, result);
+    else
+        write_table(report, result);
     return true;
 }
+
+const Viewer TOTAL_VIEWER = {total_needs, total_report};

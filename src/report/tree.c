@@ -1,7 +1,7 @@
 // `tree`: the flame graph as text.
-#include "baseline.h"
 #include "callsift/view/stacks.h"
 #include "picture.h"
+#include "tables.h"
 
 // In a pipe, deeper rows are not indented further.
 enum { DEEPEST_INDENT = 400, THINNEST_COMPARED = 20000 };
@@ -14,13 +14,13 @@ typedef struct {
 } TreeRow;
 
 typedef struct {
-    View view;
-    const TreeOptions *options;
-    Baseline *baseline; // or NULL
+    const Report *report;
+    const Result *result;
+    const ShowOptions *options;
     CallTree tree;
     Cost least;
     VECTOR(TreeRow) rows;
-    uint32_t deepest;
+    uint32_t deepest, left_out;
 } Walk;
 
 static bool is_shown(const Walk *walk, FrameId frame)
@@ -31,7 +31,7 @@ static bool is_shown(const Walk *walk, FrameId frame)
 
 static void find_rows(Walk *walk)
 {
-    Arena *arena = walk->view.report->arena;
+    Arena *arena = walk->report->arena;
     const uint64_t most = walk->options->depth.given ? walk->options->depth.number : UINT64_MAX;
     VECTOR(TreeRow) waiting = {0};
     for (TreeRow row = {ID_NONE}, *parent = NULL;; parent = &row) {
@@ -67,15 +67,14 @@ typedef struct {
 
 static Indent choose_indent(const Walk *walk)
 {
-    const unsigned columns = walk->view.report->style.columns;
+    const unsigned columns = walk->report->style.columns;
     const unsigned most = columns > 0 ? columns / 4 : DEEPEST_INDENT;
     return (Indent){walk->deepest > most / 2 ? 1 : 2, most};
 }
 
 static void add_columns(Table *table, const Walk *walk, Indent indent)
 {
-    const View *view = &walk->view;
-    const char *event = view_metric(view, view->sort)->name;
+    const Result *result = walk->result;
     // Markdown drops the blanks at the start of a cell.
     const bool shows_depth = walk->deepest > indent.most || table->style->format == FORMAT_MARKDOWN;
     table_add_column(table, (Column){COLUMN_COUNT, NULL, {"depth"}});
@@ -83,20 +82,19 @@ static void add_columns(Table *table, const Walk *walk, Indent indent)
     for (Id i = 0; i < table->columns.count; i++)
         if (table->columns.items[i].type == COLUMN_PATH)
             table->columns.items[i].expendable = 3;
-    costs_add_columns(table, view, "self", NULL, false);
-    costs_add_columns(table, view, "inclusive", "incl.", true);
+    costs_add_columns(table, result, "self", NULL, false);
+    costs_add_columns(table, result, "inclusive", "incl.", true);
     table_add_column(table, (Column){COLUMN_COUNT,
                                      walk->tree.is_reversed ? NULL : "self",
                                      {NULL},
-                                     .expendable = walk->baseline ? 2 : 0});
-    change_add_columns(table, walk->baseline ? "change" : NULL, event,
-                       walk->baseline ? "change" : NULL, false);
+                                     .expendable = result->has_old ? 2 : 0});
+    changes_add_columns(table, result);
     table_add_column(table, (Column){COLUMN_COUNT, shows_depth ? "depth" : NULL, {NULL}});
 }
 
 static void add_row(Table *table, const Walk *walk, const TreeRow *row, Indent indent)
 {
-    const View *view = &walk->view;
+    const Result *result = walk->result;
     const CallTree *tree = &walk->tree;
     const bool is_rest = row->frame == ID_NONE;
     Cell name = cell_text(rows_rest_label(table, row->rest_count));
@@ -104,28 +102,25 @@ static void add_row(Table *table, const Walk *walk, const TreeRow *row, Indent i
         return;
     name.indent = (uint16_t)MIN(row->depth * indent.step, indent.most);
     const Change width = is_rest ? row->rest : call_tree_width(tree, row->frame);
-    Cost self[MAX_EVENTS], inclusive[MAX_EVENTS];
-    self[view->sort] = is_rest ? 0 : call_tree_self(tree, row->frame).new;
-    inclusive[view->sort] = width.new;
+    const MetricPair metric = result->sort;
+    Cost self[MAX_EVENTS], old[MAX_EVENTS], new[MAX_EVENTS];
+    self[metric.id[NEW]] = is_rest ? 0 : call_tree_self(tree, row->frame).new;
+    old[metric.id[OLD]] = width.old;
+    new[metric.id[NEW]] = width.new;
+    const Figure inclusive = {{old, new}};
     table_add(table, cell_number(row->depth));
     identity_add_cells(table, BY_FUNCTION, is_rest ? NULL : call_tree_graph(tree, row->frame),
-                       is_rest ? ID_NONE : tree->stacks.frames.items[row->frame].item, name);
-    costs_add_cells(table, view, self);
-    costs_add_cells(table, view, inclusive);
-    table_add(table, cell_number_if(!is_rest, self[view->sort]));
-    change_add_cells(table,
-                     !style_is_for_people(table->style) || change_delta(width) != 0 ? &width : NULL,
-                     EXACT);
+                       is_rest ? ID_NONE : call_tree_node(tree, row->frame), name);
+    costs_add_cells(table, result, &(Figure){{NULL, self}}, (Count){{0}});
+    costs_add_cells(table, result, &inclusive, (Count){{0}});
+    table_add(table, cell_number_if(!is_rest, self[metric.id[NEW]]));
+    changes_add(table, result, &inclusive);
     table_add(table, cell_number(row->depth));
 }
 
-static void write_tree(Walk *walk)
+static void write_tree(const Walk *walk)
 {
-    View *view = &walk->view;
-    const Report *report = view->report;
-    Cost *wholes = ARENA_NEW(report->arena, Cost, view->metrics.count);
-    wholes[view->sort] = walk->tree.total.new;
-    view->wholes = report->common->filter.root ? wholes : NULL;
+    const Report *report = walk->report;
     const Indent indent = choose_indent(walk);
     Table table = table_new(report->arena, &report->style), fields = table;
     add_columns(&table, walk, indent);
@@ -133,9 +128,11 @@ static void write_tree(Walk *walk)
         add_row(&table, walk, &walk->rows.items[i], indent);
     table_add_column(&fields, (Column){COLUMN_FLAG, NULL, {"exact"}});
     table_add(&fields, cell_number(walk->tree.is_exact && !table.is_inexact));
-    Document document = document_open(view);
+    Document document = document_open(report, walk->result);
     document_fields(&document, &fields);
     document_table(&document, "rows", &table);
+    if (walk->left_out > 0)
+        document_remark(&document, "Thinner rows are left out; a larger --rows shows more.");
     if (walk->tree.is_reversed)
         document_remark(&document, "Each function is followed by its callers.");
     if (!walk->tree.is_exact)
@@ -149,39 +146,64 @@ static void write_tree(Walk *walk)
     document_close(&document, report);
 }
 
-static bool find_old_stacks(Walk *walk, Stacks *old)
+static int earlier_first(const void *context, Id a, Id b)
 {
-    View *view = &walk->view;
-    Baseline *baseline = walk->baseline;
-    const Report *report = view->report;
-    return baseline_pair_stacks(baseline, view) &&
-           query_stacks(report->arena, &baseline->old.selection, baseline->sort.id[OLD], old,
-                        report->error);
+    (void)context;
+    return COMPARE(a, b);
 }
 
-bool tree_report(Report *report, const TreeOptions *options, const Profile *base,
-                 const Profile *profile)
+// Keeps the widest frames. No frame is wider than its parent, which also comes first.
+static void cut_rows(Walk *walk, uint32_t most)
 {
-    Baseline baseline = {view_start(report, base ? base : profile)};
-    Walk walk = {.options = options, base ? &baseline : NULL};
-    View *view = &walk.view;
-    Stacks stacks, old;
-    if (!picture_choose_event(view, report, base, profile) || !view_select(view, GRAPH_WHOLE) ||
-        !query_stacks(report->arena, &view->selection, view->sort, &stacks, report->error) ||
-        (base && !find_old_stacks(&walk, &old)))
+    Arena *arena = walk->report->arena;
+    Ranked *entries = ARENA_NEW(arena, Ranked, walk->rows.count);
+    uint32_t count = 0;
+    for (Id i = 0; i < walk->rows.count; i++) {
+        const TreeRow *row = &walk->rows.items[i];
+        const Change width =
+            row->frame != ID_NONE ? call_tree_width(&walk->tree, row->frame) : (Change){0, 0};
+        if (row->frame != ID_NONE)
+            entries[count++] = (Ranked){MAX(width.old, width.new), i};
+    }
+    if (count <= most)
+        return;
+    Ranking ranking = ranking_start(arena, entries, count, earlier_first, NULL);
+    IdList kept = ranking_take(&ranking, most);
+    ids_sort(arena, kept.items, kept.count, earlier_first, NULL);
+    walk->left_out = count - most;
+    walk->rows.count = walk->deepest = 0;
+    for (Id i = 0; i < kept.count; i++) {
+        walk->rows.items[walk->rows.count++] = walk->rows.items[kept.items[i]];
+        walk->deepest = MAX(walk->deepest, VECTOR_LAST(&walk->rows).depth);
+    }
+}
+
+static bool tree_report(Report *report, const ShowOptions *options, const Profile *base,
+                        const Profile *profile)
+{
+    const Result *result = picture_open(report, base, profile, true);
+    if (!result)
         return false;
-    view->shown.count = 1;
-    double percent = 1;
+    Stacks stacks[SIDES] = {{.total = 0}};
+    for (int s = base ? OLD : NEW; s < SIDES; s++)
+        stacks[s] = view_stacks(report->arena, result, s);
+    // Whoever asks for a number of rows wants so many, however thin.
+    const bool has_rows = report->common->rows.number > 0;
+    double percent = has_rows ? 100.0 / THINNEST_COMPARED : 1;
     if (options->least)
         percent_parse(text_of(options->least), &percent);
-    const Cost total = base ? MAX(stacks.total, old.total) : stacks.total;
+    const Cost total = MAX(stacks[OLD].total, stacks[NEW].total);
     const double least = percent / 100 * (double)total;
+    Walk walk = {report, result, options};
     walk.least = percent >= 100 ? total : (Cost)least + ((double)(Cost)least < least);
     walk.tree =
-        query_call_tree(report->arena, &view->selection.graph, &stacks, base ? &old : NULL,
-                        base ? &baseline.comparison : NULL, options->reverse,
-                        base ? MIN(walk.least, stacks.total / THINNEST_COMPARED) : walk.least);
+        view_call_tree(report->arena, result, stacks, options->reverse,
+                       base ? MIN(walk.least, stacks[NEW].total / THINNEST_COMPARED) : walk.least);
     find_rows(&walk);
+    if (has_rows)
+        cut_rows(&walk, rows_limit(report));
     write_tree(&walk);
     return true;
 }
+
+const Viewer TREE_VIEWER = {picture_needs, tree_report};

@@ -202,7 +202,6 @@ bool trend_runs(Report *report, Profile profiles[SIDES], const TrendOptions *opt
     Timeline timeline = {{report, profiles}, options, *source};
     if (!find_runs(&timeline))
         return false;
-    const bool is_one_run = timeline.entries.count == 1;
-    return trend_check_options(report, options, is_one_run) &&
-           (is_one_run ? follow_moments : follow_runs)(&timeline);
+    return trend_check_options(report, options) &&
+           (timeline.entries.count == 1 ? follow_moments : follow_runs)(&timeline);
 }

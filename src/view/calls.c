@@ -1,103 +1,178 @@
 #include "callsift/view/calls.h"
 
+#include "figures.h"
+
+// The rows of one function's edges, and how far their listing has come.
+typedef struct {
+    CallRows rows;
+    const Id *order;
+    uint32_t done;
+} Level;
+
 typedef struct {
     Arena *arena;
-    const Selection *selection;
+    const Result *result;
     Direction direction;
-    Order order;
     KEY_TABLE(NodeId) listed;
 } Walk;
 
-// The edges of one node, and how far their listing has come.
+// The other side's edge between the same functions, or ID_NONE.
+static Id other_edge(const Result *result, int side, Id id)
+{
+    if (!result->comparison)
+        return ID_NONE;
+    const NodeId *partner = result->comparison->paired[side].partner;
+    const Edge own = result_graph(result, side)->edges.items[id];
+    const Edge other = {partner[own.caller], partner[own.callee], own.recursive};
+    return call_graph_find_edge(result_graph(result, !side), other);
+}
+
+// One of the edges may be ID_NONE.
+static CallRow describe_edge(const Walk *walk, const Id edges[SIDES])
+{
+    const int named = edges[NEW] != ID_NONE ? NEW : OLD;
+    const CallGraph *graph = result_graph(walk->result, named);
+    const Edge *edge = &graph->edges.items[edges[named]];
+    CallRow row = {.graph = graph,
+                   edge_target(edge, walk->direction),
+                   edges[NEW],
+                   .cost.is_from_calls = true,
+                   .calls.is_known = call_graph_counts_calls(graph, edge->callee),
+                   .is_recursive = edge->recursive,
+                   .is_gone = named == OLD};
+    for (int s = walk->result->has_old ? OLD : NEW; s < SIDES; s++) {
+        graph = result_graph(walk->result, s);
+        const bool is_there = edges[s] != ID_NONE;
+        if (!row.is_recursive)
+            row.cost.costs[s] = is_there ? cost_row(&graph->edge_costs, edges[s]) : no_costs();
+        if (!is_there)
+            continue;
+        row.cost.bounds[s] = call_graph_edge_bound(graph, edges[s]);
+        *(s == OLD ? &row.calls.values.old : &row.calls.values.new) =
+            graph->edge_counts.items[edges[s]];
+        row.calls.is_known &= call_graph_counts_edge(graph, edges[s]);
+    }
+    return row;
+}
+
+CallRow view_edge(const Result *result, Id edge)
+{
+    return describe_edge(&(Walk){NULL, result, ALONG_ARCS},
+                         (const Id[]){other_edge(result, NEW, edge), edge});
+}
+
 typedef struct {
-    Id *edges;
-    uint32_t count, done;
-} Level;
+    const Result *result;
+    const CallRow *rows;
+} CallOrder;
 
-static NodeId far_end(const Walk *walk, Id edge)
+// Recursive calls have no cost to go by, so they come last, by their counts.
+static int larger_first(const void *context, Id a, Id b)
 {
-    return edge_target(&walk->selection->graph.edges.items[edge], walk->direction);
-}
-
-// Recursive edges have no cost to go by, so they come last, by their counts.
-static int costlier_edge_first(const void *context, Id a, Id b)
-{
-    const Walk *walk = context;
-    const CallGraph *graph = &walk->selection->graph;
-    const bool recursive = graph->edges.items[a].recursive;
-    int order = COMPARE(recursive, (bool)graph->edges.items[b].recursive);
-    if (order == 0 && walk->order.keys)
-        order = COMPARE(walk->order.keys[b], walk->order.keys[a]);
+    const CallOrder *by = context;
+    const CallRow *left = &by->rows[a], *right = &by->rows[b];
+    const bool by_calls = by->result->sorts_by_calls;
+    int order = by_calls ? 0 : COMPARE(left->is_recursive, right->is_recursive);
+    const bool by_count = by_calls || left->is_recursive;
+    const Change first =
+                     by_count ? left->calls.values : figure_change(&left->cost, by->result->sort),
+                 second =
+                     by_count ? right->calls.values : figure_change(&right->cost, by->result->sort);
+    if (order == 0 && by->result->has_old)
+        order = COMPARE(cost_magnitude(change_delta(second)), cost_magnitude(change_delta(first)));
     if (order == 0)
-        order = recursive ? COMPARE(graph->edge_counts.items[b], graph->edge_counts.items[a])
-                          : COMPARE(cost_row(&graph->edge_costs, b)[walk->order.metric],
-                                    cost_row(&graph->edge_costs, a)[walk->order.metric]);
-    return order != 0 ? order
-                      : grouping_compare(&graph->grouping, far_end(walk, a), far_end(walk, b));
+        order = COMPARE(second.new, first.new);
+    return order != 0 ? order : grouping_compare(&left->graph->grouping, left->node, right->node);
 }
 
-static Level open_level(Walk *walk, NodeId node)
+// On the old side, only the edges that are gone.
+static Level open_level(const Walk *walk, int side, NodeId node)
 {
-    const Buckets *edges = call_graph_leaving(&walk->selection->graph, walk->direction);
-    Level level = {.edges = ARENA_NEW(walk->arena, Id, buckets_size(edges, node))};
-    for (uint32_t i = 0; i < buckets_size(edges, node); i++)
-        if (walk->selection->kept[far_end(walk, buckets_at(edges, node)[i])])
-            level.edges[level.count++] = buckets_at(edges, node)[i];
-    ids_sort(walk->arena, level.edges, level.count, costlier_edge_first, walk);
-    KEY_TABLE_ADD(walk->arena, &walk->listed, &node);
+    const Selection *functions = walk->result->functions[side];
+    const Buckets *leaving = call_graph_leaving(&functions->graph, walk->direction);
+    Level level = {{0}};
+    VECTOR_RESERVE(walk->arena, &level.rows, buckets_size(leaving, node));
+    for (uint32_t i = 0; i < buckets_size(leaving, node); i++) {
+        Id edges[SIDES];
+        edges[side] = buckets_at(leaving, node)[i];
+        edges[!side] = other_edge(walk->result, side, edges[side]);
+        const CallRow row = describe_edge(walk, edges);
+        if (row.is_gone == (side == OLD) && functions->kept[row.node])
+            VECTOR_PUSH(walk->arena, &level.rows, row);
+    }
+    level.order = ids_sorted(walk->arena, level.rows.count, larger_first,
+                             &(CallOrder){walk->result, level.rows.items});
     return level;
 }
 
 static CallRow sum_rest(const Walk *walk, const Level *level, uint32_t depth)
 {
-    const CallGraph *graph = &walk->selection->graph;
-    Cost *costs = ARENA_NEW(walk->arena, Cost, graph->edge_costs.width);
-    CallRow row = {depth, ID_NONE, ID_NONE, level->count - level->done, .costs = costs};
-    for (uint32_t i = level->done; i < level->count; i++) {
-        row.calls += graph->edge_counts.items[level->edges[i]];
-        if (!graph->edges.items[level->edges[i]].recursive)
-            costs_add_saturating(costs, cost_row(&graph->edge_costs, level->edges[i]),
-                                 graph->edge_costs.width);
+    const uint32_t width = walk->result->metrics[NEW]->count;
+    Cost *costs = ARENA_NEW(walk->arena, Cost, width);
+    CallRow rest = {depth,
+                    NULL,
+                    ID_NONE,
+                    ID_NONE,
+                    level->rows.count - level->done,
+                    {{NULL, costs}, .is_from_calls = true}};
+    rest.calls.is_known = profile_counts_calls(walk->result->profiles[NEW]);
+    for (uint32_t i = level->done; i < level->rows.count; i++) {
+        const CallRow *row = &level->rows.items[level->order[i]];
+        rest.calls.values.new += row->calls.values.new;
+        rest.calls.is_known &= call_graph_counts_edge(row->graph, row->edge);
+        if (row->is_recursive)
+            continue;
+        costs_add_saturating(costs, row->cost.costs[NEW], width);
+        rest.cost.bounds[NEW] |= row->cost.bounds[NEW];
     }
-    return row;
+    rest.calls.values.old = rest.calls.values.new;
+    return rest;
 }
 
-CallRows query_calls(Arena *arena, const Selection *selection, NodeId start, Direction direction,
-                     uint64_t depth, Order order)
+static void add_gone_calls(const Walk *walk, NodeId start, uint32_t limit, CallRows *rows)
 {
-    const CallGraph *graph = &selection->graph;
-    Walk walk = {arena, selection, direction, .order = order};
+    const NodeId partner = result_pair(walk->result, start).node[OLD];
+    const Level gone = partner != ID_NONE ? open_level(walk, OLD, partner) : (Level){{0}};
+    for (Id i = 0; i < MIN(gone.rows.count, limit); i++) {
+        VECTOR_PUSH(walk->arena, rows, gone.rows.items[gone.order[i]]);
+        VECTOR_LAST(rows).depth = 1;
+    }
+}
+
+CallRows view_calls(Arena *arena, const Result *result, NodeId start, Direction direction,
+                    uint64_t depth, uint32_t limit)
+{
+    Walk walk = {arena, result, direction};
     CallRows rows = {0};
     VECTOR(Level) levels = {0};
-    if (depth > 0)
-        VECTOR_PUSH(arena, &levels, open_level(&walk, start));
+    if (depth == 0)
+        return rows;
+    KEY_TABLE_ADD(arena, &walk.listed, &start);
+    VECTOR_PUSH(arena, &levels, open_level(&walk, NEW, start));
     while (levels.count > 0) {
         Level *level = &VECTOR_LAST(&levels);
-        if (level->done == MIN(level->count, order.limit)) {
-            if (level->done < level->count)
+        if (level->done == MIN(level->rows.count, limit)) {
+            if (level->done < level->rows.count)
                 VECTOR_PUSH(arena, &rows, sum_rest(&walk, level, levels.count));
+            if (level->rows.items)
+                arena_release(arena, level->rows.items);
             levels.count--;
             continue;
         }
-        const Id edge = level->edges[level->done++];
-        const NodeId node = far_end(&walk, edge);
+        CallRow row = level->rows.items[level->order[level->done++]];
         const bool goes_on = levels.count < depth;
-        const CallRow row = {
-            levels.count,
-            edge,
-            node,
-            0,
-            graph->edge_counts.items[edge],
-            graph->edges.items[edge].recursive ? NULL : cost_row(&graph->edge_costs, edge),
-            goes_on && KEY_TABLE_FIND(&walk.listed, &node) != ID_NONE};
+        const uint32_t known = walk.listed.count;
+        row.depth = levels.count;
+        row.is_repeated = goes_on && KEY_TABLE_ADD(arena, &walk.listed, &row.node) < known;
         VECTOR_PUSH(arena, &rows, row);
-        if (goes_on && !row.repeated)
-            VECTOR_PUSH(arena, &levels, open_level(&walk, node));
+        if (goes_on && !row.is_repeated)
+            VECTOR_PUSH(arena, &levels, open_level(&walk, NEW, row.node));
     }
+    add_gone_calls(&walk, start, limit, &rows);
     return rows;
 }
 
-bool query_callees_overlap(const CallGraph *graph, NodeId node, MetricId metric)
+bool callees_overlap(const CallGraph *graph, NodeId node, MetricId metric)
 {
     Cost sum = cost_row(&graph->self, node)[metric];
     for (uint32_t i = 0; i < buckets_size(&graph->outgoing, node); i++) {
@@ -113,14 +188,16 @@ bool query_callees_overlap(const CallGraph *graph, NodeId node, MetricId metric)
 
 // ---- Sites
 
-Buckets calls_by_edge(Arena *arena, const CallGraph *graph)
+SiteIndex site_index_build(Arena *arena, const CallGraph *graph)
 {
-    const Profile *profile = graph->profile;
-    Id *edges = arena_ids(arena, profile->calls.count);
-    for (Id i = 0; i < profile->calls.count; i++)
-        if (profile->calls.items[i].position.line > 0)
-            edges[i] = call_graph_edge_of(graph, &profile->calls.items[i]);
-    return buckets_build(arena, edges, sizeof(Id), profile->calls.count, graph->edges.count);
+    const LineCalls calls = line_calls_of(arena, graph);
+    Id *edges = arena_ids(arena, calls.list.count);
+    for (Id i = 0; i < calls.list.count; i++)
+        if (calls.list.items[i].position.line > 0)
+            edges[i] = call_graph_edge_of(graph, call_arc(graph->profile, &calls.list.items[i]));
+    return (SiteIndex){
+        graph, calls,
+        buckets_build(arena, edges, sizeof(Id), calls.list.count, graph->edges.count)};
 }
 
 // An edge's calls, less their addresses.
@@ -128,32 +205,32 @@ typedef struct {
     KEY_TABLE(Call) calls;
     CostTable costs;
     MetricId metric;
-} LineCalls;
+} SiteCalls;
 
 static int costlier_call_first(const void *context, Id a, Id b)
 {
-    const LineCalls *by = context;
+    const SiteCalls *by = context;
     const int order =
         COMPARE(cost_row(&by->costs, b)[by->metric], cost_row(&by->costs, a)[by->metric]);
     return order != 0 ? order
                       : position_compare(by->calls.items[a].position, by->calls.items[b].position);
 }
 
-Sites query_call_sites(Arena *arena, const CallGraph *graph, const Buckets *by_edge, Id edge,
-                       MetricId metric)
+Sites view_call_sites(Arena *arena, const SiteIndex *index, Id edge, MetricId metric)
 {
+    const CallGraph *graph = index->graph;
+    const Buckets *by_edge = &index->by_edge;
     const Profile *profile = graph->profile;
     Arena scratch = {0};
     VECTOR(Cost) counts = {0};
-    LineCalls lines = {.costs = cost_table_new(&scratch, 0, graph->self.width, 0), metric};
+    SiteCalls lines = {.costs = cost_table_new(&scratch, 0, graph->self.width, 0), metric};
     for (uint32_t i = 0; i < buckets_size(by_edge, edge); i++) {
         const Id id = buckets_at(by_edge, edge)[i];
-        Call call = profile->calls.items[id];
+        Call call = index->calls.list.items[id];
         call.position.address = 0;
         const Id row = KEY_TABLE_ADD(&scratch, &lines.calls, &call);
-        *VECTOR_REACH(&scratch, &counts, row, 0) += profile->call_counts.items[id];
-        metrics_sum(graph->costs->metrics, cost_table_reach(&scratch, &lines.costs, row),
-                    cost_row(&profile->call_costs, id));
+        *VECTOR_REACH(&scratch, &counts, row, 0) += cost_or_zero(index->calls.counts.items[id]);
+        line_costs_sum(&index->calls.costs, cost_table_reach(&scratch, &lines.costs, row), id);
     }
     const Id *order = ids_sorted(&scratch, lines.calls.count, costlier_call_first, &lines);
     KEY_TABLE(Place) seen = {0};

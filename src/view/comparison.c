@@ -1,6 +1,5 @@
 #include "callsift/view/comparison.h"
 
-#include "callsift/base/threads.h"
 #include "callsift/view/find.h"
 
 static void collect_pairs(Arena *arena, Pairs *pairs, const PairedSide paired[SIDES])
@@ -22,14 +21,14 @@ static void collect_pairs(Arena *arena, Pairs *pairs, const PairedSide paired[SI
 
 // A filter keeps or drops a pair as a whole. Otherwise a clone, or a file that moved, would show
 // as a change.
-static void filter_pairs(Arena *arena, Comparison *comparison)
+static void filter_pairs(Arena *arena, const Filter *filter, Comparison *comparison)
 {
     const PairedSide *paired = comparison->paired;
     bool *matched[SIDES], *ignored[SIDES];
     for (int s = 0; s < SIDES; s++) {
         const Selection *side = &comparison->sides[s];
-        matched[s] = filter_matches(arena, side->filter, &paired[s].grouping);
-        ignored[s] = nodes_match(arena, &paired[s].grouping, &side->filter->ignore);
+        matched[s] = filter_matches(arena, filter, &paired[s].grouping);
+        ignored[s] = nodes_match(arena, &paired[s].grouping, &filter->ignore);
         for (NodeId node = 0; node < side->graph.count; node++)
             matched[s][paired[s].of_whole[node]] |= side->kept[node];
     }
@@ -46,39 +45,32 @@ static void filter_pairs(Arena *arena, Comparison *comparison)
     }
 }
 
-typedef struct {
-    Comparison *comparison;
-    Arena *arenas[SIDES];
-    bool ok[SIDES];
-    Error errors[SIDES];
-} Regrouping;
-
-static void regroup_side(void *context, unsigned side)
+// A pair is out of sight only if all of its functions are.
+static void mark_hidden(const CallGraph *functions, const NodeId *group_of, CallGraph *groups)
 {
-    Regrouping *work = context;
-    Comparison *comparison = work->comparison;
-    const PairedSide *paired = &comparison->paired[side];
-    work->ok[side] = selection_regroup(work->arenas[side], &comparison->sides[side],
-                                       &paired->grouping, paired->of_whole, GRAPH_WHOLE,
-                                       &comparison->functions.sides[side], &work->errors[side]);
+    for (NodeId node = 0; node < groups->count; node++)
+        groups->nodes[node].hidden = true;
+    for (NodeId node = 0; node < functions->count; node++)
+        groups->nodes[group_of[node]].hidden &= functions->nodes[node].hidden;
 }
 
-bool query_compare(Arena *arena, const Selection *const sides[SIDES], PairingRules rules,
-                   Comparison *comparison, Error *error)
+bool comparison_build(Arena *arena, const Selection sides[SIDES], const Filter *filter,
+                      PairingRules rules, Comparison *comparison, Error *error)
 {
-    const Filter *filter = sides[OLD]->filter;
     rules.own = &filter->own;
-    *comparison = (Comparison){{*sides[OLD], *sides[NEW]}, .rules = rules};
+    *comparison = (Comparison){{sides[OLD], sides[NEW]}, .rules = rules};
     PairedSide *paired = comparison->paired;
-    pairing_build(arena, (const CallGraph *const[]){&sides[OLD]->graph, &sides[NEW]->graph}, &rules,
+    pairing_build(arena, (const CallGraph *const[]){&sides[OLD].graph, &sides[NEW].graph}, &rules,
                   paired);
     if (filter_drops(filter))
-        filter_pairs(arena, comparison);
-    Regrouping work = {comparison, {arena, arena_child(arena)}};
-    threads_run(SIDES, rules.uses_threads, regroup_side, &work);
-    for (int s = 0; s < SIDES; s++)
-        if (!work.ok[s])
-            return FAIL(error, "%s", work.errors[s].message);
+        filter_pairs(arena, filter, comparison);
+    for (int s = 0; s < SIDES; s++) {
+        Selection *groups = &comparison->functions.sides[s];
+        if (!selection_regroup(arena, &comparison->sides[s], &paired[s].grouping,
+                               paired[s].of_whole, GRAPH_WHOLE, groups, error))
+            return false;
+        mark_hidden(&sides[s].graph, paired[s].of_whole, &groups->graph);
+    }
     collect_pairs(arena, &comparison->functions, paired);
     return true;
 }
@@ -102,26 +94,15 @@ bool comparison_group(Arena *arena, const Comparison *comparison, GroupBy by, Pa
     return true;
 }
 
-Selection comparison_selection(Arena *arena, const Comparison *comparison, int side)
+DiffGraph comparison_graph(Arena *arena, const Comparison *comparison, MetricPair metric,
+                           bool is_focused)
 {
-    const Groups *groups = &comparison->functions.sides[side];
-    const Selection *whole = &comparison->sides[side];
-    Selection selection = {whole->filter, groups->graph, groups->kept};
-    Node *nodes = selection.graph.nodes = ARENA_NEW(arena, Node, groups->graph.count);
-    for (NodeId node = 0; node < groups->graph.count; node++) {
-        nodes[node] = groups->graph.nodes[node];
-        nodes[node].hidden = true;
+    const CallGraph *graphs[SIDES];
+    for (int s = 0; s < SIDES; s++) {
+        graphs[s] = &comparison->functions.sides[s].graph;
+        graphs[s] = is_focused ? graphs[s] : call_graph_unfocused(graphs[s]);
     }
-    for (NodeId node = 0; node < whole->graph.count; node++)
-        nodes[comparison->paired[side].of_whole[node]].hidden &= whole->graph.nodes[node].hidden;
-    return selection;
-}
-
-DiffGraph comparison_graph(Arena *arena, const Comparison *comparison, MetricPair metric)
-{
-    const Groups *sides = comparison->functions.sides;
-    return diff_graph_build(arena, (const CallGraph *const[]){&sides[OLD].graph, &sides[NEW].graph},
-                            comparison->paired, metric.id);
+    return diff_graph_build(arena, graphs, comparison->paired, metric.id);
 }
 
 bool comparison_matches(Arena *arena, const Comparison *comparison, Pattern pattern)

@@ -25,7 +25,7 @@ static const char *cache_settings(Arena *arena, const Profile *profile)
 
 static void compare_variants(const Comparison *comparison, Warnings *warnings)
 {
-    const Groups *sides = comparison->functions.sides;
+    const Selection *sides = comparison->functions.sides;
     const PairedSide *new = &comparison->paired[NEW];
     for (NodeId node = 0; node < sides[NEW].graph.count; node++) {
         if (new->how[node] == PAIRED_AS_VARIANTS) {
@@ -142,7 +142,7 @@ bool commands_differ(const Profile *old, const Profile *new)
 
 Cost comparison_saving_by_variants(const Comparison *comparison, MetricPair metric)
 {
-    const Pairs *functions = &comparison->functions;
+    const Pairs whole = pairs_unfocused(&comparison->functions), *functions = &whole;
     Cost saving = 0;
     for (Id i = 0; i < functions->pairs.count; i++) {
         const Pair pair = functions->pairs.items[i];

@@ -1,5 +1,6 @@
 #include "callsift/view/find.h"
 
+#include "callsift/analysis/pairing.h"
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
 #include "callsift/base/suggest.h"
@@ -135,28 +136,110 @@ static bool fail_unknown(Arena *arena, const CallGraph *graph, const char *typed
     }
     if (whole.count == 0 && elsewhere.length > 0)
         whole.nearest[whole.count++].word = elsewhere;
-    error_set(error, "%s: no function %s '%s'%s", graph->profile->origin.path, verb, typed,
-              suggester_advice(&whole, arena, "", PERHAPS_INLINED));
+    (void)FAIL_ABSENT(
+        error, "%s: no function %s '%s'%s", graph->profile->origin.path, verb, typed,
+        suggester_advice(
+            &whole, arena, "",
+            "; it may have been inlined, and 'callsift top --inlines' lists them all"));
     arena_free(&scratch);
     return false;
 }
 
-bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, MetricId metric,
-                IdList *found, Error *error)
+bool nodes_fail_unknown(Arena *arena, const CallGraph *graph, const char *name, Error *error)
 {
-    *found = search_names((Search){arena, graph}, pattern, true);
-    if (found->count == 0 && !strstr(pattern, ELLIPSIS)) {
-        Patterns compiled = {0};
-        if (!patterns_add(arena, &compiled, pattern, "no function has that name", error))
-            return false;
-        for (NodeId node = 0; node < graph->count; node++)
-            if (!graph->nodes[node].hidden &&
-                pattern_matches(compiled.items, call_graph_name(graph, node)))
-                VECTOR_PUSH(arena, found, node);
-        patterns_free(&compiled);
+    return fail_unknown(arena, graph, name, "is named", error);
+}
+
+static Text plain_name(const CallGraph *graph, NodeId node)
+{
+    return symbol_without_clone(text_of(call_graph_name(graph, node)));
+}
+
+// Static functions may have one name too, so it takes a comparison's folding to tell a clone.
+IdList nodes_with_clones(Arena *arena, const CallGraph *graph, IdList nodes)
+{
+    bool *is_taken = ARENA_NEW(arena, bool, graph->count);
+    const NodeId *group_of = NULL;
+    IdList all = {0};
+    for (Id i = 0; i < nodes.count; i++) {
+        is_taken[nodes.items[i]] = true;
+        VECTOR_PUSH(arena, &all, nodes.items[i]);
     }
-    call_graph_sort_nodes(arena, graph, metric, found);
-    return found->count > 0 || fail_unknown(arena, graph, pattern, "matches", error);
+    for (Id i = 0; i < nodes.count; i++) {
+        const NodeId own = nodes.items[i];
+        const Text name = plain_name(graph, own);
+        for (NodeId node = 0; node < graph->count; node++) {
+            if (is_taken[node] || graph->nodes[node].hidden ||
+                call_graph_identity(graph, node)->name == call_graph_identity(graph, own)->name ||
+                strncmp(call_graph_name(graph, node), name.bytes, name.length) != 0 ||
+                !text_equal(plain_name(graph, node), name))
+                continue;
+            group_of = group_of ? group_of : pairing_fold(arena, graph).of_whole;
+            is_taken[node] = group_of[node] == group_of[own];
+            if (is_taken[node])
+                VECTOR_PUSH(arena, &all, node);
+        }
+    }
+    return all;
+}
+
+// By a name that only a comparison shows, such as that of a family of lambdas.
+static IdList search_folded(Arena *arena, const CallGraph *graph, const char *name)
+{
+    const PairedSide side = pairing_fold(arena, graph);
+    const uint32_t count = side.grouping.groups.count;
+    const CallGraph folded = {
+        .grouping = side.grouping, .count = count, .nodes = ARENA_NEW(arena, Node, count)};
+    const IdList groups = search_names((Search){arena, &folded}, name, false);
+    IdList found = {0};
+    for (NodeId node = 0; node < graph->count && groups.count == 1; node++)
+        if (side.of_whole[node] == groups.items[0] && !graph->nodes[node].hidden)
+            VECTOR_PUSH(arena, &found, node);
+    return found;
+}
+
+static IdList search_file(Arena *arena, const CallGraph *graph, const char *typed)
+{
+    const Profile *profile = graph->profile;
+    const Text file = text_of(strpbrk(typed, "./") ? path_tidy(arena, typed) : "");
+    bool *is_taken = ARENA_NEW(arena, bool, graph->count);
+    IdList found = {0};
+    for (FragmentId id = 0; id < profile->fragments.count && file.length > 0; id++) {
+        const NodeId node = graph->grouping.group_of[profile_owner(profile, id)];
+        if (node == ID_NONE || is_taken[node] || graph->nodes[node].hidden ||
+            !path_has_tail(names_text(&profile->names, profile->fragments.items[id].file), file))
+            continue;
+        is_taken[node] = true;
+        VECTOR_PUSH(arena, &found, node);
+    }
+    return found;
+}
+
+static bool search_pattern(Arena *arena, const CallGraph *graph, const char *pattern, IdList *found,
+                           Error *error)
+{
+    Patterns compiled = {0};
+    if (!patterns_add(arena, &compiled, pattern, "no function has that name", error))
+        return false;
+    for (NodeId node = 0; node < graph->count; node++)
+        if (!graph->nodes[node].hidden &&
+            pattern_matches(compiled.items, call_graph_name(graph, node)))
+            VECTOR_PUSH(arena, found, node);
+    patterns_free(&compiled);
+    return true;
+}
+
+bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, IdList *found,
+                Error *error)
+{
+    *found = nodes_with_clones(arena, graph, search_names((Search){arena, graph}, pattern, true));
+    if (found->count == 0)
+        *found = search_file(arena, graph, pattern);
+    const bool is_valid = found->count > 0 || strstr(pattern, ELLIPSIS) ||
+                          search_pattern(arena, graph, pattern, found, error);
+    if (found->count == 0)
+        *found = search_folded(arena, graph, pattern);
+    return found->count > 0 || (is_valid && fail_unknown(arena, graph, pattern, "matches", error));
 }
 
 const char *nodes_find_clue(Arena *arena, const char *pattern)
@@ -180,14 +263,14 @@ IdList nodes_named(Arena *arena, const CallGraph *graph, const char *name)
 
 IdList nodes_all_named(Arena *arena, const CallGraph *graph, const char *name)
 {
-    IdList found = nodes_named(arena, graph, name);
+    IdList found = search_names((Search){arena, graph, true}, name, false);
     bool is_spelled_out = strchr(name, '(') != NULL;
     for (Id i = 0; i < found.count; i++)
         is_spelled_out |=
             text_is(brackets_stem(text_of(call_graph_name(graph, found.items[i]))), name);
     if (is_spelled_out)
         return found;
-    Search search = {arena, graph};
+    Search search = {arena, graph, true};
     search_reading(&search, (Reading){text_of(name), text_of("")}, false);
     const IdList *tails = &search.by_fit[FITS_AS_TAIL];
     for (Id i = 0; i < tails->count && search.by_fit[FITS_WHOLLY].count > 0; i++)
@@ -195,14 +278,20 @@ IdList nodes_all_named(Arena *arena, const CallGraph *graph, const char *name)
     return found;
 }
 
-bool node_find_one(Arena *arena, const CallGraph *graph, const char *name, NodeId *node,
-                   Error *error)
+bool nodes_find_one(Arena *arena, const CallGraph *graph, const char *name, IdList *nodes,
+                    Error *error)
 {
     const IdList found = nodes_named(arena, graph, name);
-    if (found.count == 0)
-        return fail_unknown(arena, graph, name, "is named", error);
-    *node = found.items[0];
-    return found.count == 1 || nodes_fail_ambiguous(arena, graph, name, found, error);
+    if (found.count == 0) {
+        *nodes = search_folded(arena, graph, name);
+        return nodes->count > 0 || nodes_fail_unknown(arena, graph, name, error);
+    }
+    *nodes = nodes_with_clones(arena, graph, (IdList){found.items, 1, 1});
+    uint32_t covered = 0;
+    for (Id i = 0; i < found.count; i++)
+        for (Id k = 0; k < nodes->count; k++)
+            covered += found.items[i] == nodes->items[k];
+    return covered == found.count || nodes_fail_ambiguous(arena, graph, name, found, error);
 }
 
 bool nodes_fail_ambiguous(Arena *arena, const CallGraph *graph, const char *name, IdList found,

@@ -29,22 +29,31 @@ static bool has_call_counts(const Profile *profile)
     return counted && profile_counts_calls(profile);
 }
 
-bool gate_add_limit(Arena *arena, Gate *gate, Limit limit, Metrics *const metrics[SIDES],
-                    Error *error)
+StringList gate_events(Arena *arena, const Gate *gate)
 {
-    const bool on_calls = limit_is_on_calls(&limit);
-    if (!on_calls && !metric_pair_add(arena, metrics, limit.event, &limit.metric, error))
-        return false;
-    for (int s = 0; s < SIDES; s++) {
-        const Profile *profile = metrics[s]->profile;
-        if (on_calls && !has_call_counts(profile))
-            return FAIL(error, "%s: this kind of profile does not count calls",
-                        profile->origin.path);
-        if (!on_calls && metrics[s]->items[limit.metric.id[s]].partial)
-            return FAIL(error, "%s: only some of the summed profiles recorded %s",
-                        profile->origin.path, limit.event);
+    StringList events = {0};
+    for (Id i = 0; i < gate->limits.count; i++)
+        if (!limit_is_on_calls(&gate->limits.items[i]))
+            VECTOR_PUSH(arena, &events, gate->limits.items[i].event);
+    return events;
+}
+
+bool gate_bind(Gate *gate, const Result *result, Error *error)
+{
+    for (Id i = 0; i < gate->limits.count; i++) {
+        Limit *limit = &gate->limits.items[i];
+        const bool on_calls = limit_is_on_calls(limit);
+        limit->metric = on_calls ? result->sort : result_find_metric(result, limit->event);
+        for (int s = 0; s < SIDES; s++) {
+            const Profile *profile = result->profiles[s];
+            if (on_calls && !has_call_counts(profile))
+                return FAIL(error, "%s: this kind of profile does not count calls",
+                            profile->origin.path);
+            if (!on_calls && result->metrics[s]->items[limit->metric.id[s]].partial)
+                return FAIL(error, "%s: only some of the summed profiles recorded %s",
+                            profile->origin.path, limit->event);
+        }
     }
-    VECTOR_PUSH(arena, &gate->limits, limit);
     return true;
 }
 
@@ -52,8 +61,10 @@ bool gate_add_limit(Arena *arena, Gate *gate, Limit limit, Metrics *const metric
 typedef struct {
     Arena *arena;
     const Gate *gate;
-    const Comparison *comparison;
+    const Result *result;
+    const Comparison *comparison; // these two are the result's
     const Totals *totals;
+    const Pairs *unfocused;
     const Limit *limit;
     Verdict *verdict;
     Error *error;
@@ -98,6 +109,48 @@ static void object(const Trial *trial, const char *objection)
 {
     if (objection && !trial->verdict->objection)
         trial->verdict->objection = text_copy(trial->arena, text_of(objection));
+}
+
+// ---- What is judged of a function
+
+static bool share_is_known(const Trial *trial, Pair pair, Measure measure)
+{
+    for (int s = 0; s < SIDES; s++) {
+        const CallGraph *graph = result_graph(trial->result, s);
+        if (!graph->focus || pair.node[s] == ID_NONE)
+            continue;
+        const Node *node = &graph->nodes[pair.node[s]];
+        const bool is_known[] = {[MEASURE_SELF] = !node->share_is_estimate,
+                                 [MEASURE_INCLUSIVE] = node->bound != ESTIMATE,
+                                 [MEASURE_CALLS] = !node->calls_are_unknown};
+        if (!is_known[measure] || trial->totals->root_starts_work ||
+            !graph->focus->is_wanted[trial->limit->metric.id[s]])
+            return false;
+    }
+    return true;
+}
+
+static bool is_outside(const Trial *trial, Pair pair)
+{
+    for (int s = 0; s < SIDES; s++)
+        if (pair.node[s] != ID_NONE &&
+            !result_graph(trial->result, s)->nodes[pair.node[s]].is_outside)
+            return false;
+    return true;
+}
+
+// `is_unfocused` says which figure to take. Towards a leaf, that alone has self cost: all it calls.
+static Change measure_pair(const Trial *trial, Pair pair, Measure measure, bool is_unfocused)
+{
+    const MetricPair metric = trial->limit->metric;
+    if (!is_unfocused)
+        return pair_change(&trial->comparison->functions, pair, measure, metric);
+    if (measure != MEASURE_SELF || !trial->result->filter->leaf)
+        return pair_change(trial->unfocused, pair, measure, metric);
+    const int side = pair_side(pair);
+    return pair.node[side] == trial->totals->leaf.node[side]
+               ? pair_change(trial->unfocused, pair, MEASURE_INCLUSIVE, metric)
+               : (Change){0, 0};
 }
 
 // ---- Totals, and the inclusive cost of one function
@@ -194,13 +247,44 @@ static void note_unmeasured(const Trial *trial, NodeId node)
     arena_free(&scratch);
 }
 
+// A function's whole inclusive cost must be exact, for a share in it to be.
+static bool check_end(const Trial *trial, Pair end, const char *name)
+{
+    Total totals[SIDES] = {{NULL, NULL}, {NULL, NULL}};
+    for (int s = 0; s < SIDES; s++)
+        if (end.node[s] != ID_NONE)
+            totals[s] = total_of_node(trial->arena, &trial->unfocused->sides[s].graph, end.node[s]);
+    return check_exact(trial, totals, name);
+}
+
+// Where a focus meets another step of the filter, the total is a sum of shares.
+static Failure sum_shares(const Trial *trial)
+{
+    const Pairs *functions = &trial->comparison->functions;
+    Failure sum = failure_of(trial, (Change){0, 0});
+    for (Id i = 0; i < functions->pairs.count; i++) {
+        const Pair pair = functions->pairs.items[i];
+        const bool is_unfocused = !share_is_known(trial, pair, MEASURE_SELF);
+        const Change own = measure_pair(trial, pair, MEASURE_SELF, is_unfocused);
+        sum.change = (Change){sum.change.old + own.old, sum.change.new + own.new};
+        sum.is_unfocused |= is_unfocused;
+    }
+    trial->verdict->total_is_unfocused |= sum.is_unfocused;
+    return sum;
+}
+
 static bool judge_totals(const Trial *trial)
 {
     const Limit *limit = trial->limit;
     const Totals *totals = trial->totals;
-    if (!check_exact(trial, totals->inside, trial->comparison->sides[NEW].filter->root))
+    const Filter *filter = trial->result->filter;
+    if (!check_end(trial, totals->root, filter->root) ||
+        !check_end(trial, totals->leaf, filter->leaf))
         return false;
-    Failure own = failure_of(trial, total_change(totals->inside, limit->metric));
+    const bool is_sum =
+        filter_focuses(filter) && (filter_drops(filter) || !filter->root == !filter->leaf);
+    const Failure own =
+        is_sum ? sum_shares(trial) : failure_of(trial, total_change(totals->inside, limit->metric));
     judge_cost(trial, limit->kind == LIMIT_ABOVE ? add_started(trial, own) : own);
     for (StartedKind kind = 0; kind < STARTED_KINDS && limit->kind != LIMIT_ABOVE; kind++)
         judge_started(trial, &totals->started[kind], kind, own);
@@ -213,14 +297,8 @@ static bool judge_inclusive(const Trial *trial)
     const Comparison *comparison = trial->comparison;
     const Limit *limit = trial->limit;
     Pair pair;
-    Total totals[SIDES] = {{NULL, NULL}, {NULL, NULL}};
-    if (!comparison_find_one(trial->arena, comparison, limit->function, &pair, trial->error))
-        return false;
-    for (int s = 0; s < SIDES; s++)
-        if (pair.node[s] != ID_NONE)
-            totals[s] =
-                query_inclusive(trial->arena, &comparison->functions.sides[s].graph, pair.node[s]);
-    if (!check_exact(trial, totals, limit->function))
+    if (!comparison_find_one(trial->arena, comparison, limit->function, &pair, trial->error) ||
+        !check_end(trial, pair, limit->function))
         return false;
     if (pair.node[NEW] == ID_NONE) {
         object(trial,
@@ -228,8 +306,12 @@ static bool judge_inclusive(const Trial *trial)
                             limit->function));
         return true;
     }
-    const Failure own = failure_of_pair(
-        trial, pair, pair_change(&comparison->functions, pair, MEASURE_INCLUSIVE, limit->metric));
+    // A limit on a function that is nowhere in the focus can only mean its whole cost.
+    const bool is_unfocused =
+        is_outside(trial, pair) || !share_is_known(trial, pair, MEASURE_INCLUSIVE);
+    Failure own =
+        failure_of_pair(trial, pair, measure_pair(trial, pair, MEASURE_INCLUSIVE, is_unfocused));
+    own.is_unfocused = is_unfocused;
     judge_cost(trial, own);
     Arena scratch = {0};
     for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
@@ -257,13 +339,18 @@ static void judge_functions(const Trial *trial)
     const bool on_calls = limit_is_on_calls(limit);
     const Cost old_total = total_change(trial->totals->inside, limit->metric).old;
     Arena scratch = {0};
-    const DiffGraph graph = comparison_graph(&scratch, trial->comparison, limit->metric);
-    const Cost *exemptions = exemptions_find(&scratch, &graph, trial->totals, on_calls);
+    const DiffGraph graph = comparison_graph(&scratch, trial->comparison, limit->metric,
+                                             result_trusts_focus(trial->result));
+    // Towards a leaf, no other function has self cost that could have moved.
+    const Cost *exemptions = trial->result->filter->leaf
+                                 ? ARENA_NEW(&scratch, Cost, graph.vertices.count)
+                                 : exemptions_find(&scratch, &graph, trial->totals, on_calls);
+    const Measure measure = on_calls ? MEASURE_CALLS : MEASURE_SELF;
     Failures found = {0};
     for (Id i = 0; i < functions->pairs.count; i++) {
         const Pair pair = functions->pairs.items[i];
-        const Change change =
-            pair_change(functions, pair, on_calls ? MEASURE_CALLS : MEASURE_SELF, limit->metric);
+        const bool is_unfocused = !share_is_known(trial, pair, measure);
+        const Change change = measure_pair(trial, pair, measure, is_unfocused);
         const Cost exemption =
             exemptions[graph.vertex_of[pair_side(pair)][pair.node[pair_side(pair)]]];
         const Change fair = {cost_saturated_sum(change.old, exemption), change.new};
@@ -271,6 +358,7 @@ static void judge_functions(const Trial *trial)
             (on_calls || allowance_exceeded(trial->gate->noise, change_delta(fair), old_total))) {
             VECTOR_PUSH(&scratch, &found, failure_of_pair(trial, pair, change));
             VECTOR_LAST(&found).excused = MAX(exemption, 0);
+            VECTOR_LAST(&found).is_unfocused = is_unfocused;
         }
     }
     const Id *order = ids_sorted(&scratch, found.count, larger_growth_first, found.items);
@@ -285,13 +373,19 @@ static void judge_functions(const Trial *trial)
 static void judge_calls(const Trial *trial, const PairList *found)
 {
     const Limit *limit = trial->limit;
+    bool is_unfocused = false, all_outside = true;
+    for (Id i = 0; i < found->count; i++) {
+        is_unfocused |= !share_is_known(trial, found->items[i], MEASURE_CALLS);
+        all_outside &= is_outside(trial, found->items[i]);
+    }
+    is_unfocused |= all_outside;
     Change change = {0, 0};
     for (Id i = 0; i < found->count; i++) {
-        const Change calls = pair_change(&trial->comparison->functions, found->items[i],
-                                         MEASURE_CALLS, limit->metric);
+        const Change calls = measure_pair(trial, found->items[i], MEASURE_CALLS, is_unfocused);
         change = (Change){change.old + calls.old, change.new + calls.new};
     }
     Failure failure = failure_of_pair(trial, found->items[0], change);
+    failure.is_unfocused = is_unfocused;
     if (found->count > 1)
         failure.function = text_copy(trial->arena, text_of(limit->function));
     judge_cost(trial, failure);
@@ -314,12 +408,12 @@ static bool judge_named(const Trial *trial)
 static bool check_attributed(const Trial *trial)
 {
     const Selection *side = &trial->comparison->sides[NEW];
-    const CallGraph *graph = &side->graph;
+    const CallGraph *graph = call_graph_unfocused(&side->graph);
     const NameId name = names_find(graph->grouping.names, text_of(NO_STACK_FUNCTION));
     for (NodeId node = 0; node < graph->count && name != ID_NONE; node++) {
         const Cost cost = cost_row(&graph->self, node)[trial->limit->metric.id[NEW]];
         if (call_graph_identity(graph, node)->name == name && cost != 0 &&
-            side->filter->match.count > 0 && !side->kept[node])
+            trial->result->filter->match.count > 0 && !side->kept[node])
             return FAIL(
                 trial->error,
                 "%s: %s %s have no stack and may be any function's, so only the whole can "
@@ -329,12 +423,15 @@ static bool check_attributed(const Trial *trial)
     return true;
 }
 
-bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison, const Totals *totals,
-                Verdict *verdict, Error *error)
+bool gate_judge(Arena *arena, const Gate *gate, const Result *result, Verdict *verdict,
+                Error *error)
 {
+    const Comparison *comparison = result->comparison;
+    const Pairs unfocused = pairs_unfocused(&comparison->functions);
     for (Id i = 0; i < gate->limits.count; i++) {
-        const Trial trial = {arena,   gate, comparison, totals, &gate->limits.items[i],
-                             verdict, error};
+        const Trial trial = {
+            arena,   gate, result, comparison, &result->totals, &unfocused, &gate->limits.items[i],
+            verdict, error};
         const LimitKind kind = trial.limit->kind;
         if (!check_attributed(&trial))
             return false;

@@ -2,7 +2,6 @@
 
 #include "callsift/base/path.h"
 #include "callsift/view/causes.h"
-#include "callsift/view/stacks.h"
 
 void history_init(History *history, Arena *arena, uint32_t run_count)
 {
@@ -142,9 +141,12 @@ static NameId name_cause(History *history, const Pairs *functions, const Cause *
                                                               cause->pair.node[side])));
 }
 
-void history_add_run(Arena *scratch, History *history, Id run, const Comparison *comparison,
-                     const Totals *totals, const MetricPairs *metrics, bool with_functions)
+void history_add_run(Arena *scratch, History *history, Id run, const Result *result,
+                     bool with_functions)
 {
+    const Comparison *comparison = result->comparison;
+    const Totals *totals = &result->totals;
+    const MetricPairs *metrics = &result->shown;
     const Pairs *functions = &comparison->functions;
     const Id before = history->last_run;
     const Id *tracks = with_functions ? follow_functions(scratch, history, comparison) : NULL;
@@ -155,7 +157,7 @@ void history_add_run(Arena *scratch, History *history, Id run, const Comparison 
         total->bound = bound_join(total->bound, total_bound(totals->inside, metric));
         const bool is_step = before != ID_NONE && note_step(total, before, run);
         const Causes causes = is_step || (tracks && before != ID_NONE)
-                                  ? query_causes(scratch, comparison, totals, metric)
+                                  ? view_causes(scratch, result, metric)
                                   : (Causes){.change = 0};
         if (is_step && causes.is_clear)
             total->cause = name_cause(history, functions, causes.list.items);
@@ -164,8 +166,9 @@ void history_add_run(Arena *scratch, History *history, Id run, const Comparison 
             if (tracks[i] == ID_NONE)
                 continue;
             Series *own = &series[tracks[i]];
-            own->values[run] = pair_change(functions, pair, MEASURE_SELF, metric).new;
-            own->bound = bound_join(own->bound, profile_bound(functions->sides[NEW].graph.profile));
+            const Figure self = view_function(result, pair).self;
+            own->values[run] = figure_change(&self, metric).new;
+            own->bound = bound_join(own->bound, figure_bound(result, &self, metric));
             if (before != ID_NONE && note_step(own, before, run))
                 own->cause = name_cause(history, functions, cause_behind(&causes, pair));
         }
@@ -202,30 +205,27 @@ static Id track_of(History *history, const CallGraph *graph, NodeId node)
 static void add_share(History *history, const CallGraph *graph, NodeId node, Id event, Id run,
                       Cost cost)
 {
-    if (cost != 0)
-        add_cost(history, track_of(history, graph, node), event, run, cost);
     add_cost(history, history->total, event, run, cost);
+    if (cost == 0)
+        return;
+    const Id track = track_of(history, graph, node);
+    add_cost(history, track, event, run, cost);
+    history->series.items[track + event].bound |= call_graph_self_bound(graph, node);
 }
 
-bool history_add_moment(Arena *scratch, History *history, Id run, const Selection *selection,
-                        const IdList *metrics, Error *error)
+void history_add_moment(History *history, Id run, const Result *result)
 {
+    const Selection *selection = result->functions[NEW];
     const CallGraph *graph = &selection->graph;
-    for (Id event = 0; event < metrics->count; event++) {
-        const MetricId metric = metrics->items[event];
-        Stacks stacks = {.root = ID_NONE};
-        if (selection->filter->root && !query_stacks(scratch, selection, metric, &stacks, error))
-            return false;
+    for (Id event = 0; event < result->shown.count; event++) {
+        const MetricId metric = result->shown.items[event].id[NEW];
         add_cost(history, history->total, event, run, 0);
-        for (FrameId id = 0; id < stacks.tree.frames.count; id++)
-            add_share(history, graph, stacks.tree.frames.items[id].item, event, run,
-                      *cost_row(&stacks.tree.self, id));
-        history->is_estimated |= selection->filter->root && !stacks_are_exact(&stacks);
-        for (NodeId node = 0; node < graph->count && !selection->filter->root; node++)
+        history->series.items[history->total + event].bound |=
+            result->totals.inside[NEW].bounds[metric];
+        for (NodeId node = 0; node < graph->count; node++)
             if (selection->kept[node])
                 add_share(history, graph, node, event, run, cost_row(&graph->self, node)[metric]);
     }
-    return true;
 }
 
 void history_add_total(History *history, Id run, Cost total)
@@ -234,9 +234,10 @@ void history_add_total(History *history, Id run, Cost total)
         add_cost(history, history->total, event, run, total);
 }
 
-void history_add_parts(Arena *scratch, History *history, const Id *run_of,
-                       const Selection *selection, const IdList *metrics)
+void history_add_parts(Arena *scratch, History *history, const Id *run_of, const Result *result)
 {
+    const Selection *selection = result->functions[NEW];
+    const MetricPairs *metrics = &result->shown;
     const CallGraph *graph = &selection->graph;
     const Profile *profile = graph->profile;
     const CostTable costs =
@@ -248,7 +249,7 @@ void history_add_parts(Arena *scratch, History *history, const Id *run_of,
         const NodeId node = graph->grouping.group_of[share.function];
         for (Id event = 0; event < metrics->count && selection->kept[node]; event++)
             add_share(history, graph, node, event, run_of[share.part],
-                      cost_row(&costs, i)[metrics->items[event]]);
+                      cost_row(&costs, i)[metrics->items[event].id[NEW]]);
     }
 }
 
@@ -277,8 +278,6 @@ void history_end_moments(History *history, const bool *has_functions)
     const uint32_t width = history->events.count;
     for (Id id = 0; id < history->series.count; id++) {
         Series *series = &all[id];
-        if (id >= width && history->is_estimated)
-            series->bound = ESTIMATE;
         for (Id run = 0, before = ID_NONE; run < history->run_count; run++) {
             if (id >= width && !has_functions[run])
                 series->values[run] = COST_ABSENT;

@@ -1,6 +1,7 @@
 // The lines of all functions, old beside new.
 #include "callsift/base/path.h"
-#include "callsift/view/base_rows.h"
+#include "callsift/view/listing.h"
+#include "lines.h"
 
 // What is gone has a row for each function and file.
 typedef struct {
@@ -14,13 +15,13 @@ typedef struct {
     Id pair;
     NameId file;
     uint64_t line;
+    Bound bound;
 } Stray;
 
 typedef struct {
     Arena *arena;
-    const Comparison *comparison;
-    MetricPair sort;
-    LineChanges lines;
+    const Result *result;
+    Rows *rows;
     KEY_TABLE(RowKey) keys;
     VECTOR(Cost) largest; // by row: the change of its function
 
@@ -33,32 +34,29 @@ typedef struct {
 
 static const Names *names_of(const Summing *summing, int side)
 {
-    return summing->comparison->functions.sides[side].graph.grouping.names;
+    return result_graph(summing->result, side)->grouping.names;
 }
 
-// Either of the costs may be NULL.
-static Id add_costs(Summing *summing, RowKey key, Pair pair, const Cost *const costs[SIDES])
+static Id add_costs(Summing *summing, RowKey key, Pair pair, Figure figure)
 {
     Arena *arena = summing->arena;
-    LineChanges *lines = &summing->lines;
+    Rows *rows = summing->rows;
     const Id id = KEY_TABLE_ADD(arena, &summing->keys, &key);
     const char *file =
         names_string(names_of(summing, key.gone_from == ID_NONE ? NEW : OLD), key.file);
-    LineChange *row = VECTOR_REACH(arena, &lines->rows, id, (LineChange){file, key.line, pair});
-    Cost own[SIDES] = {0, 0};
+    Line *row = VECTOR_REACH(arena, &rows->lines, id, (Line){pair, file, key.line});
     for (int s = 0; s < SIDES; s++) {
-        Cost *sums = cost_table_reach(arena, &lines->self[s], id);
-        if (costs[s]) {
-            costs_add(sums, costs[s], lines->self[s].width);
-            own[s] = costs[s][summing->sort.id[s]];
-            row->is_on[s] = true;
-        }
+        Cost *sums = cost_table_reach(arena, &rows->line_costs[s], id);
+        if (figure.costs[s])
+            costs_add(sums, figure.costs[s], rows->line_costs[s].width);
+        row->is_on[s] |= figure.costs[s] != NULL;
+        row->is_estimate[s] |= figure.bounds[s] != EXACT;
     }
+    const Cost size = cost_magnitude(change_delta(figure_change(&figure, summing->result->sort)));
     Cost *largest = VECTOR_REACH(arena, &summing->largest, id, -1);
-    if (cost_magnitude(sides_delta(own)) > *largest &&
-        (pair.node[NEW] != ID_NONE || key.gone_from != ID_NONE)) {
-        *largest = cost_magnitude(sides_delta(own));
-        row->function = pair;
+    if (size > *largest && (pair.node[NEW] != ID_NONE || key.gone_from != ID_NONE)) {
+        *largest = size;
+        row->pair = pair;
     }
     return id;
 }
@@ -74,19 +72,16 @@ static RowKey arrival_key(Summing *summing, int side, NameId file, uint64_t line
 static void add_function(Summing *summing, const PositionIndex indexes[SIDES], Id index)
 {
     Arena scratch = {0};
-    const Pair pair = summing->comparison->functions.pairs.items[index];
-    const PositionChanges changes =
-        query_position_changes(&scratch, summing->comparison, indexes, pair, summing->sort);
+    const Pair pair = summing->result->comparison->functions.pairs.items[index];
+    const Listing changes = view_listing(&scratch, summing->result, indexes, pair, GRAIN_LINE);
     const PositionRows *old = &changes.sides[OLD], *new = &changes.sides[NEW];
     for (Id id = 0; id < new->rows.count; id++) {
         const PositionRow *row = &new->rows.items[id];
         const Id partner = changes.old_of[id];
         if (row->kind != AT_SELF)
             continue;
-        const Cost *const costs[SIDES] = {
-            partner != ID_NONE ? cost_row(&old->costs, partner) : NULL, cost_row(&new->costs, id)};
-        const Id sum =
-            add_costs(summing, (RowKey){row->position.line, row->file, ID_NONE}, pair, costs);
+        const Id sum = add_costs(summing, (RowKey){row->position.line, row->file, ID_NONE}, pair,
+                                 listing_figure(&changes, id));
         const RowKey key = arrival_key(summing, NEW, row->file, row->position.line);
         if (partner == ID_NONE &&
             KEY_TABLE_ADD(summing->arena, &summing->arrivals, &key) == summing->arrival_rows.count)
@@ -99,7 +94,8 @@ static void add_function(Summing *summing, const PositionIndex indexes[SIDES], I
         costs_add(cost_table_reach(summing->arena, &summing->stray_costs, summing->strays.count),
                   cost_row(&old->costs, changes.gone.items[i]), old->costs.width);
         VECTOR_PUSH(summing->arena, &summing->strays,
-                    (Stray){index, row->file, row->position.line});
+                    (Stray){index, row->file, row->position.line,
+                            position_bound(old, changes.gone.items[i])});
     }
     arena_free(&scratch);
 }
@@ -114,58 +110,19 @@ static void add_strays(Summing *summing)
         const RowKey key = stray.line > 0 && arrival < summing->arrival_rows.count
                                ? summing->keys.items[summing->arrival_rows.items[arrival]]
                                : (RowKey){0, stray.file, stray.pair};
-        add_costs(summing, key, summing->comparison->functions.pairs.items[stray.pair],
-                  (const Cost *const[]){cost_row(&summing->stray_costs, i), NULL});
+        add_costs(summing, key, summing->result->comparison->functions.pairs.items[stray.pair],
+                  (Figure){{cost_row(&summing->stray_costs, i)}, {stray.bound}});
     }
 }
 
-static int by_place(const void *context, Id a, Id b)
+void lines_compare(Arena *arena, Rows *rows)
 {
-    const LineChange *rows = context;
-    const int order = strcmp(rows[a].file, rows[b].file);
-    return order != 0 ? order : COMPARE(rows[a].line, rows[b].line);
-}
-
-static void rank_lines(Arena *arena, LineChanges *lines, const ChangeOrder *order, uint32_t limit)
-{
-    Ranked *entries = ARENA_NEW(arena, Ranked, lines->rows.count);
-    uint32_t count = 0;
-    for (Id row = 0; row < lines->rows.count; row++) {
-        bool changed = false;
-        for (Id i = 0; i < order->telling; i++)
-            changed |= change_delta(line_change(lines, row, order->shown.items[i])) != 0;
-        if (changed)
-            entries[count++] =
-                (Ranked){cost_magnitude(change_delta(line_change(lines, row, order->sort))), row};
-    }
-    Ranking ranking = ranking_start(arena, entries, count, by_place, lines->rows.items);
-    lines->first = ranking_take(&ranking, limit);
-    lines->rest_count = count - lines->first.count;
-    Change *rest = ARENA_NEW(arena, Change, order->shown.count);
-    for (uint32_t k = ranking.next; k < count; k++) {
-        for (Id i = 0; i < order->shown.count; i++) {
-            const Change change = line_change(lines, ranking.entries[k].id, order->shown.items[i]);
-            rest[i] = (Change){rest[i].old + change.old, rest[i].new + change.new};
-        }
-    }
-    lines->rest = rest;
-}
-
-LineChanges query_line_changes(Arena *arena, const Comparison *comparison, const ChangeOrder *order,
-                               uint32_t limit)
-{
-    const Groups *sides = comparison->functions.sides;
-    Summing summing = {arena, comparison, order->sort};
-    PositionIndex indexes[SIDES];
-    for (int s = 0; s < SIDES; s++) {
-        indexes[s] = position_index_build(arena, &sides[s].graph);
-        summing.lines.self[s] = cost_table_new(arena, 0, sides[s].graph.self.width, 0);
-    }
-    summing.stray_costs = cost_table_new(arena, 0, sides[OLD].graph.self.width, 0);
+    const Result *result = rows->result;
+    Summing summing = {arena, result, rows};
+    const PositionIndex *indexes = view_position_indexes(arena, result);
+    summing.stray_costs = cost_table_new(arena, 0, result->metrics[OLD]->count, 0);
     names_init(&summing.file_names, arena);
-    for (Id i = 0; i < comparison->functions.pairs.count; i++)
+    for (Id i = 0; i < result->comparison->functions.pairs.count; i++)
         add_function(&summing, indexes, i);
     add_strays(&summing);
-    rank_lines(arena, &summing.lines, order, limit);
-    return summing.lines;
 }

@@ -69,10 +69,16 @@ bool comparison_find_one(Arena *arena, const Comparison *comparison, const char 
         if (named.count > 1)
             return nodes_fail_ambiguous(arena, graph, name, named, error);
     }
-    // Either this says what is wrong, or each side has one that could not be paired.
-    for (int s = 0; s < SIDES; s++)
-        if (!node_find_one(arena, &comparison->functions.sides[s].graph, name, &pair->node[s],
-                           error))
-            return false;
+    if (found.count == 0)
+        return nodes_fail_unknown(arena, &comparison->functions.sides[OLD].graph, name, error);
+    // Each side has one that could not be paired.
+    for (int s = 0; s < SIDES; s++) {
+        const CallGraph *graph = &comparison->functions.sides[s].graph;
+        const IdList named = find_exactly(arena, comparison, s, name);
+        if (named.count != 1)
+            return named.count == 0 ? nodes_fail_unknown(arena, graph, name, error)
+                                    : nodes_fail_ambiguous(arena, graph, name, named, error);
+        pair->node[s] = named.items[0];
+    }
     return true;
 }

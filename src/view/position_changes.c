@@ -1,7 +1,7 @@
 // The lines of one function, old beside new.
 #include "callsift/analysis/alignment.h"
 #include "callsift/base/path.h"
-#include "callsift/view/base_rows.h"
+#include "callsift/view/listing.h"
 
 static bool has_lines(const Profile *profile)
 {
@@ -11,10 +11,10 @@ static bool has_lines(const Profile *profile)
     return false;
 }
 
-bool comparison_check_lines(const Comparison *comparison, Error *error)
+bool result_check_lines(const Result *result, Error *error)
 {
-    const Profile *old = comparison->sides[OLD].graph.profile;
-    return has_lines(old) || !has_lines(comparison->sides[NEW].graph.profile) ||
+    const Profile *old = result->profiles[OLD];
+    return !result->has_old || has_lines(old) || !has_lines(result->profiles[NEW]) ||
            FAIL(error,
                 "%s has no lines to compare; it is a compact merge, or its program had no debug "
                 "information",
@@ -27,15 +27,16 @@ typedef struct {
     IdList starts; // by line, and one more: where its rows begin in PositionRows.order
     NameId file;
     bool is_taken;
-} Section;
+} FileLines;
 
-typedef VECTOR(Section) Sections;
+typedef VECTOR(FileLines) FileList;
 
 typedef struct {
     Arena *arena;
     const Comparison *comparison;
     Pair pair;
-    PositionChanges *result;
+    Listing *result;
+    Id *old_of;
     bool *is_matched; // by old row
 } Matching;
 
@@ -50,16 +51,16 @@ static uint64_t callee_key(const Comparison *comparison, int side, const Positio
     return side == OLD ? row->target : comparison->paired[NEW].partner[row->target];
 }
 
-static Sections find_sections(const Matching *matching, int side)
+static FileList find_sections(const Matching *matching, int side)
 {
     Arena *arena = matching->arena;
     const PositionRows *rows = &matching->result->sides[side];
-    Sections sections = {0};
+    FileList sections = {0};
     for (uint32_t i = 0; i < rows->rows.count; i++) {
         const PositionRow *row = row_at(rows, i);
         if (i == 0 || row->file != row_at(rows, i - 1)->file)
-            VECTOR_PUSH(arena, &sections, (Section){.file = row->file});
-        Section *section = &VECTOR_LAST(&sections);
+            VECTOR_PUSH(arena, &sections, (FileLines){.file = row->file});
+        FileLines *section = &VECTOR_LAST(&sections);
         if (section->lines.count == 0 ||
             VECTOR_LAST(&section->lines).number != row->position.line) {
             VECTOR_PUSH(arena, &section->lines, (CodeLine){row->position.line});
@@ -85,13 +86,13 @@ static void match_rows(const Matching *matching, PositionRow old, const Id *new_
         old.kind = new->kind;
         old.target = new->kind == AT_SELF ? 0 : callee_key(matching->comparison, NEW, new);
         const Id partner = KEY_TABLE_FIND(&sides[OLD].rows, &old);
-        matching->result->old_of[sides[NEW].order[j]] = partner;
+        matching->old_of[sides[NEW].order[j]] = partner;
         if (partner != ID_NONE)
             matching->is_matched[partner] = true;
     }
 }
 
-static void match_section(const Matching *matching, Section *old, Section *new)
+static void match_section(const Matching *matching, FileLines *old, FileLines *new)
 {
     const Change calls = pair_change(&matching->comparison->functions, matching->pair,
                                      MEASURE_CALLS, (MetricPair){{0, 0}});
@@ -116,15 +117,15 @@ static Text file_key(const Matching *matching, int side, NameId file, unsigned c
 }
 
 // Files go by ever less of their paths. The function's own file may also have been renamed.
-static void match_sections(const Matching *matching, const Sections sections[SIDES])
+static void match_sections(const Matching *matching, const FileList sections[SIDES])
 {
     static const unsigned COMPONENTS[] = {3, 1, 0};
     for (size_t round = 0; round < COUNT_OF(COMPONENTS); round++) {
         for (Id j = 0; j < sections[NEW].count; j++) {
-            Section *new = &sections[NEW].items[j];
+            FileLines *new = &sections[NEW].items[j];
             const Text key = file_key(matching, NEW, new->file, COMPONENTS[round]);
             for (Id i = 0; i < sections[OLD].count && !new->is_taken; i++) {
-                Section *old = &sections[OLD].items[i];
+                FileLines *old = &sections[OLD].items[i];
                 if (!old->is_taken && key.length > 0 &&
                     text_equal(key, file_key(matching, OLD, old->file, COMPONENTS[round])))
                     match_section(matching, old, new);
@@ -133,23 +134,27 @@ static void match_sections(const Matching *matching, const Sections sections[SID
     }
 }
 
-PositionChanges query_position_changes(Arena *arena, const Comparison *comparison,
-                                       const PositionIndex indexes[SIDES], Pair pair,
-                                       MetricPair order)
+Listing view_listing(Arena *arena, const Result *result, const PositionIndex indexes[SIDES],
+                     Pair pair, Grain grain)
 {
-    PositionChanges result = {0};
+    Listing listing = {result};
+    const PositionRows *old = &listing.sides[OLD];
     for (int s = 0; s < SIDES; s++)
         if (pair.node[s] != ID_NONE)
-            result.sides[s] =
-                query_positions(arena, &indexes[s], pair.node[s], GRAIN_LINE, order.id[s]);
-    result.old_of = arena_ids(arena, result.sides[NEW].rows.count);
-    const Matching matching = {arena, comparison, pair, &result,
-                               ARENA_NEW(arena, bool, result.sides[OLD].rows.count)};
+            listing.sides[s] =
+                positions_of(arena, &indexes[s], pair.node[s], grain, result->sort.id[s]);
+    const Matching matching = {arena,
+                               result->comparison,
+                               pair,
+                               &listing,
+                               arena_ids(arena, listing.sides[NEW].rows.count),
+                               ARENA_NEW(arena, bool, old->rows.count)};
+    listing.old_of = matching.old_of;
     if (pair.node[OLD] != ID_NONE && pair.node[NEW] != ID_NONE)
-        match_sections(&matching, (const Sections[]){find_sections(&matching, OLD),
+        match_sections(&matching, (const FileList[]){find_sections(&matching, OLD),
                                                      find_sections(&matching, NEW)});
-    for (Id i = 0; i < result.sides[OLD].rows.count; i++)
-        if (!matching.is_matched[result.sides[OLD].order[i]])
-            VECTOR_PUSH(arena, &result.gone, result.sides[OLD].order[i]);
-    return result;
+    for (Id i = 0; i < old->rows.count; i++)
+        if (!matching.is_matched[old->order[i]])
+            VECTOR_PUSH(arena, &listing.gone, old->order[i]);
+    return listing;
 }

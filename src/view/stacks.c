@@ -1,22 +1,24 @@
 #include "callsift/view/stacks.h"
 
-#include "callsift/view/find.h"
-
-bool query_stacks(Arena *arena, const Selection *selection, MetricId metric, Stacks *stacks,
-                  Error *error)
+Stacks view_stacks(Arena *arena, const Result *result, int side)
 {
-    const char *name = selection->filter->root;
-    NodeId root = ID_NONE;
-    if (name && !node_find_one(arena, &selection->graph, name, &root, error))
-        return false;
-    const FlameStacks found = flame_stacks(arena, &selection->graph, metric, root);
-    *stacks = (Stacks){found.tree, found.source, root, 0};
+    const Selection *selection = result->sides[side];
+    const CallGraph *graph = &selection->graph;
+    const MetricId metric = result->sort.id[side];
+    const FlameStacks found = graph->focus ? graph->focus->stacks[metric]
+                                           : flame_stacks(arena, graph, metric, &(Ends){{NULL}});
+    Stacks stacks = {found.tree, found.source};
+    const bool drops = filter_drops(result->filter);
     // A hidden function that had to stay is the base only of the stacks that hold nothing else.
-    if (selection->hide)
-        stacks->tree = stack_tree_map(arena, &found.tree, NULL, selection->hide);
-    for (FrameId id = 0; id < found.tree.frames.count; id++)
-        stacks->total += *cost_row(&found.tree.self, id);
-    return true;
+    if (selection->hide || drops)
+        stacks.tree = stack_tree_map(arena, &found.tree, NULL, selection->hide);
+    for (FrameId id = 0; id < stacks.tree.frames.count; id++) {
+        Cost *self = cost_row(&stacks.tree.self, id);
+        if (drops && !selection->kept[stacks.tree.frames.items[id].item])
+            *self = 0;
+        stacks.total += *self;
+    }
+    return stacks;
 }
 
 // Adds a side's stacks to the tree of both, in that side's column, and returns each frame's place.
@@ -33,18 +35,17 @@ static const FrameId *overlay(Arena *arena, const Comparison *comparison, int si
         const bool is_clone = parent != ID_NONE &&
                               own->frames.items[frame->parent].item != frame->item &&
                               paired->of_whole[own->frames.items[frame->parent].item] == group;
-        // The line tells a function that only the old side has from a new one of the same number.
-        const Frame key = side == OLD && partner != ID_NONE
-                              ? (Frame){parent, partner, NEW}
-                              : (Frame){parent, group, (uint64_t)side};
+        Frame key = {parent, side == OLD ? partner : group};
+        if (key.item == ID_NONE)
+            key.item = comparison->paired[NEW].grouping.groups.count + group;
         image[id] = is_clone ? parent : stack_tree_frame(arena, both, key);
         cost_row(&both->self, image[id])[side] += *cost_row(&own->self, id);
     }
     return image;
 }
 
-const StackChange *query_stack_changes(Arena *arena, const Comparison *comparison,
-                                       const StackTree *old, const StackTree *new)
+const StackChange *view_stack_changes(Arena *arena, const Comparison *comparison,
+                                      const StackTree *old, const StackTree *new)
 {
     StackTree both = stack_tree_new(arena, SIDES);
     overlay(arena, comparison, OLD, old, &both);
@@ -71,13 +72,13 @@ static Cost breadth(const CallTree *tree, FrameId frame)
 static int wider_first(const void *context, Id a, Id b)
 {
     const CallTree *tree = context;
-    const Frame *frames = tree->stacks.frames.items;
+    const CallGraph *graph = call_tree_graph(tree, a), *new = tree->graphs[NEW];
     int order = COMPARE(breadth(tree, b), breadth(tree, a));
     if (order == 0)
-        order = COMPARE(frames[b].line, frames[a].line);
+        order = COMPARE(call_tree_graph(tree, b) == new, graph == new);
     return order != 0 ? order
-                      : grouping_compare(&call_tree_graph(tree, a)->grouping, frames[a].item,
-                                         frames[b].item);
+                      : grouping_compare(&graph->grouping, call_tree_node(tree, a),
+                                         call_tree_node(tree, b));
 }
 
 static void sort_children(Arena *arena, CallTree *tree)
@@ -94,25 +95,23 @@ static void sort_children(Arena *arena, CallTree *tree)
     arena_release(arena, keys);
 }
 
-CallTree query_call_tree(Arena *arena, const CallGraph *graph, const Stacks *stacks,
-                         const Stacks *old, const Comparison *comparison, bool reverse, Cost least)
+CallTree view_call_tree(Arena *arena, const Result *result, const Stacks stacks[SIDES],
+                        bool reverse, Cost least)
 {
-    CallTree tree = {{NULL, graph},
+    const bool has_old = result->has_old;
+    CallTree tree = {{result_graph(result, OLD), result_graph(result, NEW)},
                      stack_tree_new(arena, SIDES),
-                     .total = {old ? old->total : 0, stacks->total},
-                     stacks_are_exact(stacks) && (!old || stacks_are_exact(old)),
+                     .total = {has_old ? stacks[OLD].total : 0, stacks[NEW].total},
+                     stacks_are_exact(&stacks[NEW]) && (!has_old || stacks_are_exact(&stacks[OLD])),
                      reverse};
-    for (int s = SIDES; s-- > (old ? OLD : NEW);) {
-        StackTree own = (s == NEW ? stacks : old)->tree;
+    for (int s = SIDES; s-- > (has_old ? OLD : NEW);) {
+        StackTree own = stacks[s].tree;
         if (reverse)
             flame_reverse(arena, &own, least, MOST_REVERSED_ROWS);
-        if (comparison) {
-            tree.graphs[s] = &comparison->functions.sides[s].graph;
-            overlay(arena, comparison, s, &own, &tree.stacks);
-        }
-        for (FrameId id = 0; id < own.frames.count && !comparison; id++) {
-            const Frame frame = {own.frames.items[id].parent, own.frames.items[id].item, NEW};
-            stack_tree_frame(arena, &tree.stacks, frame);
+        if (has_old)
+            overlay(arena, result->comparison, s, &own, &tree.stacks);
+        for (FrameId id = 0; id < own.frames.count && !has_old; id++) {
+            stack_tree_frame(arena, &tree.stacks, own.frames.items[id]);
             cost_row(&tree.stacks.self, id)[NEW] = *cost_row(&own.self, id);
         }
     }

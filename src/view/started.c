@@ -3,7 +3,7 @@
 // So a function that starts any answers for all of them.
 #include "callsift/base/path.h"
 #include "callsift/model/symbol.h"
-#include "callsift/view/comparison.h"
+#include "callsift/view/totals.h"
 
 #define MAKES_THREAD "pthread_create thrd_create"
 #define RUNS_PROGRAM                                                                               \
@@ -236,7 +236,8 @@ static Total sum_started(Arena *arena, const CallGraph *graph, NodeId node, Star
 
 Started comparison_started(Arena *arena, const Comparison *comparison, Pair pair, StartedKind kind)
 {
-    const Groups *sides = comparison->functions.sides;
+    const Pairs whole = pairs_unfocused(&comparison->functions);
+    const Selection *sides = whole.sides;
     Starter starters[SIDES] = {{.overlap = ID_NONE}, {.overlap = ID_NONE}};
     for (int s = 0; s < SIDES; s++)
         if (pair.node[s] != ID_NONE)
@@ -276,7 +277,7 @@ static bool measures_from_start(const CallGraph *graph)
 Omission comparison_find_omission(Arena *arena, const Comparison *comparison, NodeId node,
                                   StartedKind kind)
 {
-    const CallGraph *graph = &comparison->functions.sides[NEW].graph;
+    const CallGraph *graph = call_graph_unfocused(&comparison->functions.sides[NEW].graph);
     const Origin *origin = &graph->profile->origin;
     // A part of a run is not meant to have it all, and a thread need not allocate or be sampled.
     if (graph->profile->coverage.subset.what || !profile_counts_calls(graph->profile) ||

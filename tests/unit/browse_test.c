@@ -102,7 +102,7 @@ static void check_screen(const Screen *screen)
 
 static Key random_key(Random *random, const Screen *screen)
 {
-    static const char TYPED[] = "tlFOcsanNTfrpd/eimovw?jjkgG \x15\xe6\xbc\x01";
+    static const char TYPED[] = "tlFOcsanNTfrpdzZhuuR/eimovw?jjkgG \x15\xe6\xbc\x01";
     if (random_below(random, 2) == 0)
         return (Key){(unsigned char)TYPED[random_below(random, sizeof TYPED - 1)]};
     const int code = KEY_ENTER + (int)random_below(random, KEY_CLICK - KEY_ENTER + 3);
@@ -139,7 +139,7 @@ static bool run_session(const char *options, Random *random, unsigned keys)
     CHECK(arguments_parse(&session, count, words) &&
           settings_complete(&session.settings, &session.error));
     const Host host = {NULL, announce_nothing, pretend_to_edit};
-    BrowseOptions browsing = {&session.settings.common, &session.settings.top};
+    BrowseOptions browsing = {&session.settings.common, &session.settings.show};
     browsing.large_bytes = random_below(random, 2) == 0 ? 0 : UINT64_MAX;
     browsing.short_names = random_below(random, 8) > 0;
     CHECK(session_sources(&session, session.settings.operands, browsing.sources));

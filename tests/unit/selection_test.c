@@ -1,12 +1,12 @@
 // What holds for every selection, on programs that call their functions at random.
 #include "callsift/read/load.h"
+#include "callsift/view/rows.h"
 #include "callsift/view/stacks.h"
-#include "callsift/view/top.h"
 #include "harness.h"
 
 #include <inttypes.h>
 
-enum { SEEDS = 2000, FUNCTIONS = 10, FILES = 3, DEEPEST = 6 };
+enum { SEEDS = 3000, FUNCTIONS = 10, FILES = 3, DEEPEST = 6 };
 
 typedef enum {
     NO_CYCLES,
@@ -24,7 +24,36 @@ typedef struct {
     uint32_t running[FUNCTIONS];
     Cost total, inclusive[FUNCTIONS];
     Cost charged[FUNCTIONS]; // the self cost once the hidden ones have passed theirs up
+
+    uint32_t root, leaf; // FUNCTIONS for none
+    uint32_t stack[DEEPEST + 1];
+    Cost in_focus, focused_self[FUNCTIONS], focused_inclusive[FUNCTIONS], focused_calls[FUNCTIONS];
 } Simulation;
+
+// Cuts the stack at the root and the leaf, and gives the cost to what is left of it.
+static void charge_focus(Simulation *run, unsigned depth, Cost cost)
+{
+    unsigned first = 0;
+    while (first <= depth && run->root != FUNCTIONS && run->stack[first] != run->root)
+        first++;
+    if (first > depth)
+        return;
+    run->focused_calls[run->stack[depth]] += depth > 0;
+    unsigned last = first;
+    while (last < depth && run->stack[last] != run->leaf)
+        last++;
+    if (run->leaf != FUNCTIONS && run->stack[last] != run->leaf)
+        return;
+    while (last > first && run->hidden[run->stack[last]])
+        last--;
+    run->in_focus += cost;
+    run->focused_self[run->stack[last]] += cost;
+    bool is_on_stack[FUNCTIONS] = {false};
+    for (unsigned i = first; i <= last; i++)
+        is_on_stack[run->stack[i]] = true;
+    for (uint32_t function = 0; function < FUNCTIONS; function++)
+        run->focused_inclusive[function] += is_on_stack[function] ? cost : 0;
+}
 
 static void write_name(Simulation *run, const char *file_key, const char *key, uint32_t function,
                        bool nested)
@@ -42,6 +71,8 @@ static Cost simulate(Simulation *run, uint32_t function, uint32_t heir, unsigned
     heir = run->hidden[function] ? heir : function;
     run->charged[heir] += cost;
     run->total += cost;
+    run->stack[depth] = function;
+    charge_focus(run, depth, cost);
     write_name(run, "fl", "fn", function, nested);
     buffer_printf(&run->text, "1 %" PRId64 "\n", cost);
 
@@ -80,16 +111,16 @@ static void choose_functions(Arena *arena, Random *random, Patterns *patterns, b
 }
 
 // Returns the sum of the self costs.
-static Cost check_groups(Arena *arena, const Selection *selection, GroupBy by, Cost total)
+static Cost check_groups(Arena *arena, const Result *result, GroupBy by, Cost total)
 {
-    Groups groups;
+    Rows rows;
     Error error;
-    CHECK(selection_group(arena, selection, by, &groups, &error));
-    const TopRows rows = query_functions(arena, &groups, (Order){0, UINT32_MAX}, false, NULL);
+    CHECK(view_rows(arena, result, by, &rows, &error));
+    const IdList order = rows_sort(arena, &rows, (RowOrder){.limit = UINT32_MAX}).ids;
     Cost sum = 0;
-    for (Id i = 0; i < rows.ids.count; i++) {
-        const Cost self = *cost_row(&groups.graph.self, rows.ids.items[i]);
-        const Cost inclusive = *cost_row(&groups.graph.inclusive, rows.ids.items[i]);
+    for (Id i = 0; i < order.count; i++) {
+        const Row row = rows_at(&rows, order.items[i]);
+        const Cost self = row.self.costs[NEW][0], inclusive = row.inclusive.costs[NEW][0];
         CHECK(0 <= self && self <= inclusive && inclusive <= total);
         sum += self;
     }
@@ -115,11 +146,10 @@ static void check_against_truth(const Simulation *run, const Selection *selectio
 static void check_files(Arena *arena, const Selection *selection)
 {
     const CallGraph *graph = &selection->graph;
-    const Selection unhidden = {selection->filter,
-                                {graph->profile, graph->costs->unhidden, graph->grouping,
+    const Selection unhidden = {{graph->profile, graph->costs->unhidden, graph->grouping,
                                  graph->count, .self = graph->self},
                                 selection->kept};
-    Groups files, plain;
+    Selection files, plain;
     Error error;
     CHECK(selection_group(arena, selection, BY_FILE, &files, &error));
     CHECK(selection_group(arena, &unhidden, BY_FILE, &plain, &error));
@@ -129,17 +159,43 @@ static void check_files(Arena *arena, const Selection *selection)
                         *cost_row(&files.graph.inclusive, node));
 }
 
-static void check_root(Arena *arena, const Simulation *run, const Selection *selection)
+// Rows and stacks hold the same cost, and a figure that is called exact is the truth.
+static void check_focus(Arena *arena, const Simulation *run, const Result *result)
 {
-    Total total;
-    Stacks stacks;
-    Error error;
-    CHECK(query_total(arena, &selection->graph, selection->kept, selection->filter->root, &total,
-                      &error));
-    CHECK(query_stacks(arena, selection, 0, &stacks, &error));
-    CHECK(total.costs[0] <= run->total && stacks.total <= run->total);
-    if (!selection->filter->root)
-        CHECK_EQUAL(run->total, stacks.total);
+    const Stacks stacks = view_stacks(arena, result, NEW);
+    const Total *total = &result->totals.inside[NEW];
+    const CallGraph *graph = result_graph(result, NEW);
+    CHECK(total->costs[0] <= run->total && stacks.total <= run->total);
+    for (GroupBy by = BY_FUNCTION; by <= BY_OBJECT; by++)
+        CHECK_EQUAL(stacks.total, check_groups(arena, result, by, run->total));
+    if (run->shape == WRONG_CALLS || graph->costs->estimated || filter_drops(result->filter))
+        return;
+    if (total->bounds[0] == EXACT)
+        CHECK_EQUAL(run->in_focus, total->costs[0]);
+    for (NodeId node = 0; node < graph->count; node++) {
+        const int function = call_graph_name(graph, node)[1] - '0';
+        if (graph->nodes[node].hidden || run->hidden[function])
+            continue;
+        if (call_graph_self_bound(graph, node) == EXACT)
+            CHECK_EQUAL(run->focused_self[function], *cost_row(&graph->self, node));
+        if (graph->nodes[node].bound == EXACT)
+            CHECK_EQUAL(run->focused_inclusive[function], *cost_row(&graph->inclusive, node));
+        if (!graph->nodes[node].calls_are_unknown && !result->filter->leaf &&
+            !graph->nodes[node].is_root)
+            CHECK_EQUAL(run->focused_calls[function], graph->nodes[node].calls);
+    }
+}
+
+static void check_result(Arena *arena, const Simulation *run, const Result *result)
+{
+    Selection whole = *result->sides[NEW];
+    whole.graph = *call_graph_unfocused(&whole.graph);
+    check_against_truth(run, &whole);
+    if (run->shape != WRONG_CALLS)
+        check_files(arena, &whole);
+    check_focus(arena, run, result);
+    if (!filter_focuses(result->filter) && !filter_drops(result->filter))
+        CHECK_EQUAL(run->total, view_stacks(arena, result, NEW).total);
 }
 
 static void check_seed(Shape shape, unsigned seed)
@@ -152,33 +208,32 @@ static void check_seed(Shape shape, unsigned seed)
         choose_functions(&arena, &run.random, &filter.hide, run.hidden);
     if (seed % 3 == 1)
         choose_functions(&arena, &run.random, &filter.match, NULL);
-    const uint32_t root = random_below(&run.random, FUNCTIONS);
-    run.hidden[root] &= seed % 3 != 2;
+    run.root = seed % 5 < 2 ? random_below(&run.random, FUNCTIONS) : FUNCTIONS;
+    run.leaf = seed % 5 == 1 || seed % 5 == 2 ? random_below(&run.random, FUNCTIONS) : FUNCTIONS;
+    if (run.root != FUNCTIONS) {
+        run.hidden[run.root] = false;
+        filter.root = arena_printf(&arena, "f%" PRIu32, run.root);
+    }
+    if (run.leaf != FUNCTIONS) {
+        run.hidden[run.leaf] = false;
+        filter.leaf = arena_printf(&arena, "f%" PRIu32, run.leaf);
+    }
     buffer_printf(&run.text, "%sevents: Ir\n",
                   shape == MARKED_CYCLES ? "creator: callgrind-3.19.0\n" : "");
     simulate(&run, 0, 0, 0);
-    if (seed % 3 == 2 && run.inclusive[root] > 0)
-        filter.root = arena_printf(&arena, "f%" PRIu32, root);
     const char *path = "p.out";
     file_write(path, buffer_text(&run.text));
 
     Profile profile;
     Warnings warnings = {0};
     Error error;
-    Selection selection;
     profile_init(&profile, KEEP_CALLS);
     CHECK(profile_load(&profile, &path, 1, &(LoadOptions){.method.jobs = 1}, &warnings, &error));
-    const Metrics metrics = metrics_start(&arena, &profile);
-    const Grouping functions = grouping_by_function(&arena, &profile);
-    CHECK(selection_build(&arena, &functions, &metrics, &filter, GRAPH_WHOLE, &selection, &error));
-    for (GroupBy by = BY_FUNCTION; by <= BY_OBJECT; by++) {
-        const Cost sum = check_groups(&arena, &selection, by, run.total);
-        CHECK(filter.match.count > 0 ? sum <= run.total : sum == run.total);
-    }
-    check_against_truth(&run, &selection);
-    if (shape != WRONG_CALLS)
-        check_files(&arena, &selection);
-    check_root(&arena, &run, &selection);
+    const Request request = {.filter = &filter, .needs.stacks = true};
+    const Result *result = result_open(&arena, NULL, &profile, &request, &warnings, &error);
+    CHECK(result || (error.is_absence && run.in_focus == 0));
+    if (result)
+        check_result(&arena, &run, result);
     patterns_free(&filter.hide);
     patterns_free(&filter.match);
     profile_free(&profile);

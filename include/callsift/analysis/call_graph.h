@@ -20,9 +20,15 @@ typedef struct {
     bool by_levels;        // its plain incoming edges are all of its outermost activations
     bool hidden;           // charged to its callers: it has no self cost and no edges
     bool self_is_estimate; // it has taken a share of hidden code
+
+    // In a focused graph
+    bool is_root, is_leaf;
+    bool is_outside;        // it is on no stack that is left
+    bool share_is_estimate; // that of its self cost
+    bool calls_are_unknown; // it is also called elsewhere, so `calls` has too many
 } Node;
 
-typedef struct {
+typedef struct CallGraph {
     const Profile *profile;
     const FunctionCosts *costs;
     Grouping grouping;
@@ -33,10 +39,15 @@ typedef struct {
     OWNED_TABLE(Edge) edges; // by the caller
     CostTable edge_costs;
     VECTOR(Cost) edge_counts;
-    VECTOR(bool) edge_estimates; // empty unless hiding had to share calls out
+    VECTOR(bool) edge_estimates; // empty unless hiding or a focus had to share calls out
     Buckets outgoing, incoming;  // edges by node
 
     StackTree stacks; // of nodes, in a whole graph of a profile that has stacks
+
+    // Only in a focused graph, whose costs are those on some stacks: see focus.h
+    const struct Focus *focus;
+    const struct CallGraph *unfocused; // it has the same nodes
+    VECTOR(bool) edge_counts_unknown;
 } CallGraph;
 
 // How much of a graph to work out. Each leaves out more than the one before.
@@ -53,8 +64,24 @@ bool call_graph_build(Arena *arena, const FunctionCosts *costs, const Grouping *
 // Orders nodes by falling inclusive cost, and then by name.
 void call_graph_sort_nodes(Arena *arena, const CallGraph *graph, MetricId metric, IdList *nodes);
 
-// The edge that one of the profile's calls belongs to, or ID_NONE if it was hidden.
-Id call_graph_edge_of(const CallGraph *graph, const Call *call);
+// The edge that a call between two of the profile's functions belongs to; or ID_NONE, as if it was
+// hidden.
+Id call_graph_edge_of(const CallGraph *graph, Arc call);
+
+// A jump into a function's own clone is no call of it, nor is a call within a file.
+static inline bool call_graph_has_inside(const CallGraph *graph, Arc call)
+{
+    const Grouping *grouping = &graph->grouping;
+    const NodeId node = grouping->group_of[call.to];
+    return grouping->group_of[call.from] == node &&
+           (grouping->whole_of[call.from] != grouping->whole_of[call.to] ||
+            grouping->groups.items[node].name == ID_NONE);
+}
+
+static inline const CallGraph *call_graph_unfocused(const CallGraph *graph)
+{
+    return graph->unfocused ? graph->unfocused : graph;
+}
 
 // ID_NONE if there is no such edge.
 Id call_graph_find_edge(const CallGraph *graph, Edge edge);
@@ -93,7 +120,10 @@ static inline Bound call_graph_bound(const CallGraph *graph, NodeId node, Metric
 
 static inline Bound call_graph_self_bound(const CallGraph *graph, NodeId node)
 {
-    return graph->nodes[node].self_is_estimate ? ESTIMATE : profile_bound(graph->profile);
+    const Node *own = &graph->nodes[node];
+    if (own->self_is_estimate || own->share_is_estimate)
+        return ESTIMATE;
+    return bound_join(profile_bound(graph->profile), own->is_leaf ? own->bound : EXACT);
 }
 
 // What holds for the cost of a node's calls to another.
@@ -101,7 +131,13 @@ static inline Bound call_graph_edge_bound(const CallGraph *graph, Id edge)
 {
     if (edge < graph->edge_estimates.count && graph->edge_estimates.items[edge])
         return ESTIMATE;
-    return (Bound)(graph->nodes[graph->edges.items[edge].caller].bound & LOWER_BOUND);
+    const Node *caller = &call_graph_unfocused(graph)->nodes[graph->edges.items[edge].caller];
+    return (Bound)(caller->bound & LOWER_BOUND);
+}
+
+static inline bool call_graph_counts_edge(const CallGraph *graph, Id edge)
+{
+    return edge >= graph->edge_counts_unknown.count || !graph->edge_counts_unknown.items[edge];
 }
 
 // ALONG_ARCS leads from a caller to its callee.

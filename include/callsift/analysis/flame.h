@@ -18,10 +18,28 @@ typedef struct {
     StackSource source;
 } FlameStacks;
 
+static inline bool stack_source_is_exact(StackSource source)
+{
+    return source == STACKS_RECORDED || source == STACKS_FROM_CONTEXTS;
+}
+
+// A function with its clones, at which stacks are cut.
+typedef struct {
+    const bool *nodes;     // by node; NULL for no cut
+    const Cost *inclusive; // by metric, of all of them together
+    Bound bound;           // of that
+} End;
+
+// Only the stacks that have the root count, from its outermost frame on; and of those, only the
+// ones that reach the leaf, whose outermost frame then has all the cost above it.
+typedef struct {
+    End root, leaf;
+    const bool *may_run; // by node, with a root: whether any calls lead from that to it
+} Ends;
+
 // `graph` is that of the profile's whole functions. Even in an estimate, every frame is a call
-// that happened, and the frames of a function sum to its self cost. With a `root` other than
-// ID_NONE, the stacks are those from its outermost frames up.
-FlameStacks flame_stacks(Arena *arena, const CallGraph *graph, MetricId metric, NodeId root);
+// that happened, and without ends the frames of a function sum to its self cost.
+FlameStacks flame_stacks(Arena *arena, const CallGraph *graph, MetricId metric, const Ends *ends);
 
 // Turns each stack over. One is cut short, and keeps its cost, where it has become thinner than
 // `least` or is `most_rows` high. Returns false if stacks had to be cut to bound the work too.

@@ -11,13 +11,15 @@ typedef struct {
     const StringList *path_maps; // "OLD=NEW"
     bool joins_manglings; // Rust's v0 names are made to look like its legacy ones, if the sides
                           // differ so
-    bool uses_threads;    // one for each side
     const Patterns *own;  // what the user counts as their own code; or NULL
 } PairingRules;
 
 // Sets only `partner` and `how`, for groupings that are given: those of files or objects.
 void pairing_match(Arena *arena, const Profile *const profiles[SIDES], const StringList *path_maps,
                    PairedSide sides[SIDES]);
+
+// Sets only `grouping` and `of_whole`: the functions as a comparison would have them.
+PairedSide pairing_fold(Arena *arena, const CallGraph *graph);
 
 // `graphs` are those of each profile's whole functions.
 void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const PairingRules *rules,

@@ -6,12 +6,15 @@
 
 typedef struct {
     char message[2048]; // "what is wrong; what to do", on one line
+    bool is_absence;    // something that the user named is not there, which some callers can allow
 } Error;
 
 PRINTF_LIKE(2, 3) void error_set(Error *error, const char *format, ...);
 
 // For `return FAIL(error, ...)` in a function that returns whether it succeeded.
 #define FAIL(error, ...) (error_set(error, __VA_ARGS__), false)
+
+#define FAIL_ABSENT(error, ...) (error_set(error, __VA_ARGS__), (error)->is_absence = true, false)
 
 typedef struct {
     const char *kind; // the format string that made it

@@ -2,14 +2,29 @@
 #ifndef CALLSIFT_REPORT_CELLS_H
 #define CALLSIFT_REPORT_CELLS_H
 
-#include "callsift/report/view.h"
+#include "callsift/report/open.h"
 #include "callsift/view/causes.h"
+#include "callsift/view/listing.h"
 
-Column ratio_column(const View *view, const Ratio *ratio);
-Cell ratio_cell(const Ratio *ratio, const Cost *costs, Cost calls, Bound bound);
+// The new side's cost; blank if it has none.
+Cell figure_cell(const Result *result, const Figure *figure, MetricPair metric);
 
-// Blank where calls are not counted, as those to an inlined function. `callee` may be ID_NONE.
-Cell calls_cell(const CallGraph *graph, NodeId callee, Cost calls);
+Column ratio_column(const Result *result, const Ratio *ratio);
+Cell ratio_cell(const Ratio *ratio, const Cost *costs, Count calls, Bound bound);
+
+static inline Cell calls_cell(Count calls)
+{
+    return cell_number_if(calls.is_known, calls.values.new);
+}
+
+// "new", "gone" or NULL.
+const char *presence_note(Presence presence);
+
+// " under parse", " on the way to malloc", both, or "".
+const char *focus_describe(Arena *arena, const Filter *filter);
+
+// What stands before the callee of a listed call, as "    => 12x "; or all that is said of a jump.
+const char *listed_lead(Arena *arena, const Listed *row);
 
 // "DB (definitely lost bytes)"
 const char *metric_describe(Arena *arena, const Metric *metric);

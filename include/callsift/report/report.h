@@ -6,7 +6,7 @@
 
 #include "callsift/output/table.h"
 #include "callsift/symbols/source.h"
-#include "callsift/view/selection.h"
+#include "callsift/view/result.h"
 
 // The options that several commands share.
 typedef struct {
@@ -27,7 +27,6 @@ typedef struct {
     Error *error;
     bool over_limit;     // set by diff
     StringList problems; // errors that did not keep it from reporting the rest
-    unsigned jobs;       // how many threads it may use
 } Report;
 
 // ---- The classic report
@@ -45,53 +44,34 @@ typedef struct {
 unsigned classic_needs(const ClassicOptions *options);
 bool classic_report(Report *report, const ClassicOptions *options, const Profile *profile);
 
-// ---- top, calls, list and total
+// ---- The commands that show one profile
 
+typedef enum { FLAME_SVG, FLAME_FOLDED } FlameFormat;
+
+// Each command heeds those that are its own.
 typedef struct {
+    const char *pattern;
     unsigned by; // GroupBy
-    bool inclusive;
-} TopOptions;
+    bool inclusive, reverse, assembly;
+    Optional depth, context;
+    const char *least, *node_threshold, *edge_threshold; // percentages
+    unsigned flame_format;                               // FlameFormat
+    bool has_base;
+} ShowOptions;
 
-unsigned top_needs(const TopOptions *options, const Filter *filter);
-bool top_report(Report *report, const TopOptions *options, const Profile *profile);
+// A `base` that is not NULL is an older profile to show the changes from.
+typedef struct {
+    unsigned (*needs)(const Report *report, const ShowOptions *options);
+    bool (*report)(Report *report, const ShowOptions *options, const Profile *base,
+                   const Profile *profile);
+} Viewer;
 
-// What `record` says of a new profile, which was read as for `top`. `program` is the real path of
-// what was run, or NULL.
+extern const Viewer TOP_VIEWER, CALLS_VIEWER, LIST_VIEWER, TREE_VIEWER, TOTAL_VIEWER, FLAME_VIEWER,
+    GRAPH_VIEWER;
+
+// What `record` says of a new profile, which was read with KEEP_CALLS. `program` is the real path
+// of what was run, or NULL.
 bool recorded_report(Report *report, const Profile *profile, const char *program);
-
-typedef struct {
-    const char *pattern;
-    Optional depth;
-} CallsOptions;
-
-// Here and below, a `base` that is not NULL is an older profile to show the changes from.
-enum { CALLS_NEEDS = KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES };
-bool calls_report(Report *report, const CallsOptions *options, const Profile *base,
-                  const Profile *profile);
-
-typedef struct {
-    const char *pattern;
-    bool assembly;
-    Optional context;
-    const char *least; // a percentage
-} ListOptions;
-
-unsigned list_needs(const ListOptions *options, const Style *style, bool has_base);
-bool list_report(Report *report, const ListOptions *options, const Profile *base,
-                 const Profile *profile);
-
-unsigned total_needs(const Filter *filter);
-bool total_report(Report *report, const Profile *profile);
-
-typedef struct {
-    bool reverse;
-    Optional depth;
-    const char *least; // a percentage
-} TreeOptions;
-
-enum { TREE_NEEDS = KEEP_CALLS };
-bool tree_report(Report *report, const TreeOptions *options, const Profile *base,
-                 const Profile *profile);
 
 // ---- merge, which writes all that the profile has kept
 
@@ -195,7 +175,7 @@ enum { TREND_NEEDS = KEEP_CALLS };
 typedef struct Trend Trend;
 
 // Fails if the options do not go together.
-bool trend_check_options(const Report *report, const TrendOptions *options, bool is_one_run);
+bool trend_check_options(const Report *report, const TrendOptions *options);
 
 // `labels` name the runs.
 Trend *trend_begin(Report *report, const TrendOptions *options, const StringList *labels);
@@ -224,26 +204,5 @@ Trend *trend_begin_moments(Report *report, const TrendOptions *options, const Pr
 bool trend_add_moment(Trend *trend, Id index, const Profile *profile);
 
 bool trend_finish(Trend *trend);
-
-// ---- Pictures
-
-enum { PICTURE_NEEDS = KEEP_CALLS };
-
-typedef enum { FLAME_SVG, FLAME_FOLDED } FlameFormat;
-
-typedef struct {
-    unsigned format; // FlameFormat
-    bool reverse;
-} FlameOptions;
-
-bool flame_report(Report *report, const FlameOptions *options, const Profile *base,
-                  const Profile *profile);
-
-typedef struct {
-    Optional depth;
-    const char *node_threshold, *edge_threshold;
-} GraphOptions;
-
-bool graph_report(Report *report, const GraphOptions *options, const Profile *profile);
 
 #endif

@@ -2,27 +2,44 @@
 #ifndef CALLSIFT_VIEW_CALLS_H
 #define CALLSIFT_VIEW_CALLS_H
 
-#include "callsift/view/top.h"
+#include "callsift/analysis/places.h"
+#include "callsift/view/rows.h"
 
-// The calls that have a line, by the edge that they belong to. It serves any number of questions.
-Buckets calls_by_edge(Arena *arena, const CallGraph *graph);
-
+// The calls between two functions, or the sum of the rest of a list.
 typedef struct {
-    uint32_t depth;      // from 1
-    Id edge;             // ID_NONE for a row that sums the rest of a list
-    NodeId node;         // at the edge's far end
-    uint32_t rest_count; // how many edges such a row stands for
-    Cost calls;
-    const Cost *costs; // NULL for recursive calls, which may lie inside each other
-    bool repeated;     // its own calls are listed further up
+    uint32_t depth;         // from 1
+    const CallGraph *graph; // the old side's if the calls are gone; NULL for the rest
+    NodeId node;            // at the far end
+    Id edge;                // of the new side, or ID_NONE
+    uint32_t rest_count;
+    Figure cost; // none for recursive calls, which may lie inside each other
+    Count calls;
+    bool is_recursive, is_gone;
+    bool is_repeated; // its own calls are listed further up
 } CallRow;
 
 typedef VECTOR(CallRow) CallRows;
 
-// The tree of a function's callers or callees, each row before those below it. A function's own
-// edges are listed only once, which bounds the tree by the graph.
-CallRows query_calls(Arena *arena, const Selection *selection, NodeId start, Direction direction,
-                     uint64_t depth, Order order);
+// One edge of the new side, from its caller.
+CallRow view_edge(const Result *result, Id edge);
+
+// The tree of a function's callers or callees, each row before those below it, and `limit` rows in
+// each list. A function's own edges are listed only once, which bounds the tree by the graph. With
+// an old side, the largest changes come first, and the calls that are gone last.
+CallRows view_calls(Arena *arena, const Result *result, NodeId start, Direction direction,
+                    uint64_t depth, uint32_t limit);
+
+// Whether the callees sum to more than the function, since under recursion one runs inside another.
+bool callees_overlap(const CallGraph *graph, NodeId node, MetricId metric);
+
+// The calls that have a line, by the edge that they belong to. Needs KEEP_CALL_LINES.
+typedef struct {
+    const CallGraph *graph;
+    LineCalls calls;
+    Buckets by_edge;
+} SiteIndex;
+
+SiteIndex site_index_build(Arena *arena, const CallGraph *graph);
 
 typedef struct {
     NameId file;
@@ -32,11 +49,7 @@ typedef struct {
 
 typedef VECTOR(Site) Sites;
 
-// Where an edge's calls are made, costliest first. Needs KEEP_CALL_LINES.
-Sites query_call_sites(Arena *arena, const CallGraph *graph, const Buckets *by_edge, Id edge,
-                       MetricId metric);
-
-// Whether the callees sum to more than the function, since under recursion one runs inside another.
-bool query_callees_overlap(const CallGraph *graph, NodeId node, MetricId metric);
+// Where an edge's calls are made, costliest first.
+Sites view_call_sites(Arena *arena, const SiteIndex *index, Id edge, MetricId metric);
 
 #endif

@@ -3,7 +3,6 @@
 #define CALLSIFT_VIEW_CAUSES_H
 
 #include "callsift/view/calls.h"
-#include "callsift/view/comparison.h"
 
 // What a cause is blamed for on account of one callee.
 typedef struct {
@@ -34,7 +33,6 @@ typedef struct {
 
 // Under a root, only what it or another thread may run is a cause. Sites need KEEP_CALL_LINES and
 // KEEP_FRAGMENTS on the new side.
-Causes query_causes(Arena *arena, const Comparison *comparison, const Totals *totals,
-                    MetricPair metric);
+Causes view_causes(Arena *arena, const Result *result, MetricPair metric);
 
 #endif

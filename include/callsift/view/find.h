@@ -8,10 +8,10 @@
 // Marks the groups whose name, file or object one of the patterns matches.
 bool *nodes_match(Arena *arena, const Grouping *grouping, const Patterns *patterns);
 
-// The functions that nodes_named finds, with their clones unless the name was exact; or else those
-// whose name matches it as a regular expression. Costliest first. To find none is an error.
-bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, MetricId metric,
-                IdList *found, Error *error);
+// The functions that nodes_named finds, with their clones; or else those with code from a file of
+// that name; or else those whose name matches it as a regular expression. To find none is an error.
+bool nodes_find(Arena *arena, const CallGraph *graph, const char *pattern, IdList *found,
+                Error *error);
 
 // A word that the name of all that nodes_find can find for the pattern holds, or NULL.
 const char *nodes_find_clue(Arena *arena, const char *pattern);
@@ -20,18 +20,22 @@ const char *nodes_find_clue(Arena *arena, const char *pattern);
 // a form that a report may have shown.
 IdList nodes_named(Arena *arena, const CallGraph *graph, const char *name);
 
-// For a limit, which must miss none: where `parse` fits parse<int>, it means ns::parse as well.
+// For a limit, which must miss none: where `parse` fits parse<int>, it means ns::parse as well. It
+// finds hidden functions too.
 IdList nodes_all_named(Arena *arena, const CallGraph *graph, const char *name);
 
-// As nodes_named, where it is an error to find none or several.
-bool node_find_one(Arena *arena, const CallGraph *graph, const char *name, NodeId *node,
-                   Error *error);
+// Adds the copies that the compiler made of them, such as f.part.0 for f, and the other way round.
+IdList nodes_with_clones(Arena *arena, const CallGraph *graph, IdList nodes);
+
+// One function with its clones. It is an error to find none or several.
+bool nodes_find_one(Arena *arena, const CallGraph *graph, const char *name, IdList *nodes,
+                    Error *error);
+
+// The error for a name that fits none.
+bool nodes_fail_unknown(Arena *arena, const CallGraph *graph, const char *name, Error *error);
 
 // The error for a name that fits several.
 bool nodes_fail_ambiguous(Arena *arena, const CallGraph *graph, const char *name, IdList found,
                           Error *error);
-
-// How the error for a name that fits none may end.
-#define PERHAPS_INLINED "; it may have been inlined, and 'callsift top' lists them all"
 
 #endif

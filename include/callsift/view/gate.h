@@ -3,7 +3,7 @@
 #define CALLSIFT_VIEW_GATE_H
 
 #include "callsift/analysis/allowance.h"
-#include "callsift/view/comparison.h"
+#include "callsift/view/result.h"
 
 typedef enum {
     LIMIT_TOTAL,         // on the total's growth
@@ -22,7 +22,7 @@ typedef struct {
     const char *event;    // its name, or "calls"
     const char *typed;    // the allowance as it was written
     Allowance allowance;
-    MetricPair metric; // set by gate_add_limit
+    MetricPair metric; // set by gate_bind
     bool is_stale;     // it is a named limit turned round, and so on a fall
 } Limit;
 
@@ -48,9 +48,11 @@ bool profile_has_cost(const Profile *profile);
 // Fails for a profile that has no cost, except a heap's.
 bool gate_admits(const Profile *profile, Error *error);
 
-// Fails if either side did not measure all that the limit is about.
-bool gate_add_limit(Arena *arena, Gate *gate, Limit limit, Metrics *const metrics[SIDES],
-                    Error *error);
+// The events that the result must measure.
+StringList gate_events(Arena *arena, const Gate *gate);
+
+// Finds each limit's metric. Fails if either side did not measure all that a limit is about.
+bool gate_bind(Gate *gate, const Result *result, Error *error);
 
 // Its strings do not point into a profile.
 typedef struct {
@@ -61,7 +63,8 @@ typedef struct {
     Bound bound;
     bool of_started[STARTED_KINDS]; // it is not the function's or root's own cost, but that work
     bool is_shared;                 // as in Started
-    Cost excused; // of a function's growth: what only moved, or is otherwise no regression
+    bool is_unfocused; // it is of the whole run, since the share in the focus is not known
+    Cost excused;      // of a function's growth: what only moved, or is otherwise no regression
 } Failure;
 
 typedef VECTOR(Failure) Failures;
@@ -72,9 +75,12 @@ typedef struct {
     // Why the runs cannot be said to be within the limits although nothing failed; or NULL.
     const char *objection;
     bool unmeasured[STARTED_KINDS]; // the profile lacks work that a limit is about
+    bool total_is_unfocused;        // as in Failure, for some part of it
 } Verdict;
 
-bool gate_judge(Arena *arena, const Gate *gate, const Comparison *comparison, const Totals *totals,
-                Verdict *verdict, Error *error);
+// A limit never judges an estimate. Where a function's share in the focus is one, or the root
+// starts work that the focus lacks, the limit holds for the function's whole cost.
+bool gate_judge(Arena *arena, const Gate *gate, const Result *result, Verdict *verdict,
+                Error *error);
 
 #endif

@@ -3,7 +3,7 @@
 #ifndef CALLSIFT_VIEW_HISTORY_H
 #define CALLSIFT_VIEW_HISTORY_H
 
-#include "callsift/view/comparison.h"
+#include "callsift/view/result.h"
 
 // One event of a benchmark, or of one of its functions.
 typedef struct {
@@ -27,7 +27,6 @@ typedef struct {
     uint32_t run_count;
     Names names;
     VECTOR(Series) series;
-    bool is_estimated; // the functions' costs are, since a root's stacks had to be
 
     // Of the benchmark that is being added. Each track is a series for each event, side by side.
     NameId benchmark;
@@ -43,21 +42,19 @@ void history_init(History *history, Arena *arena, uint32_t run_count);
 // Add all runs of a benchmark, in their order, before the next begins.
 void history_begin_benchmark(History *history, const char *name, const StringList *events);
 
-// The comparison's new side is the run, and its old side the run that was added last; or, for the
-// first, the same. `metrics` are the benchmark's events.
-void history_add_run(Arena *scratch, History *history, Id run, const Comparison *comparison,
-                     const Totals *totals, const MetricPairs *metrics, bool with_functions);
+// The result's new side is the run, and its old side the run that was added last; or, for the
+// first, the same. It shows the benchmark's events.
+void history_add_run(Arena *scratch, History *history, Id run, const Result *result,
+                     bool with_functions);
 void history_end_benchmark(History *history);
 
 // ---- For the moments of one run, whose functions need no pairing
 
-// A moment that was read by itself. Under a root, the functions are those on its stacks.
-bool history_add_moment(Arena *scratch, History *history, Id run, const Selection *selection,
-                        const IdList *metrics, Error *error);
+// A moment that was read by itself.
+void history_add_moment(History *history, Id run, const Result *result);
 
 // All dumps of a profile that was read with KEEP_PARTS. `run_of` has the run of each of its parts.
-void history_add_parts(Arena *scratch, History *history, const Id *run_of,
-                       const Selection *selection, const IdList *metrics);
+void history_add_parts(Arena *scratch, History *history, const Id *run_of, const Result *result);
 
 // A moment of which only the total is known.
 void history_add_total(History *history, Id run, Cost total);

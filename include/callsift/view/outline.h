@@ -2,10 +2,9 @@
 #ifndef CALLSIFT_VIEW_OUTLINE_H
 #define CALLSIFT_VIEW_OUTLINE_H
 
-#include "callsift/view/selection.h"
+#include "callsift/view/result.h"
 
 typedef struct {
-    NodeId root, leaf; // or ID_NONE
     uint64_t depth;
     double node_threshold, edge_threshold; // percent
     uint32_t most_nodes, most_edges;       // beside those that hold the drawing together
@@ -29,10 +28,9 @@ typedef struct {
     bool nodes_capped, edges_capped;
 } Outline;
 
-// Chooses what to draw. Thresholds are shares of the root's inclusive cost, or of the leaf's, or
-// of the total. Every node is joined to the root or an entry, or to the leaf.
-Outline query_outline(Arena *arena, const Selection *selection, MetricId metric,
-                      const OutlineRules *rules);
+// Chooses what to draw of the result's functions. Thresholds are shares of the total. Every node is
+// joined to the root or an entry, or to the leaf, if the filter keeps those.
+Outline view_outline(Arena *arena, const Result *result, const OutlineRules *rules);
 
 // The cost of an edge, or for a recursive one a bound on it.
 Cost outline_edge_cost(const CallGraph *graph, Id edge, MetricId metric);

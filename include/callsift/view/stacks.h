@@ -3,23 +3,22 @@
 #define CALLSIFT_VIEW_STACKS_H
 
 #include "callsift/analysis/flame.h"
-#include "callsift/view/comparison.h"
+#include "callsift/view/result.h"
 
 typedef struct {
     StackTree tree; // its items are nodes, and its one column is the metric
     StackSource source;
-    NodeId root; // the filter's, or ID_NONE
     Cost total;
 } Stacks;
 
 static inline bool stacks_are_exact(const Stacks *stacks)
 {
-    return stacks->source == STACKS_RECORDED || stacks->source == STACKS_FROM_CONTEXTS;
+    return stack_source_is_exact(stacks->source);
 }
 
-// The stacks from the filter's root up. The metric must have no negative costs.
-bool query_stacks(Arena *arena, const Selection *selection, MetricId metric, Stacks *stacks,
-                  Error *error);
+// Those that the filter leaves of one side's whole functions, in the result's sort event. That must
+// have no negative costs.
+Stacks view_stacks(Arena *arena, const Result *result, int side);
 
 typedef struct {
     Change self, width;
@@ -27,24 +26,24 @@ typedef struct {
 
 // By frame of the new tree: how the stack that leads to it has changed. The trees are of the whole
 // functions of the comparison's sides.
-const StackChange *query_stack_changes(Arena *arena, const Comparison *comparison,
-                                       const StackTree *old, const StackTree *new);
+const StackChange *view_stack_changes(Arena *arena, const Comparison *comparison,
+                                      const StackTree *old, const StackTree *new);
 
 // ---- The stacks as a tree to walk, costliest first
 
 typedef struct {
-    const CallGraph *graphs[SIDES]; // those that name the frames; the old one may be NULL
-    StackTree stacks; // a frame's line is the side of its node, and there is a column for each side
+    const CallGraph *graphs[SIDES]; // those that name the frames
+    StackTree
+        stacks; // with a column for each side. The items past the new graph's are the old one's.
     CostTable widths;
     Buckets children; // the last key has the frames at the base
     Change total;
     bool is_exact, is_reversed;
 } CallTree;
 
-// `old` and `comparison` are NULL, or the base's stacks and the comparison of the two selections.
-// In a reversed tree, a stack ends once it is thinner than `least`.
-CallTree query_call_tree(Arena *arena, const CallGraph *graph, const Stacks *stacks,
-                         const Stacks *old, const Comparison *comparison, bool reverse, Cost least);
+// `stacks` are by side. In a reversed tree, a stack ends once it is thinner than `least`.
+CallTree view_call_tree(Arena *arena, const Result *result, const Stacks stacks[SIDES],
+                        bool reverse, Cost least);
 
 // Of a frame, or for ID_NONE those at the base.
 static inline IdList call_tree_children(const CallTree *tree, FrameId frame)
@@ -53,9 +52,17 @@ static inline IdList call_tree_children(const CallTree *tree, FrameId frame)
     return (IdList){buckets_at(&tree->children, key), buckets_size(&tree->children, key)};
 }
 
+// The graph that names a frame's function, and the node there.
 static inline const CallGraph *call_tree_graph(const CallTree *tree, FrameId frame)
 {
-    return tree->graphs[tree->stacks.frames.items[frame].line];
+    return tree
+        ->graphs[tree->stacks.frames.items[frame].item < tree->graphs[NEW]->count ? NEW : OLD];
+}
+
+static inline NodeId call_tree_node(const CallTree *tree, FrameId frame)
+{
+    const Id item = tree->stacks.frames.items[frame].item;
+    return item < tree->graphs[NEW]->count ? item : item - tree->graphs[NEW]->count;
 }
 
 static inline Change call_tree_width(const CallTree *tree, FrameId frame)

@@ -45,9 +45,9 @@ typedef struct {
 // later step can depend on the order of the profile's records.
 Flow flow_build(Arena *arena, const CallGraph *graph, MetricId metric);
 
-// Sets the order, and drops the links that go against it. With a `root` other than ID_NONE, it
-// reaches only what that node calls, and scales all costs down to the part that lies under it.
-void flow_untangle(Flow *flow, NodeId root);
+// Sets the order, and drops the links that go against it. With a root, it reaches only what
+// that calls, and scales all costs down to the part under it.
+void flow_untangle(Flow *flow, const Ends *ends);
 
 // Changes the costs of the calls within the cycles of an untangled flow.
 void flow_fit_cycles(Flow *flow);

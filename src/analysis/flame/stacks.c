@@ -3,17 +3,22 @@
 // These bound the work of turning stacks over, which can be the square of the number of frames.
 enum { MOST_STEPS = 1 << 25, MOST_REVERSED_FRAMES = 1 << 21 };
 
-static StackTree select_recorded(Arena *arena, const StackTree *all, MetricId metric, NodeId root)
+static StackTree select_recorded(Arena *arena, const StackTree *all, MetricId metric,
+                                 const Ends *ends)
 {
+    const bool *root = ends->root.nodes, *leaf = ends->leaf.nodes;
     StackTree tree = stack_tree_new(arena, 1);
     FrameId *image = arena_ids(arena, all->frames.count);
     for (FrameId id = 0; id < all->frames.count; id++) {
         const Frame *frame = &all->frames.items[id];
         const FrameId parent = frame->parent == ID_NONE ? ID_NONE : image[frame->parent];
-        if (root != ID_NONE && parent == ID_NONE && frame->item != root)
+        if (root && parent == ID_NONE && !root[frame->item])
             continue;
-        image[id] = stack_tree_frame(arena, &tree, (Frame){parent, frame->item, 0});
-        *cost_row(&tree.self, image[id]) += cost_row(&all->self, id)[metric];
+        const bool is_past_leaf = leaf && parent != ID_NONE && leaf[tree.frames.items[parent].item];
+        image[id] =
+            is_past_leaf ? parent : stack_tree_frame(arena, &tree, (Frame){parent, frame->item, 0});
+        if (!leaf || is_past_leaf || leaf[frame->item])
+            *cost_row(&tree.self, image[id]) += cost_row(&all->self, id)[metric];
     }
     arena_release(arena, image);
     return tree;
@@ -21,7 +26,7 @@ static StackTree select_recorded(Arena *arena, const StackTree *all, MetricId me
 
 // The part of each function that lies under the root is a guess, but their sum is known. Spreads
 // the difference over the functions, none of which can take more than it has outside the root.
-static void fit_to_root(Flow *flow, Cost inclusive, NodeId root)
+static void fit_to_root(Flow *flow, Cost inclusive, const bool *root)
 {
     const IdList *order = &flow->order;
     Vertex *vertices = flow->vertices.items;
@@ -31,7 +36,7 @@ static void fit_to_root(Flow *flow, Cost inclusive, NodeId root)
     Cost *weights = ARENA_NEW(flow->arena, Cost, order->count);
     for (Id i = 0; i < order->count; i++) {
         const Id id = order->items[i];
-        if (vertices[id].node != root)
+        if (!root[vertices[id].node])
             weights[i] = missing > 0 ? vertices[id].elsewhere : vertices[id].self;
         room += weights[i];
     }
@@ -40,18 +45,65 @@ static void fit_to_root(Flow *flow, Cost inclusive, NodeId root)
         vertices[order->items[i]].self += weights[i];
 }
 
-FlameStacks flame_stacks(Arena *arena, const CallGraph *graph, MetricId metric, NodeId root)
+// Drops the calls that the leaf makes, and those of what only it calls. Returns by vertex what the
+// remaining calls to it cost.
+static Cost *drop_calls_past_leaf(Flow *flow, const bool *leaf)
+{
+    Cost *arriving = ARENA_NEW(flow->arena, Cost, flow->vertices.count);
+    for (Id i = 0; i < flow->order.count; i++) {
+        const Id id = flow->order.items[i];
+        bool is_start = true;
+        arriving[id] = flow->vertices.items[id].uncalled;
+        for (uint32_t k = 0; k < buckets_size(&flow->incoming, id); k++) {
+            const Id index = buckets_at(&flow->incoming, id)[k];
+            const Id caller = flow->arcs.items[index].from;
+            Link *link = &flow->links.items[index];
+            is_start &= link->dropped;
+            link->dropped |= leaf[flow->vertices.items[caller].node] || arriving[caller] == 0;
+            if (!link->dropped)
+                arriving[id] = cost_saturated_sum(arriving[id], MAX(link->cost, 1));
+        }
+        if (is_start)
+            arriving[id] = MAX(flow->vertices.items[id].inclusive, 1);
+    }
+    return arriving;
+}
+
+// Leaves only the leaf's cost in the flow. Laying out the stacks then shares it among its callers.
+static void cut_at_leaf(Flow *flow, const Ends *ends, MetricId metric)
+{
+    Cost *weights = drop_calls_past_leaf(flow, ends->leaf.nodes);
+    Cost arrived = 0, total = ends->leaf.inclusive[metric];
+    for (Id id = 0; id < flow->vertices.count; id++) {
+        if (!ends->leaf.nodes[flow->vertices.items[id].node])
+            weights[id] = 0;
+        arrived = cost_saturated_sum(arrived, weights[id]);
+    }
+    if (ends->root.nodes)
+        total = MIN(total, ends->root.inclusive[metric]);
+    if (ends->root.nodes || ends->leaf.bound != EXACT || arrived == 0)
+        total = MIN(total, arrived);
+    if (arrived > 0)
+        cost_apportion(total, weights, flow->vertices.count);
+    for (Id id = 0; id < flow->vertices.count; id++)
+        flow->vertices.items[id].self = weights[id];
+}
+
+FlameStacks flame_stacks(Arena *arena, const CallGraph *graph, MetricId metric, const Ends *ends)
 {
     const Profile *profile = graph->profile;
     if (profile_has_stacks(profile))
-        return (FlameStacks){select_recorded(arena, &graph->stacks, metric, root), STACKS_RECORDED};
+        return (FlameStacks){select_recorded(arena, &graph->stacks, metric, ends), STACKS_RECORDED};
 
     Arena scratch = {0};
+    const End *root = &ends->root;
     Flow flow = flow_build(&scratch, graph, metric);
-    flow_untangle(&flow, root);
-    if (root != ID_NONE && graph->nodes[root].bound == EXACT && !flow.is_tree)
-        fit_to_root(&flow, cost_row(&graph->inclusive, root)[metric], root);
+    flow_untangle(&flow, ends);
+    if (root->nodes && root->bound == EXACT && !flow.is_tree)
+        fit_to_root(&flow, root->inclusive[metric], root->nodes);
     flow_fit_cycles(&flow);
+    if (ends->leaf.nodes)
+        cut_at_leaf(&flow, ends, metric);
     FlameStacks stacks = {flow_stacks(arena, &flow), STACKS_FROM_CALLS};
     if (graph->grouping.has_contexts)
         stacks.source = flow.is_tree ? STACKS_FROM_CONTEXTS : STACKS_SHORT_CONTEXTS;

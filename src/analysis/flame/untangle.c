@@ -17,7 +17,7 @@ typedef struct {
 
 typedef struct {
     Flow *flow;
-    NodeId root;
+    const bool *root, *may_run; // by node; or NULL
     bool *starts, *reached, *placed;
     double *expected, *arrived; // by vertex: the cost of all calls to it, and of those from placed
     VECTOR(Candidate) heap;     // of the cycle at hand; a vertex may be in it more than once
@@ -62,31 +62,43 @@ static bool *spread(const Untangling *state, bool through_nested)
     const Flow *flow = state->flow;
     const uint32_t count = flow->vertices.count;
     bool *reached = memcpy(ARENA_NEW(flow->arena, bool, count), state->starts, count);
-    IdList pending = {0};
-    for (Id id = 0; id < count; id++)
-        if (reached[id])
-            VECTOR_PUSH(flow->arena, &pending, id);
-    while (pending.count > 0) {
-        const Id caller = pending.items[--pending.count];
-        for (uint32_t i = 0; i < buckets_size(&flow->outgoing, caller); i++) {
-            const Id id = buckets_at(&flow->outgoing, caller)[i], callee = flow->arcs.items[id].to;
-            if (!reached[callee] && (through_nested || !flow->links.items[id].nested)) {
-                reached[callee] = true;
-                VECTOR_PUSH(flow->arena, &pending, callee);
-            }
-        }
+    Arena scratch = {0};
+    ArcList arcs = {0};
+    for (Id id = 0; id < flow->arcs.count; id++) {
+        const Arc arc = flow->arcs.items[id];
+        if ((through_nested || !flow->links.items[id].nested) &&
+            (!state->may_run || state->may_run[flow->vertices.items[arc.to].node]))
+            VECTOR_PUSH(&scratch, &arcs, arc);
     }
+    arcs_spread(&scratch, count, &arcs, ALONG_ARCS, reached);
+    arena_free(&scratch);
     return reached;
+}
+
+// One node of the root that only another one calls, as a function its clone, stays on top of that.
+static bool begins_root(const Untangling *state, Id id)
+{
+    const Flow *flow = state->flow;
+    const Vertex *vertex = &flow->vertices.items[id];
+    if (!state->root[vertex->node] || !vertex->outermost)
+        return false;
+    const uint32_t callers = buckets_size(&flow->incoming, id);
+    for (uint32_t i = 0; i < callers; i++) {
+        const Id caller = flow->arcs.items[buckets_at(&flow->incoming, id)[i]].from;
+        const NodeId node = flow->vertices.items[caller].node;
+        if (!state->root[node] || node == vertex->node)
+            return true;
+    }
+    return callers == 0 || vertex->uncalled > 0;
 }
 
 static void find_starts(Untangling *state)
 {
     const Flow *flow = state->flow;
-    const bool has_root = state->root != ID_NONE;
+    const bool has_root = state->root != NULL;
     for (Id id = 0; id < flow->vertices.count; id++) {
         const Vertex *vertex = &flow->vertices.items[id];
-        state->starts[id] =
-            has_root ? vertex->node == state->root && vertex->outermost : vertex->uncalled > 0;
+        state->starts[id] = has_root ? begins_root(state, id) : vertex->uncalled > 0;
         state->expected[id] = state->arrived[id] = has_root ? 0 : (double)vertex->uncalled;
         state->reached[id] = true;
     }
@@ -103,8 +115,9 @@ static void drop_needless_links(const Untangling *state)
     for (Id id = 0; id < flow->links.count; id++) {
         const Arc arc = flow->arcs.items[id];
         Link *link = &flow->links.items[id];
-        link->dropped = !state->reached[arc.from] || (link->nested && reached_plainly[arc.to]) ||
-                        (state->root != ID_NONE && state->starts[arc.to]);
+        link->dropped = !state->reached[arc.from] || !state->reached[arc.to] ||
+                        (link->nested && reached_plainly[arc.to]) ||
+                        (state->root && state->starts[arc.to]);
         if (!link->dropped)
             state->expected[arc.to] += (double)link->cost;
     }
@@ -181,12 +194,14 @@ static void scale_to_callers(const Flow *flow, Id id)
     }
 }
 
-void flow_untangle(Flow *flow, NodeId root)
+void flow_untangle(Flow *flow, const Ends *ends)
 {
+    const bool *root = ends->root.nodes;
     Arena *arena = flow->arena;
     const uint32_t count = flow->vertices.count;
     Untangling state = {flow,
                         root,
+                        root ? ends->may_run : NULL,
                         .starts = ARENA_NEW(arena, bool, count),
                         .reached = ARENA_NEW(arena, bool, count),
                         .placed = ARENA_NEW(arena, bool, count),
@@ -196,7 +211,7 @@ void flow_untangle(Flow *flow, NodeId root)
     drop_needless_links(&state);
     place_all(&state);
     flow->is_tree = is_tree(&state);
-    for (Id i = 0; i < flow->order.count && root != ID_NONE; i++) {
+    for (Id i = 0; i < flow->order.count && root; i++) {
         const Id id = flow->order.items[i];
         flow->vertices.items[id].uncalled = 0;
         if (!state.starts[id])

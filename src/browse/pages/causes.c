@@ -1,17 +1,17 @@
 // The causes of the change from the base, as `diff` names them.
 #include "../page.h"
 
-static Row pair_row(const Lens *lens, Pair pair)
+static Entry pair_row(const Cached *cached, Pair pair)
 {
-    return function_row(lens_graph(lens, pair_side(pair)), pair.node[pair_side(pair)]);
+    return function_row(result_graph(cached->result, pair_side(pair)), pair.node[pair_side(pair)]);
 }
 
 static void add_cause(Page *page, const Cause *cause)
 {
-    const Lens *lens = page->lens;
+    const Cached *cached = page->cached;
     Arena *arena = &page->content.arena;
-    const Pairs *functions = &lens->comparison->functions;
-    Row row = pair_row(lens, cause->pair);
+    const Pairs *functions = &cached->result->comparison->functions;
+    Entry row = pair_row(cached, cause->pair);
     const char *calls = cause_describe_calls(arena, functions, cause);
     row.figures[0] = cell_number(cause->amount);
     row.note = calls[0] != '\0' ? calls + strlen(", ") : NULL;
@@ -20,7 +20,7 @@ static void add_cause(Page *page, const Cause *cause)
     const CauseParts parts = cause_parts(arena, functions, cause);
     for (Id i = 0; i < parts.count; i++) {
         const Effect *effect = parts.items[i].effect;
-        Row part = pair_row(lens, effect ? effect->callee : cause->pair);
+        Entry part = pair_row(cached, effect ? effect->callee : cause->pair);
         part.text = parts.items[i].name;
         part.figures[0] = cell_number(parts.items[i].amount);
         part.note = parts.items[i].why;
@@ -32,14 +32,13 @@ static void add_cause(Page *page, const Cause *cause)
 
 static void build(Page *page)
 {
-    Lens *lens = page->lens;
+    Cached *cached = page->cached;
     Content *content = &page->content;
-    if (!lens->comparison) {
+    if (!cached->result->has_old) {
         page_explain(page, "There is nothing to compare with. Start browse with --base=OLD.");
         return;
     }
-    const Causes causes =
-        query_causes(&content->arena, lens->comparison, &lens->totals, lens->metric);
+    const Causes causes = view_causes(&content->arena, cached->result, cached->result->sort);
     page_add_column(page, (Column){COLUMN_CHANGE, "change"});
     content->text_title = "cause, and where it spends that";
     content->void_reason = "No function's cost has changed. Press t for the functions.";
@@ -53,4 +52,4 @@ static void build(Page *page)
 
 const PageKind CAUSES_PAGE = {
     "causes", "Enter calls  s source  t functions  l lines  T tree  f flame  m mine  e event",
-    .follows_root = true, .build = build};
+    .build = build};

@@ -3,35 +3,37 @@
 
 static void build(Page *page)
 {
-    const Lens *lens = page->lens;
+    const Cached *cached = page->cached;
     Content *content = &page->content;
-    const StringList names = metrics_list_names(&content->arena, lens_profile(lens));
+    const StringList names = metrics_list_names(&content->arena, cached->result->profiles[NEW]);
     page_add_column(page, (Column){COLUMN_COUNT, "total"});
     page_add_change_columns(page, "change");
-    content->text_title = "event";
+    content->text_title =
+        filter_is_empty(page->result->filter) ? "event" : "event, in the whole run";
     for (Id i = 0; i < names.count; i++) {
         Metrics metrics[SIDES];
         MetricPair pair;
         Error ignored;
-        for (int s = lens->comparison ? OLD : NEW; s < SIDES; s++)
-            metrics[s] = metrics_start(&content->arena, lens->views[s].profile);
-        if (lens->comparison ? !metric_pair_add(&content->arena,
-                                                (Metrics *const[]){&metrics[OLD], &metrics[NEW]},
-                                                names.items[i], &pair, &ignored)
-                             : !metrics_add(&content->arena, &metrics[NEW], text_of(names.items[i]),
-                                            &pair.id[NEW], &ignored))
+        for (int s = cached->result->comparison ? OLD : NEW; s < SIDES; s++)
+            metrics[s] = metrics_start(&content->arena, cached->result->profiles[s]);
+        if (cached->result->comparison
+                ? !metric_pair_add(&content->arena,
+                                   (Metrics *const[]){&metrics[OLD], &metrics[NEW]}, names.items[i],
+                                   &pair, &ignored)
+                : !metrics_add(&content->arena, &metrics[NEW], text_of(names.items[i]),
+                               &pair.id[NEW], &ignored))
             continue;
         const Metric *metric = &metrics[NEW].items[pair.id[NEW]];
-        Row row = {ROW_TEXT,
-                   {cell_number(metric_total(metric))},
-                   .text = metric->name,
-                   .note = metric->long_name[0] != '\0' ? metric->long_name : NULL};
-        if (lens->comparison)
-            figures_set_change(
+        Entry row = {ROW_TEXT,
+                     {cell_number(metric_total(metric))},
+                     .text = metric->name,
+                     .note = metric->long_name[0] != '\0' ? metric->long_name : NULL};
+        if (cached->result->has_old)
+            figures_set_counts(
                 &row.figures[1],
                 (Change){metric_total(&metrics[OLD].items[pair.id[OLD]]), metric_total(metric)},
                 EXACT);
-        if (string_equal(metric->name, lens_metric(lens)->name))
+        if (string_equal(metric->name, result_metric(cached->result, cached->result->sort)->name))
             content->start = content->rows.count;
         page_add_row(page, &row);
     }
@@ -39,7 +41,7 @@ static void build(Page *page)
 
 static bool press(Browser *browser, Page *page, Key key)
 {
-    const Row row = page_row(page, page->cursor);
+    const Entry row = page_row(page, page->cursor);
     if (key.code != KEY_ENTER || !row.text)
         return false;
     browser_choose_event(browser, row.text);

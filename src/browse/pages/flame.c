@@ -83,7 +83,7 @@ static Ink choose_ink(const Page *page, const Box *box, const char *name)
     if (page->filter[0] != '\0')
         return page_filter_matches(page, name) ? INK_FLAME_WORSE : INK_FLAME_DULL;
     const Change width = call_tree_width(stacks_tree(page), box->frame);
-    if (!page->lens->comparison)
+    if (!page->result->has_old)
         return (Ink)(INK_FLAME + (strlen(name) + (unsigned char)name[0]) % SHADES);
     if (cost_magnitude(change_delta(width)) <= width.old / NOTICEABLE)
         return INK_FLAME_DULL;
@@ -93,12 +93,12 @@ static Ink choose_ink(const Page *page, const Box *box, const char *name)
 static void draw_box(const Page *page, Arena *arena, const Box *box, Pen pen)
 {
     enum { LEAST_FITTED = 12 };
-    Row row;
+    Entry row;
     stacks_describe(page, box->frame, &row);
     const Ink ink = choose_ink(page, box, row.text);
     pen_write(&pen, ink, EDGE);
     // The sign of a change must show without colour too.
-    if (page->filter[0] == '\0' && page->lens->comparison &&
+    if (page->filter[0] == '\0' && page->result->comparison &&
         (ink == INK_FLAME_WORSE || ink == INK_FLAME_BETTER))
         pen_write(&pen, ink, ink == INK_FLAME_WORSE ? "+" : "-");
     if (pen_room(&pen) >= LEAST_FITTED)
@@ -135,7 +135,7 @@ static void build(Page *page)
 {
     if (!stacks_begin(page) || page->is_placed)
         return;
-    // A zoom has its frame from the page before, which had the same question.
+    // A zoom has its frame from the page before, which had the same view key.
     if (page->chosen != ID_NONE && !page->selected.name)
         return;
     const IdList bases = call_tree_children(stacks_tree(page), ID_NONE);
@@ -159,8 +159,8 @@ static bool choose_match(Page *page, FrameId after)
     for (FrameId id = 0; id < tree->stacks.frames.count; id++)
         if (width_of(page, id) > 0 && (best == ID_NONE || is_before(page, id, best)) &&
             (after == ID_NONE || is_before(page, after, id)) &&
-            page_filter_matches(page, call_graph_name(call_tree_graph(tree, id),
-                                                      tree->stacks.frames.items[id].item)))
+            page_filter_matches(
+                page, call_graph_name(call_tree_graph(tree, id), call_tree_node(tree, id))))
             best = id;
     if (best != ID_NONE) {
         page->chosen = best;
@@ -222,7 +222,7 @@ static void choose(Page *page, FrameId frame)
 
 static void zoom(Browser *browser, const Page *page)
 {
-    const Row row = page_row(page, 0);
+    const Entry row = page_row(page, 0);
     Page zoomed = browser_draft(browser, &FLAME_PAGE);
     zoomed.reversed = page->reversed;
     zoomed.is_zoomed = true;
@@ -263,7 +263,6 @@ static bool press(Browser *browser, Page *page, Key key)
 const PageKind FLAME_PAGE = {"flame graph",
                              "Arrows move  Enter zoom  Esc back  s source  c calls  r reverse  m "
                              "mine  / find  n next  T tree  t functions",
-                             .follows_root = true,
                              .build = build,
                              .describe = stacks_describe,
                              .arrange = arrange,

@@ -5,17 +5,17 @@ enum { COST, CHANGE };
 
 static void add_snapshots(Page *page)
 {
-    const Profile *profile = lens_profile(page->lens);
+    const Profile *profile = page->result->profiles[NEW];
     Arena *arena = &page->content.arena;
     Cost highest = 0;
     for (Id i = 0; i < profile->snapshots.count; i++) {
         const Snapshot *snapshot = &profile->snapshots.items[i];
-        Row row = {ROW_TEXT,
-                   {cell_number(snapshot->heap), cell_number(snapshot->extra),
-                    cell_number(snapshot->time)},
-                   .text =
-                       arena_printf(arena, "snapshot %s", number_unsigned(snapshot->number).text),
-                   .part = {BY_PART, snapshot->number}};
+        Entry row = {ROW_TEXT,
+                     {cell_number(snapshot->heap), cell_number(snapshot->extra),
+                      cell_number(snapshot->time)},
+                     .text =
+                         arena_printf(arena, "snapshot %s", number_unsigned(snapshot->number).text),
+                     .part = {BY_PART, snapshot->number}};
         row.note = string_equal(snapshot->kind, "empty") ? NULL : snapshot->kind;
         if (string_equal(snapshot->kind, "peak"))
             page->content.start = i;
@@ -25,76 +25,48 @@ static void add_snapshots(Page *page)
     page_add_column(page, (Column){COLUMN_COST, "heap", .whole = highest, true});
     page_add_column(page, (Column){COLUMN_COUNT, "extra", .expendable = 2});
     page_add_column(page, (Column){COLUMN_COUNT, "time", .expendable = 1});
-    page->content.remark =
-        "Shares are of the highest. Only a detailed or peak snapshot has functions.";
-}
-
-static PartRows ask(Page *page, int side, GroupBy by)
-{
-    const View *view = &page->lens->views[side];
-    return query_parts(&page->content.arena, &view->metrics, &view->selection.graph.grouping, by,
-                       (Order){page->lens->metric.id[side], UINT32_MAX}, by == BY_PART);
-}
-
-// A process has another number in each run, so only dumps and threads have a partner.
-static void set_change(const Page *page, const PartRows *old, const PartRow *part, Row *row)
-{
-    const Lens *lens = page->lens;
-    for (Id id = 0; id < old->rows.count; id++)
-        if (old->rows.items[id].number == part->number &&
-            string_equal(profile_string(lens->views[OLD].profile, old->rows.items[id].name),
-                         profile_string(lens_profile(lens), part->name)))
-            figures_set_change(
-                &row->figures[CHANGE],
-                (Change){cost_row(&old->self, id)[lens->metric.id[OLD]], row->figures[COST].number},
-                EXACT);
+    page->content.remark = "These are whole heaps, and shares are of the highest. Only a detailed "
+                           "or peak snapshot has functions.";
 }
 
 static void add_parts(Page *page, GroupBy by)
 {
     static const char *const WORDS[] = {"dump", "thread", "process"};
-    const Lens *lens = page->lens;
     Arena *arena = &page->content.arena;
-    const PartRows parts = ask(page, NEW, by);
-    const PartRows old = lens->comparison && by != BY_PROCESS ? ask(page, OLD, by) : (PartRows){0};
+    const PartRows parts = view_parts(arena, page->result, by, UINT32_MAX, by == BY_PART);
     if (page->by == by)
         page->content.start = page->content.rows.count;
-    for (Id i = 0; i < parts.top.ids.count && parts.rows.count > 1; i++) {
-        const PartRow *part = &parts.rows.items[parts.top.ids.items[i]];
+    for (Id i = 0; i < parts.sorted.ids.count && parts.rows.count > 1; i++) {
+        const PartRow *part = &parts.rows.items[parts.sorted.ids.items[i]];
         const Number number =
             part->number != NOT_RECORDED ? number_unsigned(part->number) : (Number){"?", 1};
-        Row row = {
-            ROW_TEXT,
-            {cell_number(cost_row(&parts.self, parts.top.ids.items[i])[lens->metric.id[NEW]])},
-            .part = {by, part->number}};
-        row.text = arena_printf(
-            arena, "%s %s  %s", WORDS[by - BY_PART], number.text,
-            profile_string(lens_profile(lens), by == BY_PROCESS ? part->command : part->name));
-        if (part->function != ID_NONE && !filter_hides(&lens->common.filter))
-            row.aside = page_fit_name(
-                page, arena, call_graph_name(&lens->views[NEW].selection.graph, part->function),
-                40);
-        set_change(page, &old, part, &row);
+        Entry row = {ROW_TEXT, {page_cell(page, &part->self)}, .part = {by, part->number}};
+        row.text = arena_printf(arena, "%s %s  %s", WORDS[by - BY_PART], number.text,
+                                profile_string(page->result->profiles[NEW],
+                                               by == BY_PROCESS ? part->command : part->name));
+        if (part->function)
+            row.aside = page_fit_name(page, arena, part->function, 40);
+        if (part->self.costs[OLD])
+            figures_set_change(page, &row.figures[CHANGE], &part->self);
         page_add_row(page, &row);
     }
 }
 
 static void build(Page *page)
 {
-    const Lens *lens = page->lens;
+    const Cached *cached = page->cached;
     page->content.text_title = "part";
     page->content.void_reason = "This is one dump of one thread. To tell threads apart, record "
                                 "with callsift record, or with "
                                 "valgrind --separate-threads=yes. For more dumps, use "
                                 "--dump-before=FUNCTION or --dump-every-bb=N.";
-    if (profile_has_stacks(lens_profile(lens)))
+    if (profile_has_stacks(cached->result->profiles[NEW]))
         page->content.void_reason = "This profile is not divided into dumps, threads or snapshots.";
-    if (lens_profile(lens)->snapshots.count > 0) {
+    if (cached->result->profiles[NEW]->snapshots.count > 0) {
         add_snapshots(page);
         return;
     }
-    page_add_column(page, (Column){COLUMN_COST, lens_metric(lens)->name,
-                                   .whole = metric_total(lens_metric(lens)), true});
+    page_add_cost_column(page, NULL);
     page_add_change_columns(page, "change");
     for (GroupBy by = BY_PART; by <= BY_PROCESS; by++)
         add_parts(page, by);
@@ -102,7 +74,7 @@ static void build(Page *page)
 
 static bool press(Browser *browser, Page *page, Key key)
 {
-    const Row row = page_row(page, page->cursor);
+    const Entry row = page_row(page, page->cursor);
     if (key.code != KEY_ENTER || !row.text)
         return key.code == KEY_ENTER;
     Page alone = browser_draft(browser, &FUNCTIONS_PAGE);
@@ -110,7 +82,7 @@ static bool press(Browser *browser, Page *page, Key key)
         (Optional){true, row.part.number};
     if (row.part.by == BY_PROCESS || row.part.number == NOT_RECORDED)
         browser_say(browser, "Only a dump or a thread that has a number can be looked at alone.");
-    else if (lens_profile(page->lens)->snapshots.count > 0 && !row.note)
+    else if (page->result->profiles[NEW]->snapshots.count > 0 && !row.note)
         browser_say(
             browser,
             "This snapshot has only totals. Massif's --detailed-freq=1 gives each its functions.");

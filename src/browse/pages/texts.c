@@ -16,6 +16,9 @@ static const char *const HELP[][2] = {
     {"e", "choose the event"},
     {"i", "sort by inclusive cost, or by self cost again"},
     {"m", "charge libraries to your own code, as --mine does"},
+    {"z  Z", "focus on a function, as --root does; or as --leaf does"},
+    {"h  u", "hide a function, as --hide does; take back a focus or that"},
+    {"R", "read the files again"},
     {"o", "open $EDITOR at the line"},
     {"v  w", "the whole of a long name; the warnings"},
     {"j  k", "down and up, as are the arrows, PgDn, PgUp and the wheel"},
@@ -31,8 +34,8 @@ static void add_paragraph(Page *page, const char *lead, const char *text, bool a
     const StringList lines = text_wrap(arena, text, width - MIN(width, indent), at_blanks);
     for (Id i = 0; i < lines.count; i++)
         page_add_row(page,
-                     &(Row){.lead = i == 0 ? lead : arena_printf(arena, "%*s", (int)indent, ""),
-                            lines.items[i]});
+                     &(Entry){.lead = i == 0 ? lead : arena_printf(arena, "%*s", (int)indent, ""),
+                              lines.items[i]});
     page->is_passive = true;
 }
 
@@ -45,7 +48,7 @@ static void build_help(Page *page)
 
 static void build_warnings(Page *page)
 {
-    const StringList warnings = lens_warnings(&page->content.arena, page->lens);
+    const StringList warnings = cached_warnings(&page->content.arena, page->cached);
     page->content.void_reason = "There are no warnings.";
     for (Id i = 0; i < warnings.count; i++)
         add_paragraph(page, " * ", warnings.items[i], true);
@@ -58,7 +61,7 @@ static void build_name(Page *page)
     if (!subject->name)
         return;
     add_paragraph(page, "", subject->name, false);
-    add_paragraph(page, "file:   ", subject->home, false);
+    add_paragraph(page, "file:   ", subject->own_file, false);
     add_paragraph(page, "object: ", subject->object, false);
 }
 

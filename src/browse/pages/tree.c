@@ -4,7 +4,7 @@
 // At first, a frame is open if it has a child of at least this part of the whole.
 enum { OPEN_PART = 20 };
 
-static void describe(const Page *page, FrameId frame, Row *row)
+static void describe(const Page *page, FrameId frame, Entry *row)
 {
     stacks_describe(page, frame, row);
     row->depth = page->content.depths[frame];
@@ -52,8 +52,9 @@ static const bool *find_matches(Arena *arena, const Page *page)
     bool *leads = ARENA_NEW(arena, bool, tree->stacks.frames.count);
     for (FrameId id = tree->stacks.frames.count; id-- > 0;) {
         const Frame *frame = &tree->stacks.frames.items[id];
-        leads[id] = leads[id] || page_filter_matches(
-                                     page, call_graph_name(call_tree_graph(tree, id), frame->item));
+        leads[id] =
+            leads[id] || page_filter_matches(page, call_graph_name(call_tree_graph(tree, id),
+                                                                   call_tree_node(tree, id)));
         if (frame->parent != ID_NONE)
             leads[frame->parent] |= leads[id];
     }
@@ -82,8 +83,8 @@ static void arrange(Page *page)
         frame = waiting.items[--waiting.count];
         VECTOR_PUSH(&content->arena, &content->shown, frame);
         if (leads && first == ID_NONE &&
-            page_filter_matches(page, call_graph_name(call_tree_graph(tree, frame),
-                                                      tree->stacks.frames.items[frame].item)))
+            page_filter_matches(
+                page, call_graph_name(call_tree_graph(tree, frame), call_tree_node(tree, frame))))
             content->wanted = first = frame;
     }
     arena_free(&arena);
@@ -112,7 +113,6 @@ static bool press(Browser *browser, Page *page, Key key)
 const PageKind TREE_PAGE = {"tree",
                             "Left/Right fold  r reverse  Enter calls  s source  Esc back  f flame  "
                             "m mine  / filter  t functions",
-                            .follows_root = true,
                             .build = build,
                             .describe = describe,
                             .arrange = arrange,

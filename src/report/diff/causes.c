@@ -10,17 +10,17 @@ typedef struct {
     const Style *style;
     const Pairs *functions;
     const char *event;
-} Teller;
+} CauseWriter;
 
-static const CallGraph *graph_of(const Teller *teller, Pair pair)
+static const CallGraph *graph_of(const CauseWriter *writer, Pair pair)
 {
-    return &teller->functions->sides[pair_side(pair)].graph;
+    return &writer->functions->sides[pair_side(pair)].graph;
 }
 
-static const char *name_of(const Teller *teller, Pair pair)
+static const char *name_of(const CauseWriter *writer, Pair pair)
 {
-    return text_copy(teller->arena,
-                     text_of(call_graph_name(graph_of(teller, pair), pair.node[pair_side(pair)])));
+    return text_copy(writer->arena,
+                     text_of(call_graph_name(graph_of(writer, pair), pair.node[pair_side(pair)])));
 }
 
 const char *cause_describe_calls(Arena *arena, const Pairs *functions, const Cause *cause)
@@ -38,26 +38,26 @@ const char *cause_describe_calls(Arena *arena, const Pairs *functions, const Cau
                         number_grouped(cause->calls.old).text);
 }
 
-static const char *describe_effect(const Teller *teller, const Effect *effect)
+static const char *describe_effect(const CauseWriter *writer, const Effect *effect)
 {
     const Cost added = change_delta(effect->calls), count = cost_magnitude(added);
     const char *what = effect->amount > 0 ? "costs more" : "costs less";
     if (added != 0)
-        what = arena_printf(teller->arena, "%s %s call%s", number_grouped(count).text,
+        what = arena_printf(writer->arena, "%s %s call%s", number_grouped(count).text,
                             added > 0 ? "more" : "fewer", count == 1 ? "" : "s");
     else if (effect->calls.new > 0)
         what = effect->amount > 0 ? "as many calls, but costlier" : "as many calls, but cheaper";
     if (effect->site.line == 0)
         return what;
     const char *file =
-        profile_string(teller->functions->sides[NEW].graph.profile, effect->site.file);
-    return arena_printf(teller->arena, "%s, at %s:%s", what, path_base(file),
+        profile_string(writer->functions->sides[NEW].graph.profile, effect->site.file);
+    return arena_printf(writer->arena, "%s, at %s:%s", what, path_base(file),
                         number_unsigned(effect->site.line).text);
 }
 
 CauseParts cause_parts(Arena *arena, const Pairs *functions, const Cause *cause)
 {
-    const Teller teller = {arena, .functions = functions};
+    const CauseWriter writer = {arena, .functions = functions};
     CauseParts parts = {0};
     bool owes_own = cost_magnitude(cause->own) > cost_magnitude(cause->amount) / MINOR;
     for (Id i = 0; i <= cause->effects.count; i++) {
@@ -69,8 +69,8 @@ CauseParts cause_parts(Arena *arena, const Pairs *functions, const Cause *cause)
         }
         if (effect)
             VECTOR_PUSH(arena, &parts,
-                        (CausePart){effect->amount, name_of(&teller, effect->callee),
-                                    describe_effect(&teller, effect), effect});
+                        (CausePart){effect->amount, name_of(&writer, effect->callee),
+                                    describe_effect(&writer, effect), effect});
     }
     if (cost_magnitude(cause->rest) <= cost_magnitude(cause->amount) / MINOR)
         return parts;
@@ -81,28 +81,28 @@ CauseParts cause_parts(Arena *arena, const Pairs *functions, const Cause *cause)
     return parts;
 }
 
-static CauseText tell_cause(const Teller *teller, const Cause *cause)
+static CauseText describe_cause(const CauseWriter *writer, const Cause *cause)
 {
-    const CallGraph *graph = graph_of(teller, cause->pair);
+    const CallGraph *graph = graph_of(writer, cause->pair);
     const NameId file = call_graph_identity(graph, cause->pair.node[pair_side(cause->pair)])->file;
     const char *place =
         file > NAME_UNKNOWN
-            ? arena_printf(teller->arena, " (%s)", path_base(profile_string(graph->profile, file)))
+            ? arena_printf(writer->arena, " (%s)", path_base(profile_string(graph->profile, file)))
             : "";
-    CauseText text = {name_of(teller, cause->pair),
-                      arena_printf(teller->arena, "%s  %s%s %s%s", place,
+    CauseText text = {name_of(writer, cause->pair),
+                      arena_printf(writer->arena, "%s  %s%s %s%s", place,
                                    cause->amount > 0 ? "+" : "", number_grouped(cause->amount).text,
-                                   teller->event,
-                                   cause_describe_calls(teller->arena, teller->functions, cause)),
-                      table_new(teller->arena, teller->style)};
-    if (teller->style->short_names)
-        shorten_names(teller->arena, &text.name, 1);
+                                   writer->event,
+                                   cause_describe_calls(writer->arena, writer->functions, cause)),
+                      table_new(writer->arena, writer->style)};
+    if (writer->style->short_names)
+        shorten_names(writer->arena, &text.name, 1);
     Table *table = &text.effects;
     table->is_aside = true;
-    table_add_column(table, (Column){COLUMN_CHANGE, teller->event, {NULL}});
+    table_add_column(table, (Column){COLUMN_CHANGE, writer->event, {NULL}});
     table_add_column(table, (Column){COLUMN_NAME, "in", {NULL}});
     table_add_column(table, (Column){COLUMN_TEXT, "why", {NULL}});
-    const CauseParts parts = cause_parts(teller->arena, teller->functions, cause);
+    const CauseParts parts = cause_parts(writer->arena, writer->functions, cause);
     for (Id i = 0; i < parts.count; i++) {
         table_add(table, cell_number(parts.items[i].amount));
         table_add(table, cell_text(parts.items[i].name));
@@ -124,14 +124,15 @@ static void add_data_columns(Table *table, const char *benchmark)
         table_add_column(table, columns[i]);
 }
 
-static void add_data(Table *table, const Teller *teller, const Causes *causes, const Cause *cause)
+static void add_data(Table *table, const CauseWriter *writer, const Causes *causes,
+                     const Cause *cause)
 {
-    StringList *callees = ARENA_NEW(teller->arena, StringList, 1);
+    StringList *callees = ARENA_NEW(writer->arena, StringList, 1);
     for (Id i = 0; i < cause->effects.count; i++)
-        VECTOR_PUSH(teller->arena, callees, name_of(teller, cause->effects.items[i].callee));
-    identity_add_cells(table, BY_FUNCTION, graph_of(teller, cause->pair),
+        VECTOR_PUSH(writer->arena, callees, name_of(writer, cause->effects.items[i].callee));
+    identity_add_cells(table, BY_FUNCTION, graph_of(writer, cause->pair),
                        cause->pair.node[pair_side(cause->pair)], cell_blank());
-    table_add(table, cell_text(teller->event));
+    table_add(table, cell_text(writer->event));
     table_add(table, cell_number(cause->amount));
     table_add(table, cell_percent(cause->amount, causes->change));
     table_add(table, cell_number(cause->own));
@@ -150,7 +151,7 @@ static MetricPair choose_metric(const Diff *diff)
                 return limit->metric;
         }
     }
-    return diff->order.sort;
+    return diff->result->sort;
 }
 
 Explanation explanation_build(const Report *report, const Diff *diff, const char *benchmark)
@@ -159,24 +160,23 @@ Explanation explanation_build(const Report *report, const Diff *diff, const char
     if (report->style.format == FORMAT_CSV)
         return explanation;
     const MetricPair metric = choose_metric(diff);
-    const Teller teller = {
-        report->arena, &report->style, &diff->comparison.functions,
-        text_copy(report->arena, text_of(view_metric(&diff->views[OLD], metric.id[OLD])->name))};
-    const Causes causes =
-        query_causes(diff->report->arena, &diff->comparison, &diff->totals, metric);
+    const CauseWriter writer = {
+        report->arena, &report->style, &diff->result->comparison->functions,
+        text_copy(report->arena, text_of(result_metric(diff->result, metric)->name))};
+    const Causes causes = view_causes(diff->report->arena, diff->result, metric);
     add_data_columns(&explanation.data, benchmark);
     for (Id i = 0; i < causes.list.count; i++) {
         if (i < MOST_FOR_PEOPLE)
             VECTOR_PUSH(report->arena, &explanation.causes,
-                        tell_cause(&teller, &causes.list.items[i]));
+                        describe_cause(&writer, &causes.list.items[i]));
         table_add(&explanation.data, cell_text(benchmark));
-        add_data(&explanation.data, &teller, &causes, &causes.list.items[i]);
+        add_data(&explanation.data, &writer, &causes, &causes.list.items[i]);
     }
     table_copy_strings(&explanation.data);
     if (causes.list.count > 0 && !causes.is_clear)
         explanation.doubt = arena_printf(
             report->arena, "No clear cause: the change in %s is spread over %s functions.",
-            teller.event, number_grouped(causes.involved).text);
+            writer.event, number_grouped(causes.involved).text);
     if (causes.list.count > 0 && causes.workload >= 0.1 &&
         (causes.workload > 1.02 || causes.workload < 0.98))
         explanation.workload =

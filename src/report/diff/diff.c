@@ -6,15 +6,20 @@ enum { CAUSES_SHOWN = 3 };
 
 static const Metric *old_metric(const Diff *diff, MetricPair metric)
 {
-    return view_metric(&diff->views[OLD], metric.id[OLD]);
+    return &diff->result->metrics[OLD]->items[metric.id[OLD]];
+}
+
+static bool has_only_root(const Filter *filter)
+{
+    return filter->root && !filter->leaf && !filter_drops(filter);
 }
 
 static Change outside_change(const Diff *diff, MetricPair metric)
 {
-    const Change inside = total_change(diff->totals.inside, metric);
-    return (Change){cost_saturated_sum(metric_total(old_metric(diff, metric)), -inside.old),
-                    cost_saturated_sum(metric_total(view_metric(&diff->views[NEW], metric.id[NEW])),
-                                       -inside.new)};
+    const Change inside = total_change(diff->result->totals.inside, metric);
+    return (Change){
+        cost_saturated_sum(metric_total(old_metric(diff, metric)), -inside.old),
+        cost_saturated_sum(metric_total(result_metric(diff->result, metric)), -inside.new)};
 }
 
 static const struct {
@@ -25,8 +30,8 @@ static const struct {
 // One row, with a column for each event of each total.
 static void write_total_fields(Document *document, const Diff *diff)
 {
-    const MetricPairs *shown = &diff->order.shown;
-    const Totals *totals = &diff->totals;
+    const MetricPairs *shown = &diff->result->shown;
+    const Totals *totals = &diff->result->totals;
     const Started *threads = &totals->started[IN_THREADS],
                   *programs = &totals->started[IN_PROGRAMS];
     const struct {
@@ -34,7 +39,7 @@ static void write_total_fields(Document *document, const Diff *diff)
         const Total *totals; // NULL for what is outside
         bool is_there;
     } fields[] = {{"total", totals->inside, true},
-                  {"outside", NULL, diff->report->common->filter.root != NULL},
+                  {"outside", NULL, has_only_root(diff->result->filter)},
                   {STARTED[IN_THREADS].key, threads->totals, started_has_costs(threads)},
                   {STARTED[IN_PROGRAMS].key, programs->totals, started_has_costs(programs)}};
     Table table = table_new(diff->report->arena, document->style);
@@ -70,51 +75,40 @@ static void add_total(Table *table, const Diff *diff, const Total totals[SIDES],
                   total_bound(totals, metric), suffix);
 }
 
-static void add_other_total(Table *table, const Diff *diff, MetricPair metric)
-{
-    const Metrics *whole = diff->whole_metrics;
-    if (!diff->has_whole_totals) {
-        add_total(table, diff, diff->totals.inside, metric, "");
-        return;
-    }
-    const Metric *old = &whole[OLD].items[metric.id[OLD]], *new = &whole[NEW].items[metric.id[NEW]];
-    add_total_row(table, old, (Change){metric_total(old), metric_total(new)},
-                  comparison_bound(&diff->comparison), "");
-}
-
 static void write_total_rows(Document *document, const Diff *diff)
 {
     Arena *arena = diff->report->arena;
-    const char *root = diff->report->common->filter.root;
-    const MetricPairs *shown = &diff->order.shown;
+    const Filter *filter = diff->result->filter;
+    const MetricPairs *shown = &diff->result->shown;
     Table table = table_new(arena, document->style);
     change_add_columns(&table, NULL, "", "change", true);
     table_add_column(&table, (Column){COLUMN_TEXT,
-                                      root ? arena_printf(arena, "total under %s", root) : "total",
+                                      arena_printf(arena, "total%s", focus_describe(arena, filter)),
                                       {NULL}});
     for (Id i = 0; i < shown->count; i++)
-        add_total(&table, diff, diff->totals.inside, shown->items[i], "");
-    for (Id i = 0; i < diff->others.count; i++)
-        add_other_total(&table, diff, diff->others.items[i]);
+        add_total(&table, diff, diff->result->totals.inside, shown->items[i], "");
+    for (Id i = 0; i < diff->result->others.count; i++) {
+        const OtherTotal *other = &diff->result->others.items[i];
+        add_total_row(&table, other->metric, other->change, other->bound, "");
+    }
     for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
-        const Started *started = &diff->totals.started[kind];
+        const Started *started = &diff->result->totals.started[kind];
         for (Id i = 0; i < shown->count && started_has_costs(started); i++)
             add_total(&table, diff, started->totals, shown->items[i], STARTED[kind].suffix);
     }
     document_table(document, NULL, &table);
-    if (!root)
+    if (!has_only_root(filter))
         return;
-    const MetricPair metric = diff->order.sort;
+    const MetricPair metric = diff->result->sort;
     const Change outside = outside_change(diff, metric);
     const double old = percent_of(outside.old, metric_total(old_metric(diff, metric))),
-                 new = percent_of(outside.new,
-                                  metric_total(view_metric(&diff->views[NEW], metric.id[NEW])));
+                 new = percent_of(outside.new, metric_total(result_metric(diff->result, metric)));
     document_remark(
         document,
-        arena_printf(arena, "Outside %s: %s%s%% of the old run's %s, and %s%% of the new one's.",
-                     root, total_bound(diff->totals.inside, metric) == EXACT ? "" : "about ",
-                     number_fixed(old, 1).text, old_metric(diff, metric)->name,
-                     number_fixed(new, 1).text));
+        arena_printf(
+            arena, "Outside %s: %s%s%% of the old run's %s, and %s%% of the new one's.",
+            filter->root, total_bound(diff->result->totals.inside, metric) == EXACT ? "" : "about ",
+            number_fixed(old, 1).text, old_metric(diff, metric)->name, number_fixed(new, 1).text));
 }
 
 static const char *spell_verdict(const Diff *diff)
@@ -143,10 +137,9 @@ static const char *spell_change(Arena *arena, const char *event, const char *sco
 static const char *headline(const Diff *diff)
 {
     Arena *arena = diff->report->arena;
-    const char *root = diff->report->common->filter.root, *verdict = spell_verdict(diff);
-    const char *scope = root ? arena_printf(arena, " under %s", root) : "";
-    Failure shown = {.event = old_metric(diff, diff->order.sort)->name,
-                     .change = total_change(diff->totals.inside, diff->order.sort)};
+    const char *verdict = spell_verdict(diff), *scope = focus_describe(arena, diff->result->filter);
+    Failure shown = {.event = old_metric(diff, diff->result->sort)->name,
+                     .change = total_change(diff->result->totals.inside, diff->result->sort)};
     if (diff->verdict.failures.count > 0)
         shown = diff->verdict.failures.items[0];
     if (shown.function) {
@@ -176,6 +169,12 @@ static void write_rows(Document *document, const Diff *diff)
         document_unfold(document);
     else
         document_heading(document, "No change.");
+    for (Id i = 0; i < rows.cells.count && filter_focuses(diff->result->filter); i++) {
+        if (rows.cells.items[i].bound == ESTIMATE) {
+            document_explain_estimates(document, diff->result, 1U << ESTIMATE);
+            break;
+        }
+    }
 }
 
 bool diff_report(Report *report, const DiffOptions *options, const Profile *old, const Profile *new)

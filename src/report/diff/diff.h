@@ -2,34 +2,22 @@
 #ifndef CALLSIFT_REPORT_DIFF_DIFF_H
 #define CALLSIFT_REPORT_DIFF_DIFF_H
 
-#include "../baseline.h"
-#include "callsift/view/causes.h"
+#include "../tables.h"
 #include "callsift/view/gate.h"
 
-// It must not be copied.
 typedef struct {
     Report *report;
     const DiffOptions *options;
-    GroupBy by; // of `rows`: function, file or object
-    View views[SIDES];
-    ChangeOrder order;
-    // The recorded events that are not shown, for the totals. If those are of the whole profiles,
-    // the events have metrics of their own, and the call graphs do without them.
-    MetricPairs others;
-    bool has_whole_totals;
-    Metrics whole_metrics[SIDES];
     Gate gate;
-    Comparison comparison;
-    Pairs rows;
-    Totals totals;
+    const Result *result;
+    Rows rows;
     Verdict verdict;
-    bool misses_filter; // it is a label beside its whole run, and lacks what the filter is about
 } Diff;
 
 // The metric that is shown `index`th.
 static inline const Metric *diff_shown(const Diff *diff, uint32_t index)
 {
-    return view_metric(&diff->views[OLD], diff->order.shown.items[index].id[OLD]);
+    return result_metric(diff->result, diff->result->shown.items[index]);
 }
 
 // ---- prepare.c
@@ -45,7 +33,8 @@ const char *diff_spell_pass(Arena *arena, const bool unmeasured[STARTED_KINDS]);
 
 // ---- limits.c
 
-bool diff_build_gate(Diff *diff, Metrics *const metrics[SIDES]);
+// `event` is for a limit that names none.
+bool diff_build_gate(Diff *diff, const char *event);
 
 // For a limit whose function is in no profile: an error, or a note.
 bool diff_note_idle(const Report *report, const Limit *limit, StringList *notes);

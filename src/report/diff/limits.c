@@ -157,7 +157,7 @@ static void add_stale_limits(Arena *arena, TypedLimits *limits, bool for_functio
     }
 }
 
-bool diff_build_gate(Diff *diff, Metrics *const metrics[SIDES])
+bool diff_build_gate(Diff *diff, const char *event)
 {
     const Report *report = diff->report;
     TypedLimits limits = {0};
@@ -170,14 +170,13 @@ bool diff_build_gate(Diff *diff, Metrics *const metrics[SIDES])
         may_be_stale &= !(limit->kind == LIMIT_STALE && limits.items[i].is_none && !limit->event);
         has_own_stale |= limit->kind == LIMIT_STALE;
         if (!limit->event)
-            limit->event = diff->views[OLD].default_event;
+            limit->event = event;
     }
     if (may_be_stale)
         add_stale_limits(report->arena, &limits, !has_own_stale);
     for (Id i = 0; i < limits.count; i++)
-        if (holds(&limits, i) && !gate_add_limit(report->arena, &diff->gate, limits.items[i].limit,
-                                                 metrics, report->error))
-            return false;
+        if (holds(&limits, i))
+            VECTOR_PUSH(report->arena, &diff->gate.limits, limits.items[i].limit);
     return true;
 }
 

@@ -54,13 +54,15 @@ static void note_named_limits(Suite *suite, const Diff *diff)
 // A root that is a sliver of its run may have handed the work to another process.
 static void note_narrow_root(Suite *suite, const Benchmark *benchmark, const Diff *diff)
 {
-    const char *root = diff->report->common->filter.root;
-    const MetricId metric = diff->order.sort.id[NEW];
-    const Cost whole = metric_total(view_metric(&diff->views[NEW], metric));
-    Cost held = diff->totals.inside[NEW].costs[metric];
+    const Filter *filter = diff->result->filter;
+    const char *root = filter->leaf || filter_drops(filter) ? NULL : filter->root;
+    const MetricId metric = diff->result->sort.id[NEW];
+    const Cost whole = metric_total(result_metric(diff->result, diff->result->sort));
+    Cost held = diff->result->totals.inside[NEW].costs[metric];
     for (StartedKind kind = 0; kind < STARTED_KINDS; kind++)
-        if (started_has_costs(&diff->totals.started[kind]))
-            held = cost_saturated_sum(held, diff->totals.started[kind].totals[NEW].costs[metric]);
+        if (started_has_costs(&diff->result->totals.started[kind]))
+            held = cost_saturated_sum(held,
+                                      diff->result->totals.started[kind].totals[NEW].costs[metric]);
     Arena *arena = suite->report->arena;
     if (root && !benchmark->part && diff->gate.limits.count > 0 && held < whole / 2)
         VECTOR_PUSH(arena, &suite->notes,
@@ -72,15 +74,14 @@ static void note_narrow_root(Suite *suite, const Benchmark *benchmark, const Dif
 static void keep_results(Suite *suite, Benchmark *benchmark, const Diff *diff)
 {
     const Report *report = suite->report;
-    const Totals *totals = &diff->totals;
-    for (Id i = 0; i < diff->order.shown.count; i++) {
-        const MetricPair metric = diff->order.shown.items[i];
+    const Totals *totals = &diff->result->totals;
+    for (Id i = 0; i < diff->result->shown.count; i++) {
+        const MetricPair metric = diff->result->shown.items[i];
         const EventTotal total = {note_event(suite, diff_shown(diff, i)->name),
                                   total_change(totals->inside, metric),
                                   total_bound(totals->inside, metric)};
         VECTOR_PUSH(report->arena, &benchmark->totals, total);
         benchmark->changed |=
-            i < diff->order.telling &&
             (change_delta(total.change) != 0 || totals_started_delta(totals, metric) != 0);
     }
     benchmark->status = benchmark->changed ? "changed" : "unchanged";
@@ -161,7 +162,8 @@ static bool judge_benchmark(Suite *suite, Benchmark *benchmark, const SuiteItem 
     const bool is_judged = old || diff_has_limits(&options) || options.is_beside_whole;
     const bool ok = !is_judged || (diff_prepare(&diff, old ? old : new, new, report->arena) &&
                                    (options.has_baseline || diff_fail_on_objection(&diff)));
-    const bool is_listed = !diff.misses_filter;
+    // A label need not have what the filter is about, since its whole run is judged too.
+    const bool is_listed = ok || !options.is_beside_whole || !report->error->is_absence;
     if (!ok && is_listed)
         mark_error(suite, benchmark);
     else if (ok && old)

@@ -75,16 +75,20 @@ void document_failures(Document *document, Arena *arena, const Failures *failure
         style_is_for_people(document->style) ? MIN(count, (uint32_t)MOST_FAILURES) : count;
     Table table = table_new(arena, document->style);
     failures_add_columns(&table);
-    bool is_shared = false;
+    bool is_shared = false, is_unfocused = false;
     for (Id i = 0; i < shown; i++) {
         failures_add_row(&table, &failures->items[i]);
         is_shared |= failures->items[i].is_shared;
+        is_unfocused |= failures->items[i].is_unfocused && !failure_scope(&failures->items[i]);
     }
     document_table(document, "failures", &table);
     if (is_shared)
         document_remark(document,
                         "Other functions start some of that work too, and the profile cannot "
                         "tell which. So its growth is held against the function's own cost.");
+    if (is_unfocused)
+        document_remark(document, "A function is judged by its whole cost where it also runs "
+                                  "elsewhere, and the profile cannot tell how much.");
     if (shown < count)
         document_remark(document, arena_printf(arena, "And %u more; --format=json lists them all.",
                                                count - shown));

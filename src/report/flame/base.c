@@ -6,49 +6,31 @@ enum { UNCHANGED = 0xececec, MORE = 0xf0564a, LESS = 0x4f93e6 };
 // How far a colour is from UNCHANGED, in percent.
 enum { WEAKEST = 16, STRONGEST = 100 };
 
-// The base's stacks count only if they are exact too, and it has the root.
-static void find_old_stacks(Changes *changes, const Report *report)
+Changes changes_find(const Flame *flame)
 {
-    Baseline *baseline = &changes->baseline;
-    Stacks stacks;
-    Error ignored;
-    changes->by_stack = query_stacks(report->arena, &baseline->old.selection,
-                                     baseline->sort.id[OLD], &stacks, &ignored) &&
-                        stacks_are_exact(&stacks);
-    if (changes->by_stack)
-        changes->old_stacks = stacks.tree;
-}
-
-bool changes_find(Changes *changes, View *view, const Profile *base, const Stacks *stacks)
-{
-    Report *report = view->report;
-    *changes = (Changes){{view_start(report, base)}};
-    Baseline *baseline = &changes->baseline;
-    Comparison *comparison = &baseline->comparison;
-    if (!baseline_pair_stacks(baseline, view))
-        return false;
-    if (stacks_are_exact(stacks))
-        find_old_stacks(changes, report);
-    const CallGraph *old = &comparison->functions.sides[OLD].graph;
+    Arena *arena = flame->report->arena;
+    const Result *result = flame->result;
+    Changes changes = {false};
+    if (stacks_are_exact(&flame->stacks)) {
+        changes.old_stacks = view_stacks(arena, result, OLD);
+        changes.by_stack = stacks_are_exact(&changes.old_stacks);
+    }
+    const CallGraph *old = result_graph(result, OLD);
     for (NodeId group = 0; group < old->count; group++)
-        if (comparison->paired[OLD].partner[group] == ID_NONE)
-            changes->gone += cost_row(&old->self, group)[baseline->old.sort];
-    Totals totals;
-    Error ignored;
-    if (comparison_totals(report->arena, comparison, &totals, &ignored))
-        changes->causes = query_causes(report->arena, comparison, &totals, baseline->sort);
-    return true;
+        if (result->comparison->paired[OLD].partner[group] == ID_NONE)
+            changes.gone += cost_row(&old->self, group)[result->sort.id[OLD]];
+    changes.causes = view_causes(arena, result, result->sort);
+    return changes;
 }
 
-static FrameChange compare_function(const Baseline *baseline, NodeId node)
+static FrameChange compare_function(const Result *result, NodeId node)
 {
-    const Pairs *pairs = &baseline->comparison.functions;
-    const PairedSide *new = &baseline->comparison.paired[NEW];
-    const Pair pair = {{new->partner[new->of_whole[node]], new->of_whole[node]}};
-    return (FrameChange){change_delta(pair_change(pairs, pair, MEASURE_SELF, baseline->sort)),
-                         change_delta(pair_change(pairs, pair, MEASURE_INCLUSIVE, baseline->sort)),
-                         pair.node[OLD] == ID_NONE,
-                         pair_bound(pairs, pair, baseline->sort) == EXACT};
+    const Row row =
+        view_function(result, result_pair(result, result->comparison->paired[NEW].of_whole[node]));
+    return (FrameChange){change_delta(figure_change(&row.self, result->sort)),
+                         change_delta(figure_change(&row.inclusive, result->sort)),
+                         row.presence == ONLY_NEW,
+                         figure_change_bound(result, &row.inclusive, result->sort) == EXACT};
 }
 
 const FrameChange *changes_by_frame(const Flame *flame, const StackTree *tree)
@@ -58,14 +40,13 @@ const FrameChange *changes_by_frame(const Flame *flame, const StackTree *tree)
     FrameChange *result = ARENA_NEW(arena, FrameChange, tree->frames.count);
     if (!changes->by_stack) {
         for (FrameId id = 0; id < tree->frames.count; id++)
-            result[id] = compare_function(&changes->baseline, tree->frames.items[id].item);
+            result[id] = compare_function(flame->result, tree->frames.items[id].item);
         return result;
     }
-    StackTree old = changes->old_stacks;
+    StackTree old = changes->old_stacks.tree;
     if (flame->options->reverse)
         flame_reverse(arena, &old, flame->stacks.total / THINNEST_REVERSED, MOST_ROWS + 1);
-    const StackChange *stacks =
-        query_stack_changes(arena, &changes->baseline.comparison, &old, tree);
+    const StackChange *stacks = view_stack_changes(arena, flame->result->comparison, &old, tree);
     for (FrameId id = 0; id < tree->frames.count; id++)
         // Turned over, a stack ends where it began or was cut, and that is no self cost.
         result[id] = (FrameChange){flame->options->reverse ? 0 : change_delta(stacks[id].self),

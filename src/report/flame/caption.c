@@ -25,13 +25,13 @@ static const char *describe_total(const Flame *flame, const char *unit)
     Buffer text = {.arena = report->arena};
     buffer_add_string(&text, arena_printf(report->arena, "%s %s",
                                           number_grouped(flame->stacks.total).text, unit));
-    if (flame->stacks.root != ID_NONE) {
+    const Filter *filter = flame->result->filter;
+    if (filter_focuses(filter) || filter_drops(filter)) {
         buffer_add_string(&text, " (");
         buffer_add_percent(&text, flame->stacks.total,
                            metric_total(call_graph_metric(flame->graph, flame->metric)));
-        buffer_add_string(&text, " of the profile) under ");
-        buffer_add_string(&text, picture_label(report->arena,
-                                               call_graph_name(flame->graph, flame->stacks.root),
+        buffer_add_string(&text, " of the profile)");
+        buffer_add_string(&text, picture_label(report->arena, focus_describe(report->arena, filter),
                                                ROOT_COLUMNS));
     }
     buffer_add_string(&text, flame->options->reverse
@@ -39,6 +39,8 @@ static const char *describe_total(const Flame *flame, const char *unit)
                                  : ". Each function stands on its caller.");
     if (filter_hides(&report->common->filter))
         buffer_add_string(&text, " Hidden functions are charged to their callers.");
+    if (filter_drops(filter))
+        buffer_add_string(&text, " Only the stacks that end in a chosen function count.");
     return buffer_text(&text).bytes;
 }
 
@@ -51,14 +53,16 @@ static const char *describe_change(const Flame *flame, const char *unit)
             ? ""
             : arena_printf(arena, " Functions that are gone, and so not drawn, had %s.",
                            number_grouped(changes->gone).text);
-    const View *old = &changes->baseline.old;
-    return arena_printf(
-        arena, "Colour is %s, from %s %s in %s to %s.%s",
-        changes->by_stack ? "the change on each frame's own stack"
-                          : "each function's change in the whole profile",
-        number_grouped(metric_total(view_metric(old, old->sort))).text, unit,
-        path_base(old->profile->origin.path),
-        number_grouped(metric_total(call_graph_metric(flame->graph, flame->metric))).text, gone);
+    const Result *result = flame->result;
+    const Change total = total_change(result->totals.inside, result->sort);
+    const char *scope = filter_focuses(result->filter)
+                            ? "an estimate of each function's change in this part"
+                            : "each function's change in the whole profile";
+    return arena_printf(arena, "Colour is %s, from %s %s in %s to %s.%s",
+                        changes->by_stack ? "the change on each frame's own stack" : scope,
+                        number_grouped(total.old).text, unit,
+                        path_base(result->profiles[OLD]->origin.path),
+                        number_grouped(total.new).text, gone);
 }
 
 // A large saving may leave only a sliver to colour.
@@ -71,8 +75,7 @@ static const char *describe_causes(const Flame *flame)
         const Cause *cause = &causes->list.items[i];
         const int side = pair_side(cause->pair);
         const char *name =
-            call_graph_name(&flame->changes->baseline.comparison.functions.sides[side].graph,
-                            cause->pair.node[side]);
+            call_graph_name(result_graph(flame->result, side), cause->pair.node[side]);
         shorten_names(arena, &name, 1);
         buffer_add_item(&list, ", ",
                         arena_printf(arena, "%s %s%s", picture_label(arena, name, CAUSE_COLUMNS),

@@ -1,30 +1,26 @@
 #include "flame.h"
 
-static bool check_options(const Report *report, const FlameOptions *options, bool has_base)
+static bool flame_report(Report *report, const ShowOptions *options, const Profile *base,
+                         const Profile *profile)
 {
-    if (options->format == FLAME_FOLDED)
-        return !has_base || FAIL(report->error, "--base colours a picture, and folded stacks have "
-                                                "no colours; leave out --format=folded");
-    return report->style.columns == 0 ||
-           FAIL(report->error, "a flame graph is an SVG file, not text for a terminal; add "
-                               "-o flame.svg and open that in a browser");
-}
-
-bool flame_report(Report *report, const FlameOptions *options, const Profile *base,
-                  const Profile *profile)
-{
-    View view;
-    Changes changes;
-    if (!check_options(report, options, base != NULL) ||
-        !picture_choose_event(&view, report, base, profile) || !view_select(&view, GRAPH_WHOLE))
+    if (options->flame_format != FLAME_FOLDED && report->style.columns > 0)
+        return FAIL(report->error, "a flame graph is an SVG file, not text for a terminal; add "
+                                   "-o flame.svg and open that in a browser");
+    const Result *result = picture_open(report, base, profile, true);
+    if (!result)
         return false;
-    Flame flame = {report, options, &view.selection.graph, view.sort,
-                   .changes = base ? &changes : NULL};
-    if (!query_stacks(report->arena, &view.selection, view.sort, &flame.stacks, report->error) ||
-        (base && !changes_find(&changes, &view, base, &flame.stacks)))
-        return false;
-    if (options->format == FLAME_FOLDED)
+    Flame flame = {report,
+                   options,
+                   result,
+                   call_graph_unfocused(&result->sides[NEW]->graph),
+                   result->sort.id[NEW],
+                   view_stacks(report->arena, result, NEW)};
+    if (options->flame_format == FLAME_FOLDED)
         return flame_write_folded(&flame);
+    const Changes changes = base ? changes_find(&flame) : (Changes){false};
+    flame.changes = base ? &changes : NULL;
     flame_write_svg(&flame);
     return true;
 }
+
+const Viewer FLAME_VIEWER = {picture_needs, flame_report};

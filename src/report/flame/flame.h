@@ -2,10 +2,9 @@
 #ifndef CALLSIFT_REPORT_FLAME_H
 #define CALLSIFT_REPORT_FLAME_H
 
-#include "../baseline.h"
 #include "../picture.h"
 #include "callsift/output/flame_chart.h"
-#include "callsift/view/causes.h"
+#include "callsift/report/cells.h"
 #include "callsift/view/stacks.h"
 
 enum { MOST_ROWS = 250 };
@@ -22,10 +21,9 @@ typedef struct {
 } FrameChange;
 
 typedef struct {
-    Baseline baseline;
-    bool by_stack;
-    StackTree old_stacks; // if so
-    Cost gone;            // the self cost of the functions that only the base has
+    bool by_stack; // the stacks of both sides are exact
+    Stacks old_stacks;
+    Cost gone; // the self cost of the functions that only the base has
     Causes causes;
 } Changes;
 
@@ -39,15 +37,16 @@ typedef KEY_TABLE(FlameItem) FlameItems;
 
 typedef struct {
     Report *report;
-    const FlameOptions *options;
-    const CallGraph *graph;
+    const ShowOptions *options;
+    const Result *result;
+    const CallGraph *graph; // of the whole functions, before any focus
     MetricId metric;
     Stacks stacks;
     const Changes *changes; // NULL without --base
 } Flame;
 
 // base.c
-bool changes_find(Changes *changes, View *view, const Profile *base, const Stacks *stacks);
+Changes changes_find(const Flame *flame);
 
 // By frame of the tree, which is the flame's or that turned over.
 const FrameChange *changes_by_frame(const Flame *flame, const StackTree *tree);

@@ -1,18 +1,22 @@
-// "main;parse;read 12" for each stack that has a cost.
+// "main;parse;read 12" for each stack that has a cost; with a base, "main;parse;read 10 12".
 #include "callsift/output/escape.h"
 #include "flame.h"
 
 #define MOST_BYTES (UINT64_C(1) << 30)
 
-// By node: its name as a frame, with a ';' after it.
-static const Text *spell_names(const Flame *flame)
+typedef struct {
+    const Flame *flame;
+    StackTree tree;     // with a column for each side that there is
+    VECTOR(Text) names; // by item, each with a ';' after it
+} Folder;
+
+static void spell_names(Folder *folder, const CallGraph *graph)
 {
-    Arena *arena = flame->report->arena;
+    Arena *arena = folder->flame->report->arena;
     IdList nodes = {0};
-    for (NodeId node = 0; node < flame->graph->count; node++)
+    for (NodeId node = 0; node < graph->count; node++)
         VECTOR_PUSH(arena, &nodes, node);
-    const char **names = picture_names(flame->report, flame->graph, &nodes);
-    Text *spelled = ARENA_NEW(arena, Text, nodes.count);
+    const char **names = picture_names(folder->flame->report, graph, &nodes);
     Writer spare = writer_new(arena, WRITER_IN_MEMORY);
     for (NodeId node = 0; node < nodes.count; node++) {
         spare.buffer.length = 0;
@@ -21,77 +25,89 @@ static const Text *spell_names(const Flame *flame)
             if (spare.buffer.bytes[i] == ';')
                 spare.buffer.bytes[i] = ':';
         write_char(&spare, ';');
-        spelled[node] = (Text){text_copy(arena, buffer_text(&spare.buffer)), spare.buffer.length};
+        VECTOR_PUSH(arena, &folder->names,
+                    (Text){text_copy(arena, buffer_text(&spare.buffer)), spare.buffer.length});
     }
-    return spelled;
+}
+
+static Text name_of(const Folder *folder, FrameId frame)
+{
+    ASSUME(folder->names.items);
+    return folder->names.items[folder->tree.frames.items[frame].item];
+}
+
+static bool has_cost(const Folder *folder, FrameId frame)
+{
+    return !costs_are_zero(cost_row(&folder->tree.self, frame), folder->tree.self.width);
 }
 
 // Sets the length of each frame's stack as text. Every line repeats the frames below it, so a
 // small profile can make more text than a disk holds.
-static bool measure(const Flame *flame, const Text *names, uint64_t *lengths)
+static bool measure(const Folder *folder, uint64_t *lengths)
 {
-    const StackTree *tree = &flame->stacks.tree;
     uint64_t size = 0;
-    for (FrameId id = 0; id < tree->frames.count && size <= MOST_BYTES; id++) {
-        const Frame *frame = &tree->frames.items[id];
-        lengths[id] =
-            (frame->parent == ID_NONE ? 0 : lengths[frame->parent]) + names[frame->item].length;
-        size += *cost_row(&tree->self, id) > 0 ? lengths[id] : 0;
+    for (FrameId id = 0; id < folder->tree.frames.count && size <= MOST_BYTES; id++) {
+        const FrameId parent = folder->tree.frames.items[id].parent;
+        lengths[id] = (parent == ID_NONE ? 0 : lengths[parent]) + name_of(folder, id).length;
+        size += has_cost(folder, id) ? lengths[id] : 0;
     }
     return size <= MOST_BYTES;
 }
 
-// `stack` ends in a ';'.
-static void write_stack(const Flame *flame, const Buffer *stack, FrameId leaf)
+// The frames in an order that follows from their names; with a base, from the new stacks'.
+static IdList order_frames(const Folder *folder)
 {
-    Writer *out = flame->report->out;
-    ASSUME(stack->bytes);
-    write_text(out, (Text){stack->bytes, stack->length - 1});
-    write_char(out, ' ');
-    write_number(out, number_plain(*cost_row(&flame->stacks.tree.self, leaf)));
-    write_char(out, '\n');
-}
-
-static void write_from_base(const Flame *flame, const Text *names, const uint64_t *lengths)
-{
+    const Flame *flame = folder->flame;
     Arena *arena = flame->report->arena;
-    const StackTree *tree = &flame->stacks.tree;
-    const IdList walk = flame_walk(arena, flame->graph, tree, stack_tree_widths(arena, tree).cells);
-    Buffer stack = {.arena = arena};
-    for (Id i = 0; i < walk.count && !writer_stopped(flame->report->out); i++) {
-        const FrameId id = walk.items[i];
-        const Text name = names[tree->frames.items[id].item];
-        stack.length = (size_t)lengths[id] - name.length;
-        buffer_add(&stack, name);
-        if (*cost_row(&tree->self, id) > 0)
-            write_stack(flame, &stack, id);
-    }
+    IdList all = {0};
+    if (!flame->result->has_old)
+        return flame->options->reverse ? flame_walk_reversed(arena, flame->graph, &folder->tree)
+                                       : flame_walk(arena, flame->graph, &folder->tree,
+                                                    stack_tree_widths(arena, &folder->tree).cells);
+    for (FrameId id = 0; id < folder->tree.frames.count; id++)
+        VECTOR_PUSH(arena, &all, id);
+    return all;
 }
 
-static void write_from_leaves(const Flame *flame, const Text *names)
+static void write_stack(const Folder *folder, FrameId leaf, size_t length, Buffer *stack)
 {
-    const StackTree *tree = &flame->stacks.tree;
-    const IdList leaves = flame_walk_reversed(flame->report->arena, flame->graph, tree);
-    Buffer stack = {.arena = flame->report->arena};
-    for (Id i = 0; i < leaves.count && !writer_stopped(flame->report->out); i++) {
-        stack.length = 0;
-        for (FrameId id = leaves.items[i]; id != ID_NONE; id = tree->frames.items[id].parent)
-            buffer_add(&stack, names[tree->frames.items[id].item]);
-        write_stack(flame, &stack, leaves.items[i]);
+    Writer *out = folder->flame->report->out;
+    stack->length = 0;
+    char *bytes = buffer_reserve(stack, length);
+    size_t done = 0;
+    for (FrameId id = leaf; id != ID_NONE; id = folder->tree.frames.items[id].parent) {
+        const Text name = name_of(folder, id);
+        memcpy(bytes + (folder->flame->options->reverse ? done : length - done - name.length),
+               name.bytes, name.length);
+        done += name.length;
     }
+    write_text(out, (Text){bytes, length - 1});
+    for (uint32_t column = 0; column < folder->tree.self.width; column++) {
+        write_char(out, ' ');
+        write_number(out, number_plain(cost_row(&folder->tree.self, leaf)[column]));
+    }
+    write_char(out, '\n');
 }
 
 bool flame_write_folded(const Flame *flame)
 {
     const Report *report = flame->report;
-    const Text *names = spell_names(flame);
-    uint64_t *lengths = ARENA_NEW(report->arena, uint64_t, flame->stacks.tree.frames.count);
-    if (!measure(flame, names, lengths))
+    const Result *result = flame->result;
+    Folder folder = {flame, flame->stacks.tree};
+    spell_names(&folder, result_graph(result, NEW));
+    if (result->has_old) {
+        const Stacks sides[SIDES] = {view_stacks(report->arena, result, OLD), flame->stacks};
+        folder.tree = view_call_tree(report->arena, result, sides, false, 0).stacks;
+        spell_names(&folder, result_graph(result, OLD));
+    }
+    uint64_t *lengths = ARENA_NEW(report->arena, uint64_t, folder.tree.frames.count);
+    if (!measure(&folder, lengths))
         return FAIL(report->error, "the folded stacks would take more than 1 GiB; choose a part "
                                    "with --root or --hide, or try --names=short");
-    if (flame->options->reverse)
-        write_from_leaves(flame, names);
-    else
-        write_from_base(flame, names, lengths);
+    const IdList order = order_frames(&folder);
+    Buffer stack = {.arena = report->arena};
+    for (Id i = 0; i < order.count && !writer_stopped(report->out); i++)
+        if (has_cost(&folder, order.items[i]))
+            write_stack(&folder, order.items[i], (size_t)lengths[order.items[i]], &stack);
     return true;
 }

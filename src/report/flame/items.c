@@ -61,7 +61,8 @@ static const char *list_facts(const Flame *flame, const FlameItem *item, Buffer 
     const Cost total = metric_total(call_graph_metric(flame->graph, flame->metric));
     facts->length = 0;
     add_cost(facts,
-             flame->stacks.root == ID_NONE ? "Function: self " : "In the whole profile: self ",
+             filter_focuses(flame->result->filter) ? "In the whole profile: self "
+                                                   : "Function: self ",
              cost_row(&graph->self, id)[flame->metric], total);
     buffer_add_string(facts, ", inclusive ");
     add_cost(facts, bound_words(call_graph_bound(graph, id, flame->metric)),

@@ -149,7 +149,6 @@ void trend_write_chart(const Trend *trend, const IdList *rows)
     const Report *report = trend->report;
     Arena *arena = report->arena;
     const History *history = &trend->history;
-    const char *root = report->common->filter.root;
     const uint32_t most = MIN(rows_limit(report), (uint32_t)CHART_COLOURS);
     const bool by_benchmark = !trend->has_functions && trend->options->by == TREND_BY_BENCHMARK;
     LineChart chart = {.unit = trend_string(trend, history->series.items[0].event),
@@ -165,8 +164,8 @@ void trend_write_chart(const Trend *trend, const IdList *rows)
     const char *subject = by_benchmark ? "" : " by function";
     if (trend->has_functions)
         subject = arena_printf(arena, " of %s", trend->command);
-    chart.title = arena_printf(arena, "%s%s%s%s%s", chart.unit, subject, root ? " under " : "",
-                               root ? root : "",
+    chart.title = arena_printf(arena, "%s%s%s%s", chart.unit, subject,
+                               focus_describe(arena, &report->common->filter),
                                chart.scale != SCALE_PLAIN ? ": change since the first run" : "");
     if (by_benchmark && rows->count > most)
         ids_sort(arena, rows->items, rows->count, moved_most, history);

@@ -109,9 +109,10 @@ static const char *describe_runs(const Trend *trend)
 {
     const StringList *labels = &trend->labels;
     const char *noun = !trend->has_functions ? "run" : trend->times ? "snapshot" : "dump";
-    const char *root = trend->report->common->filter.root;
     Arena *arena = trend->report->arena;
-    const char *scope = root ? arena_printf(arena, "; under %s", root) : "";
+    const char *scope = focus_describe(arena, &trend->report->common->filter);
+    if (scope[0] != '\0')
+        scope = arena_printf(arena, ";%s", scope);
     if (trend->has_functions && trend->history.events.count == 1)
         scope = arena_printf(arena, "; in %s%s",
                              trend_string(trend, trend->history.events.items[0]), scope);

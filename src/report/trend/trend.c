@@ -1,20 +1,14 @@
 // The runs of a trend, and the order of its rows.
 #include "trend.h"
 
-#include "../diff/diff.h"
-#include "callsift/view/find.h"
-
-bool trend_check_options(const Report *report, const TrendOptions *options, bool is_one_run)
+bool trend_check_options(const Report *report, const TrendOptions *options)
 {
     const CommonOptions *common = report->common;
     if (options->as_chart && report->style.columns > 0)
         return FAIL(report->error, "a chart is an SVG file, not text for a terminal; add "
                                    "-o trend.svg and open that in a browser");
-    if (options->as_chart && common->show && strchr(common->show, ','))
-        return FAIL(report->error, "a chart shows one event, not '%s'", common->show);
-    return is_one_run || options->by != TREND_BY_FUNCTION || !common->filter.root ||
-           FAIL(report->error, "--root changes the total, which --by=function does not show; "
-                               "choose functions with --match");
+    return !options->as_chart || !common->show || !strchr(common->show, ',') ||
+           FAIL(report->error, "a chart shows one event, not '%s'", common->show);
 }
 
 Trend *trend_begin(Report *report, const TrendOptions *options, const StringList *labels)
@@ -25,19 +19,19 @@ Trend *trend_begin(Report *report, const TrendOptions *options, const StringList
     return trend;
 }
 
-StringList trend_events(Arena *arena, const View *view)
+StringList trend_events(Arena *arena, const Result *result)
 {
     StringList events = {0};
-    for (Id i = 0; i < view->telling; i++)
-        VECTOR_PUSH(arena, &events, view_metric(view, view->shown.items[i])->name);
+    for (Id i = 0; i < result->shown.count; i++)
+        VECTOR_PUSH(arena, &events, result_metric(result, result->shown.items[i])->name);
     return events;
 }
 
-static bool add_comparison(Trend *trend, const char *benchmark, Id run, const Diff *diff)
+static bool add_result(Trend *trend, const Report *report, const char *benchmark, Id run,
+                       const Result *result)
 {
     History *history = &trend->history;
-    Arena *scratch = diff->report->arena;
-    const StringList events = trend_events(scratch, &diff->views[OLD]);
+    const StringList events = trend_events(report->arena, result);
     if (benchmark != trend->benchmark) {
         if (trend->benchmark)
             history_end_benchmark(history);
@@ -46,24 +40,11 @@ static bool add_comparison(Trend *trend, const char *benchmark, Id run, const Di
     ASSUME(events.items);
     const char *first = trend_string(trend, history->events.items[0]);
     if (!string_equal(events.items[0], first))
-        return FAIL(diff->report->error,
+        return FAIL(report->error,
                     "%s: it is compared in %s, and the earlier runs in %s; choose one with --show",
-                    diff->views[NEW].profile->origin.path, events.items[0], first);
-    history_add_run(scratch, history, run, &diff->comparison, &diff->totals,
-                    &(MetricPairs){diff->order.shown.items, events.count},
-                    trend->options->by == TREND_BY_FUNCTION);
+                    result->profiles[NEW]->origin.path, events.items[0], first);
+    history_add_run(report->arena, history, run, result, trend->options->by == TREND_BY_FUNCTION);
     return true;
-}
-
-// In a suite, a function need not run in every benchmark.
-static bool lacks_function(Report *report, const Profile *profile)
-{
-    const Filter *filter = &report->common->filter;
-    View view;
-    if (!view_open(&view, report, profile) || !view_select(&view, GRAPH_SELF_ONLY))
-        return false;
-    return filter->root ? nodes_named(report->arena, &view.selection.graph, filter->root).count == 0
-                        : !selection_keeps_any(&view.selection, false);
 }
 
 TrendStep trend_add_run(Trend *trend, const char *benchmark, Id run, const Profile *old,
@@ -72,15 +53,14 @@ TrendStep trend_add_run(Trend *trend, const char *benchmark, Id run, const Profi
     Arena arena = {0};
     Report own = *trend->report;
     own.arena = &arena;
-    Diff diff = {&own, .options = &(DiffOptions){BY_FUNCTION}};
+    const Result *result = report_open(&own, old ? old : new, new, (Needs){.both_roots = true});
     TrendStep step = RUN_ADDED;
-    if (!diff_prepare(&diff, old ? old : new, new, &arena) ||
-        !add_comparison(trend, benchmark, run, &diff)) {
+    if (!result || !report_refuse_ratios(&own, result) ||
+        !add_result(trend, &own, benchmark, run, result)) {
         if (!trend->first_error)
             trend->first_error = text_copy(trend->report->arena, text_of(own.error->message));
-        Error ignored;
-        own.error = &ignored;
-        step = lacks_function(&own, new) ? RUN_PASSED_OVER : RUN_FAILED;
+        // In a suite, a function need not run in every benchmark.
+        step = own.error->is_absence ? RUN_PASSED_OVER : RUN_FAILED;
     }
     arena_free(&arena);
     return step;
@@ -122,12 +102,11 @@ static IdList choose_rows(const Trend *trend)
 bool trend_finish(Trend *trend)
 {
     const Report *report = trend->report;
-    const char *root = report->common->filter.root;
     if (!trend->benchmark)
         return FAIL(report->error, "%s",
                     report->problems.count > 0 ? report->problems.items[0] : trend->first_error);
-    if (trend->has_functions && root && !trend->has_root)
-        return FAIL(report->error, "no function is named '%s' at any moment of the run", root);
+    if (trend->has_functions && trend->first_error && !trend->has_any)
+        return FAIL(report->error, "%s", trend->first_error);
     if (trend->has_functions)
         history_end_moments(&trend->history, trend->has_functions);
     else

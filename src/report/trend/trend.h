@@ -15,13 +15,13 @@ struct Trend {
 
     // For the moments of one run
     bool *has_functions; // by moment; NULL for several runs
-    bool has_root;       // some moment had
+    bool has_any;        // some moment had what the filter is about
     const char *command, *time_unit;
     Cost *times; // by moment; NULL for dumps
 };
 
-// The names of a view's events.
-StringList trend_events(Arena *arena, const View *view);
+// The names of a result's events.
+StringList trend_events(Arena *arena, const Result *result);
 
 static inline const char *trend_string(const Trend *trend, NameId name)
 {

@@ -4,6 +4,8 @@
 typedef struct {
     const Scope *scope;
     const OutlineRules *rules;
+    const bool *kept; // by node; a route may lead through others
+    bool has_leaf;
     Routes routes[2]; // from the root or the entries, and from the leaf
     unsigned route_count;
     Cost whole;
@@ -12,67 +14,33 @@ typedef struct {
     Outline outline;
 } Choice;
 
-static bool has_focus(const OutlineRules *rules)
-{
-    return rules->root != ID_NONE || rules->leaf != ID_NONE;
-}
-
-// False if the root does not lead to the leaf.
-static bool find_routes(Choice *choice)
+static void find_routes(Choice *choice)
 {
     const Scope *scope = choice->scope;
-    const OutlineRules *rules = choice->rules;
-    IdList tops = has_focus(rules) ? (IdList){0} : scope_entries(scope), bottoms = {0};
-    if (rules->root != ID_NONE)
-        VECTOR_PUSH(scope->arena, &tops, rules->root);
-    if (rules->leaf != ID_NONE)
-        VECTOR_PUSH(scope->arena, &bottoms, rules->leaf);
-
+    const uint64_t depth = choice->rules->depth;
+    IdList tops = scope->graph->focus ? (IdList){0} : scope_entries(scope), bottoms = {0};
+    for (NodeId node = 0; node < scope->graph->count; node++)
+        if (scope->in_scope[node] && scope->graph->nodes[node].is_root)
+            VECTOR_PUSH(scope->arena, &tops, node);
     if (tops.count > 0)
-        scope_narrow(scope, &tops, ALONG_ARCS, rules->depth);
-    if (bottoms.count > 0 && !scope->in_scope[rules->leaf])
-        return false;
-    if (bottoms.count > 0)
-        scope_narrow(scope, &bottoms, AGAINST_ARCS, tops.count > 0 ? UINT64_MAX : rules->depth);
+        scope_narrow(scope, &tops, ALONG_ARCS, depth);
+    for (NodeId node = 0; node < scope->graph->count; node++)
+        if (scope->in_scope[node] && scope->graph->nodes[node].is_leaf)
+            VECTOR_PUSH(scope->arena, &bottoms, node);
+    if (choice->has_leaf)
+        scope_narrow(scope, &bottoms, AGAINST_ARCS, tops.count > 0 ? UINT64_MAX : depth);
     if (tops.count > 0)
         choice->routes[choice->route_count++] = routes_find(scope, &tops, ALONG_ARCS);
     if (bottoms.count > 0)
         choice->routes[choice->route_count++] = routes_find(scope, &bottoms, AGAINST_ARCS);
-    return true;
-}
-
-// At most this much of an edge's cost comes from the root and goes to the leaf by one route.
-static Cost edge_weight(const Choice *choice, Id id)
-{
-    const Edge *edge = &choice->scope->graph->edges.items[id];
-    Cost weight = scope_edge_cost(choice->scope, id);
-    for (unsigned i = 0; i < choice->route_count && has_focus(choice->rules); i++) {
-        const Routes *routes = &choice->routes[i];
-        weight = MIN(weight, routes->widths[edge_source(edge, routes->direction)]);
-    }
-    return weight;
-}
-
-// How much a node matters: its inclusive cost, as far as that has to do with the root and leaf.
-static Cost node_weight(const Choice *choice, NodeId node)
-{
-    const CallGraph *graph = choice->scope->graph;
-    const Cost inclusive = scope_inclusive(choice->scope, node);
-    if (!has_focus(choice->rules))
-        return inclusive;
-    const Buckets *edges = choice->rules->root != ID_NONE ? &graph->incoming : &graph->outgoing;
-    Cost sum = 0;
-    for (uint32_t i = 0; i < buckets_size(edges, node); i++)
-        sum = cost_saturated_sum(sum, edge_weight(choice, buckets_at(edges, node)[i]));
-    return MIN(sum, inclusive);
 }
 
 // A function that hands nearly all its cost to one callee tells little: what counts is the cost
 // that stays in it or branches off there. Towards a leaf, the same goes for its callers.
-static Cost node_interest(const Choice *choice, NodeId node, Cost weight)
+static Cost node_interest(const Choice *choice, NodeId node)
 {
     const CallGraph *graph = choice->scope->graph;
-    const bool upwards = choice->rules->leaf != ID_NONE;
+    const bool upwards = choice->has_leaf;
     const Buckets *edges = upwards ? &graph->incoming : &graph->outgoing;
     Cost passed_on = 0;
     for (uint32_t i = 0; i < buckets_size(edges, node); i++) {
@@ -83,7 +51,7 @@ static Cost node_interest(const Choice *choice, NodeId node, Cost weight)
     const Cost inclusive = scope_inclusive(choice->scope, node);
     const Cost kept =
         MAX(inclusive - passed_on, cost_row(&graph->self, node)[choice->scope->metric]);
-    return inclusive > 0 ? cost_share(weight, MIN(kept, inclusive), inclusive) : 0;
+    return MAX(MIN(kept, inclusive), 0);
 }
 
 static bool reaches(const Choice *choice, Cost weight, double threshold)
@@ -105,13 +73,12 @@ static void choose_nodes(Choice *choice)
     Ranked *entries = ARENA_NEW(scope->arena, Ranked, scope->graph->count);
     uint32_t count = 0;
     for (NodeId node = 0; node < scope->graph->count; node++) {
-        if (!scope->in_scope[node])
+        if (!scope->in_scope[node] || !choice->kept[node])
             continue;
-        const Cost weight = node_weight(choice, node);
-        if (node == rules->root || node == rules->leaf)
+        if (scope->graph->nodes[node].is_root || scope->graph->nodes[node].is_leaf)
             entries[count++] = (Ranked){COST_MAX, node};
-        else if (reaches(choice, weight, rules->node_threshold))
-            entries[count++] = (Ranked){node_interest(choice, node, weight), node};
+        else if (reaches(choice, scope_inclusive(scope, node), rules->node_threshold))
+            entries[count++] = (Ranked){node_interest(choice, node), node};
     }
     choice->outline.nodes_over = count;
     choice->outline.nodes_capped = count > rules->most_nodes;
@@ -134,7 +101,7 @@ static void add_starts(const Choice *choice, const Routes *routes)
         if (!needed[node] && !choice->has_node[node])
             continue;
         if (routes->via[node] == ID_NONE)
-            choice->has_node[node] = true;
+            choice->has_node[node] = choice->kept[node];
         else
             needed[previous_node(choice, routes, node)] = true;
     }
@@ -167,6 +134,8 @@ static void join_nodes(Choice *choice, const Routes *routes)
             continue;
         const NodeId previous = previous_node(choice, routes, node);
         const Anchor anchor = anchors[previous];
+        if (!choice->has_node[anchor.node])
+            continue;
         const CallGraph *graph = choice->scope->graph;
         const Cost cost = MIN(anchor.cost, scope_edge_cost(choice->scope, routes->via[node]));
         const bool is_exact = anchor.is_exact && !graph->edges.items[routes->via[node]].recursive &&
@@ -196,7 +165,7 @@ static void choose_edges(Choice *choice)
     Ranking ranking = scope_rank_edges(&chosen);
     for (Id id; (id = ranking_next(&ranking)) != ID_NONE;) {
         if (choice->has_edge[id] ||
-            !reaches(choice, edge_weight(choice, id), choice->rules->edge_threshold))
+            !reaches(choice, scope_edge_cost(&chosen, id), choice->rules->edge_threshold))
             continue;
         if (outline->edges.count < choice->rules->most_edges)
             add_edge(choice, id);
@@ -205,20 +174,21 @@ static void choose_edges(Choice *choice)
     }
 }
 
-Outline query_outline(Arena *arena, const Selection *selection, MetricId metric,
-                      const OutlineRules *rules)
+Outline view_outline(Arena *arena, const Result *result, const OutlineRules *rules)
 {
-    const CallGraph *graph = &selection->graph;
-    const Scope *scope =
-        &(Scope){arena, graph, metric,
-                 memcpy(ARENA_NEW(arena, bool, graph->count), selection->kept, graph->count)};
-    Choice choice = {scope, rules, .whole = metric_total(call_graph_metric(graph, metric)),
-                     .has_node = ARENA_NEW(scope->arena, bool, graph->count),
-                     .has_edge = ARENA_NEW(scope->arena, bool, graph->edges.count)};
-    if (has_focus(rules))
-        choice.whole = scope_inclusive(scope, rules->root != ID_NONE ? rules->root : rules->leaf);
-    if (!find_routes(&choice))
-        return choice.outline;
+    const CallGraph *graph = result_graph(result, NEW);
+    const MetricId metric = result->sort.id[NEW];
+    const Scope *scope = &(Scope){arena, graph, metric, ARENA_NEW(arena, bool, graph->count)};
+    for (NodeId node = 0; node < graph->count; node++)
+        scope->in_scope[node] = !graph->nodes[node].hidden && !graph->nodes[node].is_outside;
+    Choice choice = {scope,
+                     rules,
+                     result->functions[NEW]->kept,
+                     result->filter->leaf != NULL,
+                     .whole = result_whole(result, result->sort),
+                     .has_node = ARENA_NEW(arena, bool, graph->count),
+                     .has_edge = ARENA_NEW(arena, bool, graph->edges.count)};
+    find_routes(&choice);
     choose_nodes(&choice);
     for (unsigned i = 0; i < choice.route_count; i++)
         add_starts(&choice, &choice.routes[i]);

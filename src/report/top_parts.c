@@ -1,10 +1,8 @@
-#include "parts.h"
+#include "top_parts.h"
 
 // Snapshots are moments, not shares: they come in their order, and all of them.
-static void add_snapshots(Table *table, const View *view)
+static void add_snapshots(Table *table, const Report *report, const Profile *profile)
 {
-    const Profile *profile = view->profile;
-    const Report *report = view->report;
     Cost highest = 0;
     for (Id i = 0; i < profile->snapshots.count; i++)
         highest = MAX(highest, profile->snapshots.items[i].heap);
@@ -34,9 +32,9 @@ static void add_snapshots(Table *table, const View *view)
     }
 }
 
-static Cell name_cell(const View *view, NameId name)
+static Cell name_cell(const Result *result, NameId name)
 {
-    return cell_text(name != NAME_EMPTY ? profile_string(view->profile, name) : NULL);
+    return cell_text(name != NAME_EMPTY ? profile_string(result->profiles[NEW], name) : NULL);
 }
 
 // People need no command beside each dump or thread of one program.
@@ -48,7 +46,7 @@ static bool has_several_commands(const PartRows *parts)
     return false;
 }
 
-static void add_part_columns(Table *table, const View *view, GroupBy by, const PartRows *parts)
+static void add_part_columns(Table *table, const Result *result, GroupBy by, const PartRows *parts)
 {
     static const char *const WORDS[] = {"part", "thread", "process"};
     static const char *const NAMES[] = {"label", "name", NULL};
@@ -56,46 +54,55 @@ static void add_part_columns(Table *table, const View *view, GroupBy by, const P
     const bool shows_command = by == BY_PROCESS || has_several_commands(parts);
     table_add_column(table, (Column){COLUMN_LABEL, NULL, {word}});
     table_add_column(table, (Column){COLUMN_TEXT, word, {NULL}});
-    costs_add_columns(table, view, "self", "self", true);
+    costs_add_columns(table, result, "self", "self", true);
     table_add_column(table, (Column){COLUMN_TEXT, name, {name}});
     table_add_column(table, (Column){COLUMN_TEXT, shows_command ? "command" : NULL, {"command"}});
     table_add_column(table, (Column){COLUMN_NAME, "costliest function", {"function"}});
+    exact_add_column(table, result, "exact");
+    changes_add_columns(table, result);
 }
 
-void top_add_parts(Table *table, const View *view, GroupBy by)
+static BoundSet add_part(Table *table, const Result *result, const PartRow *row, bool is_alone)
 {
-    if (view->profile->snapshots.count > 0 && by == BY_PART) {
-        add_snapshots(table, view);
-        return;
+    const bool known = row->number != NOT_RECORDED;
+    const char *unnumbered = is_alone ? "all" : "unknown";
+    table_add(table, cell_number_if(known, (int64_t)row->number));
+    table_add(table,
+              cell_text(known ? arena_printf(table->arena, "%s", number_unsigned(row->number).text)
+                              : unnumbered));
+    const BoundSet seen = costs_add_cells(table, result, &row->self, (Count){{0}});
+    table_add(table, name_cell(result, row->name));
+    table_add(table, name_cell(result, row->command));
+    table_add(table, cell_text(row->function));
+    table_add(table, cell_number(seen == 0));
+    return seen | changes_add(table, result, row->self.costs[OLD] ? &row->self : &(Figure){{0}});
+}
+
+bool top_add_parts(Table *table, const Report *report, const Result *result, GroupBy by,
+                   BoundSet *seen)
+{
+    const Profile *profile = result->profiles[NEW];
+    if (profile->snapshots.count > 0 && by == BY_PART) {
+        add_snapshots(table, report, profile);
+        return (!result->has_old && !filter_drops(result->filter) &&
+                !filter_focuses(result->filter)) ||
+               FAIL(report->error,
+                    "%s: most snapshots have only totals, which cannot be filtered or paired; "
+                    "callsift trend follows the others",
+                    profile->origin.path);
     }
-    const Grouping functions = grouping_by_function(table->arena, view->profile);
-    const PartRows parts =
-        query_parts(table->arena, &view->metrics, &functions, by, rows_order(view),
-                    by == BY_PART && !view->report->common->sort);
-    add_part_columns(table, view, by, &parts);
-    const char *unnumbered = parts.rows.count == 1 ? "all" : "unknown";
-    for (Id i = 0; i < parts.top.ids.count; i++) {
-        const Id id = parts.top.ids.items[i];
-        const PartRow *row = &parts.rows.items[id];
-        const bool known = row->number != NOT_RECORDED;
-        table_add(table, cell_number_if(known, (int64_t)row->number));
-        table_add(table, cell_text(known ? arena_printf(table->arena, "%s",
-                                                        number_unsigned(row->number).text)
-                                         : unnumbered));
-        costs_add_cells(table, view, cost_row(&parts.self, id));
-        table_add(table, name_cell(view, row->name));
-        table_add(table, name_cell(view, row->command));
-        // The calls that would charge a library's cost to the user are not kept for each part.
-        table_add(table, cell_text(row->function == ID_NONE || view->report->common->filter.mine
-                                       ? NULL
-                                       : names_string(functions.names,
-                                                      functions.groups.items[row->function].name)));
-    }
-    const char *label = rows_rest_label(table, parts.top.rest_count);
+    const PartRows parts = view_parts(table->arena, result, by, rows_limit(report),
+                                      by == BY_PART && !report->common->sort);
+    add_part_columns(table, result, by, &parts);
+    for (Id i = 0; i < parts.sorted.ids.count; i++)
+        *seen |= add_part(table, result, &parts.rows.items[parts.sorted.ids.items[i]],
+                          parts.rows.count == 1);
+    const char *label = rows_rest_label(table, parts.sorted.rest_count);
     if (label) {
         table_add(table, cell_blank());
         table_add(table, cell_text(label));
-        costs_add_cells(table, view, parts.top.rest);
+        *seen |= costs_add_cells(table, result, &parts.sorted.rest, (Count){{0}});
         table_end_row(table);
     }
+    return true;
 }

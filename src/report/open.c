@@ -1,0 +1,115 @@
+// From the common options to a result, with the messages that name those options.
+#include "callsift/report/open.h"
+
+static const char *hiding_option(const Filter *filter)
+{
+    return filter->mine ? "--mine" : "--hide";
+}
+
+static bool check_calls(const Report *report, const Profile *profile)
+{
+    const Filter *filter = &report->common->filter;
+    const char *option = filter->root ? "--root" : filter->leaf ? "--leaf" : hiding_option(filter);
+    return !profile || filter_needs(filter) == 0 || report_require_calls(report, profile, option);
+}
+
+bool report_require_calls(const Report *report, const Profile *profile, const char *what)
+{
+    return !profile->traits.lacks_calls ||
+           FAIL(report->error,
+                "%s: Cachegrind records no calls, which %s needs; use valgrind --tool=callgrind",
+                profile->origin.path, what);
+}
+
+static void warn_of_hiding(const Report *report, const Selection *selection)
+{
+    const Filter *filter = &report->common->filter;
+    if (selection->graph.costs->estimated)
+        warnings_add(report->warnings,
+                     "%s: where a hidden function has several callers and calls "
+                     "visible ones, each caller's share is an estimate; callsift record --stacks "
+                     "makes it exact",
+                     hiding_option(filter));
+    if (filter->mine && !memchr(selection->hide, false, selection->graph.count))
+        warnings_add(report->warnings,
+                     "--mine: no function looks like your own; name yours with --own=RE");
+    else if (selection_keeps_called_cost(selection))
+        warnings_add(report->warnings,
+                     "%s: some cost stays on hidden functions, since no call accounts for it",
+                     hiding_option(filter));
+}
+
+// A filter that leaves nothing on any side is a slip.
+static bool check_what_is_left(const Report *report, const Result *result, bool only_code)
+{
+    const char *path = result->profiles[NEW]->origin.path;
+    if (selection_keeps_any(result->sides[NEW], only_code))
+        return true;
+    if (!selection_keeps_any(result->sides[OLD], only_code))
+        return FAIL_ABSENT(report->error, "%s: --match and --ignore leave no function", path);
+    warnings_add(report->warnings, "%s: " ALL_DROPPED, path);
+    return true;
+}
+
+static Request request_of(const Report *report, Needs needs)
+{
+    const CommonOptions *common = report->common;
+    return (Request){common->show,
+                     common->sort,
+                     &common->filter,
+                     {&common->renames, &common->search.path_maps, common->demangle},
+                     needs};
+}
+
+const Result *report_open(const Report *report, const Profile *old, const Profile *new, Needs needs)
+{
+    const Filter *filter = &report->common->filter;
+    const Request request = request_of(report, needs);
+    if (!check_calls(report, new) || !check_calls(report, old))
+        return NULL;
+    const Result *result =
+        result_open(report->arena, old, new, &request, report->warnings, report->error);
+    for (int s = SIDES; result && filter_hides(filter) && s-- > (old ? OLD : NEW);)
+        warn_of_hiding(report, result->sides[s]);
+    return result && (!filter_drops(filter) || check_what_is_left(report, result, needs.only_code))
+               ? result
+               : NULL;
+}
+
+bool report_refuse_ratios(const Report *report, const Result *result)
+{
+    return result->ratios.count == 0 ||
+           FAIL(report->error, "%s is a ratio, which only top, calls, list and total show",
+                result->ratios.items[0].name);
+}
+
+bool report_refuse_calls(const Report *report, const Result *result)
+{
+    const char *what = result->sorts_by_calls ? "--sort=calls" : NULL;
+    for (Id i = 0; i < result->ratios.count; i++)
+        if (result->ratios.items[i].under == ID_NONE)
+            what = result->ratios.items[i].name;
+    return !what || FAIL(report->error, "%s needs rows that are called: use top or calls", what);
+}
+
+bool report_check_drawable(const Report *report, const Result *result)
+{
+    for (int s = SIDES; s-- > 0;) {
+        const Metric *metric = &result->metrics[s]->items[result->sort.id[s]];
+        if (metric->losses != 0)
+            return FAIL(
+                report->error,
+                "%s: %s has negative costs, which cannot be drawn; list them with callsift top",
+                result->profiles[s]->origin.path, metric->name);
+    }
+    return true;
+}
+
+void report_warn_of_inclusive(const Report *report, const Result *result)
+{
+    for (int s = 0; s < SIDES; s++)
+        if (result->profiles[s]->traits.lacks_calls)
+            warnings_add(report->warnings,
+                         "%s: Cachegrind records no calls, so these are self costs",
+                         result->profiles[s]->origin.path);
+}

@@ -1,0 +1,173 @@
+// `top`: the costliest functions, files, objects or lines.
+#include "tables.h"
+#include "top_parts.h"
+
+static unsigned top_needs(const Report *report, const ShowOptions *options)
+{
+    const unsigned calls = options->has_base ? KEEP_CALLS : filter_needs(&report->common->filter);
+    if (options->by == BY_LINE)
+        return calls ? KEEP_SOURCE : KEEP_FRAGMENTS | KEEP_LINES;
+    return options->by >= BY_PART ? KEEP_PARTS | calls : KEEP_CALLS;
+}
+
+static void add_status_columns(Table *table, const Result *result)
+{
+    changes_add_columns(table, result);
+    table_add_column(table, (Column){COLUMN_TEXT, result->has_old ? "note" : NULL, {NULL}});
+    table_add_column(table, (Column){COLUMN_TEXT, NULL, {result->has_old ? "status" : NULL}});
+}
+
+static BoundSet add_status(Table *table, const Result *result, const Row *row, const Figure *figure)
+{
+    const BoundSet seen = changes_add(table, result, figure);
+    const char *note = presence_note(row->presence);
+    table_add(table, cell_text(note));
+    table_add(table, cell_text(note ? note : "both"));
+    return seen;
+}
+
+static void add_function_columns(Table *table, const Result *result, const ShowOptions *options)
+{
+    identity_add_columns(table, options->by);
+    table_add_column(table, (Column){COLUMN_COUNT, NULL, {"calls"}});
+    costs_add_columns(table, result, "self", "self", !options->inclusive);
+    costs_add_columns(table, result, "inclusive", "incl.", options->inclusive);
+    const bool keeps_calls = result->shown.count == 1 || result->sorts_by_calls;
+    table_add_column(table,
+                     (Column){COLUMN_COUNT, "calls", {NULL}, .expendable = keeps_calls ? 0 : 2});
+    table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
+    if (table->is_inexact)
+        table_add_column(table, (Column){COLUMN_FLAG, NULL, {"self_exact"}});
+    else
+        exact_add_column(table, result, "self_exact");
+    add_status_columns(table, result);
+}
+
+// Returns the bounds that the rows show.
+static BoundSet add_functions(Table *table, const ShowOptions *options, const Rows *rows,
+                              const SortedRows *sorted)
+{
+    const Result *result = rows->result;
+    const bool shows_inclusive =
+        !result->profiles[NEW]->traits.lacks_calls || !style_is_for_people(table->style);
+    add_function_columns(table, result, options);
+    table_expect_rows(table, sorted->ids.count + 1);
+    BoundSet seen = 0;
+    for (Id i = 0; i < sorted->ids.count; i++) {
+        const Row row = rows_at(rows, sorted->ids.items[i]);
+        identity_add_cells(table, options->by, row.graph, row.node, cell_blank());
+        table_add(table, calls_cell(row.calls));
+        const BoundSet own = costs_add_cells(table, result, &row.self, row.calls);
+        const BoundSet all = costs_add_cells(
+            table, result, shows_inclusive ? &row.inclusive : &(Figure){{0}}, row.calls);
+        table_add(table, calls_cell(row.calls));
+        table_add(table, cell_number(all == 0));
+        table_add(table, cell_number(own == 0));
+        seen |= own | all |
+                add_status(table, result, &row, options->inclusive ? &row.inclusive : &row.self);
+    }
+    const char *label = rows_rest_label(table, sorted->rest_count);
+    if (label) {
+        identity_add_cells(table, options->by, NULL, ID_NONE, cell_text(label));
+        table_add(table, cell_blank());
+        seen |= costs_add_cells(table, result, &sorted->rest, (Count){{0}});
+        table_end_row(table);
+    }
+    return seen;
+}
+
+static BoundSet add_lines(Table *table, const Rows *rows, const SortedRows *sorted)
+{
+    const Result *result = rows->result;
+    BoundSet seen = 0;
+    table_add_column(table, (Column){COLUMN_PATH, NULL, {"file"}});
+    table_add_column(table, (Column){COLUMN_LABEL, NULL, {"line"}});
+    table_add_column(table, (Column){COLUMN_PATH, "line", {NULL}, .is_minor = true});
+    table_add_column(table, (Column){COLUMN_NAME, "mostly in", {"function"}});
+    costs_add_columns(table, result, "self", "self", true);
+    exact_add_column(table, result, "exact");
+    add_status_columns(table, result);
+    for (Id i = 0; i < sorted->ids.count; i++) {
+        const Row row = rows_at(rows, sorted->ids.items[i]);
+        line_add_cells(table, &row);
+        const BoundSet own = costs_add_cells(table, result, &row.self, row.calls);
+        table_add(table, cell_number(own == 0));
+        seen |= own | add_status(table, result, &row, &row.self);
+    }
+    const char *label = rows_rest_label(table, sorted->rest_count);
+    if (label) {
+        table_add(table, cell_blank());
+        table_add(table, cell_blank());
+        table_add(table, cell_text(label));
+        table_add(table, cell_blank());
+        seen |= costs_add_cells(table, result, &sorted->rest, (Count){{0}});
+        table_end_row(table);
+    }
+    return seen;
+}
+
+static bool add_rows(Table *table, const Report *report, const ShowOptions *options,
+                     const Result *result, BoundSet *seen)
+{
+    Rows rows;
+    if (!view_rows(report->arena, result, (GroupBy)options->by, &rows, report->error))
+        return false;
+    // In a heap profile, most stacks have no cost in any one event.
+    const bool skips_idle = options->by != BY_LINE && style_is_for_people(table->style) &&
+                            profile_has_stacks(result->profiles[NEW]);
+    const SortedRows sorted =
+        rows_sort(report->arena, &rows,
+                  (RowOrder){COSTLIEST_FIRST, options->inclusive, rows_limit(report), skips_idle});
+    *seen = options->by == BY_LINE ? add_lines(table, &rows, &sorted)
+                                   : add_functions(table, options, &rows, &sorted);
+    return true;
+}
+
+static void write_total_change(Document *document, Arena *arena, const Result *result)
+{
+    const Change total = total_change(result->totals.inside, result->sort);
+    const Cost delta = change_delta(total);
+    document_remark(
+        document,
+        arena_printf(arena, "Change: %s%s%s %s, from %s",
+                     total_bound(result->totals.inside, result->sort) == EXACT ? "" : "about ",
+                     delta > 0 ? "+" : "", number_grouped(delta).text,
+                     result_metric(result, result->sort)->name, number_grouped(total.old).text));
+}
+
+static bool top_report(Report *report, const ShowOptions *options, const Profile *base,
+                       const Profile *profile)
+{
+    const GroupBy by = (GroupBy)options->by;
+    if (by >= BY_LINE && options->inclusive)
+        return FAIL(report->error, "--inclusive=yes needs rows that call each other: use "
+                                   "--by=function, file or object");
+    const Result *result =
+        report_open(report, base, profile,
+                    (Needs){by == BY_FUNCTION ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY,
+                            .only_code = by >= BY_LINE});
+    if (!result || (by >= BY_LINE && !report_refuse_calls(report, result)))
+        return false;
+    if (options->inclusive)
+        report_warn_of_inclusive(report, result);
+    Table table = table_new(report->arena, &report->style);
+    BoundSet seen = 0;
+    if (!(by >= BY_PART ? top_add_parts(&table, report, result, by, &seen)
+                        : add_rows(&table, report, options, result, &seen)))
+        return false;
+
+    Document document = document_open(report, result);
+    if (base)
+        write_total_change(&document, report->arena, result);
+    document_table(&document, "rows", &table);
+    if (by < BY_PART)
+        document_explain_estimates(&document, result, seen);
+    else
+        document_explain_bounds(&document, seen);
+    if (by >= BY_PART && seen & 1U << ESTIMATE)
+        document_remark(&document, "--part=N or --thread=N reads one with its own calls.");
+    document_close(&document, report);
+    return true;
+}
+
+const Viewer TOP_VIEWER = {top_needs, top_report};
