@@ -200,7 +200,7 @@ static bool is_foreign(Survey *survey, NodeId node)
 {
     const Function *function = &survey->functions->groups.items[node];
     const Text name = text_at(survey, function->name), file = text_at(survey, function->file);
-    // Such a name stands for memory of nobody's, as "(no stack recorded)" does.
+    // "(no stack recorded)" and "(code without names)" stand for anyone's code.
     if (function->file <= NAME_UNKNOWN)
         return !text_starts_with(name, "(") &&
                (survey->has_source[function->object] || text_is(name, "_start") ||

@@ -223,17 +223,6 @@ static bool has_v0_names(const CallGraph *graph)
     return false;
 }
 
-static void find_foreign(Arena *arena, const CallGraph *graph, const Patterns *own,
-                         PairedSide *side)
-{
-    const bool *foreign =
-        functions_find_foreign(arena, graph->profile, &graph->grouping, (Ownership){own});
-    side->foreign = ARENA_NEW(arena, bool, side->grouping.groups.count);
-    memset(side->foreign, true, side->grouping.groups.count * sizeof(bool));
-    for (NodeId node = 0; node < graph->count; node++)
-        side->foreign[side->of_whole[node]] &= foreign[node];
-}
-
 typedef struct {
     Arena *arenas[SIDES];
     const CallGraph *const *graphs;
@@ -245,9 +234,12 @@ typedef struct {
 static void fold_side(void *context, unsigned side)
 {
     const Folds *folds = context;
-    folding_apply(folds->arenas[side], folds->graphs[side], folds->rules->renames,
-                  folds->plain_rust, &folds->sides[side]);
-    find_foreign(folds->arenas[side], folds->graphs[side], folds->rules->own, &folds->sides[side]);
+    Arena *arena = folds->arenas[side];
+    const CallGraph *graph = folds->graphs[side];
+    PairedSide *paired = &folds->sides[side];
+    folding_apply(arena, graph, folds->rules->renames, folds->plain_rust, paired);
+    paired->foreign = functions_find_foreign(arena, graph->profile, &paired->grouping,
+                                             (Ownership){folds->rules->own});
 }
 
 void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const PairingRules *rules,

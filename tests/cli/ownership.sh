@@ -54,13 +54,7 @@ test_diff_blames_a_library_that_the_user_owns() {
     cat >app.cc <<'END'
 #include <cstring>
 static char text[10000];
-__attribute__((noinline)) size_t edited()
-{
-    size_t total = 0;
-    for (int i = 0; i < 100; i++)
-        total += strlen(text + 9000 - SIZE);
-    return total;
-}
+__attribute__((noinline)) size_t edited() { return strlen(text + 9000 - SIZE) + 1; }
 int main() { memset(text, 'a', 9000); return edited() == 0; }
 END
     twice app.cc -fno-builtin
@@ -113,4 +107,19 @@ test_a_hidden_file_has_no_lines_even_without_addresses() {
     lines 'events: Ir' ob=app fl=a.c fn=main '1 5' fi=vendor/b.h '7 20' >p.out
     any_json top --mine --hide=vendor/ --by=line p.out
     expect_json 'a.c 0 20 a.c 1 5' '.rows[] | .file, .line // 0, .self.Ir'
+}
+
+# Calls to a shared library go through stubs without names, which a comparison counts as one. If
+# that were a library, main would share the blame, since its call of a stub costs more too.
+test_stubs_pass_a_change_to_the_caller_that_calls_more() {
+    for side in old:1 new:9; do
+        calls=${side#*:}
+        lines 'events: Ir' 'ob=???' 'fl=???' fn=0x10 '0 1' cob=lib.so cfi=a.c cfn=edited 'calls=1 1' \
+            "0 $((1 + 101 * calls))" fn=0x20 "0 $calls" cob=lib.so cfi=a.c cfn=helper "calls=$calls 1" \
+            "0 ${calls}00" ob=lib.so fl=a.c fn=helper "1 ${calls}00" fn=edited '1 1' 'cob=???' \
+            'cfi=???' cfn=0x20 "calls=$calls 0" "1 $((101 * calls))" fn=main '1 1' 'cob=???' 'cfi=???' \
+            cfn=0x10 'calls=1 0' "1 $((2 + 101 * calls))" >"${side%:*}"
+    done
+    any_json diff old new
+    expect_json 'edited 808' '.causes[] | .function, .delta'
 }

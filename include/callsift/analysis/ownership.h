@@ -11,7 +11,7 @@ typedef struct {
     const Patterns *own, *hide;
 } Ownership;
 
-// By whole function.
+// By group: a whole function, or several that a comparison counts as one.
 bool *functions_find_foreign(Arena *arena, const Profile *profile, const Grouping *functions,
                              Ownership ownership);
 

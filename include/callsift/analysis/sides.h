@@ -24,7 +24,7 @@ typedef struct {
     NodeId *of_whole; // by node of the graph that was given: its group here
     NodeId *partner;  // by group: the other side's group, or ID_NONE
     uint8_t *how;     // by group: a PairedBy
-    bool *foreign;    // by group: none of its functions is the user's own
+    bool *foreign;    // by group: it is not the user's own
 } PairedSide;
 
 static inline void sides_pair(PairedSide sides[SIDES], Pair pair, PairedBy how)
