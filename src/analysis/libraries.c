@@ -65,12 +65,9 @@ static bool is_standard_name(Text name)
            (!as || starts_with_one_of(text_between(as + strlen(" as "), text_end(name)), STANDARD));
 }
 
-bool function_is_standard(const Names *names, const Function *function)
+bool function_has_standard_name(const Names *names, const Function *function)
 {
-    if (object_is_system(names_text(names, function->object)))
-        return true;
     const Text name = names_text(names, function->name);
-    // These are in the program itself if it is linked statically.
     return is_standard_name(name) || text_is(name, "(below main)") ||
            starts_with_one_of(name, "__rust_ __rdl_ __libc_ __GI_ _int_ _IO_") ||
            text_starts_with(name, "operator new") || text_starts_with(name, "operator delete") ||

@@ -112,9 +112,13 @@ static bool has_only_base_name(const Survey *survey, const Function *function)
 // inlined frame has neither scopes nor parameters.
 static bool find_scope(Text name, Text *scope)
 {
+    *scope = text_of("");
+    if (!text_find(name, "::") && !text_find(name, "("))
+        return false;
     QualifiedName parts = qualified_parse(name);
     qualified_unwrap(&parts);
-    *scope = parts.count > 1 ? parts.scopes[0].word : text_of("");
+    if (parts.count > 1)
+        *scope = parts.scopes[0].word;
     return parts.count > 1 || parts.scopes[0].parameters.length > 0;
 }
 
@@ -238,7 +242,8 @@ bool *functions_find_foreign(Arena *arena, const Profile *profile, const Groupin
     bool *foreign = ARENA_NEW(arena, bool, count);
     for (NodeId node = 0; node < count; node++) {
         const Function *function = &functions->groups.items[node];
-        foreign[node] = function_is_standard(functions->names, function);
+        foreign[node] = is_system(&survey.cache, function->object) ||
+                        function_has_standard_name(functions->names, function);
         if (!foreign[node] && function->file > NAME_UNKNOWN)
             note_function(&survey, function);
     }

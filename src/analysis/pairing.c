@@ -217,7 +217,8 @@ static bool has_v0_names(const CallGraph *graph)
         const Text name = names_text(names, function->name),
                    file = names_text(names, function->file);
         if (name_is_rust(name, file) && name_is_rust_v0(name) &&
-            !function_is_standard(names, function) && source_owner(file) == SOURCE_OF_USER)
+            !object_is_system(names_text(names, function->object)) &&
+            !function_has_standard_name(names, function) && source_owner(file) == SOURCE_OF_USER)
             return true;
     }
     return false;

@@ -7,8 +7,8 @@
 
 bool object_is_system(Text object);
 
-// Whether its object is the system's, or its name is one of a standard library.
-bool function_is_standard(const Names *names, const Function *function);
+// That of a standard library's function, which a static link puts in the program itself.
+bool function_has_standard_name(const Names *names, const Function *function);
 
 typedef enum {
     SOURCE_OF_USER,
