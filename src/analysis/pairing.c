@@ -9,7 +9,6 @@
 #include "callsift/analysis/ownership.h"
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
-#include "callsift/base/threads.h"
 #include "canonical.h"
 #include "folding.h"
 #include "renames.h"
@@ -224,32 +223,16 @@ static bool has_v0_names(const CallGraph *graph)
     return false;
 }
 
-typedef struct {
-    Arena *arenas[SIDES];
-    const CallGraph *const *graphs;
-    const PairingRules *rules;
-    bool plain_rust;
-    PairedSide *sides;
-} Folds;
-
-static void fold_side(void *context, unsigned side)
-{
-    const Folds *folds = context;
-    Arena *arena = folds->arenas[side];
-    const CallGraph *graph = folds->graphs[side];
-    PairedSide *paired = &folds->sides[side];
-    folding_apply(arena, graph, folds->rules->renames, folds->plain_rust, paired);
-    paired->foreign = functions_find_foreign(arena, graph->profile, &paired->grouping,
-                                             (Ownership){folds->rules->own});
-}
-
 void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const PairingRules *rules,
                    PairedSide sides[SIDES])
 {
     const bool plain_rust =
         rules->joins_manglings && has_v0_names(graphs[OLD]) != has_v0_names(graphs[NEW]);
-    threads_run(SIDES, rules->uses_threads, fold_side,
-                &(Folds){{arena, arena_child(arena)}, graphs, rules, plain_rust, sides});
+    for (int s = 0; s < SIDES; s++) {
+        folding_apply(arena, graphs[s], rules->renames, plain_rust, &sides[s]);
+        sides[s].foreign = functions_find_foreign(arena, graphs[s]->profile, &sides[s].grouping,
+                                                  (Ownership){rules->own});
+    }
     pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},
                   rules->path_maps, sides);
     renames_find(graphs, sides);
