@@ -216,21 +216,11 @@ static bool has_v0_names(const CallGraph *graph)
         const Text name = names_text(names, function->name),
                    file = names_text(names, function->file);
         if (name_is_rust(name, file) && name_is_rust_v0(name) &&
-            !function_is_standard(names, function) && source_owner(file) == SOURCE_OF_USER)
+            !object_is_system(names_text(names, function->object)) &&
+            !function_has_standard_name(names, function) && source_owner(file) == SOURCE_OF_USER)
             return true;
     }
     return false;
-}
-
-static void find_foreign(Arena *arena, const CallGraph *graph, const Patterns *own,
-                         PairedSide *side)
-{
-    const bool *foreign =
-        functions_find_foreign(arena, graph->profile, &graph->grouping, (Ownership){own});
-    side->foreign = ARENA_NEW(arena, bool, side->grouping.groups.count);
-    memset(side->foreign, true, side->grouping.groups.count * sizeof(bool));
-    for (NodeId node = 0; node < graph->count; node++)
-        side->foreign[side->of_whole[node]] &= foreign[node];
 }
 
 PairedSide pairing_fold(Arena *arena, const CallGraph *graph)
@@ -247,7 +237,8 @@ void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const Pai
         rules->joins_manglings && has_v0_names(graphs[OLD]) != has_v0_names(graphs[NEW]);
     for (int s = 0; s < SIDES; s++) {
         folding_apply(arena, graphs[s], rules->renames, plain_rust, &sides[s]);
-        find_foreign(arena, graphs[s], rules->own, &sides[s]);
+        sides[s].foreign = functions_find_foreign(arena, graphs[s]->profile, &sides[s].grouping,
+                                                  (Ownership){rules->own});
     }
     pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},
                   rules->path_maps, sides);
