@@ -16,7 +16,8 @@ const Command COMMANDS[] = {
      "whole functions by self or inclusive cost",
      "callsift top callgrind.out.1234\n"
      "callsift top --inclusive=yes --ignore='\\.so' callgrind.out.1234\n"
-     "callsift top --mine --by=line callgrind.out.1234\n"
+     "callsift top --mine --by=line -n 5 callgrind.out.1234\n"
+     "callsift top --root=parse --sort=calls --base=before.out after.out\n"
      "callsift top --by=line --show=Ir,L1m --format=csv callgrind.out.1234\n",
      run_viewer, &TOP_VIEWER},
     {"browse", FOR_BROWSE, "[PROFILE...]",
@@ -34,13 +35,15 @@ const Command COMMANDS[] = {
      "a function's source or instructions, with costs",
      "callsift list main callgrind.out.1234\n"
      "callsift list --asm parser.c:next callgrind.out.1234\n"
+     "callsift list parser.c:120 callgrind.out.1234\n"
      "callsift list --base=before.out parse after.out\n",
      run_viewer, &LIST_VIEWER},
     {"tree", FOR_TREE, "[PROFILE...]",
      "who calls whom as a tree, costliest first",
      "callsift tree --mine callgrind.out.1234\n"
      "callsift tree --root=parse --depth=3 --min=5 callgrind.out.1234\n"
-     "callsift tree --reverse --base=before.out after.out\n",
+     "callsift tree --leaf=malloc --reverse callgrind.out.1234\n"
+     "callsift tree --base=before.out after.out\n",
      run_viewer, &TREE_VIEWER},
     {"total", FOR_TOTAL, "[PROFILE...]",
      "the total cost as a bare number",

@@ -31,19 +31,27 @@ void help_write(const Session *session)
     const Command *command = session->command;
     if (!session->command_named)
         write_commands(out);
-    write_format(out, "usage: callsift %s%s[OPTIONS] %s\n\n",
+    write_format(out, "usage: callsift %s%s[OPTIONS] %s\n",
                  session->command_named ? command->name : "", session->command_named ? " " : "",
                  command->operands);
     if (session->command_named)
-        write_format(out, "Prints %s.\n\n", command->summary);
-    write_string(out, "Options:\n");
-    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++)
-        if (option->commands & command->bit)
-            write_option(out, option);
+        write_format(out, "\nPrints %s.\n", command->summary);
+    const char *heading = NULL;
+    for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
+        if (option->commands == 0)
+            heading = option->help;
+        if (!(option->commands & command->bit))
+            continue;
+        if (heading)
+            write_format(out, "\n%s:\n", heading);
+        heading = NULL;
+        write_option(out, option);
+    }
     write_string(out, "\nExamples:\n");
     for (Text rest = text_of(command->examples); rest.length > 0;) {
         const Text line = text_take_until(&rest, '\n');
         write_format(out, "  %.*s\n", (int)line.length, line.bytes);
     }
-    write_string(out, "\nThe whole reference is 'man callsift'.\n");
+    write_format(out, "\nThe whole reference is 'man callsift'%s.\n",
+                 command->bit & (FOR_DIFF | FOR_CHECK) ? "; 'man callsift-ci' is a guide" : "");
 }

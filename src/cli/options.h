@@ -81,7 +81,8 @@ typedef enum {
 // selection.
 typedef enum { LAST_WINS, ONCE, ONCE_FOR_EACH_SIDE } Repetition;
 
-// One name may have several rows, for different commands.
+// One name may have several rows, for different commands. A row for no command is a heading in the
+// help, above the rows after it.
 struct Option { // NOLINT(clang-analyzer-optin.performance.Padding): in the order of a table's row
     const char *name;
     char letter;
