@@ -73,8 +73,8 @@ static void print_diagnostics(Session *session)
 static bool run_session(Session *session)
 {
     const Settings *settings = &session->settings;
-    Writer out =
-        writer_new(&session->arena, writes_to_file(session) ? WRITER_IN_MEMORY : STDOUT_FILENO);
+    Writer out = writes_to_file(session) ? writer_for_file(&session->arena, settings->output)
+                                         : writer_new(&session->arena, STDOUT_FILENO);
     session->report = (Report){&session->arena,    &settings->common, &out, choose_style(session),
                                &session->warnings, &session->error,   false};
     bool ok = run_command(session);
@@ -82,6 +82,7 @@ static bool run_session(Session *session)
         print_diagnostics(session);
     else if (ok)
         ok = out.problem == EPIPE; // the reader has seen enough
+    save_abandon();
     session->report.out = NULL;
     return ok;
 }

@@ -9,6 +9,7 @@
 #include "callsift/base/clock.h"
 #include "callsift/base/path.h"
 #include "callsift/output/escape.h"
+#include "callsift/output/save.h"
 #include "cli.h"
 
 #include <sched.h>
@@ -26,6 +27,7 @@ enum {
 _Noreturn void exit_out_of_memory(void)
 {
     static const char MESSAGE[] = "callsift: out of memory\n";
+    save_abandon();
     const ssize_t written = write(STDERR_FILENO, MESSAGE, sizeof MESSAGE - 1);
     (void)written; // there is nobody left to tell
     _exit(EXIT_TROUBLE);

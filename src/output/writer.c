@@ -30,7 +30,10 @@ int write_all(int descriptor, const Buffer *buffer)
 
 void writer_flush(Writer *writer)
 {
-    if (writer->descriptor == WRITER_IN_MEMORY)
+    if (writer->open)
+        writer->open(writer);
+    writer->open = NULL;
+    if (writer->descriptor == WRITER_IN_MEMORY && writer->problem == 0)
         return;
     if (writer->problem == 0)
         writer->problem = write_all(writer->descriptor, &writer->buffer);

@@ -95,3 +95,73 @@ test_the_program_that_is_disassembled_is_not_overwritten() {
     refuses 'overwrite the input' callsift list --asm main p.out -o calls
     expect_same before calls
 }
+
+# ---- Reports that are too long to be held in memory
+
+# A report of some 500 KB, and a folder with an earlier one.
+prepare_long_report() {
+    chain 10000 >p.out
+    callsift top p.out >expected
+    mkdir saved
+    echo earlier >saved/report
+}
+
+expect_only_the_earlier_report() {
+    expect_equal report "$(ls -A saved)" 'the files'
+    echo earlier | expect_output saved/report
+}
+
+# Each of the 600 trees has 600 rows, which makes over 30 MB.
+test_a_report_may_be_larger_than_the_memory() {
+    chain 600 >p.out
+    callsift calls --depth=600 . p.out | cksum >expected
+    mkdir saved
+    (limit_memory 30000 && succeeds callsift calls --jobs=1 --depth=600 . p.out -o saved/report)
+    [ "$(wc -c <saved/report)" -gt $((30000 * 1024)) ] || fail 'the report is too short to tell'
+    cksum <saved/report | expect_output expected
+    expect_equal report "$(ls -A saved)" 'the files'
+}
+
+test_a_long_report_follows_links_and_keeps_permissions() {
+    prepare_long_report
+    chmod 750 saved/report
+    ln -s saved/report link
+    succeeds callsift top p.out -o link
+    [ -L link ] || fail 'the link was replaced'
+    expect_same expected saved/report
+    expect_equal saved/report "$(find saved -type f -perm 750)" 'the files of mode 750'
+    expect_equal report "$(ls -A saved)" 'the files'
+    umask 027
+    succeeds callsift top p.out -o new
+    expect_equal new "$(find new -perm 640)" 'the files of mode 640'
+}
+
+test_a_long_report_goes_into_a_pipe_or_an_open_file() {
+    prepare_long_report
+    mkfifo pipe
+    cat pipe >piped &
+    succeeds callsift top p.out -o pipe
+    wait
+    [ -p pipe ] || fail 'the pipe was replaced'
+    expect_same expected piped
+    # shellcheck disable=SC2094 # it is only written
+    callsift top p.out -o saved/report >>saved/report
+    { echo earlier && cat expected; } | expect_output saved/report
+}
+
+test_a_long_report_that_cannot_be_written_leaves_nothing() {
+    prepare_long_report
+    refuses 'cannot write missing/report: No such file' callsift top p.out -o missing/report
+    refuses 'cannot write saved: Is a directory' callsift top p.out -o saved
+    (ulimit -f 200 && refuses 'cannot write saved/report' callsift top p.out -o saved/report)
+    expect_only_the_earlier_report
+}
+
+# The sources come after the table.
+test_an_error_late_in_a_long_report_leaves_nothing() {
+    prepare_long_report
+    mv saved/report saved/a.c
+    refuses 'overwrite the input' callsift --threshold=100 -I saved p.out -o saved/a.c
+    mv saved/a.c saved/report
+    expect_only_the_earlier_report
+}

@@ -23,6 +23,7 @@ typedef struct {
     FaultKind kind;
     unsigned nth;
     const char *arguments;
+    int signal;
 } Fault;
 
 // The child makes this folder when the fault strikes.
@@ -87,7 +88,7 @@ ssize_t __wrap_write(int descriptor, const void *bytes, size_t size)
     if (descriptor == STDERR_FILENO)
         return __real_write(descriptor, bytes, size);
     if (strikes(FAULT_SIGNAL, 0))
-        (void)raise(SIGTERM);
+        (void)raise(planned.signal);
     if (strikes(FAULT_WRITE, ENOSPC) || strikes(FAULT_STUTTER, EINTR))
         return -1;
     return __real_write(descriptor, bytes, allowed(size));
@@ -135,6 +136,8 @@ static void write_inputs(Arena *arena)
 static int run_with_fault(const void *context)
 {
     planned = *(const Fault *)context;
+    if (planned.kind == FAULT_SIGNAL)
+        (void)signal(planned.signal, SIG_DFL); // a job in the background ignores some
     return callsift_main(planned.arguments);
 }
 
@@ -219,7 +222,7 @@ static void a_signal_leaves_no_temporary_file(void)
     Arena arena = {0};
     write_inputs(&arena);
     CHECK(mkdir("saved", S_IRWXU) == 0);
-    const Fault fault = {FAULT_SIGNAL, 1, "total one.out -o saved/total"};
+    const Fault fault = {FAULT_SIGNAL, 1, "total one.out -o saved/total", SIGTERM};
     CHECK_EQUAL(128 + SIGTERM, run_child(&arena, run_with_fault, &fault).status);
     CHECK_STRING(run_callsift(&arena, "total one.out").out.bytes,
                  file_read(&arena, "saved/total").bytes);
@@ -227,6 +230,57 @@ static void a_signal_leaves_no_temporary_file(void)
     arena_free(&arena);
 }
 
-TESTS(TEST(a_signal_leaves_no_temporary_file), TEST(any_allocation_may_fail),
-      TEST(any_read_may_fail), TEST(a_file_that_shrinks_is_refused), TEST(any_write_may_fail),
-      TEST(interrupted_and_short_transfers_change_nothing));
+// It takes several writes, of which all but the last come while the report is still being made.
+#define LONG_REPORT "--jobs=2 --auto=no --threshold=100 --tree=both chain.out"
+
+static void write_chain(Arena *arena)
+{
+#ifdef LINKER_CANNOT_WRAP
+    check_skip("needs a linker with --wrap");
+#endif
+    Buffer chain = {.arena = arena};
+    buffer_add_string(&chain, "events: Ir\nfl=a.c\n");
+    for (unsigned i = 0; i < 1500; i++)
+        buffer_add_string(&chain,
+                          arena_printf(arena, "fn=f%u\n1 1\ncfn=f%u\ncalls=1 1\n1 1\n", i, i + 1));
+    file_write("chain.out", buffer_text(&chain));
+}
+
+// Has the fault strike at each call in turn. Returns how often the earlier report was kept.
+static unsigned interrupt_long_report(Arena *arena, Fault fault, int status)
+{
+    const Text whole = run_callsift(arena, LONG_REPORT).out;
+    fault.arguments = LONG_REPORT " -o saved/report";
+    unsigned kept = 0;
+    for (bool struck = true; struck;) {
+        CHECK(mkdir("saved", S_IRWXU) == 0);
+        file_write("saved/report", text_of("earlier"));
+        fault.nth++;
+        check_context("call %u, status %d", fault.nth, status);
+        const Outcome outcome = run_child(arena, run_with_fault, &fault);
+        struck = rmdir(STRUCK) == 0;
+        CHECK_EQUAL(struck ? status : 0, outcome.status);
+        const Text saved = file_read(arena, "saved/report");
+        kept += text_is(saved, "earlier");
+        CHECK((struck && text_is(saved, "earlier")) || text_equal(saved, whole));
+        CHECK(remove("saved/report") == 0 && rmdir("saved") == 0);
+    }
+    return kept;
+}
+
+static void a_long_report_is_saved_whole_or_not_at_all(void)
+{
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+    Arena arena = {0};
+    write_chain(&arena);
+    for (size_t i = 0; i < COUNT_OF(SIGNALS); i++)
+        CHECK(interrupt_long_report(&arena, (Fault){FAULT_SIGNAL, .signal = SIGNALS[i]},
+                                    128 + SIGNALS[i]) > 1);
+    CHECK(interrupt_long_report(&arena, (Fault){FAULT_WRITE}, 2) > 1);
+    CHECK(interrupt_long_report(&arena, (Fault){FAULT_ALLOCATION}, 2) > 1);
+    arena_free(&arena);
+}
+
+TESTS(TEST(a_signal_leaves_no_temporary_file), TEST(a_long_report_is_saved_whole_or_not_at_all),
+      TEST(any_allocation_may_fail), TEST(any_read_may_fail), TEST(a_file_that_shrinks_is_refused),
+      TEST(any_write_may_fail), TEST(interrupted_and_short_transfers_change_nothing));

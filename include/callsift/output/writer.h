@@ -8,11 +8,14 @@
 
 enum { WRITER_IN_MEMORY = -1 };
 
-typedef struct {
+typedef struct Writer {
     Buffer buffer;
     int descriptor;
     int problem;   // the errno of the first failure, or 0
     unsigned jobs; // how many threads may share the writing: see pieces.h
+    // If set, the first flush calls this, which may give the writer a descriptor: see save.h.
+    void (*open)(struct Writer *writer);
+    const char *path;
 } Writer;
 
 Writer writer_new(Arena *arena, int descriptor);
