@@ -1,8 +1,6 @@
 #include "callsift/output/escape.h"
 #include "renderers.h"
 
-enum { BAR_COLUMNS = 20 };
-
 static void write_cell(Writer *out, const Column *column, const Cell *cell)
 {
     if (column_is_numeric(column)) {

@@ -7,7 +7,6 @@ enum {
     ASIDE_INDENT = 4,
     SHARE_COLUMNS = 6, // "100.0%"
     SHARE_BAR_COLUMNS = 5,
-    BAR_COLUMNS = 20,
     MOST_PADDING = 40,   // in a pipe, longer text pushes the rest of its line along
     WANTED_COLUMNS = 30, // other columns give way until the main one has this many
     LEAST_COLUMNS = 10,
@@ -33,36 +32,14 @@ typedef struct {
     size_t pending_spaces; // written only if something follows them
 } Sheet;
 
-// Unless numbers are abbreviated, the widest is the highest or the lowest, of each kind of bound.
-static size_t measure_extremes(const Sheet *sheet, const Field *field)
-{
-    Cell extremes[ESTIMATE + 1][2] = {{{.given = false}}};
-    for (uint32_t row = 0, rows = table_rows(sheet->table); row < rows; row++) {
-        const Cell *cell = table_cell(sheet->table, row, field->index);
-        Cell *extreme = &extremes[cell->bound][cell->number < 0];
-        if (cell->given && (!extreme->given || (cell->number < 0 ? cell->number < extreme->number
-                                                                 : cell->number > extreme->number)))
-            *extreme = *cell;
-    }
-    size_t width = 0;
-    for (size_t i = 0; i < 2 * COUNT_OF(extremes); i++) {
-        const size_t length = readable_number(field->column, &extremes[i / 2][i % 2], false).length;
-        width = MAX(width, length);
-    }
-    return width;
-}
-
 static size_t measure(const Sheet *sheet, const Field *field)
 {
     const Column *column = field->column;
-    if (column_is_numeric(column) && column->type != COLUMN_RATIO && !sheet->abbreviated)
-        return measure_extremes(sheet, field);
+    if (column->type == COLUMN_BAR)
+        return BAR_COLUMNS;
     size_t width = 0;
-    for (uint32_t row = 0; row < table_rows(sheet->table) && column->type != COLUMN_BAR; row++) {
+    for (uint32_t row = 0; row < table_rows(sheet->table); row++) {
         const Cell *cell = table_cell(sheet->table, row, field->index);
-        if (!column_is_numeric(column) && row > 0 &&
-            cell->text == table_cell(sheet->table, row - 1, field->index)->text)
-            continue;
         const size_t columns = column_is_numeric(column)
                                    ? readable_number(column, cell, sheet->abbreviated).length
                                    : text_columns(text_of(cell->text));
@@ -70,7 +47,7 @@ static size_t measure(const Sheet *sheet, const Field *field)
         if (sheet->style->columns == 0 && width >= MOST_PADDING)
             return MOST_PADDING;
     }
-    return column->type == COLUMN_BAR ? BAR_COLUMNS : width;
+    return width;
 }
 
 // What stands after a cost.
@@ -237,16 +214,6 @@ static void write_aligned(Sheet *sheet, Text text, size_t width, bool right, con
     sheet->pending_spaces += right ? 0 : padding;
 }
 
-static void write_figure(Sheet *sheet, Number number, size_t width, const char *colour)
-{
-    sheet->pending_spaces += width - MIN(number.length, width);
-    if (number.length > 0) {
-        begin_ink(sheet, colour);
-        write_number(sheet->out, number);
-        end_ink(sheet, colour);
-    }
-}
-
 static void write_bar(Sheet *sheet, const Field *field, const Cell *cell, unsigned width)
 {
     const unsigned eighths = readable_bar_eighths(field->column, cell, width);
@@ -275,12 +242,12 @@ static void write_cell(Sheet *sheet, const Field *field, const Cell *cell)
     if ((column->type == COLUMN_CHANGE || column->type == COLUMN_PERCENT) && cell->given &&
         cell->number != 0)
         colour = cell->number > 0 ? "31" : "32";
-    write_figure(sheet, number, field->width, colour);
+    write_aligned(sheet, number_text(&number), field->width, true, colour);
     if (suffix_width(sheet, field) == 0)
         return;
     const Number share = readable_share(column, cell);
     sheet->pending_spaces++;
-    write_figure(sheet, share, SHARE_COLUMNS, NULL);
+    write_aligned(sheet, number_text(&share), SHARE_COLUMNS, true, NULL);
     if (sheet->bars && column->has_bar) {
         sheet->pending_spaces++;
         write_bar(sheet, field, cell, SHARE_BAR_COLUMNS);

@@ -4,6 +4,8 @@
 
 #include "callsift/output/readable.h"
 
+enum { BAR_COLUMNS = 20 };
+
 #define FOLD_START "<details>"
 #define FOLD_END "</details>"
 
