@@ -135,16 +135,5 @@ Number number_significant(double value, unsigned digits)
     unsigned decimals = 0;
     for (; scaled > 0 && scaled < least && decimals < MOST_DECIMALS; decimals++)
         scaled *= 10;
-    const Number all = number_unsigned((uint64_t)(scaled + 0.5));
-    const unsigned length = MAX(all.length, decimals + 1);
-    Number number = {.length = 0};
-    if (value < 0)
-        number.text[number.length++] = '-';
-    for (unsigned left = length; left > 0; left--) {
-        if (left == decimals)
-            number.text[number.length++] = '.';
-        number.text[number.length++] =
-            (char)(left > all.length ? '0' : all.text[all.length - left]);
-    }
-    return number;
+    return compose((uint64_t)(scaled + 0.5), value < 0, decimals, false, '\0');
 }

@@ -37,7 +37,7 @@ static void start_listing(const Annotator *annotator, Arena *arena, Id chosen, L
 {
     const Classic *classic = listing->classic;
     const FileLines *file = &listing->file;
-    listing->file = query_file_lines(arena, &classic->rows, &annotator->index, chosen);
+    listing->file = file_index_lines(arena, &classic->rows, &annotator->index, chosen);
     listing->all_calls =
         fragment_rows_sum_calls(arena, &classic->rows, file->calls.items, file->calls.count);
     columns_start(classic, &listing->columns);

@@ -1,6 +1,6 @@
 // The report that stands in for callgrind_annotate. Scripts depend on its bytes.
-#ifndef CALLSIFT_REPORT_CLASSIC_CLASSIC_H
-#define CALLSIFT_REPORT_CLASSIC_CLASSIC_H
+#ifndef CALLSIFT_CLASSIC_CLASSIC_H
+#define CALLSIFT_CLASSIC_CLASSIC_H
 
 #include "callsift/output/escape.h"
 #include "callsift/report/report.h"
@@ -86,7 +86,6 @@ void classic_write_calls(const Classic *classic, const Columns *columns, const I
 
 // ---- files.c
 
-bool classic_find_source(const Classic *classic, NameId file, SourceFile *source);
 bool classic_choose_user_files(Classic *classic);
 
 // Chooses the files of the rows that were printed. Returns those that are not to be found.

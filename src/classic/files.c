@@ -8,6 +8,20 @@ static const char *absolute(Arena *arena, const char *directory, const char *pat
         arena, path[0] == '/' || !directory ? path : arena_printf(arena, "%s/%s", directory, path));
 }
 
+static bool find_source(const Classic *classic, NameId file, SourceFile *source)
+{
+    const Report *report = classic->report;
+    const char *name = names_string(classic->rows.strings, file);
+    if (source_find(report->arena, &report->common->search, name, source))
+        return true;
+    // A --path-map speaks of the name before the working directory was cut from it.
+    const char *directory = report->common->search.path_maps.count > 0 && name[0] != '/'
+                                ? path_working_directory(report->arena)
+                                : NULL;
+    return directory && source_find(report->arena, &report->common->search,
+                                    arena_printf(report->arena, "%s/%s", directory, name), source);
+}
+
 // The profile's name for a file that the user named, however the path is spelled.
 static NameId identify(const Classic *classic, const IdList *files, const char *typed,
                        const SourceFile *source)
@@ -24,25 +38,11 @@ static NameId identify(const Classic *classic, const IdList *files, const char *
         if (alike != ID_NONE || !string_equal(path_base(name), path_base(typed)))
             continue;
         if (string_equal(absolute(arena, directory, name), wanted) ||
-            (classic_find_source(classic, files->items[i], &found) &&
+            (find_source(classic, files->items[i], &found) &&
              same_file(&found.status, &source->status)))
             alike = files->items[i];
     }
     return alike;
-}
-
-bool classic_find_source(const Classic *classic, NameId file, SourceFile *source)
-{
-    const Report *report = classic->report;
-    const char *name = names_string(classic->rows.strings, file);
-    if (source_find(report->arena, &report->common->search, name, source))
-        return true;
-    // A --path-map speaks of the name before the working directory was cut from it.
-    const char *directory = report->common->search.path_maps.count > 0 && name[0] != '/'
-                                ? path_working_directory(report->arena)
-                                : NULL;
-    return directory && source_find(report->arena, &report->common->search,
-                                    arena_printf(report->arena, "%s/%s", directory, name), source);
 }
 
 static IdList files_with_code(const Classic *classic)
@@ -103,7 +103,7 @@ IdList classic_choose_printed_files(Classic *classic)
         if (seen[chosen.file])
             continue;
         seen[chosen.file] = true;
-        if (classic_find_source(classic, chosen.file, &chosen.source))
+        if (find_source(classic, chosen.file, &chosen.source))
             VECTOR_PUSH(arena, &classic->chosen, chosen);
         else
             VECTOR_PUSH(arena, &missing, chosen.file);

@@ -72,7 +72,7 @@ static IdList sorted_bucket(Arena *arena, const Buckets *buckets, Id key, IdOrde
     return (IdList){ids, count, count};
 }
 
-FileLines query_file_lines(Arena *arena, const FragmentRows *rows, const FileIndex *index, Id file)
+FileLines file_index_lines(Arena *arena, const FragmentRows *rows, const FileIndex *index, Id file)
 {
     const Profile *profile = rows->profile;
     const IdList places =

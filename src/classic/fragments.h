@@ -77,6 +77,6 @@ typedef struct {
     IdList calls; // by line
 } FileLines;
 
-FileLines query_file_lines(Arena *arena, const FragmentRows *rows, const FileIndex *index, Id file);
+FileLines file_index_lines(Arena *arena, const FragmentRows *rows, const FileIndex *index, Id file);
 
 #endif

@@ -364,16 +364,6 @@ static bool read_detail(Parts *parts, Text key, Text raw)
     return true;
 }
 
-static bool is_detail(Text key)
-{
-    static const char *const KEYS[] = {"version", "creator", "pid",       "cmd",   "part",
-                                       "thread",  "desc",    "positions", "event", "events"};
-    for (size_t i = 0; i < COUNT_OF(KEYS); i++)
-        if (text_is(key, KEYS[i]))
-            return true;
-    return false;
-}
-
 static HeaderResult read_detail_line(Parts *parts, Text key, Text raw)
 {
     const bool repeats = (text_is(key, "events") && parts->has_own_events) ||
@@ -398,6 +388,7 @@ static bool is_key(Text key)
 
 HeaderResult parts_read_header(Parts *parts, Text line)
 {
+    static const char DETAILS[] = "version creator pid cmd part thread desc positions event events";
     if (text_starts_with(line, "===="))
         return end_run(parts) ? HEADER_NEW_RUN : HEADER_FAILED;
     Text raw = line;
@@ -407,11 +398,10 @@ HeaderResult parts_read_header(Parts *parts, Text line)
     if (!has_colon || !is_key(key)) {
         ok = parts->in_command || text_starts_with(line, "==") || // Valgrind's log
              loader_damage(parts->loader, "cut off or malformed line: '%.*s'", TEXT_QUOTED(line));
-    } else if (is_detail(key)) {
+    } else if (text_is_one_of(key, DETAILS)) {
         return read_detail_line(parts, key, raw);
     } else if (text_is(key, "summary")) {
         parts->has_bookkeeping = parts->summary_is_last = true;
-
         ok = read_total(parts, &parts->summary, key, text_trim(raw));
     } else if (text_is(key, "totals") || text_is(key, "total")) {
         parts->not_cachegrind = true;
