@@ -1,7 +1,6 @@
 #!/bin/sh
 # usage: record.sh CALLSIFT FOLDER
-# Records the benchmark's profiles, and builds the release that it compares with. What is already in
-# the folder is kept.
+# Records the benchmark's profiles. What is already in the folder is kept.
 set -eu
 here=$(cd "$(dirname "$0")" && pwd)
 callsift=$(cd "$(dirname "$1")" && pwd)/$(basename "$1")
@@ -53,9 +52,3 @@ fi
 rm -f own.out
 record own.out --dump-instr=yes --collect-jumps=yes --cache-sim=yes --branch-sim=yes \
     --separate-callers=12 "$callsift" flame --jobs=1 --base=interpreter.out compiler.out
-
-if [ ! -x release/build/callsift ]; then
-    mkdir -p release
-    git -C "$here/../.." archive d8fc1b8 | tar -xf - -C release
-    MAKEFLAGS='' make -s -C release
-fi

@@ -1,6 +1,6 @@
 #!/bin/sh
 # usage: run.sh [--quick] CALLSIFT TIMER PROFILE-FOLDER
-# Measures callsift on the profiles of record.sh, and prints each ratio beside its target.
+# Measures callsift on the profiles of record.sh, and prints the tables of README.md.
 # --quick makes one round, and runs callgrind_annotate with sources only once.
 set -eu
 export LC_ALL=C
@@ -11,8 +11,6 @@ if [ "$1" = --quick ]; then
     shift
 fi
 callsift=$1 timer=$2 profiles=$3
-release=$profiles/release/build/callsift
-pause=''
 work=$(mktemp -d)
 sources=$work/a/b/c/d/e/f/g/h # so deep that no ".." in a file's name leads out of $work
 trap 'rm -rf "$work"' EXIT
@@ -24,7 +22,7 @@ measure() {
     subject=$1 names=$2
     shift 2
     echo "timing $subject: $names" >&2
-    "$timer" ${pause:+--pause} "$rounds" "$@" >"$work/times"
+    "$timer" "$rounds" "$@" >"$work/times"
     awk -v subject="$subject" -v names="$names" \
         'BEGIN { split(names, name) } { print subject, name[NR], $0 }' "$work/times" >>"$work/results"
 }
@@ -54,31 +52,17 @@ write_sources() {
     touch "$profiles/$1.out" # or its sources would be newer
 }
 
-# against_release SUBJECT VIEW ARGUMENT...
-against_release() {
-    subject=$1 view=$2
-    shift 2
-    measure "$subject" "new-$view old-$view" "$callsift" "$@" ';' "$release" "$@"
-}
-
 # The costliest function that has a name, without its parameters, as one would type it.
 hottest_function() {
     "$callsift" top --format=csv "$1" | awk -F '[,(]' 'NR > 1 && $1 ~ /^[A-Za-z_]/ && !seen++ { print $1 }'
 }
 
-all_against_release() {
+each_command() {
     profile=$profiles/$1.out
-    hottest=$(hottest_function "$profile")
-    against_release "$1" table --auto=no "$profile"
-    against_release "$1" source "--include=$sources" "$profile"
-    against_release "$1" diff diff "$profile" "$profiles/$1.changed"
-    against_release "$1" list list "$hottest" "$profile"
-    for command in top flame graph; do
-        against_release "$1" $command $command "$profile"
-    done
-    pause=yes
-    against_release "$1" paused top "$profile"
-    pause=''
+    measure "$1" 'top list diff flame graph' "$callsift" top "$profile" \
+        ';' "$callsift" list "$(hottest_function "$profile")" "$profile" \
+        ';' "$callsift" diff "$profile" "$profiles/$1.changed" \
+        ';' "$callsift" flame "$profile" ';' "$callsift" graph "$profile"
     measure "$1" 'two-jobs one-job' "$callsift" top --jobs=2 "$profile" ';' "$callsift" top --jobs=1 "$profile"
     measure "$1" 'plain sse2 fastest' env CALLSIFT_SCANNER=plain "$callsift" --auto=no "$profile" \
         ';' env CALLSIFT_SCANNER=sse2 "$callsift" --auto=no "$profile" ';' env "$callsift" --auto=no "$profile"
@@ -120,21 +104,15 @@ for shape in startup interpreter compiler instructions callers parts own; do
     against_annotate "$shape" table --auto=no
 done
 against_annotate own default
-against_release own source "$profiles/own.out"
 for shape in interpreter compiler instructions callers parts; do
     write_sources "$shape"
     [ -n "$quick" ] || against_annotate "$shape" default "--include=$sources"
-    all_against_release "$shape"
+    each_command "$shape"
+    python3 "$here/browse.py" "$callsift" "$shape" "$profiles/$shape.out" >>"$work/results"
 done
-against_release dumps top top "$profiles"/dumps/run*
-for shape in instructions addresses; do
-    against_addr2line $shape
-    against_release $shape asm list --asm "$(hottest_function "$profiles/$shape.out")" "$profiles/$shape.out"
-done
-for shape in interpreter compiler instructions callers parts; do
-    measure $shape top-alone "$callsift" top "$profiles/$shape.out"
-    python3 "$here/browse.py" "$callsift" $shape "$profiles/$shape.out" >>"$work/results"
-done
+measure dumps 'top wc' "$callsift" top "$profiles"/dumps/run* ';' wc -l "$profiles"/dumps/run*
+against_addr2line instructions
+against_addr2line addresses
 
 cp "$profiles/compiler.out" "$work/once.out"
 for _ in 1 2 3 4 5 6 7 8 9 10; do cat "$work/once.out"; done >"$work/tenfold.out"

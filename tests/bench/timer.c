@@ -1,10 +1,9 @@
 // Times commands against each other.
 //
-//     timer [--pause] ROUNDS COMMAND... [';' COMMAND...]...
+//     timer ROUNDS COMMAND... [';' COMMAND...]...
 //
 // They take turns, so that a change in the machine's load falls on all alike. Prints a line for
-// each: the median wall time in seconds, and the peak resident memory in KiB. With --pause each
-// runs once in its turn, after the machine has been idle for a while, as it is when a person types.
+// each: the median wall time in seconds, and the peak resident memory in KiB.
 
 // NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl37-c,cert-dcl51-cpp): wait4 is not in POSIX
 #undef _XOPEN_SOURCE
@@ -21,13 +20,7 @@
 #include <time.h>
 #include <unistd.h>
 
-enum {
-    MAX_COMMANDS = 16,
-    MAX_ROUNDS = 20,
-    MAX_RUNS_IN_A_TURN = 25,
-    CANNOT_RUN = 127,
-    PAUSE_SECONDS = 3
-};
+enum { MAX_COMMANDS = 16, MAX_ROUNDS = 20, MAX_RUNS_IN_A_TURN = 25, CANNOT_RUN = 127 };
 
 // A quick command runs again until its turn has lasted this long.
 static const double TURN_SECONDS = 0.25;
@@ -80,13 +73,8 @@ static void run_once(Command *command)
         command->peak_kib = usage.ru_maxrss;
 }
 
-static void take_turn(Command *command, bool pauses)
+static void take_turn(Command *command)
 {
-    if (pauses) {
-        (void)sleep(PAUSE_SECONDS);
-        run_once(command);
-        return;
-    }
     const double end = now() + TURN_SECONDS;
     for (int run = 0; run < MAX_RUNS_IN_A_TURN && (run == 0 || now() < end); run++)
         run_once(command);
@@ -123,16 +111,13 @@ static size_t split_commands(char **words, Command *commands)
 int main(int argc, char **argv)
 {
     static Command commands[MAX_COMMANDS];
-    const bool pauses = argc > 1 && strcmp(argv[1], "--pause") == 0;
-    argc -= pauses;
-    argv += pauses;
     const long rounds = argc > 2 ? strtol(argv[1], NULL, 10) : 0;
     if (rounds < 1 || rounds > MAX_ROUNDS)
-        die("usage:", "timer [--pause] ROUNDS COMMAND... [';' COMMAND...]...");
+        die("usage:", "timer ROUNDS COMMAND... [';' COMMAND...]...");
     const size_t count = split_commands(argv + 2, commands);
     for (long round = 0; round < rounds; round++)
         for (size_t i = 0; i < count; i++)
-            take_turn(&commands[i], pauses);
+            take_turn(&commands[i]);
     for (size_t i = 0; i < count; i++)
         (void)printf("%.6f %ld\n", median_seconds(&commands[i]), commands[i].peak_kib);
     return fflush(stdout) == 0 ? 0 : 2;

@@ -21,8 +21,8 @@ typedef struct Arena {
 _Noreturn void memory_exhausted(void);
 void memory_set_exhaustion_hook(void (*hook)(void));
 
-// For large inputs, where page faults take up to a third of the time. It needs Linux and glibc, and
-// does nothing elsewhere. Call it while no other thread runs.
+// For large inputs, where page faults take up to a third of the time. It costs a few MB, needs
+// Linux and glibc, and does nothing elsewhere. Call it while no other thread runs.
 void memory_prefer_huge_pages(void);
 
 // Zeroed memory for `count` items.

@@ -1,4 +1,5 @@
 // The second stage of reading Callgrind's format: tokens, in the file's order, go into the model.
+// Only one thread can do that, so its speed bounds what more threads can gain.
 #include "../heap/frame.h"
 #include "callsift/model/symbol.h"
 #include "origin.h"
