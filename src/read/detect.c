@@ -1,5 +1,9 @@
 #include "detect.h"
 
+#include "heap/memcheck_line.h"
+#include "samples/folded_line.h"
+#include "samples/perf_line.h"
+
 enum { LONG_STACK = 4096, PPROF_TYPE_OFFSET = 24 };
 
 typedef struct {
@@ -165,9 +169,9 @@ Detection detect_format(Text sample)
     if (complaint)
         return (Detection){.certain = true, .complaint = complaint};
     if (is_dhat(sample))
-        return (Detection){.format = &FORMATS[FILE_DHAT], .certain = true};
+        return (Detection){FILE_DHAT, .certain = true};
     if (text_starts_with(sample, "#-----------\nsnapshot=")) // heaptrack puts its header last
-        return (Detection){.format = &FORMATS[FILE_MASSIF], .certain = true};
+        return (Detection){FILE_MASSIF, .certain = true};
 
     // A profile that turns into zeros is damaged, and its reader says where.
     const char *zero = memchr(sample.bytes, '\0', sample.length);
@@ -175,24 +179,23 @@ Detection detect_format(Text sample)
     const bool whole_header = survey.has_events && survey.has_body;
     const bool surely_profile = survey.has_time_unit || survey.marked || whole_header;
     if (survey.has_memcheck && !surely_profile)
-        return (Detection){.format = &FORMATS[FILE_MEMCHECK], .certain = true};
+        return (Detection){FILE_MEMCHECK, .certain = true};
     if (survey.header && (surely_profile || survey.header == sample.bytes))
-        return (Detection){&FORMATS[survey.has_time_unit ? FILE_MASSIF : FILE_CALLGRIND],
+        return (Detection){survey.has_time_unit ? FILE_MASSIF : FILE_CALLGRIND,
                            survey.has_time_unit || survey.marked || survey.has_events,
                            (size_t)(survey.header - sample.bytes), survey.lines_before_header,
                            NULL};
     if (zero)
         return (Detection){.certain = true, .complaint = "binary data, not a profile"};
     if (survey.starts_with_sample)
-        return (Detection){.format = &FORMATS[FILE_PERF_SCRIPT], .certain = true};
+        return (Detection){FILE_PERF_SCRIPT, .certain = true};
     complaint = text_complaint(sample, &survey);
     if (complaint)
         return (Detection){.certain = true, .complaint = complaint};
     const bool deep = survey.deep_stacks > 0;
     if (survey.stacks > 0 &&
         (deep ? 3 * survey.stacks : survey.stacks + 1) >= survey.content + !deep)
-        return (Detection){.format = &FORMATS[FILE_FOLDED],
-                           .certain = 2 * survey.deep_stacks >= survey.content};
+        return (Detection){FILE_FOLDED, .certain = 2 * survey.deep_stacks >= survey.content};
     return (Detection){.complaint =
                            "not a profile: it has no 'events:' line, and is not the "
                            "output of Massif, DHAT, Memcheck or perf script, or folded stacks"};

@@ -2,10 +2,11 @@
 #ifndef CALLSIFT_READ_DETECT_H
 #define CALLSIFT_READ_DETECT_H
 
+#include "callsift/base/text.h"
 #include "formats.h"
 
 typedef struct {
-    const Format *format;  // NULL for what is empty or no profile
+    FileFormat format;     // FILE_UNKNOWN for what is empty or no profile
     bool certain;          // no source file would look like this
     size_t preamble_bytes; // a title or log above the header
     uint32_t preamble_lines;

@@ -4,12 +4,18 @@
 
 #include <inttypes.h>
 
+static bool (*const READERS[FILE_FORMATS])(Loader *loader) = {
+    [FILE_CALLGRIND] = callgrind_read, [FILE_MASSIF] = massif_read,
+    [FILE_DHAT] = dhat_read,           [FILE_MEMCHECK] = memcheck_read,
+    [FILE_FOLDED] = folded_read,       [FILE_PERF_SCRIPT] = perf_script_read,
+};
+
 static bool read_format(Loader *loader, Detection detection, bool *empty)
 {
     const Input *input = loader->input;
     loader->line = detection.preamble_lines;
-    if (detection.format)
-        return detection.format->read(loader);
+    if (detection.format != FILE_UNKNOWN)
+        return READERS[detection.format](loader);
     if (input->source.state == BYTES_DAMAGED)
         return FAIL(loader->error, "%s: %s", loader->path, input->source.problem.message);
     *empty = !detection.complaint;

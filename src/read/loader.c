@@ -8,6 +8,21 @@
 // Larger chunks save system calls, but each thread's buffers then cost more in page faults.
 enum { DEFAULT_CHUNK_BYTES = 32 << 10 };
 
+#define STACKS .has_stacks = true, .plain_names = true
+
+static const struct {
+    FormatTraits traits;
+    const char *preferred_events[2]; // the first that a profile has is its default
+} FORMATS[FILE_FORMATS] = {
+    [FILE_CACHEGRIND] = {{.lacks_calls = true}},
+    [FILE_XTREE] = {{STACKS, .is_heap = true}, {"DB", "totB"}},
+    [FILE_MASSIF] = {{STACKS, .is_heap = true}, {"totB"}},
+    [FILE_DHAT] = {{STACKS, .is_heap = true}, {"totB"}},
+    [FILE_MEMCHECK] = {{STACKS, .is_heap = true}, {"DB"}},
+    [FILE_FOLDED] = {{STACKS}},
+    [FILE_PERF_SCRIPT] = {{STACKS}},
+};
+
 PRINTF_LIKE(3, 0)
 static void describe(const Loader *loader, Error *error, const char *format, va_list arguments)
 {
@@ -205,18 +220,16 @@ void loader_adopt_format(Loader *loader, FileFormat format)
 {
     Profile *profile = loader->profile;
     FormatTraits *traits = &profile->traits;
-    const Format *row = &FORMATS[format];
-    traits->has_stacks |= row->traits.has_stacks;
-    traits->lacks_calls |= row->traits.lacks_calls;
-    traits->is_heap |= row->traits.is_heap;
-    traits->plain_names |= row->traits.plain_names;
-    for (Text rest = text_of(row->preferred_events ? row->preferred_events : "");
-         rest.length > 0;) {
-        const EventId event = event_find(profile, text_take_word(&rest));
-        if (event != ID_NONE) {
+    const FormatTraits *added = &FORMATS[format].traits;
+    traits->has_stacks |= added->has_stacks;
+    traits->lacks_calls |= added->lacks_calls;
+    traits->is_heap |= added->is_heap;
+    traits->plain_names |= added->plain_names;
+    for (size_t i = COUNT_OF(FORMATS[format].preferred_events); i-- > 0;) {
+        const char *name = FORMATS[format].preferred_events[i];
+        const EventId event = name ? event_find(profile, text_of(name)) : ID_NONE;
+        if (event != ID_NONE)
             profile->default_event = event;
-            return;
-        }
     }
 }
 

@@ -47,8 +47,7 @@ Input *queue_open_ahead(FileQueue *queue)
     if (queue->next == queue->count || !path_is_regular(queue->paths[queue->next], &status))
         return NULL;
     QueuedFile *file = open_next(queue);
-    return file->is_readable && file->detection.format == &FORMATS[FILE_CALLGRIND] ? &file->input
-                                                                                   : NULL;
+    return file->is_readable && file->detection.format == FILE_CALLGRIND ? &file->input : NULL;
 }
 
 void queue_close(FileQueue *queue)

@@ -57,11 +57,11 @@ FileRole file_role(const char *path)
         return FILE_IS_PROFILE;
     const Detection *detection = &contents.detection;
     const bool is_named = is_named_like_profile(path);
-    if (detection->format == &FORMATS[FILE_MEMCHECK])
+    if (detection->format == FILE_MEMCHECK)
         return FILE_IS_LOG;
-    if (detection->format && (detection->certain || is_named))
+    if (detection->format != FILE_UNKNOWN && (detection->certain || is_named))
         return FILE_IS_PROFILE;
-    if (detection->format == &FORMATS[FILE_FOLDED])
+    if (detection->format == FILE_FOLDED)
         return FILE_IS_DOUBTFUL;
     if (!is_named || detection->is_program)
         return FILE_IS_OTHER;

@@ -1,7 +1,5 @@
 #include "memcheck_line.h"
 
-#include "../formats.h"
-
 static const char *const LEAK_NAMES[] = {"definitely lost", "indirectly lost", "possibly lost",
                                          "still reachable", "suppressed"};
 

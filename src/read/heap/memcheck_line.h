@@ -42,4 +42,7 @@ typedef struct {
 
 LogLine log_line_parse(Text line);
 
+// Whether the line is one that only a log of Memcheck has.
+bool memcheck_is_own_line(Text line);
+
 #endif

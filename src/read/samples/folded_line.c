@@ -1,6 +1,5 @@
 #include "folded_line.h"
 
-#include "../formats.h"
 #include "frame_text.h"
 
 enum { DECIMALS = 6, MAX_EXPONENT = 400, LEAST_FINE_COUNT = 100 };

@@ -1,4 +1,4 @@
-// The syntax of a line of folded stacks. folded_split, in formats.h, finds its count.
+// The syntax of a line of folded stacks.
 #ifndef CALLSIFT_READ_SAMPLES_FOLDED_LINE_H
 #define CALLSIFT_READ_SAMPLES_FOLDED_LINE_H
 
@@ -16,6 +16,9 @@ typedef struct {
     Text name, file; // either may be empty
     uint64_t line;
 } FoldedFrame;
+
+// Splits "a;b;c 12"; false if the line does not end in something like a number.
+bool folded_split(Text line, Text *stack, Text *count);
 
 // "12", "7.5" or "1.5e+06"; false for anything else.
 bool folded_parse_count(Text text, FoldedCount *count);

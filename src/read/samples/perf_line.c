@@ -2,7 +2,6 @@
 // of them. What tells them apart is their order, and the widths to which perf pads them.
 #include "perf_line.h"
 
-#include "../formats.h"
 #include "frame_text.h"
 
 // Each width but the name's counts the blank before the field.

@@ -48,4 +48,7 @@ bool perf_head_frame(const PerfHead *head, PerfFrame *frame);
 bool perf_parse_frame(Text text, PerfFrame *frame);
 bool perf_parse_source(Text line, PerfSource *source);
 
+// Whether the line starts a sample: "COMMAND PID [CPU] TIME: ...".
+bool perf_is_sample_line(Text line);
+
 #endif
