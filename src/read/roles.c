@@ -121,3 +121,44 @@ bool file_is_code(const char *path, bool *is_code, Error *error)
                !(is_named || contents.is_compressed || contents.detection.certain);
     return true;
 }
+
+// Among the files with that prefix that are empty, or among the others. NULL if there is none.
+static const char *find_newest(const StringList *names, const char *prefix, bool empty,
+                               struct stat *newest)
+{
+    const char *path = NULL;
+    struct stat status;
+    for (Id i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        if (text_starts_with(text_of(name), prefix) && path_is_regular(name, &status) &&
+            (status.st_size == 0) == empty && (!path || file_is_newer(&status, newest)) &&
+            file_role(name) >= FILE_IS_DOUBTFUL) {
+            path = name;
+            *newest = status;
+        }
+    }
+    return path;
+}
+
+bool run_find_newest(Arena *arena, Run *run, Warnings *warnings, Error *error)
+{
+    StringList names = {0};
+    if (!path_list_directory(arena, ".", &names, error))
+        return false;
+    struct stat status, empty_status;
+    const char *path = find_newest(&names, "callgrind.out", false, &status);
+    if (!path)
+        path = find_newest(&names, "cachegrind.out", false, &status);
+    const Runs runs = path ? runs_containing(arena, &(StringList){&path, 1, 1}) : (Runs){0};
+    if (runs.count == 0)
+        return FAIL(error, "no profile named, and no callgrind.out* here that is not empty; "
+                           "record one with valgrind --tool=callgrind PROGRAM");
+    *run = runs.items[0];
+    const char *empty = find_newest(&names, "callgrind.out", true, &empty_status);
+    if (empty && file_is_newer(&empty_status, &status) && !string_equal(empty, run->base))
+        warnings_add(
+            warnings,
+            "passed over %s, which is newer but empty: its run was killed or is still going",
+            empty);
+    return true;
+}
