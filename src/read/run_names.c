@@ -1,18 +1,6 @@
 #include "run_names.h"
 
-// Cuts off the separator and a number of at least that many digits, if the text ends so.
-static Optional cut_number(Text *text, char separator, size_t least_digits)
-{
-    size_t start = text->length;
-    while (start > 0 && is_digit(text->bytes[start - 1]))
-        start--;
-    uint64_t number;
-    if (text->length - start < least_digits || start == 0 || text->bytes[start - 1] != separator ||
-        !text_to_decimal(text_from(*text, start), &number))
-        return (Optional){false, 0};
-    text->length = start - 1;
-    return (Optional){true, number};
-}
+#include "words.h"
 
 RunName run_name_split(const char *path)
 {
@@ -22,8 +10,10 @@ RunName run_name_split(const char *path)
         if (text_ends_with(text_of(path), COMPRESSED[i]))
             name.plain.length -= strlen(COMPRESSED[i]);
     name.without_thread = name.plain;
-    name.thread = cut_number(&name.without_thread, '-', 2);
+    // A thread's number has two digits or more.
+    if (name.plain.length > 2 && is_digit(text_end(name.plain)[-2]))
+        name.thread.given = take_last_number(&name.without_thread, '-', &name.thread.number);
     name.without_dump = name.without_thread;
-    name.dump = cut_number(&name.without_dump, '.', 1);
+    name.dump.given = take_last_number(&name.without_dump, '.', &name.dump.number);
     return name;
 }

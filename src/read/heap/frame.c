@@ -1,5 +1,6 @@
 #include "frame.h"
 
+#include "../words.h"
 #include "callsift/base/path.h"
 
 // The " (" that starts the place, or NULL. Both a name and a path may have brackets of their own.
@@ -23,22 +24,12 @@ static const char *find_place(Text text)
     return last;
 }
 
-// Takes ":NUMBER" from the end.
-static bool take_last_number(Text *text, uint64_t *number)
-{
-    const char *colon = text_find_last(*text, ':');
-    if (!colon || !text_to_decimal(text_between(colon + 1, text_end(*text)), number))
-        return false;
-    *text = text_between(text->bytes, colon);
-    return true;
-}
-
 static bool parse_place(Names *names, Text place, HeapFrame *frame)
 {
     Text object = place;
     const bool is_object = text_take_prefix(&object, "in ") || text_take_prefix(&object, "within ");
-    if (!text_starts_with(place, "in /") && take_last_number(&place, &frame->line)) {
-        take_last_number(&place, &frame->line); // in Rust, the first was a column
+    if (!text_starts_with(place, "in /") && take_last_number(&place, ':', &frame->line)) {
+        take_last_number(&place, ':', &frame->line); // in Rust, the first was a column
         frame->function.file = names_add(names, place);
         return true;
     }

@@ -1,19 +1,10 @@
 #include "folded_line.h"
 
-#include "frame_text.h"
+#include "../words.h"
 
 enum { DECIMALS = 6, MAX_EXPONENT = 400, LEAST_FINE_COUNT = 100 };
 
 // ---- Counts
-
-static Text take_digits(Text *rest)
-{
-    Text digits = {rest->bytes, 0};
-    while (digits.length < rest->length && is_digit(rest->bytes[digits.length]))
-        digits.length++;
-    *rest = text_from(*rest, digits.length);
-    return digits;
-}
 
 // An exponent has a sign, as printf writes it; "1e5" is more likely an address.
 static bool take_exponent(Text *rest, int64_t *exponent)
@@ -45,8 +36,8 @@ bool folded_parse_count(Text text, FoldedCount *count)
     *count = (FoldedCount){0, 0, false};
     if (text_to_decimal(text, &count->whole))
         return true;
-    const Text before = take_digits(&text);
-    const Text after = text_take_prefix(&text, ".") ? take_digits(&text) : text_of("");
+    const Text before = take_leading_digits(&text);
+    const Text after = text_take_prefix(&text, ".") ? take_leading_digits(&text) : text_of("");
     int64_t exponent;
     if (before.length + after.length == 0 || !take_exponent(&text, &exponent) || text.length > 0)
         return false;
@@ -121,9 +112,9 @@ static Text without_tier(Text name)
 // "FILE:LINE" or "FILE:LINE:COLUMN", but not "pid:12".
 static bool parse_place(Text text, FoldedFrame *frame)
 {
-    if (!frame_take_line(&text, &frame->line))
+    if (!take_last_number(&text, ':', &frame->line))
         return false;
-    frame_take_line(&text, &frame->line);
+    take_last_number(&text, ':', &frame->line);
     frame->file = text;
     for (size_t i = text.length; i > 0; i--)
         if (strchr("./\\<", text.bytes[i - 1]))
@@ -138,10 +129,10 @@ FoldedFrame folded_parse_frame(Text text)
     FoldedFrame frame = {.name = text};
     Text place;
     uint64_t line;
-    if (frame_take_bracket(&frame.name, &place)) {
+    if (take_last_bracket(&frame.name, &place)) {
         if (frame.name.length > 0 && parse_place(place, &frame))
             return frame;
-    } else if (frame_take_line(&frame.name, &line)) {
+    } else if (take_last_number(&frame.name, ':', &line)) {
         const char *dash = text_find(text, " - ");
         frame.name = text_between(text.bytes, dash ? dash : text.bytes);
         if (frame.name.length > 0 &&

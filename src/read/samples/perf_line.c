@@ -2,7 +2,7 @@
 // of them. What tells them apart is their order, and the widths to which perf pads them.
 #include "perf_line.h"
 
-#include "frame_text.h"
+#include "../words.h"
 
 // Each width but the name's counts the blank before the field.
 enum { NAME_WIDTH = 16, THREAD_WIDTH = 6, PERIOD_WIDTH = 11, ADDRESS_WIDTH = 17 };
@@ -39,20 +39,9 @@ static bool consists_of(Text word, const char *bytes)
     return word.length > 0;
 }
 
-static bool take_byte(Text *rest, char byte)
-{
-    if (rest->length == 0 || rest->bytes[0] != byte)
-        return false;
-    *rest = text_from(*rest, 1);
-    return true;
-}
-
 static bool take_digits(Text *rest)
 {
-    const char *start = rest->bytes;
-    while (rest->length > 0 && is_digit(rest->bytes[0]))
-        *rest = text_from(*rest, 1);
-    return rest->bytes > start;
+    return take_leading_digits(rest).length > 0;
 }
 
 static bool is_decimal(Text word)
@@ -79,7 +68,8 @@ static bool is_padded_address(const Cursor *at)
 
 static bool is_time(Text word)
 {
-    return take_digits(&word) && take_byte(&word, '.') && take_digits(&word) && text_is(word, ":");
+    return take_digits(&word) && text_take_prefix(&word, ".") && take_digits(&word) &&
+           text_is(word, ":");
 }
 
 static bool is_cpu(Text word)
@@ -98,7 +88,7 @@ static bool is_event(Text word)
 static bool take_id(Text *rest, uint64_t *id)
 {
     *id = NOT_RECORDED;
-    return take_byte(rest, '-') ? take_byte(rest, '1') : text_take_decimal(rest, id);
+    return text_take_prefix(rest, "-1") || text_take_decimal(rest, id);
 }
 
 // "TID" or "PID/TID". A lone number may also be a period, or the end of the thread's name.
@@ -108,7 +98,7 @@ static bool read_thread(const Cursor *at, PerfHead *head)
     uint64_t first, second;
     if (!take_id(&word, &first))
         return false;
-    if (take_byte(&word, '/') && take_id(&word, &second) && word.length == 0) {
+    if (text_take_prefix(&word, "/") && take_id(&word, &second) && word.length == 0) {
         head->process = first;
         head->thread = second;
         return true;
@@ -264,7 +254,7 @@ static Text without_trailer(Text text)
     }
     const char *close = text_find_last(text, ')');
     Text before = close ? text_between(text.bytes, close + 1) : text, object;
-    return frame_take_bracket(&before, &object) &&
+    return take_last_bracket(&before, &object) &&
                    (text_starts_with(object, "/") || text_starts_with(object, "["))
                ? text_between(text.bytes, close + 1)
                : text;
@@ -297,7 +287,7 @@ bool perf_parse_frame(Text text, PerfFrame *frame)
     if (!is_address(frame->address))
         return false;
     frame->object = text_of("");
-    frame_take_bracket(&text, &frame->object);
+    take_last_bracket(&text, &frame->object);
     frame->inlined = text_is(frame->object, "inlined");
     if (frame->inlined)
         frame->object.length = 0;
@@ -317,9 +307,9 @@ bool perf_parse_source(Text line, PerfSource *source)
     source->inlined = text_ends_with(line, " (inlined)");
     line.length -= source->inlined ? strlen(" (inlined)") : 0;
     Text note;
-    if (frame_take_bracket(&line, &note) && !text_starts_with(note, "discriminator "))
+    if (take_last_bracket(&line, &note) && !text_starts_with(note, "discriminator "))
         return false;
-    if (frame_take_line(&line, &source->line)) {
+    if (take_last_number(&line, ':', &source->line)) {
         if (!text_is(line, "??"))
             source->file = line;
         return true;

@@ -1,4 +1,13 @@
-#include "frame_text.h"
+#include "words.h"
+
+Text take_leading_digits(Text *text)
+{
+    Text digits = {text->bytes, 0};
+    while (digits.length < text->length && is_digit(text->bytes[digits.length]))
+        digits.length++;
+    *text = text_from(*text, digits.length);
+    return digits;
+}
 
 // Where the bracket that ends the text opens, or NULL.
 static const char *last_bracket(Text text)
@@ -19,7 +28,7 @@ static const char *last_bracket(Text text)
     return NULL;
 }
 
-bool frame_take_bracket(Text *text, Text *inside)
+bool take_last_bracket(Text *text, Text *inside)
 {
     const char *open = last_bracket(*text);
     if (!open || open == text->bytes || !is_blank(open[-1]))
@@ -29,13 +38,13 @@ bool frame_take_bracket(Text *text, Text *inside)
     return true;
 }
 
-bool frame_take_line(Text *text, uint64_t *line)
+bool take_last_number(Text *text, char separator, uint64_t *number)
 {
     size_t start = text->length;
     while (start > 0 && is_digit(text->bytes[start - 1]))
         start--;
-    if (start == 0 || text->bytes[start - 1] != ':' ||
-        !text_to_decimal(text_from(*text, start), line))
+    if (start == 0 || text->bytes[start - 1] != separator ||
+        !text_to_decimal(text_from(*text, start), number))
         return false;
     text->length = start - 1;
     return true;
