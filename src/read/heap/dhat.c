@@ -1,6 +1,5 @@
 // DHAT's JSON, from Valgrind or from Rust's dhat crate: "program points", each a stack with its
 // counts, and then the table of the frames that their stacks refer to. Members may be in any order.
-#include "events.h"
 #include "json.h"
 #include "stacks.h"
 
@@ -204,17 +203,13 @@ static bool check_whole(DhatReader *reader)
 static bool add_part(DhatReader *reader, const Mode *mode)
 {
     Loader *loader = reader->loader;
-    Profile *profile = loader->profile;
     Buffer heap_events = {.arena = &loader->arena};
     for (unsigned i = 0; i < promised_counts(reader); i++)
         buffer_add_item(&heap_events, " ", HEAP_EVENTS[i]);
-    if (!profile->origin.command && reader->part.command != NAME_EMPTY)
-        profile->origin.command = profile_string(profile, reader->part.command);
-    stacks_settle(loader, &reader->stacks, mode->has_allocators);
+    stacks_find_functions(loader, &reader->stacks, mode->has_allocators);
     return heap_set_columns(loader,
                             mode->events ? mode->events : buffer_text(&heap_events).bytes) &&
-           loader_begin_part(loader, FILE_DHAT, reader->part) &&
-           stacks_charge(loader, &reader->stacks, &reader->points) && loader_end_part(loader, NULL);
+           stacks_add_part(loader, &reader->stacks, &reader->points, FILE_DHAT, reader->part, NULL);
 }
 
 bool dhat_read(Loader *loader)

@@ -66,10 +66,8 @@ static bool is_rust_allocator(Text name, Text file)
 {
     static const char *const PREFIXES[] = {"alloc::alloc::", "<alloc::alloc::Global",
                                            "alloc::boxed::box_new_uninit", "dhat::"};
-    for (size_t i = 0; i < COUNT_OF(PREFIXES); i++)
-        if (text_starts_with(name, PREFIXES[i]))
-            return true;
-    if (text_find(name, "core::alloc::global::GlobalAlloc") || is_dhat_crate(file))
+    if (text_starts_with_any(name, PREFIXES, COUNT_OF(PREFIXES)) ||
+        text_find(name, "core::alloc::global::GlobalAlloc") || is_dhat_crate(file))
         return true;
 
     // Newer compilers put their entry points in a module, and inlined frames have no path at all.

@@ -1,7 +1,6 @@
 // Memcheck's text log, in which the lines of several processes may be mixed. Only the leak check at
 // the end of each counts: its loss records give stacks, and its summary gives the totals.
 #include "callsift/base/number.h"
-#include "events.h"
 #include "memcheck_line.h"
 #include "stacks.h"
 
@@ -208,18 +207,16 @@ static bool check_finished(const MemcheckReader *reader)
 static bool add_run(const MemcheckReader *reader, const Run *run)
 {
     Loader *loader = reader->loader;
-    Profile *profile = loader->profile;
-    if (!profile->origin.command && run->part.command != NAME_EMPTY)
-        profile->origin.command = profile_string(profile, run->part.command);
     if (run->fatal_signal)
         loader_unfinished(loader, loader->path,
                           arena_printf(&loader->arena, "process %" PRIu64 " died of %s",
                                        run->part.key.process, run->fatal_signal));
-    if (!loader_begin_part(loader, FILE_MEMCHECK, run->part))
+    if (!stacks_add_part(loader, &reader->stacks, &run->records, FILE_MEMCHECK, run->part, NULL))
         return false;
     const Number pid = number_unsigned(run->part.key.process);
-    processes_current(loader, names_add(&profile->names, number_text(&pid)))->parent = run->parent;
-    return stacks_charge(loader, &reader->stacks, &run->records) && loader_end_part(loader, NULL);
+    processes_current(loader, names_add(&loader->profile->names, number_text(&pid)))->parent =
+        run->parent;
+    return true;
 }
 
 bool memcheck_read(Loader *loader)
@@ -233,7 +230,7 @@ bool memcheck_read(Loader *loader)
     }
     if (!loader_end_input(loader) || !check_finished(&reader) || !heap_set_columns(loader, EVENTS))
         return false;
-    stacks_settle(loader, &reader.stacks, true);
+    stacks_find_functions(loader, &reader.stacks, true);
     for (Id i = 0; i < reader.runs.count; i++)
         if (has_result(&reader.runs.items[i]) && !add_run(&reader, &reader.runs.items[i]))
             return false;

@@ -1,7 +1,5 @@
 #include "snapshots.h"
 
-#include "events.h"
-
 #include <inttypes.h>
 
 // The snapshots of --xtree-memory=full. With =allocs there are only the first two.
@@ -29,11 +27,10 @@ static void add_tree(Snapshots *snapshots, const HeapTree *tree, uint32_t column
 static bool add_part(Snapshots *snapshots, const char *events, uint64_t number, const Cost *stated)
 {
     Loader *loader = snapshots->loader;
-    stacks_settle(loader, &snapshots->stacks, false);
+    stacks_find_functions(loader, &snapshots->stacks, false);
     return heap_set_columns(loader, events) &&
-           loader_begin_part(loader, FILE_MASSIF, part_numbered(number)) &&
-           stacks_charge(loader, &snapshots->stacks, &snapshots->list) &&
-           loader_end_part(loader, stated);
+           stacks_add_part(loader, &snapshots->stacks, &snapshots->list, FILE_MASSIF,
+                           part_numbered(number), stated);
 }
 
 // ---- An xtree

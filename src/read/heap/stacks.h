@@ -26,7 +26,7 @@ typedef struct {
     VECTOR(HeapFrame) frames;
     VECTOR(Link) links;
 
-    // By frame, once settled
+    // By frame, after stacks_find_functions
     Function *functions; // each in its defining file
     bool *is_allocator;
 } HeapStacks;
@@ -37,9 +37,13 @@ Id stacks_link_new_frame(Loader *loader, HeapStacks *stacks, HeapFrame frame, Id
 
 // Call this once all frames and links are there. With `has_allocators`, stacks end in the
 // allocator's own frames, which are then left out.
-void stacks_settle(Loader *loader, HeapStacks *stacks, bool has_allocators);
+void stacks_find_functions(Loader *loader, HeapStacks *stacks, bool has_allocators);
 
-// Adds the stacks to the part that was begun.
-bool stacks_charge(Loader *loader, const HeapStacks *stacks, const HeapStackList *list);
+// As loader_set_columns, and gives the events their long names.
+bool heap_set_columns(Loader *loader, const char *names);
+
+// Adds the listed stacks to the profile as one part. For `stated`, see loader_end_part.
+bool stacks_add_part(Loader *loader, const HeapStacks *stacks, const HeapStackList *list,
+                     FileFormat format, Part part, const Cost *stated);
 
 #endif
