@@ -3,6 +3,7 @@
 #include "callsift/base/path.h"
 #include "launch.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/prctl.h>
@@ -41,14 +42,9 @@ void descendants_add_children(Arena *arena, pid_t parent, Pids *pids)
 
 uint64_t descendants_find_parent(Arena *arena, uint64_t pid)
 {
-    uint64_t parent = 0;
-    for (Text rest = read_file(arena, arena_printf(arena, "/proc/%ld/status", (long)pid));
-         rest.length > 0;) {
-        Text line = text_take_until(&rest, '\n');
-        if (text_take_prefix(&line, "PPid:"))
-            text_to_decimal(text_trim(line), &parent);
-    }
-    return parent;
+    const Text status = read_file(arena, arena_printf(arena, "/proc/%ld/status", (long)pid));
+    const char *line = strstr(status.bytes, "\nPPid:");
+    return line ? strtoull(line + strlen("\nPPid:"), NULL, 10) : 0;
 }
 
 static Text command_of(Arena *arena, pid_t pid)

@@ -12,8 +12,6 @@
 #include <stdio.h>
 #include <unistd.h>
 
-enum { HEADER_BYTES = 64 << 10, LAST_LINE_BYTES = 8 << 10 };
-
 // A program that root starts may become another user. The scratch folder keeps all other users away
 // from the inbox, which the program reaches through a descriptor.
 bool dump_folder_make(Arena *arena, DumpFolder *folder, Error *error)
@@ -98,32 +96,11 @@ static bool parse_header(Arena *arena, Text rest, Dump *dump)
     return false;
 }
 
-static bool read_header(Arena *arena, Dump *dump, bool *is_whole, Error *error)
-{
-    Arena scratch = {0};
-    bool ok = true;
-    *is_whole = false;
-    // Only a very long command needs the second try.
-    for (int attempt = 0; attempt < 2 && ok && !*is_whole; attempt++) {
-        Buffer head = {.arena = &scratch};
-        ok = file_append(&head, dump->path, attempt == 0 ? HEADER_BYTES : SIZE_MAX, error);
-        *is_whole = ok && parse_header(arena, buffer_text(&head), dump);
-    }
-    arena_free(&scratch);
-    return ok;
-}
-
 // Callgrind ends a dump with "totals: 5 3", and does not notice when a write fails.
-static void read_last_line(Dump *dump)
+static void parse_last_line(Text text, Dump *dump)
 {
-    char bytes[LAST_LINE_BYTES];
-    const int descriptor = open(dump->path, O_RDONLY);
-    const ssize_t got =
-        pread(descriptor, bytes, sizeof bytes, MAX(dump->status.st_size - LAST_LINE_BYTES, 0));
-    (void)close(descriptor);
-    const Text tail = {bytes, (size_t)MAX(got, 0)};
-    const char *start = got > 0 ? text_find_last((Text){bytes, tail.length - 1}, '\n') : NULL;
-    Text line = text_between(start ? start + 1 : bytes, text_end(tail));
+    const char *start = text_find_last((Text){text.bytes, text.length - 1}, '\n');
+    Text line = text_between(start ? start + 1 : text.bytes, text_end(text));
     dump->is_cut = !text_ends_with(line, "\n") || !text_take_prefix(&line, "totals: ");
     dump->has_cost = !text_is(line, "0\n");
 }
@@ -154,20 +131,22 @@ bool dumps_read(Arena *arena, const DumpFolder *folder, const Triggers *triggers
 {
     StringList names = {0};
     Dumps found = {0};
+    Buffer bytes = {.arena = arena};
     if (!path_list_directory(arena, folder->scratch, &names, error))
         return false;
     for (Id i = 0; i < names.count; i++) {
         Dump dump = {path_join(arena, folder->scratch, names.items[i])};
-        bool has_header = false;
+        bytes.length = 0;
         if (is_plain_file(dump.path, &dump.status) &&
-            !read_header(arena, &dump, &has_header, error))
+            !file_append(&bytes, dump.path, SIZE_MAX, error))
             return false;
-        if (!has_header)
+        if (!parse_header(arena, buffer_text(&bytes), &dump))
             continue;
-        read_last_line(&dump);
-        dump.cause = triggers_find_cause(triggers, text_of(dump.trigger));
+        parse_last_line(buffer_text(&bytes), &dump);
+        dump.cause = triggers_find_cause(triggers, dump.trigger);
         VECTOR_PUSH(arena, &found, dump);
     }
+    arena_release(arena, bytes.bytes);
     const Id *order =
         ids_sorted(arena, found.count, compare_dumps, &(DumpOrder){found.items, root});
     for (Id i = 0; i < found.count; i++)

@@ -56,7 +56,7 @@ static void note_dump(RunLog *log, LoggedProcess *process, Text rest)
 {
     text_take_until(&rest, '(');
     rest.length -= text_ends_with(rest, ")...") ? strlen(")...") : 0;
-    process->last_cause = triggers_find_cause(log->triggers, rest);
+    process->last_cause = triggers_find_cause(log->triggers, text_copy(log->arena, rest));
     // Only instrumented code can enter one of our triggers.
     if (!dump_is_wanted(process->last_cause))
         set_instrumentation(log, process, true);

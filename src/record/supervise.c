@@ -26,7 +26,7 @@ enum {
     GIVE_UP_AFTER = 8 * SECOND,
 };
 
-enum { LAST_SIGNAL = 64, LEAST_DESCRIPTORS = 1024, NOT_EXECUTED = 127, LOG_BYTES = 64 << 10 };
+enum { LAST_SIGNAL = 64, LEAST_DESCRIPTORS = 1024, LOG_BYTES = 64 << 10 };
 
 // ---- The start
 
@@ -107,7 +107,7 @@ _Noreturn static void become_valgrind(const Run *run, Reserved reserved, int log
     memcpy(&environment, &launch->environment.items, sizeof environment);
     if (take_reserved(run, reserved, log) && (!launch->folder || chdir(launch->folder) == 0))
         (void)execve(arguments[0], arguments, environment);
-    _exit(NOT_EXECUTED);
+    _exit(CHILD_NOT_FOUND);
 }
 
 static bool start_valgrind(Run *run, int log, Error *error)

@@ -99,28 +99,25 @@ void triggers_choose(Arena *arena, Triggers *triggers, bool with_thread_ends)
         VECTOR_PUSH(arena, &triggers->options, triggers->musl_vfork);
 }
 
-static bool is_caused_by(Text trigger, const StringList *options)
+static bool is_caused_by(const char *trigger, const StringList *options)
 {
-    Arena arena = {0};
-    const char *spelled = text_copy(&arena, trigger);
-    bool is_caused = false;
-    for (Id i = 0; i < options->count && !is_caused; i++)
-        is_caused = fnmatch(options->items[i], spelled, FNM_NOESCAPE) == 0;
-    arena_free(&arena);
-    return is_caused;
+    for (Id i = 0; i < options->count; i++)
+        if (fnmatch(options->items[i], trigger, FNM_NOESCAPE) == 0)
+            return true;
+    return false;
 }
 
-DumpCause triggers_find_cause(const Triggers *triggers, Text trigger)
+DumpCause triggers_find_cause(const Triggers *triggers, const char *trigger)
 {
     // A dump's header has the first spelling, and Valgrind's log the second.
-    if (text_is(trigger, "Program termination") || text_is(trigger, "Prg.Term."))
+    if (string_equal(trigger, "Program termination") || string_equal(trigger, "Prg.Term."))
         return DUMP_AT_END;
     if (!is_caused_by(trigger, &triggers->options))
         return DUMP_OF_USER;
-    if (triggers->musl_vfork && text_is(trigger, triggers->musl_vfork))
+    if (triggers->musl_vfork && string_equal(trigger, triggers->musl_vfork))
         return DUMP_AT_FORK;
     for (size_t i = 0; i < COUNT_OF(TRIGGERS); i++) {
-        Text function = trigger;
+        Text function = text_of(trigger);
         if (text_take_prefix(&function, TRIGGERS[i].option) &&
             text_is(symbol_unversioned(function), TRIGGERS[i].function))
             return TRIGGERS[i].cause;

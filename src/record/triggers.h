@@ -39,6 +39,6 @@ typedef struct {
 void triggers_choose(Arena *arena, Triggers *triggers, bool with_thread_ends);
 
 // `trigger` is what a dump's header gives as its reason.
-DumpCause triggers_find_cause(const Triggers *triggers, Text trigger);
+DumpCause triggers_find_cause(const Triggers *triggers, const char *trigger);
 
 #endif
