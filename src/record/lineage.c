@@ -128,35 +128,24 @@ static bool *find_fork_dumps(Arena *arena, const Lineage *lineage)
     return may_fork;
 }
 
-// Processes that do the same have the same times, so each child takes the first such dump that is
-// left. Clears the marks of those that were taken.
-static void match_children(Arena *arena, const RunLog *log, bool *may_fork, Lineage *lineage)
+// Processes that do the same have the same times, so a child takes the first dump that fits and is
+// still marked, and clears its mark.
+static void find_parent(const RunLog *log, bool *may_fork, const Lineage *lineage, Image *child)
 {
-    const Dumps *dumps = lineage->dumps;
-    KEY_TABLE(uint64_t) times = {0};
-    IdList first_left = {0}; // by time
-    Id *next_left = arena_ids(arena, dumps->count);
-    for (Id i = dumps->count; i-- > 0;) {
-        if (may_fork[i]) {
-            Id *first = id_list_slot(arena, &first_left,
-                                     KEY_TABLE_ADD(arena, &times, &dumps->items[i].end));
-            next_left[i] = *first;
-            *first = i;
-        }
-    }
+    const Dump *dumps = lineage->dumps->items, *first = &dumps[child->first];
+    const LoggedProcess *process = log_find(log, first->pid);
+    if (!child->is_copy || !process || process->was_forked_off)
+        return;
     for (Id id = 0; id < lineage->images.count; id++) {
-        Image *image = &lineage->images.items[id];
-        const LoggedProcess *process = log_find(log, dumps->items[image->first].pid);
-        const Id time = KEY_TABLE_FIND(&times, &dumps->items[image->first].start);
-        if (!image->is_copy || !process || process->was_forked_off || time == ID_NONE)
-            continue;
-        Id *link = id_list_slot(arena, &first_left, time);
-        while (*link != ID_NONE && lineage->fates[*link].span.end > process->first_moment)
-            link = &next_left[*link];
-        image->fork = *link;
-        if (image->fork != ID_NONE) {
-            may_fork[image->fork] = false;
-            *link = next_left[image->fork];
+        const Image *parent = &lineage->images.items[id];
+        for (Id i = parent->first; i < parent->end; i++) {
+            if (may_fork[i] && dumps[i].end == first->start &&
+                lineage->fates[i].span.end <= process->first_moment) {
+                may_fork[i] = false;
+                child->fork = i;
+                child->parent = parent;
+                return;
+            }
         }
     }
 }
@@ -164,7 +153,8 @@ static void match_children(Arena *arena, const RunLog *log, bool *may_fork, Line
 static void find_forks(Arena *arena, const RunLog *log, Lineage *lineage)
 {
     bool *is_idle = find_fork_dumps(arena, lineage);
-    match_children(arena, log, is_idle, lineage);
+    for (Id id = 0; id < lineage->images.count; id++)
+        find_parent(log, is_idle, lineage, &lineage->images.items[id]);
     for (Id id = 0; id < lineage->images.count; id++) {
         Image *image = &lineage->images.items[id];
         for (Id i = image->first; i < image->end; i++) {
@@ -231,25 +221,12 @@ static void settle_inheritance(const RunLog *log, const Image *image, Lineage *l
 
 // ---- What a child takes over
 
-// Process ids wrap around, so a parent may come after its child.
-static void inherit(Arena *arena, Lineage *lineage)
+// The count of images ends the walk even if parents were matched in a circle.
+static void inherit(Image *image, uint32_t count)
 {
-    Image *const images = lineage->images.items, *const end = images + lineage->images.count;
-    Id *image_of = arena_ids(arena, lineage->dumps->count);
-    for (Id id = 0; id < lineage->images.count; id++)
-        for (Id i = images[id].first; i < images[id].end; i++)
-            image_of[i] = id;
-    for (bool changed = true; changed;) {
-        changed = false;
-        for (Image *image = images; image < end; image++) {
-            if (image->fork == ID_NONE)
-                continue;
-            const Image *parent = &images[image_of[image->fork]], before = *image;
-            image->has_stale_threads |= parent->makes_threads || parent->has_stale_threads;
-            image->is_after_exec |= parent->is_after_exec;
-            changed |= image->has_stale_threads != before.has_stale_threads ||
-                       image->is_after_exec != before.is_after_exec;
-        }
+    for (const Image *parent = image->parent; parent && count-- > 0; parent = parent->parent) {
+        image->has_stale_threads |= parent->makes_threads;
+        image->is_after_exec |= parent->is_after_exec;
     }
 }
 
@@ -273,9 +250,9 @@ Lineage lineage_trace(Arena *arena, const Dumps *dumps, const RunLog *log, Linea
     find_killed(scope, &lineage);
     find_images(arena, scope, &lineage);
     find_forks(arena, log, &lineage);
-    inherit(arena, &lineage);
     for (Id id = 0; id < lineage.images.count; id++) {
-        const Image *image = &lineage.images.items[id];
+        Image *image = &lineage.images.items[id];
+        inherit(image, lineage.images.count);
         for (Id i = image->first; i < image->end; i++) {
             const bool goes_on = i > 0 && dumps->items[i - 1].pid == dumps->items[i].pid;
             lineage.fates[i].fork = goes_on ? lineage.fates[i - 1].fork : image->fork;

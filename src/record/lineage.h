@@ -15,14 +15,15 @@ typedef struct {
 } DumpFate;
 
 // The dumps that one process made of one program.
-typedef struct {
+typedef struct Image {
     Id first, end;
     Id fork;      // the dump after which it was forked, or ID_NONE
     bool is_copy; // it began by a fork
     bool was_off; // instrumentation, at some time
     bool makes_threads;
     bool has_stale_threads;
-    bool is_after_exec; // it is not the program that the user named, nor a copy of that
+    bool is_after_exec;         // it is not the program that the user named, nor a copy of that
+    const struct Image *parent; // which made the dump `fork`
 } Image;
 
 typedef struct {
