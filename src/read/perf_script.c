@@ -29,7 +29,6 @@ typedef struct {
     uint32_t hosted; // the sites from here on are inlined, and wait for their host's object
     Buffer address;  // of the last frame
     bool has_tabs;
-    NameId object; // the last one named, which is most often the next too
 } PerfReader;
 
 static void warn_of_line(const Loader *loader, uint64_t line)
@@ -59,11 +58,9 @@ static bool has_usual_fields(const PerfReader *reader, const PerfHead *head)
 static void push_frame(PerfReader *reader, const PerfFrame *frame)
 {
     Names *names = &reader->loader->profile->names;
-    if (!frame->inlined && !text_equal(frame->object, names_text(names, reader->object)))
-        reader->object = names_add(names, frame->object);
+    const NameId object = frame->inlined ? ID_NONE : names_add(names, frame->object);
     const Text symbol = frame->symbol.length > 0 ? frame->symbol : text_of("[unknown]");
-    const PerfSite site = {names_add(names, symbol), frame->inlined ? ID_NONE : reader->object,
-                           NAME_UNKNOWN, 0};
+    const PerfSite site = {names_add(names, symbol), object, NAME_UNKNOWN, 0};
     if (reader->hosted < reader->stack.count &&
         !text_equal(frame->address, buffer_text(&reader->address)))
         reader->hosted = reader->stack.count;
@@ -264,10 +261,10 @@ static bool read_lines(PerfReader *reader)
 
 bool perf_script_read(Loader *loader)
 {
-    PerfReader reader = {.loader = loader, .usual = PERF_ANY_FIELDS, .object = NAME_EMPTY};
-    perf_tally_init(&reader.tally, loader);
+    PerfReader reader = {loader, {loader}, .usual = PERF_ANY_FIELDS};
+    names_init(&reader.tally.stacks, &reader.tally.arena);
     reader.doubtful.arena = reader.address.arena = &reader.tally.arena;
     const bool ok = read_lines(&reader) && perf_tally_load(&reader.tally);
-    perf_tally_free(&reader.tally);
+    arena_free(&reader.tally.arena);
     return ok;
 }

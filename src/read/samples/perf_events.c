@@ -27,14 +27,10 @@ static Text take_modifiers(Text *name)
 // Whether a term between the slashes says how to sample, and not what to count.
 static bool is_setting(Text term)
 {
-    static const char *const SETTINGS[] = {
-        "period",  "freq",       "time",      "call-graph",   "stack-size", "max-stack",  "nr",
-        "inherit", "no-inherit", "overwrite", "no-overwrite", "percore",    "branch_type"};
     const Text key = text_take_until(&term, '=');
-    for (size_t i = 0; i < COUNT_OF(SETTINGS); i++)
-        if (text_is(key, SETTINGS[i]))
-            return true;
-    return key.length == 0;
+    return key.length == 0 ||
+           text_is_one_of(key, "period freq time call-graph stack-size max-stack nr inherit "
+                               "no-inherit overwrite no-overwrite percore branch_type");
 }
 
 static Spelling split_spelling(Text text)
@@ -72,74 +68,68 @@ static Text usable_copy(Arena *arena, Text name)
     return (Text){copy, name.length};
 }
 
-void perf_events_init(PerfEvents *events, Arena *arena)
+static Id find_key(const PerfEvents *events, Text key)
 {
-    *events = (PerfEvents){.arena = arena};
-    names_init(&events->spellings, arena);
+    Id id = 0;
+    while (id < events->count && !text_equal(events->items[id].key, key))
+        id++;
+    return id;
 }
 
-static Id *slot_of(PerfEvents *events, Text spelling)
+Id perf_events_add(Arena *arena, PerfEvents *events, Text spelling)
 {
-    if (!text_equal(spelling, names_text(&events->spellings, events->last)))
-        events->last = names_add(&events->spellings, spelling);
-    return id_list_slot(events->arena, &events->by_spelling, events->last);
-}
-
-Id perf_events_add(PerfEvents *events, Text spelling)
-{
-    Id id = *slot_of(events, spelling);
-    if (id != ID_NONE)
+    Id id = find_key(events, spelling);
+    if (id < events->count)
         return id;
     // The cores of a hybrid CPU count one event, each under its own PMU.
     const Spelling parts = split_spelling(spelling);
-    Id *shared = slot_of(events, text_from(spelling, parts.pmu_length));
-    if (*shared == ID_NONE) {
-        *shared = events->list.count;
-        const PerfEvent event = {
-            usable_copy(events->arena, parts.plain.length > 0 ? parts.plain : text_of("Period")),
-            usable_copy(events->arena, parts.modifiers)};
-        VECTOR_PUSH(events->arena, &events->list, event);
-    }
-    id = *shared;
-    *slot_of(events, spelling) = id;
+    const Text key = text_from(spelling, parts.pmu_length);
+    id = find_key(events, key);
+    if (id < events->count)
+        return id;
+    const PerfEvent event = {
+        {text_copy(arena, key), key.length},
+        usable_copy(arena, parts.plain.length > 0 ? parts.plain : text_of("Period")),
+        usable_copy(arena, parts.modifiers)};
+    VECTOR_PUSH(arena, events, event);
     return id;
 }
 
 static bool has_namesake(const PerfEvents *events, const PerfEvent *event)
 {
-    for (Id i = 0; i < events->list.count; i++)
-        if (&events->list.items[i] != event &&
-            text_equal(events->list.items[i].plain, event->plain))
+    for (Id i = 0; i < events->count; i++)
+        if (&events->items[i] != event && text_equal(events->items[i].plain, event->plain))
             return true;
     return false;
 }
 
 // Namesakes may count the same thing twice, so they stay apart: by their modifiers, or else by
 // a number.
-static Text column_name(const PerfEvents *events, const PerfEvent *event, const Names *taken)
+static Text column_name(Arena *arena, const PerfEvents *events, const PerfEvent *event,
+                        const Names *taken)
 {
     const char *stem = event->plain.bytes;
     if (event->modifiers.length > 0 && has_namesake(events, event))
-        stem = arena_printf(events->arena, "%s:%s", stem, event->modifiers.bytes);
+        stem = arena_printf(arena, "%s:%s", stem, event->modifiers.bytes);
     Text name = text_of(stem);
     for (uint32_t number = 2; names_find(taken, name) != ID_NONE; number++)
-        name = text_of(arena_printf(events->arena, "%s.%" PRIu32, stem, number));
+        name = text_of(arena_printf(arena, "%s.%" PRIu32, stem, number));
     return name;
 }
 
-Text perf_events_assign_columns(PerfEvents *events)
+Text perf_events_assign_columns(Arena *arena, PerfEvents *events)
 {
     Names taken;
-    names_init(&taken, events->arena);
+    names_init(&taken, arena);
     names_add(&taken, text_of(EVENT_SAMPLES));
-    Buffer columns = {.arena = events->arena};
+    Buffer columns = {.arena = arena};
     buffer_add_string(&columns, EVENT_SAMPLES);
     uint32_t width = 1;
-    for (Id i = 0; i < events->list.count; i++) {
-        PerfEvent *event = &events->list.items[i];
+    for (Id i = 0; i < events->count; i++) {
+        PerfEvent *event = &events->items[i];
         if (event->lacks_periods)
             continue;
-        const Text name = column_name(events, event, &taken);
+        const Text name = column_name(arena, events, event, &taken);
         names_add(&taken, name);
         buffer_add_item(&columns, " ", name.bytes);
         event->column = width++;

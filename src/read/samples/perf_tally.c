@@ -4,18 +4,6 @@
 
 #include "callsift/base/order.h"
 
-void perf_tally_init(PerfTally *tally, Loader *loader)
-{
-    *tally = (PerfTally){.loader = loader};
-    perf_events_init(&tally->events, &tally->arena);
-    names_init(&tally->stacks, &tally->arena);
-}
-
-void perf_tally_free(PerfTally *tally)
-{
-    arena_free(&tally->arena);
-}
-
 // A thread starts with its parent's name, so the last one says most. perf makes up ":TID".
 static Id add_thread(PerfTally *tally, const PerfHead *head)
 {
@@ -35,38 +23,25 @@ static Id add_thread(PerfTally *tally, const PerfHead *head)
 
 bool perf_tally_begin(PerfTally *tally, const PerfHead *head, PerfSample *sample)
 {
-    const Id id = perf_events_add(&tally->events, head->event);
+    const Id id = perf_events_add(&tally->arena, &tally->events, head->event);
     if (id == MAX_EVENTS - 1)
         return loader_fail(tally->loader, "more than %d events", MAX_EVENTS - 1);
-    if (head->period > COST_MAX || !cost_add(&tally->totals[id], (Cost)head->period))
+    PerfEvent *event = &tally->events.items[id];
+    if (head->period > COST_MAX || !cost_add(&event->total, (Cost)head->period))
         return loader_overflow(tally->loader);
-    PerfEvent *event = &tally->events.list.items[id];
-    if (head->fields & PERF_PERIOD)
-        event->has_periods = true;
-    else
-        event->lacks_periods = true;
-    loader_note_period(tally->loader,
-                       head->fields & PERF_PERIOD ? (Cost)head->period : PERIODS_VARY);
+    const bool has_period = head->fields & PERF_PERIOD;
+    event->has_periods |= has_period;
+    event->lacks_periods |= !has_period;
+    loader_note_period(tally->loader, has_period ? (Cost)head->period : PERIODS_VARY);
     *sample = (PerfSample){add_thread(tally, head), id, (Cost)head->period};
     return true;
-}
-
-static Id add_site(PerfTally *tally, const PerfSite *site)
-{
-    Id *first = id_list_slot(&tally->arena, &tally->first_site, site->name);
-    if (*first == ID_NONE)
-        return *first = KEY_TABLE_ADD(&tally->arena, &tally->sites, site);
-    const PerfSite *known = &tally->sites.items[*first];
-    return known->object == site->object && known->file == site->file && known->line == site->line
-               ? *first
-               : KEY_TABLE_ADD(&tally->arena, &tally->sites, site);
 }
 
 void perf_tally_add(PerfTally *tally, PerfSample sample, const PerfSite *stack, uint32_t depth)
 {
     VECTOR_RESERVE(&tally->arena, &tally->path, depth);
     for (uint32_t i = 0; i < depth; i++)
-        tally->path.items[depth - 1 - i] = add_site(tally, &stack[i]);
+        tally->path.items[depth - 1 - i] = KEY_TABLE_ADD(&tally->arena, &tally->sites, &stack[i]);
     const Text path = {(const char *)tally->path.items, depth * sizeof(Id)};
     const PerfSumKey key = {sample.thread, sample.event, names_add(&tally->stacks, path)};
     const Id id = KEY_TABLE_ADD(&tally->arena, &tally->keys, &key);
@@ -107,10 +82,11 @@ static FunctionId add_function(Profile *profile, Function function)
 static const StackEntry *find_entries(PerfTally *tally)
 {
     Profile *profile = tally->loader->profile;
+    const uint32_t count = tally->sites.count;
     KEY_TABLE(Function) symbols = {0};
     IdList files = {0};
-    Id *symbol_of = arena_ids(&tally->arena, tally->sites.count);
-    for (Id i = 0; i < tally->sites.count; i++) {
+    Id *symbol_of = arena_ids(&tally->arena, count);
+    for (Id i = 0; i < count; i++) {
         const PerfSite *site = &tally->sites.items[i];
         const Function symbol = {site->name, NAME_UNKNOWN, site->object};
         symbol_of[i] = KEY_TABLE_ADD(&tally->arena, &symbols, &symbol);
@@ -118,15 +94,11 @@ static const StackEntry *find_entries(PerfTally *tally)
                             VECTOR_REACH(&tally->arena, &files, symbol_of[i], NAME_UNKNOWN),
                             site->file);
     }
-    FunctionId *added = arena_ids(&tally->arena, symbols.count);
-    for (Id i = 0; i < symbols.count; i++) {
-        const Function symbol = symbols.items[i];
-        added[i] = add_function(profile, (Function){symbol.name, files.items[i], symbol.object});
-    }
-    StackEntry *entries = ARENA_NEW(&tally->arena, StackEntry, tally->sites.count);
-    for (Id i = 0; i < tally->sites.count; i++) {
+    StackEntry *entries = ARENA_NEW(&tally->arena, StackEntry, count);
+    for (Id i = 0; i < count; i++) {
         const PerfSite *site = &tally->sites.items[i];
-        const FunctionId function = added[symbol_of[i]];
+        const FunctionId function =
+            add_function(profile, (Function){site->name, files.items[symbol_of[i]], site->object});
         const NameId defining = profile->functions.items[function].file;
         entries[i] =
             (StackEntry){function, site->file == NAME_UNKNOWN ? defining : site->file, site->line};
@@ -147,7 +119,7 @@ static bool load_sum(const PerfTally *tally, Id id, const StackEntry *entries)
         memcpy(&site, path.bytes + at, sizeof site);
         VECTOR_PUSH(&loader->arena, &loader->stack, entries[site]);
     }
-    const uint32_t column = tally->events.list.items[key.event].column;
+    const uint32_t column = tally->events.items[key.event].column;
     Cost counts[MAX_EVENTS];
     memset(counts, 0, loader->width * sizeof *counts);
     counts[0] = tally->sums.items[id].samples;
@@ -171,9 +143,9 @@ static Part part_of(const PerfTally *tally, Id thread)
 static void warn_of_mixed_events(const PerfTally *tally)
 {
     const PerfEvents *events = &tally->events;
-    for (Id i = 0; i < events->list.count; i++) {
-        const PerfEvent *event = &events->list.items[i];
-        if (event->lacks_periods && (events->list.count > 1 || event->has_periods)) {
+    for (Id i = 0; i < events->count; i++) {
+        const PerfEvent *event = &events->items[i];
+        if (event->lacks_periods && (events->count > 1 || event->has_periods)) {
             warnings_add(tally->loader->warnings,
                          "%s: some samples have no period, and count only in Samples, where all "
                          "events are alike; use perf script -F +period",
@@ -186,7 +158,7 @@ static void warn_of_mixed_events(const PerfTally *tally)
 bool perf_tally_load(PerfTally *tally)
 {
     Loader *loader = tally->loader;
-    if (!loader_set_columns(loader, perf_events_assign_columns(&tally->events)))
+    if (!loader_set_columns(loader, perf_events_assign_columns(&tally->arena, &tally->events)))
         return false;
     warn_of_mixed_events(tally);
     find_objects(tally);

@@ -35,17 +35,11 @@ typedef struct {
     KEY_TABLE(PartKey) thread_keys;
     VECTOR(Part) threads;
     KEY_TABLE(PerfSite) sites;
-    IdList first_site; // by name: most have one site, which then needs no hashing
-    Names stacks;      // each is the bytes of its sites' ids, outermost first
-    IdList path;       // the stack being looked up
+    Names stacks; // each is the bytes of its sites' ids, outermost first
+    IdList path;  // the stack being looked up
     KEY_TABLE(PerfSumKey) keys;
     VECTOR(PerfSum) sums;
-    Cost totals[MAX_EVENTS]; // of each event's periods; they bound every sum
 } PerfTally;
-
-// A tally points into itself, so it must not be copied afterwards.
-void perf_tally_init(PerfTally *tally, Loader *loader);
-void perf_tally_free(PerfTally *tally);
 
 // Notes the thread and the event of a head. Fails if there are too many events or periods.
 bool perf_tally_begin(PerfTally *tally, const PerfHead *head, PerfSample *sample);
