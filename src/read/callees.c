@@ -1,28 +1,24 @@
 // Some producers leave out the callee's file or object, or decorate its name.
 #include "loader.h"
 
-// Two names that a function has. The table maps them to the one function that has both.
+// Finds the one function that has a name and an object, or a name and a file. The field that does
+// not matter is ID_NONE.
 typedef struct {
-    NameId name, other;
-} NamePair;
-
-typedef struct {
-    KEY_TABLE(NamePair) pairs;
-    IdList functions; // ID_NONE where several have the pair
+    KEY_TABLE(Function) keys;
+    IdList functions; // ID_NONE where several match
 } Lookup;
 
-static void lookup_add(Arena *arena, Lookup *lookup, NamePair pair, FunctionId function)
+static void lookup_add(Arena *arena, Lookup *lookup, Function key, FunctionId function)
 {
-    const Id id = KEY_TABLE_ADD(arena, &lookup->pairs, &pair);
-    if (id == lookup->functions.count)
-        VECTOR_PUSH(arena, &lookup->functions, function);
-    else
-        lookup->functions.items[id] = ID_NONE;
+    const Id id = KEY_TABLE_ADD(arena, &lookup->keys, &key);
+    FunctionId *only = VECTOR_REACH(arena, &lookup->functions, id, function);
+    if (*only != function)
+        *only = ID_NONE;
 }
 
-static FunctionId lookup_find(const Lookup *lookup, NamePair pair)
+static FunctionId lookup_find(const Lookup *lookup, Function key)
 {
-    const Id id = KEY_TABLE_FIND(&lookup->pairs, &pair);
+    const Id id = KEY_TABLE_FIND(&lookup->keys, &key);
     return id < lookup->functions.count ? lookup->functions.items[id] : ID_NONE;
 }
 
@@ -57,8 +53,7 @@ static bool replace_callees(Profile *profile, const FunctionId *target)
     bool fits = true;
     for (Id i = 0; i < old.calls.count; i++) {
         Call call = old.calls.items[i];
-        if (target[call.callee] != ID_NONE)
-            call.callee = target[call.callee];
+        call.callee = target[call.callee];
         const Id id = profile_add_call(profile, &call);
         profile->call_counts.items[id] += old.call_counts.items[i];
         fits &= costs_add(cost_row(&profile->call_costs, id), cost_row(&old.call_costs, i),
@@ -69,49 +64,44 @@ static bool replace_callees(Profile *profile, const FunctionId *target)
     return fits;
 }
 
-bool callees_redirect(Profile *profile)
+static FunctionId find_meant(Profile *profile, const Lookup *lookup, Function callee)
 {
-    Arena arena = {0};
-    const uint32_t count = profile->functions.count;
-    IdList strays = {0};
-    for (FunctionId id = 0; id < count; id++)
-        if (!has_body(profile, id))
-            VECTOR_PUSH(&arena, &strays, id);
-    if (strays.count == 0)
-        return true;
-
-    NameId *meant = arena_ids(&arena, strays.count);
-    for (Id i = 0; i < strays.count; i++)
-        meant[i] = undecorated(profile, profile->functions.items[strays.items[i]].name);
-    bool *wanted = ARENA_NEW(&arena, bool, names_count(&profile->names));
-    for (Id i = 0; i < strays.count; i++)
-        wanted[meant[i]] = true;
-
-    Lookup by_object = {0}, by_file = {0};
-    for (FunctionId id = 0; id < count; id++) {
-        const Function function = profile->functions.items[id];
-        if (wanted[function.name] && has_body(profile, id)) {
-            lookup_add(&arena, &by_object, (NamePair){function.name, function.object}, id);
-            lookup_add(&arena, &by_file, (NamePair){function.name, function.file}, id);
-        }
-    }
-
     // Valgrind always names the right object; pprof never writes cob=.
     const bool trusts_objects =
         profile->origin.recorder && strstr(profile->origin.recorder, "callgrind-");
+    callee.name = undecorated(profile, callee.name);
+    FunctionId found = profile_find_function(profile, callee);
+    if (!has_body(profile, found) && !trusts_objects && callee.file > NAME_UNKNOWN)
+        found = lookup_find(lookup, (Function){callee.name, callee.file, ID_NONE});
+    if (!has_body(profile, found))
+        found = lookup_find(lookup, (Function){callee.name, ID_NONE, callee.object});
+    return found != ID_NONE ? found : profile_add_function(profile, callee);
+}
+
+bool callees_redirect(Profile *profile)
+{
+    const uint32_t count = profile->functions.count;
+    FunctionId first = 0;
+    while (first < count && has_body(profile, first))
+        first++;
+    if (first == count)
+        return true;
+
+    Arena arena = {0};
+    Lookup lookup = {0};
+    for (FunctionId id = 0; id < count; id++) {
+        const Function function = profile->functions.items[id];
+        if (has_body(profile, id)) {
+            lookup_add(&arena, &lookup, (Function){function.name, ID_NONE, function.object}, id);
+            lookup_add(&arena, &lookup, (Function){function.name, function.file, ID_NONE}, id);
+        }
+    }
     FunctionId *target = arena_ids(&arena, count);
     bool moved = false;
-    for (Id i = 0; i < strays.count; i++) {
-        Function function = profile->functions.items[strays.items[i]];
-        function.name = meant[i];
-        FunctionId found = profile_find_function(profile, function);
-        if (!has_body(profile, found) && !trusts_objects && function.file > NAME_UNKNOWN)
-            found = lookup_find(&by_file, (NamePair){function.name, function.file});
-        if (!has_body(profile, found))
-            found = lookup_find(&by_object, (NamePair){function.name, function.object});
-        target[strays.items[i]] =
-            found != ID_NONE ? found : profile_add_function(profile, function);
-        moved |= target[strays.items[i]] != strays.items[i];
+    for (FunctionId id = 0; id < count; id++) {
+        target[id] =
+            has_body(profile, id) ? id : find_meant(profile, &lookup, profile->functions.items[id]);
+        moved |= target[id] != id;
     }
     const bool fits = !moved || replace_callees(profile, target);
     arena_free(&arena);
