@@ -1,5 +1,4 @@
-// Some producers leave out the callee's file or object, or decorate its name.
-#include "loader.h"
+#include "callees.h"
 
 // Finds the one function that has a name and an object, or a name and a file. The field that does
 // not matter is ID_NONE.

@@ -58,11 +58,6 @@ static bool release_lines(FoldedReader *reader)
     return true;
 }
 
-static bool is_unterminated(const Loader *loader)
-{
-    return loader->input->unterminated && loader->unread.length == 0;
-}
-
 static bool read_stack(FoldedReader *reader, Text stack, Text number)
 {
     Loader *loader = reader->loader;
@@ -76,7 +71,7 @@ static bool read_stack(FoldedReader *reader, Text stack, Text number)
     if (!reader->has_one_count) {
         if (hold_line(reader, stack, count))
             return true;
-        if (reader->waiting.count > 1 && is_unterminated(loader))
+        if (reader->waiting.count > 1 && loader->input->unterminated)
             return loader_damage(loader, "cut off: the lines before this one have two counts");
         reader->has_one_count = true;
         if (!release_lines(reader))

@@ -42,7 +42,8 @@ bool input_open(Input *input, const char *path, Error *error)
 
 bool input_open_sampling(Input *input, const char *path, int copy, size_t size, Error *error)
 {
-    *input = (Input){.ahead.arena = &input->source.arena};
+    *input = (Input){path, .unread = text_of("")};
+    input->ahead.arena = input->chunk.arena = &input->source.arena;
     if (!bytes_open(&input->source, path, copy, &input->ahead, size, error))
         return false;
     Text sample = input_sample(input);

@@ -7,14 +7,18 @@
 enum { MAX_LINE_BYTES = 16 << 20, INPUT_SAMPLE_BYTES = 64 << 10 };
 
 typedef struct {
+    const char *path;
     ByteSource source;
     Buffer ahead; // fetched, but in no chunk yet
     size_t ahead_used;
     bool has_plain_ends; // the first line ends in LF alone
     bool after_return;   // the last byte fetched was a CR that ended a line
 
+    Buffer chunk; // for a reader that has no buffers of its own
+    Text unread;  // the rest of it
+
     bool line_too_long;
-    bool unterminated; // the last chunk ends in a line that had no line end
+    bool unterminated; // the last line had no line end; it is a chunk by itself
 } Input;
 
 // Opens the input and fetches its first bytes. Call input_close whatever this returns.

@@ -1,3 +1,4 @@
+#include "callees.h"
 #include "callsift/base/path.h"
 #include "loader.h"
 #include "run_names.h"
@@ -34,13 +35,11 @@ static bool read_file(Loader *loader, const char *path, bool *empty)
 {
     Origin *origin = &loader->profile->origin;
     const uint64_t parts_before = origin->part_count;
-    loader->source = path;
     loader->path = name_of_file(loader, path);
     if (parts_before == 0)
         origin->path = text_copy(&loader->profile->arena, text_of(loader->path));
     loader->bytes_read = 0;
     loader->damaged = false;
-    loader->unread = text_of("");
     QueuedFile *file = queue_advance(&loader->queue);
     loader->input = &file->input;
     const bool ok = file->is_readable ? read_format(loader, file->detection, empty)
@@ -103,24 +102,22 @@ static bool judge_empty(Loader *loader, const char *path, const RunBases *bases)
 
 static bool fail_nothing_chosen(const Loader *loader, const char *path)
 {
-    const LoadOptions *options = loader->options;
-    if (options->choice.thread.given && !loader->saw_threads)
+    const DumpChoice *choice = &loader->options->choice;
+    if (choice->thread.given && !loader->processes.has_threads)
         return FAIL(loader->error,
                     "%s: no threads are recorded; use valgrind --separate-threads=yes", path);
-    if (options->choice.label)
+    if (choice->label)
         return FAIL(loader->error,
                     "%s: no dump is labelled '%s'; 'callsift top --by=part' lists them", path,
-                    options->choice.label);
-    if (options->choice.thread.given && options->choice.part.given)
+                    choice->label);
+    if (choice->thread.given && choice->part.given)
         return FAIL(loader->error, "%s: no part %" PRIu64 " of thread %" PRIu64, path,
-                    options->choice.part.number, options->choice.thread.number);
-    if (!options->choice.thread.given && !options->choice.part.given)
+                    choice->part.number, choice->thread.number);
+    if (!choice->thread.given && !choice->part.given)
         return FAIL(loader->error, "%s: no costs could be read", path);
-    const char *what = options->choice.part.given ? "part" : "thread";
-    return FAIL(
-        loader->error, "%s: no %s %" PRIu64 "; 'callsift top --by=%s' lists them", path, what,
-        options->choice.part.given ? options->choice.part.number : options->choice.thread.number,
-        what);
+    const char *what = choice->part.given ? "part" : "thread";
+    return FAIL(loader->error, "%s: no %s %" PRIu64 "; 'callsift top --by=%s' lists them", path,
+                what, choice->part.given ? choice->part.number : choice->thread.number, what);
 }
 
 // Where all samples weigh the same, their count says the same in smaller numbers.
@@ -175,7 +172,6 @@ bool profile_load(Profile *profile, const char *const *paths, uint32_t count,
                   const LoadOptions *options, Warnings *warnings, Error *error)
 {
     Loader loader = {.profile = profile, .options = options, .warnings = warnings, .error = error};
-    loader.chunk.arena = &loader.arena;
     loader.queue = (FileQueue){paths, count, options};
     const bool ok = read_files(&loader, paths, count);
     callgrind_finish(&loader);

@@ -100,19 +100,19 @@ bool loader_wants_lines(Loader *loader, NameId file, NameId function)
 {
     const LoadOptions *options = loader->options;
     if (options->lines.function_word) {
-        Id *verdict = id_list_slot(&loader->arena, &loader->function_verdicts, function);
-        if (*verdict == ID_NONE)
-            *verdict = holds_word(loader, function);
-        if (!*verdict)
+        Id *is_wanted = id_list_slot(&loader->arena, &loader->wanted.functions, function);
+        if (*is_wanted == ID_NONE)
+            *is_wanted = holds_word(loader, function);
+        if (!*is_wanted)
             return false;
     }
     if (!options->lines.in_file)
         return true;
-    Id *verdict = id_list_slot(&loader->arena, &loader->file_verdicts, file);
-    if (*verdict == ID_NONE)
-        *verdict =
+    Id *is_wanted = id_list_slot(&loader->arena, &loader->wanted.files, file);
+    if (*is_wanted == ID_NONE)
+        *is_wanted =
             options->lines.in_file(options->lines.context, profile_string(loader->profile, file));
-    return *verdict;
+    return *is_wanted;
 }
 
 size_t loader_chunk_size(const Loader *loader)
@@ -130,20 +130,27 @@ void loader_advance(Loader *loader, size_t bytes)
                                  loader->bytes_read);
 }
 
+bool loader_refill(Loader *loader, bool (*read)(Input *, Buffer *, size_t))
+{
+    Input *input = loader->input;
+    if (!read(input, &input->chunk, loader_chunk_size(loader)))
+        return false;
+    input->unread = (Text){input->chunk.bytes, input->chunk.length};
+    loader_advance(loader, input->chunk.length);
+    return true;
+}
+
 bool loader_next_line(Loader *loader, Text *line)
 {
-    if (loader->unread.length == 0) {
-        if (!input_read(loader->input, &loader->chunk, loader_chunk_size(loader)))
-            return false;
-        loader->unread = (Text){loader->chunk.bytes, loader->chunk.length};
-        loader_advance(loader, loader->chunk.length);
-    }
-    *line = text_trim_end(text_take_until(&loader->unread, '\n'));
+    Input *input = loader->input;
+    if (input->unread.length == 0 && !loader_refill(loader, input_read))
+        return false;
+    *line = text_trim_end(text_take_until(&input->unread, '\n'));
     loader->line++;
     if (!memchr(line->bytes, '\0', line->length))
         return true;
-    loader->input->source.state = BYTES_DAMAGED;
-    error_set(&loader->input->source.problem, "binary data in the middle of the text");
+    input->source.state = BYTES_DAMAGED;
+    error_set(&input->source.problem, "binary data in the middle of the text");
     return false;
 }
 
@@ -188,8 +195,7 @@ static bool match_events(Loader *loader)
         Event *event = &profile->events.items[id];
         has_common_event |= event->parts++ == profile->origin.part_count;
         loader->events[i] = id;
-        loader->gains[i] = event->gains;
-        loader->losses[i] = event->losses;
+        loader->sums[i] = (ColumnSum){event->gains, event->losses, event_total(profile, id)};
     }
     profile_widen(profile);
     if (!has_common_event)
@@ -238,7 +244,7 @@ static void keep_part(Loader *loader)
     Profile *profile = loader->profile;
     if (profile->keep & KEEP_LABELS) {
         const LabelFile file = {loader->part.key.number, loader->part.label,
-                                names_add(&profile->names, text_of(loader->source))};
+                                names_add(&profile->names, text_of(loader->input->path))};
         KEY_TABLE_ADD(&profile->arena, &profile->label_files, &file);
     }
     if (!(profile->keep & KEEP_PARTS))
@@ -253,33 +259,30 @@ bool loader_begin_part(Loader *loader, FileFormat format, Part part)
 {
     Origin *origin = &loader->profile->origin;
     loader->part = part;
-    loader->saw_threads |= part.key.thread != NOT_RECORDED;
+    loader->processes.has_threads |= part.key.thread != NOT_RECORDED;
     loader->selected = is_chosen(loader->options->choice.part, part.key.number) &&
                        is_chosen(loader->options->choice.thread, part.key.thread) &&
                        has_label(loader, loader->options->choice.label);
-    if (loader->selected) {
-        if (!match_events(loader))
-            return false;
-        if (origin->part_count++ > 0 &&
-            loader->profile->traits.has_stacks != FORMATS[format].traits.has_stacks)
-            return FAIL(loader->error,
-                        "%s: a different kind of profile from %s, so they cannot be summed",
-                        loader->path, origin->path);
-        loader_adopt_format(loader, format);
-        keep_part(loader);
+    if (!loader->selected) {
+        memset(loader->sums, 0, loader->width * sizeof *loader->sums);
+        return true;
     }
-    for (uint32_t i = 0; i < loader->width; i++) {
-        if (!loader->selected)
-            loader->gains[i] = loader->losses[i] = 0;
-        loader->sum_before[i] = loader->gains[i] + loader->losses[i];
-    }
+    if (!match_events(loader))
+        return false;
+    if (origin->part_count++ > 0 &&
+        loader->profile->traits.has_stacks != FORMATS[format].traits.has_stacks)
+        return FAIL(loader->error,
+                    "%s: a different kind of profile from %s, so they cannot be summed",
+                    loader->path, origin->path);
+    loader_adopt_format(loader, format);
+    keep_part(loader);
     return true;
 }
 
 Cost loader_part_sum(const Loader *loader, uint32_t column)
 {
-    return cost_saturated_sum(loader->gains[column] + loader->losses[column],
-                              -loader->sum_before[column]);
+    const ColumnSum *sum = &loader->sums[column];
+    return cost_saturated_sum(sum->gains + sum->losses, -sum->before);
 }
 
 bool loader_end_part(Loader *loader, const Cost *stated)
@@ -291,8 +294,8 @@ bool loader_end_part(Loader *loader, const Cost *stated)
     for (uint32_t i = 0; i < loader->width; i++) {
         Event *event = &profile->events.items[loader->events[i]];
         sums[i] = loader_part_sum(loader, i);
-        event->gains = loader->gains[i];
-        event->losses = loader->losses[i];
+        event->gains = loader->sums[i].gains;
+        event->losses = loader->sums[i].losses;
         if (!cost_add(&event->stated, stated ? MAX(stated[i], sums[i]) : sums[i]))
             return loader_overflow(loader);
     }
@@ -346,10 +349,10 @@ bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width)
         place = (Place){
             profile_add_fragment(profile, entry->function, entry->file), entry->file, {line, 0}};
         // A frame has no file, so its line must be one of its function's own.
-        const bool at_home =
+        const bool is_own =
             line > 0 && entry->file == profile->functions.items[entry->function].file;
         frame = stack_tree_frame(&profile->arena, &profile->stacks,
-                                 (Frame){frame, entry->function, at_home ? line : 0});
+                                 (Frame){frame, entry->function, is_own ? line : 0});
     }
     loader_add(loader, cost_row(&profile->stacks.self, frame), counts, width);
     loader_add(loader, cost_row(&profile->self, place.fragment), counts, width);

@@ -14,28 +14,40 @@ typedef struct {
     uint64_t line;
 } StackEntry;
 
+// The self costs in one column of the part being read. Gains and losses go on from the profile's,
+// to catch overflow.
+typedef struct {
+    Cost gains, losses;
+    Cost before; // their sum when the part began
+} ColumnSum;
+
+// What loader_wants_lines has answered, by NameId.
+typedef struct {
+    IdList files, functions;
+} WantedCache;
+
 struct Loader {
     Profile *profile;
     const LoadOptions *options;
     Warnings *warnings;
     Error *error;
     Arena arena;
-    bool saw_threads, saw_stale_object;
-    IdList file_verdicts, function_verdicts; // by NameId, for loader_wants_lines
+    FileQueue queue;
+    Processes processes;
+    WantedCache wanted;
+
+    // Only for the reader of Callgrind's format
+    struct CallgrindTools *callgrind; // what it keeps from file to file, or NULL
+    bool saw_stale_object;
     char *time_range; // the description that spans all parts, rewritten as they come
     Cost all_calls;   // checked, so that no sum of call counts can overflow later
-    Processes processes;
-    FileQueue queue;
-    struct CallgrindTools *callgrind; // what its reader keeps from file to file, or NULL
 
     // The file being read
     Input *input;
-    const char *source, *path; // where it is, and what to call it
-    uint64_t line;             // the last one read, counted from 1
+    const char *path; // what messages call it; input->path is where it is
+    uint64_t line;    // the last one read, counted from 1
     uint64_t bytes_read;
     bool damaged;
-    Buffer chunk; // for loader_next_line
-    Text unread;
 
     // The part being read, by its own columns
     Part part;
@@ -44,8 +56,7 @@ struct Loader {
     uint32_t width;
     NameId column_names[MAX_EVENTS];
     EventId events[MAX_EVENTS];
-    Cost gains[MAX_EVENTS], losses[MAX_EVENTS]; // go on from the profile's, to catch overflow
-    Cost sum_before[MAX_EVENTS];
+    ColumnSum sums[MAX_EVENTS];
 
     VECTOR(StackEntry) stack; // outermost first
 };
@@ -72,6 +83,9 @@ bool loader_wants_lines(Loader *loader, NameId file, NameId function);
 size_t loader_chunk_size(const Loader *loader);
 void loader_advance(Loader *loader, size_t bytes);
 
+// Fills input->unread, with input_read or input_read_bytes.
+bool loader_refill(Loader *loader, bool (*read)(Input *, Buffer *, size_t));
+
 // For readers that go line by line. When it returns false, call loader_end_input.
 bool loader_next_line(Loader *loader, Text *line);
 
@@ -97,7 +111,8 @@ bool loader_end_part(Loader *loader, const Cost *stated);
 static inline bool loader_count(Loader *loader, const Cost *counts, uint32_t width)
 {
     for (uint32_t i = 0; i < width; i++)
-        if (UNLIKELY(!cost_add(counts[i] >= 0 ? &loader->gains[i] : &loader->losses[i], counts[i])))
+        if (UNLIKELY(!cost_add(counts[i] >= 0 ? &loader->sums[i].gains : &loader->sums[i].losses,
+                               counts[i])))
             return loader_overflow(loader);
     return true;
 }
@@ -135,9 +150,5 @@ bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width);
 
 // The same for a stack that was pushed innermost first.
 bool loader_add_reversed_stack(Loader *loader, Cost count);
-
-// Points calls to a function that has no costs at the one that the producer meant. False on
-// overflow.
-bool callees_redirect(Profile *profile);
 
 #endif

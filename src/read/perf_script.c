@@ -238,8 +238,7 @@ static bool read_line(PerfReader *reader, Text line)
 // perf ends every line. A last one without an end is whole only if it reaches its object.
 static bool is_cut_off(const Loader *loader, Text line)
 {
-    return loader->input->unterminated && loader->unread.length == 0 && line.length > 0 &&
-           !text_ends_with(line, ")");
+    return loader->input->unterminated && line.length > 0 && !text_ends_with(line, ")");
 }
 
 static bool read_lines(PerfReader *reader)

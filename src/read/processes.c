@@ -30,7 +30,7 @@ void processes_add_dump(Loader *loader, Process *process, bool is_final)
     }
     KEY_TABLE_ADD(&loader->arena, &processes->all_dumps, &part->number);
     process->is_named_by_pid |=
-        strstr(path_base(loader->source), number_unsigned(part->process).text) != NULL;
+        strstr(path_base(loader->input->path), number_unsigned(part->process).text) != NULL;
     process->has_ended |= is_final;
     if (is_final)
         process->final_dump = part->number;
@@ -133,7 +133,7 @@ static void compare_with_disk(Loader *loader, const Run *run, const Names *read,
         const bool is_dump = i >= run->final_count;
         if (!was_read(loader, read, path)) {
             lacks_dump |= is_dump;
-            gaps->threads |= i >= run->has_base && loader->saw_threads;
+            gaps->threads |= i >= run->has_base && loader->processes.has_threads;
         } else if (!is_dump) {
             last_read = path;
         }
@@ -161,9 +161,9 @@ static void compare_with_disk(Loader *loader, const Run *run, const Names *read,
 static bool is_whole_by_numbers(const Loader *loader)
 {
     const Process *process = loader->processes.list.items;
-    return loader->processes.list.count == 1 && !loader->saw_threads && process->has_ended &&
-           process->first_dump == 1 && process->last_dump == process->final_dump &&
-           process->dump_count == process->last_dump &&
+    return loader->processes.list.count == 1 && !loader->processes.has_threads &&
+           process->has_ended && process->first_dump == 1 &&
+           process->last_dump == process->final_dump && process->dump_count == process->last_dump &&
            process->dump_count == loader->profile->origin.part_count;
 }
 

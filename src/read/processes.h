@@ -36,6 +36,7 @@ typedef struct {
     KEY_TABLE(DumpKey) dumps;
     NumberSet all_dumps, summed_dumps, summed_threads;
     bool skipped_dumps, skipped_threads; // for --part and --thread
+    bool has_threads;                    // some part names its thread
     bool dumps_before_fork;
     bool has_clock;    // a dump gave its time range, as those do that Valgrind itself wrote
     bool is_recording; // so the process that the user started comes first

@@ -5,14 +5,13 @@ enum { END = -1, LONGEST_WORD = 64, REPLACEMENT = 0xfffd };
 Json json_start(Loader *loader)
 {
     loader->line++;
-    return (Json){loader, text_of(""), {.arena = &loader->arena}};
+    return (Json){loader, &loader->input->unread, {.arena = &loader->arena}};
 }
 
 void json_reject(Json *json, const char *problem)
 {
     if (!json->problem)
         json->problem = problem;
-    json->unread.length = 0;
 }
 
 static void reject_over_limit(Json *json, const char *what, int limit, const char *unit)
@@ -23,26 +22,17 @@ static void reject_over_limit(Json *json, const char *what, int limit, const cha
 
 // ---- Bytes
 
-static bool refill(Json *json)
-{
-    Loader *loader = json->loader;
-    if (json->problem ||
-        !input_read_bytes(loader->input, &loader->chunk, loader_chunk_size(loader)))
-        return false;
-    json->unread = (Text){loader->chunk.bytes, loader->chunk.length};
-    loader_advance(loader, loader->chunk.length);
-    return true;
-}
-
 static int peek(Json *json)
 {
-    return json->unread.length > 0 || refill(json) ? (unsigned char)json->unread.bytes[0] : END;
+    const bool has_more = !json->problem && (json->unread->length > 0 ||
+                                             loader_refill(json->loader, input_read_bytes));
+    return has_more ? (unsigned char)json->unread->bytes[0] : END;
 }
 
 // Only after a peek that found a byte.
 static void advance(Json *json)
 {
-    json->unread = text_from(json->unread, 1);
+    *json->unread = text_from(*json->unread, 1);
 }
 
 static char take(Json *json)

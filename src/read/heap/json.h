@@ -9,7 +9,7 @@ enum { MAX_JSON_NESTING = 32, MAX_JSON_STRING_BYTES = MAX_LINE_BYTES };
 
 typedef struct {
     Loader *loader;
-    Text unread;
+    Text *unread;
     Buffer text;         // the last string or word
     bool just_opened;    // no comma comes before the next member or item
     const char *problem; // or NULL

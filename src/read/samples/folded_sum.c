@@ -34,7 +34,8 @@ static bool add_fine_column(Loader *loader)
 {
     Profile *profile = loader->profile;
     const Event whole = profile->events.items[loader->events[WHOLE]];
-    if (loader->gains[WHOLE] > COST_MAX / MILLION || loader->losses[WHOLE] < -COST_MAX / MILLION ||
+    const ColumnSum sum = loader->sums[WHOLE];
+    if (sum.gains > COST_MAX / MILLION || sum.losses < -COST_MAX / MILLION ||
         cost_magnitude(whole.stated) > COST_MAX / MILLION)
         return loader_overflow(loader);
     if (profile->events.count == MAX_EVENTS)
@@ -57,9 +58,8 @@ static bool add_fine_column(Loader *loader)
     loader->width = FINE + 1;
     loader->column_names[FINE] = event->name;
     loader->events[FINE] = id;
-    loader->gains[FINE] = loader->gains[WHOLE] * MILLION;
-    loader->losses[FINE] = loader->losses[WHOLE] * MILLION;
-    loader->sum_before[FINE] = loader->sum_before[WHOLE] * MILLION;
+    loader->sums[FINE] =
+        (ColumnSum){sum.gains * MILLION, sum.losses * MILLION, sum.before * MILLION};
     return true;
 }
 
