@@ -83,39 +83,39 @@ void findings_explain_absence(const Run *run, Error *failure)
 
 // ---- What the profile is worth
 
-static bool find_loss(const Lineage *lineage, Error *doubt)
+static bool find_loss(const RunProblems *problems, Error *doubt)
 {
-    if (lineage->was_killed)
+    if (problems->was_killed)
         error_set(doubt, "process %" PRIu64 " was killed before Valgrind could write all its costs",
-                  lineage->was_killed);
-    else if (lineage->lost_child)
+                  problems->was_killed);
+    else if (problems->lost_child)
         error_set(doubt,
                   "a child of process %" PRIu64 " was killed before Valgrind could write its costs",
-                  lineage->lost_child);
-    else if (lineage->lacks_dump)
+                  problems->lost_child);
+    else if (problems->lacks_dump)
         error_set(doubt,
                   "some costs of process %" PRIu64 " were lost when it ran another program; "
                   "CALLGRIND_DUMP_STATS before the exec keeps them",
-                  lineage->lacks_dump);
-    else if (lineage->lacks_log)
+                  problems->lacks_dump);
+    else if (problems->lacks_log)
         error_set(doubt,
                   "Valgrind's log lacks what process %" PRIu64 " did; take -q out of the "
                   ".valgrindrc or VALGRIND_OPTS that the program gives it",
-                  lineage->lacks_log);
-    else if (lineage->lacks_threads)
+                  problems->lacks_log);
+    else if (problems->lacks_threads)
         error_set(doubt,
                   "process %" PRIu64 " ran another program, and the costs of its other threads "
                   "were lost; " TOGETHER,
-                  lineage->lacks_threads);
+                  problems->lacks_threads);
     return doubt->message[0] != '\0';
 }
 
 // The end of a sentence that begins "the profile is"; or NULL.
-static const char *find_incompleteness(const Run *run, const Lineage *lineage, Error *doubt)
+static const char *find_incompleteness(const Run *run, const RunProblems *problems, Error *doubt)
 {
     Arena *arena = run->arena;
     const char *ending = describe_ending(run);
-    const bool has_lost = !lineage->is_cut && find_loss(lineage, doubt);
+    const bool has_lost = !problems->is_cut && find_loss(problems, doubt);
     if (ending)
         return arena_printf(arena, "from a program that %s", ending);
     if (run->stop != NOT_STOPPED) {
@@ -123,29 +123,28 @@ static const char *find_incompleteness(const Run *run, const Lineage *lineage, E
                   with_processes(run, "the run was interrupted"));
         return "from a program that was interrupted";
     }
-    if (has_lost || lineage->is_cut)
+    if (has_lost || problems->is_cut)
         return "incomplete";
-    if (!lineage->crashed)
+    if (!problems->crashed)
         return NULL;
-    const char *crash = describe_signal(arena, log_find(&run->log, lineage->crashed)->signal);
-    error_set(doubt, "the child process %" PRIu64 " %s", lineage->crashed, crash);
+    const char *crash = describe_signal(arena, log_find(&run->log, problems->crashed)->signal);
+    error_set(doubt, "the child process %" PRIu64 " %s", problems->crashed, crash);
     return arena_printf(arena, "from a program whose child %s", crash);
 }
 
 // The end of a sentence that begins "these costs are only upper bounds:"; or NULL.
-static const char *find_overcount(const Run *run, const Lineage *lineage)
+static const char *find_overcount(const Run *run, const RunProblems *problems)
 {
-    if (lineage->keeps_zeroed)
+    if (problems->keeps_zeroed)
         return "the program zeroed its counts, but not those of the threads that were "
                "running; " TOGETHER;
-    if (lineage->repeats_thread)
+    if (problems->repeats_thread)
         return "a forked child with threads counts those of its parent twice; " TOGETHER;
-    if (!lineage->repeats_cost)
+    if (!problems->repeats_cost)
         return NULL;
     return run->log.was_ever_off
                ? "a child that was forked while instrumentation was off may count its parent's "
-                 "cost "
-                 "twice; let it call CALLGRIND_ZERO_STATS first"
+                 "cost twice; let it call CALLGRIND_ZERO_STATS first"
                : "a child that was forked without a named function of the C library counts its "
                  "parent's cost twice; let it call CALLGRIND_ZERO_STATS first";
 }
@@ -180,18 +179,18 @@ static void find_oddity(const Run *run, const Lineage *lineage, Error *doubt)
     enum { MANY_DUMPS = 1000 };
     if (!has_cost(lineage))
         error_set(doubt, "nothing was counted: %s", explain_emptiness(run));
-    else if (lineage->idle_dumps >= MANY_DUMPS)
+    else if (lineage->problems.idle_dumps >= MANY_DUMPS)
         error_set(doubt,
                   "%u calls to functions named clone or fork each took a dump; if the program "
                   "has no child processes, --single-process records it faster",
-                  lineage->idle_dumps);
+                  lineage->problems.idle_dumps);
 }
 
 StringList findings_write_notes(const Run *run, const Lineage *lineage, Error *doubt)
 {
     Arena *arena = run->arena;
-    const char *incomplete = find_incompleteness(run, lineage, doubt);
-    const char *overcount = find_overcount(run, lineage);
+    const char *incomplete = find_incompleteness(run, &lineage->problems, doubt);
+    const char *overcount = find_overcount(run, &lineage->problems);
     StringList notes = {0};
     if (incomplete)
         VECTOR_PUSH(arena, &notes, arena_printf(arena, NOTE_INCOMPLETE "%s", incomplete));

@@ -33,11 +33,11 @@ static bool is_crash(int signal)
 static void note_killed(LineageScope scope, uint64_t pid, Lineage *lineage)
 {
     if (pid == scope.root && scope.root_exited && !scope.follows_every_exec) {
-        lineage->lacks_dump = pid;
+        lineage->problems.lacks_dump = pid;
         return;
     }
-    lineage->was_killed = pid;
-    lineage->root_was_killed |= pid == scope.root;
+    lineage->problems.was_killed = pid;
+    lineage->problems.root_was_killed |= pid == scope.root;
 }
 
 static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Lineage *lineage)
@@ -47,24 +47,25 @@ static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Line
     for (Id i = 0; i < dumps->count; i++) {
         const Dump *dump = &dumps->items[i];
         const Id id = KEY_TABLE_FIND(&log->pids, &dump->pid);
-        lineage->is_cut |= dump->is_cut;
+        lineage->problems.is_cut |= dump->is_cut;
         if (i > 0 && is_other_thread_of(dump, dump - 1))
             lineage->fates[i].span = lineage->fates[i - 1].span;
         else if (id != ID_NONE && found[id] < log->processes.items[id].spans.count)
             lineage->fates[i].span = log->processes.items[id].spans.items[found[id]++];
         else
-            *(id == ID_NONE ? &lineage->lacks_dump : &lineage->lacks_log) = dump->pid;
+            *(id == ID_NONE ? &lineage->problems.lacks_dump : &lineage->problems.lacks_log) =
+                dump->pid;
     }
     for (Id id = 0; id < log->processes.count; id++) {
         const LoggedProcess *process = &log->processes.items[id];
         const uint64_t pid = log->pids.items[id];
         if (scope.has_only_root && pid != scope.root)
             continue;
-        lineage->is_cut |= found[id] < process->spans.count;
+        lineage->problems.is_cut |= found[id] < process->spans.count;
         if (process->lost_at_exec)
-            lineage->lacks_dump = pid;
+            lineage->problems.lacks_dump = pid;
         if (is_crash(process->signal) && pid != scope.root)
-            lineage->crashed = pid;
+            lineage->problems.crashed = pid;
         if ((process->spans.count == 0 || process->open_span.begins_program) &&
             process->open_span.counts_from != NEVER && !process->is_in_its_banner)
             note_killed(scope, pid, lineage);
@@ -159,10 +160,10 @@ static void find_forks(Arena *arena, const RunLog *log, Lineage *lineage)
         Image *image = &lineage->images.items[id];
         for (Id i = image->first; i < image->end; i++) {
             const Dump *dump = &lineage->dumps->items[i];
-            lineage->idle_dumps += is_idle[i] || dump->cause == DUMP_BY_CHANCE;
+            lineage->problems.idle_dumps += is_idle[i] || dump->cause == DUMP_BY_CHANCE;
             image->makes_threads |= is_idle[i] && dump->cause == DUMP_AT_CLONE;
             if (is_idle[i] && dump->cause == DUMP_AT_SURE_FORK)
-                lineage->lost_child = dump->pid;
+                lineage->problems.lost_child = dump->pid;
         }
     }
 }
@@ -215,7 +216,7 @@ static void settle_inheritance(const RunLog *log, const Image *image, Lineage *l
         for (Id i = image->first; i < image->end && lineage->fates[i].span.end == span->end; i++)
             lineage->fates[i].is_void = true;
     } else if (!process->was_forked_off || may_inherit_cost(lineage, first, process)) {
-        lineage->repeats_cost = first->pid;
+        lineage->problems.repeats_cost = first->pid;
     }
 }
 
@@ -234,10 +235,10 @@ static void settle_threads(const Image *image, Lineage *lineage)
 {
     const Dump *dumps = lineage->dumps->items, *last = &dumps[image->end - 1];
     if (image->makes_threads && last->cause == DUMP_AT_EXEC)
-        lineage->lacks_threads = last->pid;
+        lineage->problems.lacks_threads = last->pid;
     // A new thread takes over the number of one that is gone, and its counters.
     if (image->has_stale_threads && image->makes_threads)
-        lineage->repeats_thread = last->pid;
+        lineage->problems.repeats_thread = last->pid;
     for (Id i = image->first; i < image->end && image->fork != ID_NONE; i++)
         lineage->fates[i].is_void =
             !image->makes_threads && dumps[i].thread != dumps[image->fork].thread;

@@ -5,7 +5,7 @@
 #include "dumps.h"
 #include "log.h"
 
-// What follows for one dump.
+// What the rest of the run shows about one dump.
 typedef struct {
     Span span;           // as the log has it
     Id fork;             // the dump after which its process was forked, or ID_NONE
@@ -26,11 +26,8 @@ typedef struct Image {
     const struct Image *parent; // which made the dump `fork`
 } Image;
 
+// Why the dumps may not add up to the run's cost.
 typedef struct {
-    const Dumps *dumps;
-    DumpFate *fates;
-    VECTOR(Image) images;
-
     // Each is a process of which it is true, or 0.
     uint64_t was_killed;     // it made no last dump
     uint64_t crashed;        // it is a child that a signal ended
@@ -45,6 +42,13 @@ typedef struct {
     bool root_was_killed;
     bool is_cut;         // Valgrind could not write some dump whole
     uint32_t idle_dumps; // made before a fork or a clone of which no process came
+} RunProblems;
+
+typedef struct {
+    const Dumps *dumps;
+    DumpFate *fates; // for each dump
+    VECTOR(Image) images;
+    RunProblems problems;
 } Lineage;
 
 typedef struct {

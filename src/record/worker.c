@@ -31,19 +31,19 @@ static void save(const Run *run, Writer *profile, RecordOutcome *outcome)
 }
 
 // What Valgrind could not finish must not take the place of an earlier profile.
-static void save_remains(const Run *run, const Lineage *lineage, Writer *profile, Error *failure)
+static void save_remains(const Run *run, bool is_cut, Writer *profile, Error *failure)
 {
     Arena *arena = run->arena;
     const Recording *recording = run->recording;
     const char *ending = findings_describe_failure(run), *advice = run->log.advice;
     const char *output = recording->is_unattended ? recording->copy : recording->output;
     const char *path = output ? arena_printf(arena, "%s.partial", output) : NULL;
-    if (!advice && lineage->is_cut)
+    if (!advice && is_cut)
         advice = "is the disk of the temporary folder full?";
     Error ignored;
     const bool is_kept = path && writer_save(profile, path, &ignored);
     if (!ending)
-        ending = lineage->is_cut ? "ended" : "was killed";
+        ending = is_cut ? "ended" : "was killed";
     error_set(failure, "%s %s before Valgrind could write all its costs%s%s",
               recording->command.items[0], ending,
               is_kept ? arena_printf(arena, "; what is left is in %s", path) : "",
@@ -67,8 +67,8 @@ static void conclude(const Run *run, Dumps *dumps, RecordOutcome *outcome)
     Writer profile = writer_new(run->arena, WRITER_IN_MEMORY);
     if (!gather_dumps(&profile.buffer, &lineage, &notes, &outcome->failure))
         return;
-    if (lineage.is_cut || lineage.root_was_killed)
-        save_remains(run, &lineage, &profile, &outcome->failure);
+    if (lineage.problems.is_cut || lineage.problems.root_was_killed)
+        save_remains(run, lineage.problems.is_cut, &profile, &outcome->failure);
     else
         save(run, &profile, outcome);
 }

@@ -80,7 +80,7 @@ static void follow_image(Arena *arena, const Image *image, bool sees_every_threa
             void_saved_costs(lineage, i);
             threads.zeroed_ends = threads.ends.count;
             if (others_run && fate->span.zeroed_late)
-                lineage->keeps_zeroed = dump->pid;
+                lineage->problems.keeps_zeroed = dump->pid;
         }
         fate->leaves_threads = others_run && dump->cause == DUMP_OF_USER;
         // A thread runs a few more instructions after the dump at its end.
