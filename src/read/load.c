@@ -88,7 +88,7 @@ static void add_bases(RunBases *bases, const char *path)
 }
 
 // An empty file is harmless, a sign of an unfinished run, or an error, by what was named with it.
-static bool judge_empty(Loader *loader, const char *path, const RunBases *bases)
+static bool check_empty(Loader *loader, const char *path, const RunBases *bases)
 {
     const Text name = run_name_split(path).plain;
     if (names_find(&bases->of_threads, name) != ID_NONE)
@@ -160,11 +160,11 @@ static bool read_files(Loader *loader, const char *const *paths, uint32_t count)
     }
     callgrind_finish(loader);
     for (Id i = 0; i < count; i++)
-        if (empty[i] && !judge_empty(loader, paths[i], &bases))
+        if (empty[i] && !check_empty(loader, paths[i], &bases))
             return false;
     if (loader->profile->origin.part_count == 0)
         return fail_nothing_chosen(loader, name_of_file(loader, paths[0]));
-    processes_conclude(loader, &read);
+    processes_finish(loader, &read);
     return complete_profile(loader);
 }
 

@@ -20,14 +20,14 @@ typedef struct {
     unsigned usual; // the fields of the last head
 
     // A line that is a head if a frame comes next
-    Buffer doubtful;
-    uint64_t doubtful_line; // or 0
+    Buffer maybe_head;
+    uint64_t maybe_head_line; // or 0
 
     // The sample being read
     PerfSample sample;
     VECTOR(PerfSite) stack;
-    uint32_t hosted; // the sites from here on are inlined, and wait for their host's object
-    Buffer address;  // of the last frame
+    uint32_t first_inlined; // the sites from here on are inlined, and wait for their host's object
+    Buffer address;         // of the last frame
     bool has_tabs;
 } PerfReader;
 
@@ -53,17 +53,18 @@ static bool has_usual_fields(const PerfReader *reader, const PerfHead *head)
 
 // ---- Frames
 
-// Inlined frames come before their host, at its address. perf leaves the host out where its name
-// in the debug information is not its symbol's, and the next frame is then a caller.
+// Inlined frames come before their host, the function that they were inlined into, and have its
+// address. perf leaves the host out where its name in the debug information is not its symbol's,
+// and the next frame is then a caller.
 static void push_frame(PerfReader *reader, const PerfFrame *frame)
 {
     Names *names = &reader->loader->profile->names;
     const NameId object = frame->inlined ? ID_NONE : names_add(names, frame->object);
     const Text symbol = frame->symbol.length > 0 ? frame->symbol : text_of("[unknown]");
     const PerfSite site = {names_add(names, symbol), object, NAME_UNKNOWN, 0};
-    if (reader->hosted < reader->stack.count &&
+    if (reader->first_inlined < reader->stack.count &&
         !text_equal(frame->address, buffer_text(&reader->address)))
-        reader->hosted = reader->stack.count;
+        reader->first_inlined = reader->stack.count;
     VECTOR_PUSH(&reader->tally.arena, &reader->stack, site);
 
     // With source lines, it is the next line that says whether a frame with no object is inlined.
@@ -72,8 +73,8 @@ static void push_frame(PerfReader *reader, const PerfFrame *frame)
         buffer_add(&reader->address, frame->address);
         return;
     }
-    for (; reader->hosted < reader->stack.count; reader->hosted++)
-        reader->stack.items[reader->hosted].object = site.object;
+    for (; reader->first_inlined < reader->stack.count; reader->first_inlined++)
+        reader->stack.items[reader->first_inlined].object = site.object;
 }
 
 static void place_frame(PerfReader *reader, const PerfSource *source)
@@ -102,7 +103,7 @@ static bool begin_sample(PerfReader *reader, const PerfHead *head)
 {
     end_sample(reader);
     reader->usual = head->fields;
-    reader->stack.count = reader->hosted = 0;
+    reader->stack.count = reader->first_inlined = 0;
     PerfFrame frame;
     reader->state = perf_head_frame(head, &frame) ? AFTER_OWN_FRAME : AFTER_HEAD;
     if (reader->state == AFTER_OWN_FRAME)
@@ -122,24 +123,24 @@ static void read_record(PerfReader *reader, const PerfHead *head)
     }
 }
 
-static void drop_doubtful_line(PerfReader *reader)
+static void drop_maybe_head(PerfReader *reader)
 {
-    if (reader->doubtful_line > 0 && reader->doubtful.bytes[0] != '#')
-        warn_of_line(reader->loader, reader->doubtful_line);
-    reader->doubtful_line = 0;
+    if (reader->maybe_head_line > 0 && reader->maybe_head.bytes[0] != '#')
+        warn_of_line(reader->loader, reader->maybe_head_line);
+    reader->maybe_head_line = 0;
 }
 
-// Starts the sample of a frame that follows no evident head, if it can have one. With -F ip,sym
+// Starts the sample of a frame that follows no certain head, if it can have one. With -F ip,sym
 // the head is an empty line.
-static bool begin_late(PerfReader *reader)
+static bool begin_sample_at_frame(PerfReader *reader)
 {
-    if (reader->doubtful_line == 0 && reader->state != BETWEEN_SAMPLES)
+    if (reader->maybe_head_line == 0 && reader->state != BETWEEN_SAMPLES)
         return true;
-    const Text line = reader->doubtful_line > 0 ? buffer_text(&reader->doubtful) : text_of("");
+    const Text line = reader->maybe_head_line > 0 ? buffer_text(&reader->maybe_head) : text_of("");
     PerfHead head;
     if (!perf_parse_head(line, reader->usual, &head) || !has_usual_fields(reader, &head))
         return true;
-    reader->doubtful_line = 0;
+    reader->maybe_head_line = 0;
     return begin_sample(reader, &head);
 }
 
@@ -149,12 +150,13 @@ static bool read_frame_line(PerfReader *reader, Text line)
 {
     PerfFrame frame;
     const bool is_frame = perf_parse_frame(line, &frame);
-    if (is_frame && (!in_sample(reader) || reader->doubtful_line > 0) && !begin_late(reader))
+    if (is_frame && (!in_sample(reader) || reader->maybe_head_line > 0) &&
+        !begin_sample_at_frame(reader))
         return false;
-    drop_doubtful_line(reader);
+    drop_maybe_head(reader);
     if (is_frame && in_sample(reader)) {
         if (reader->state != IN_STACK)
-            reader->stack.count = reader->hosted = 0;
+            reader->stack.count = reader->first_inlined = 0;
         reader->state = IN_STACK;
         reader->has_tabs = line.bytes[0] == '\t';
         push_frame(reader, &frame);
@@ -174,7 +176,7 @@ static bool starts_sample(const PerfReader *reader, Text line, const PerfHead *h
 {
     if (text_starts_with(line, "# "))
         return false;
-    if (perf_head_is_evident(head))
+    if (perf_head_is_certain(head))
         return head->fields & PERF_TIME ||
                (has_usual_fields(reader, head) && !is_below_stack(reader, line));
     // A head with few fields and a frame of its own looks like a frame whose tab became blanks.
@@ -206,9 +208,9 @@ static bool read_other_line(PerfReader *reader, Text line, bool may_be_head)
     if (line.bytes[0] == '#')
         end_sample(reader);
     if (may_be_head && reader->state != IN_STACK && reader->state != AFTER_HEAD) {
-        reader->doubtful.length = 0;
-        buffer_add(&reader->doubtful, line);
-        reader->doubtful_line = reader->loader->line;
+        reader->maybe_head.length = 0;
+        buffer_add(&reader->maybe_head, line);
+        reader->maybe_head_line = reader->loader->line;
     } else if (line.bytes[0] != '#') {
         warn_of_line(reader->loader, reader->loader->line);
     }
@@ -219,7 +221,7 @@ static bool read_line(PerfReader *reader, Text line)
 {
     if (line.length > 0 && line.bytes[0] == '\t')
         return read_frame_line(reader, line);
-    drop_doubtful_line(reader);
+    drop_maybe_head(reader);
     if (line.length == 0) {
         end_sample(reader);
         return true;
@@ -253,7 +255,7 @@ static bool read_lines(PerfReader *reader)
             return false;
         }
     }
-    drop_doubtful_line(reader);
+    drop_maybe_head(reader);
     end_sample(reader);
     return loader_end_input(loader);
 }
@@ -262,7 +264,7 @@ bool perf_script_read(Loader *loader)
 {
     PerfReader reader = {loader, {loader}, .usual = PERF_ANY_FIELDS};
     names_init(&reader.tally.stacks, &reader.tally.arena);
-    reader.doubtful.arena = reader.address.arena = &reader.tally.arena;
+    reader.maybe_head.arena = reader.address.arena = &reader.tally.arena;
     const bool ok = read_lines(&reader) && perf_tally_load(&reader.tally);
     arena_free(&reader.tally.arena);
     return ok;

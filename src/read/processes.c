@@ -86,10 +86,10 @@ static void find_other_programs(Loader *loader)
 // ---- What is missing
 
 typedef struct {
-    bool dumps, threads;
-    bool by_accident;   // a last dump was read without all that came before it
-    bool among_several; // and with some other
-    bool was_explained;
+    bool dumps, threads; // some are missing
+    bool by_accident;    // a last dump was read without all that came before it
+    bool among_several;  // and yet with some of them
+    bool was_explained;  // by a warning
 } Gaps;
 
 static void find_gaps_in_numbers(const Processes *processes, Gaps *gaps)
@@ -109,7 +109,7 @@ static void find_gaps_in_numbers(const Processes *processes, Gaps *gaps)
     }
 }
 
-static const char *spell_files(Arena *arena, const Run *run)
+static const char *list_files(Arena *arena, const Run *run)
 {
     Buffer files = {.arena = arena};
     for (Id i = 0; i < run->paths.count; i++)
@@ -154,7 +154,7 @@ static void compare_with_disk(Loader *loader, const Run *run, const Names *read,
     gaps->by_accident = gaps->was_explained = true;
     warnings_add(loader->warnings,
                  "%s holds only the last dump of its run; to read all %u files, name them: %s",
-                 last_read, run->paths.count, spell_files(&loader->arena, run));
+                 last_read, run->paths.count, list_files(&loader->arena, run));
 }
 
 // The dumps of one process, each once, from the first to the program's end.
@@ -194,7 +194,7 @@ static int by_number(const void *context, Id a, Id b)
 }
 
 // "dump 2", or "dumps 1-3, 7".
-static const char *spell_numbers(Arena *arena, const char *word, const NumberSet *set)
+static const char *list_numbers(Arena *arena, const char *word, const NumberSet *set)
 {
     const Id *order = ids_sorted(arena, set->count, by_number, set->items);
     Buffer list = {.arena = arena};
@@ -209,7 +209,7 @@ static const char *spell_numbers(Arena *arena, const char *word, const NumberSet
                         buffer_text(&list).bytes);
 }
 
-static void find_subset(Loader *loader, const StringList *paths)
+static void note_subset(Loader *loader, const StringList *paths)
 {
     const Processes *processes = &loader->processes;
     Gaps gaps = {processes->skipped_dumps, processes->skipped_threads};
@@ -218,9 +218,9 @@ static void find_subset(Loader *loader, const StringList *paths)
     Arena *arena = &loader->arena;
     Buffer what = {.arena = &loader->profile->arena};
     if (gaps.dumps && processes->summed_dumps.count > 0)
-        buffer_add_string(&what, spell_numbers(arena, "dump", &processes->summed_dumps));
+        buffer_add_string(&what, list_numbers(arena, "dump", &processes->summed_dumps));
     if (gaps.threads && processes->summed_threads.count > 0)
-        buffer_add_item(&what, " of ", spell_numbers(arena, "thread", &processes->summed_threads));
+        buffer_add_item(&what, " of ", list_numbers(arena, "thread", &processes->summed_threads));
     if (what.length == 0)
         return;
     // Whoever names a folder, or nothing, has chosen no dump.
@@ -251,16 +251,17 @@ static bool may_hold_a_fork(Loader *loader)
 {
     const Processes *processes = &loader->processes;
     // With a file for each thread, only the one that forks is dumped.
-    const bool is_cured = processes->dumps_before_fork && processes->summed_threads.count < 2;
-    const bool is_blind = processes->list.count > 1 && processes->has_clock &&
-                          !processes->is_recording && !would_show_a_fork(loader->profile);
+    const bool forks_were_dumped =
+        processes->dumps_before_fork && processes->summed_threads.count < 2;
+    const bool cannot_see_forks = processes->list.count > 1 && processes->has_clock &&
+                                  !processes->is_recording && !would_show_a_fork(loader->profile);
     KEY_TABLE(NameId) commands = {0};
-    for (Id i = 0; i < processes->list.count && !is_cured; i++) {
+    for (Id i = 0; i < processes->list.count && !forks_were_dumped; i++) {
         const Process *process = &processes->list.items[i];
         const Id parent = KEY_TABLE_FIND(&processes->keys, &process->parent);
         const uint32_t known = commands.count;
         const bool may_fork =
-            process->forks || (is_blind && process->is_summed && process->is_named_by_pid);
+            process->forks || (cannot_see_forks && process->is_summed && process->is_named_by_pid);
         if ((parent != ID_NONE && processes->list.items[parent].command == process->command) ||
             (may_fork && KEY_TABLE_ADD(&loader->arena, &commands, &process->command) < known))
             return true;
@@ -268,7 +269,7 @@ static bool may_hold_a_fork(Loader *loader)
     return false;
 }
 
-void processes_conclude(Loader *loader, const StringList *paths)
+void processes_finish(Loader *loader, const StringList *paths)
 {
     const Processes *processes = &loader->processes;
     Origin *origin = &loader->profile->origin;
@@ -281,7 +282,7 @@ void processes_conclude(Loader *loader, const StringList *paths)
             loader->profile->contents.levels_marked =
                 (summed++ == 0 || loader->profile->contents.levels_marked) && process->marks_levels;
     }
-    find_subset(loader, paths);
+    note_subset(loader, paths);
     find_other_programs(loader);
     if (!may_hold_a_fork(loader))
         return;

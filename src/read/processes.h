@@ -51,8 +51,9 @@ void processes_add_dump(Loader *loader, Process *process, bool is_final);
 // Takes the sums of the part that has just been read.
 void processes_add_costs(Loader *loader, Process *process, bool is_after_exec);
 
-// Sets the origin's levels_marked and subset and the events' in_programs, and warns of what makes
-// the sum not a run's.
-void processes_conclude(Loader *loader, const StringList *paths);
+// Call this after the last file. It notes in the profile whether recursion levels are marked, which
+// dumps and threads were read if not all, and what other programs cost. It warns if the sum lacks
+// some of the run or counts some twice.
+void processes_finish(Loader *loader, const StringList *paths);
 
 #endif

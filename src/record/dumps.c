@@ -51,7 +51,7 @@ static void share_file(const char *path, const struct stat *expected)
     (void)close(descriptor);
 }
 
-void dumps_secure(DumpFolder *folder)
+void dumps_move_aside(DumpFolder *folder)
 {
     Arena arena = {0};
     StringList names = {0};
@@ -64,8 +64,8 @@ void dumps_secure(DumpFolder *folder)
             continue;
         // Valgrind goes on writing a file that is renamed, but it has yet to open an empty one.
         if (status.st_size > 0)
-            (void)rename(path,
-                         arena_printf(&arena, "%s/%" PRIu64, folder->scratch, ++folder->secured));
+            (void)rename(
+                path, arena_printf(&arena, "%s/%" PRIu64, folder->scratch, ++folder->moved_count));
         else if (folder->is_shared && !(status.st_mode & S_IWOTH))
             share_file(path, &status);
     }

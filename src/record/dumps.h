@@ -25,7 +25,7 @@ typedef struct {
     const char *scratch;
     const char *inbox; // the folder in it that Valgrind writes to
     bool is_shared;    // any user may write there, who can reach it
-    uint64_t secured;
+    uint64_t moved_count;
 } DumpFolder;
 
 bool dump_folder_make(Arena *arena, DumpFolder *folder, Error *error);
@@ -33,7 +33,7 @@ void dump_folder_remove(Arena *arena, const DumpFolder *folder);
 
 // A process that turns into another program keeps its id, and Callgrind then writes over its
 // dumps. This moves them out of the way, and must be called before Valgrind has started again.
-void dumps_secure(DumpFolder *folder);
+void dumps_move_aside(DumpFolder *folder);
 
 // After the run: the dumps of each process in their order, and those of `root` first. A file
 // without a whole header is left out.

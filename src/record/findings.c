@@ -53,7 +53,7 @@ const char *findings_describe_failure(const Run *run)
     return ending ? with_processes(run, ending) : NULL;
 }
 
-static const char *advise_on_absence(const Run *run)
+static const char *advise_on_no_dump(const Run *run)
 {
     const Launch *launch = &run->launch;
     const LoggedProcess *root = log_find(&run->log, (uint64_t)run->pid);
@@ -74,9 +74,9 @@ static const char *advise_on_absence(const Run *run)
                               buffer_text(&implied).bytes);
 }
 
-void findings_explain_absence(const Run *run, Error *failure)
+void findings_explain_no_dump(const Run *run, Error *failure)
 {
-    const char *ending = findings_describe_failure(run), *advice = advise_on_absence(run);
+    const char *ending = findings_describe_failure(run), *advice = advise_on_no_dump(run);
     error_set(failure, "valgrind %s before it wrote a profile of %s%s%s", ending ? ending : "ended",
               run->recording->command.items[0], advice ? "; " : "", advice ? advice : "");
 }
@@ -92,11 +92,11 @@ static bool find_loss(const RunProblems *problems, Error *doubt)
         error_set(doubt,
                   "a child of process %" PRIu64 " was killed before Valgrind could write its costs",
                   problems->lost_child);
-    else if (problems->lacks_dump)
+    else if (problems->lost_at_exec)
         error_set(doubt,
                   "some costs of process %" PRIu64 " were lost when it ran another program; "
                   "CALLGRIND_DUMP_STATS before the exec keeps them",
-                  problems->lacks_dump);
+                  problems->lost_at_exec);
     else if (problems->lacks_log)
         error_set(doubt,
                   "Valgrind's log lacks what process %" PRIu64 " did; take -q out of the "
@@ -111,7 +111,7 @@ static bool find_loss(const RunProblems *problems, Error *doubt)
 }
 
 // The end of a sentence that begins "the profile is"; or NULL.
-static const char *find_incompleteness(const Run *run, const RunProblems *problems, Error *doubt)
+static const char *why_incomplete(const Run *run, const RunProblems *problems, Error *doubt)
 {
     Arena *arena = run->arena;
     const char *ending = describe_ending(run);
@@ -133,7 +133,7 @@ static const char *find_incompleteness(const Run *run, const RunProblems *proble
 }
 
 // The end of a sentence that begins "these costs are only upper bounds:"; or NULL.
-static const char *find_overcount(const Run *run, const RunProblems *problems)
+static const char *why_overcounted(const Run *run, const RunProblems *problems)
 {
     if (problems->keeps_zeroed)
         return "the program zeroed its counts, but not those of the threads that were "
@@ -152,7 +152,7 @@ static const char *find_overcount(const Run *run, const RunProblems *problems)
 static bool has_cost(const Lineage *lineage)
 {
     for (Id i = 0; i < lineage->dumps->count; i++)
-        if (lineage->dumps->items[i].has_cost && !lineage->fates[i].is_void)
+        if (lineage->dumps->items[i].has_cost && !lineage->facts[i].is_dropped)
             return true;
     return false;
 }
@@ -174,28 +174,28 @@ static const char *explain_emptiness(const Run *run)
 }
 
 // What is worth a warning, but makes no figure wrong.
-static void find_oddity(const Run *run, const Lineage *lineage, Error *doubt)
+static void find_harmless_warning(const Run *run, const Lineage *lineage, Error *doubt)
 {
     enum { MANY_DUMPS = 1000 };
     if (!has_cost(lineage))
         error_set(doubt, "nothing was counted: %s", explain_emptiness(run));
-    else if (lineage->problems.idle_dumps >= MANY_DUMPS)
+    else if (lineage->problems.childless_dumps >= MANY_DUMPS)
         error_set(doubt,
                   "%u calls to functions named clone or fork each took a dump; if the program "
                   "has no child processes, --single-process records it faster",
-                  lineage->problems.idle_dumps);
+                  lineage->problems.childless_dumps);
 }
 
 StringList findings_write_notes(const Run *run, const Lineage *lineage, Error *doubt)
 {
     Arena *arena = run->arena;
-    const char *incomplete = find_incompleteness(run, &lineage->problems, doubt);
-    const char *overcount = find_overcount(run, &lineage->problems);
+    const char *incomplete = why_incomplete(run, &lineage->problems, doubt);
+    const char *overcount = why_overcounted(run, &lineage->problems);
     StringList notes = {0};
     if (incomplete)
         VECTOR_PUSH(arena, &notes, arena_printf(arena, NOTE_INCOMPLETE "%s", incomplete));
     else
-        find_oddity(run, lineage, doubt);
+        find_harmless_warning(run, lineage, doubt);
     if (overcount)
         VECTOR_PUSH(arena, &notes, arena_printf(arena, NOTE_OVERCOUNT "%s", overcount));
     if (lineage->dumps->items[0].pid != VECTOR_LAST(lineage->dumps).pid)

@@ -9,7 +9,7 @@
 const char *findings_describe_failure(const Run *run);
 
 // For a run that left no dump.
-void findings_explain_absence(const Run *run, Error *failure);
+void findings_explain_no_dump(const Run *run, Error *failure);
 
 // Sets `doubt` if the user should be warned, and returns the notes for the profile.
 StringList findings_write_notes(const Run *run, const Lineage *lineage, Error *doubt);

@@ -17,14 +17,14 @@ typedef struct {
 static const char LAST_TRIGGER[] = "Program termination";
 
 // For the dumps of one process.
-static void choose_headings(Arena *arena, const Dump *dumps, const DumpFate *fates, uint32_t count,
+static void choose_headings(Arena *arena, const Dump *dumps, const DumpFacts *facts, uint32_t count,
                             bool is_root, Heading *headings)
 {
     // The root is what the user typed. Any other begins as a copy of its parent.
     const char *command = dumps[is_root ? 0 : count - 1].command;
     uint64_t number = 0;
     for (Id i = 0, last = ID_NONE; i < count; i++) {
-        if (dump_is_wanted(dumps[i].cause) && !fates[i].is_void) {
+        if (dump_is_wanted(dumps[i].cause) && !facts[i].is_dropped) {
             number += last == ID_NONE || dumps[last].number != dumps[i].number ||
                       dumps[last].thread >= dumps[i].thread;
             last = i;
@@ -40,7 +40,7 @@ static void choose_headings(Arena *arena, const Dump *dumps, const DumpFate *fat
             *own = next;
         if (!dump_is_wanted(dumps[i].cause))
             headings[i] = *own != ID_NONE ? headings[*own] : end;
-        else if (!fates[i].is_void)
+        else if (!facts[i].is_dropped)
             *own = next = i;
     }
 }
@@ -48,13 +48,13 @@ static void choose_headings(Arena *arena, const Dump *dumps, const DumpFate *fat
 // The user's dump that follows the fork of a process, or of one of its parents; or NULL.
 static const Heading *find_enclosing_dump(const Lineage *lineage, const Heading *headings, Id last)
 {
-    const DumpFate *fates = lineage->fates;
-    Id fork = fates[last].fork;
-    for (Id depth = 0; fork != ID_NONE && !fates[fork].is_void && depth < lineage->images.count;
+    const DumpFacts *facts = lineage->facts;
+    Id fork = facts[last].fork;
+    for (Id depth = 0; fork != ID_NONE && !facts[fork].is_dropped && depth < lineage->images.count;
          depth++) {
         if (headings[fork].is_of_user)
             return &headings[fork];
-        fork = fates[fork].fork;
+        fork = facts[fork].fork;
     }
     return NULL;
 }
@@ -78,7 +78,7 @@ static void add_line(Buffer *profile, const char *key, Text value)
     buffer_add_string(profile, "\n");
 }
 
-static void add_dump(Buffer *profile, Text rest, const Heading *heading, const DumpFate *fate,
+static void add_dump(Buffer *profile, Text rest, const Heading *heading, const DumpFacts *facts,
                      const StringList *notes)
 {
     for (bool in_header = true; in_header && rest.length > 0;) {
@@ -95,9 +95,9 @@ static void add_dump(Buffer *profile, Text rest, const Heading *heading, const D
     }
     for (Id i = 0; i < notes->count; i++)
         add_line(profile, "desc: ", text_of(notes->items[i]));
-    if (fate->is_after_exec)
+    if (facts->is_after_exec)
         add_line(profile, "desc: ", text_of(NOTE_AFTER_EXEC));
-    if (fate->leaves_threads)
+    if (facts->leaves_threads)
         add_line(profile, "desc: ", text_of(NOTE_ONE_THREAD));
     buffer_add(profile, rest);
     // One that was cut off must not run into the next.
@@ -116,7 +116,7 @@ static void add_empty_end(Buffer *profile, Text dump, const Heading *before,
     text_take_until(&rest, '\n');
     add_dump(profile, text_between(dump.bytes, rest.bytes),
              &(Heading){before->number + 1, LAST_TRIGGER, before->command},
-             &(DumpFate){.fork = ID_NONE}, notes);
+             &(DumpFacts){.fork = ID_NONE}, notes);
     add_line(profile, "totals: ", text_of("0"));
 }
 
@@ -131,12 +131,12 @@ static Id end_of_process(const Dumps *dumps, Id first)
 bool gather_dumps(Buffer *profile, const Lineage *lineage, const StringList *notes, Error *error)
 {
     const Dumps *dumps = lineage->dumps;
-    const DumpFate *fates = lineage->fates;
+    const DumpFacts *facts = lineage->facts;
     Arena *arena = profile->arena;
     Heading *headings = ARENA_NEW(arena, Heading, dumps->count);
     for (Id first = 0, end = 0; first < dumps->count; first = end) {
         end = end_of_process(dumps, first);
-        choose_headings(arena, &dumps->items[first], &fates[first], end - first, first == 0,
+        choose_headings(arena, &dumps->items[first], &facts[first], end - first, first == 0,
                         &headings[first]);
     }
     Buffer bytes = {.arena = arena};
@@ -145,12 +145,12 @@ bool gather_dumps(Buffer *profile, const Lineage *lineage, const StringList *not
         borrow_heading(lineage, headings, first, end);
         bytes.length = 0;
         for (Id i = first; i < end; i++) {
-            if (fates[i].is_void)
+            if (facts[i].is_dropped)
                 continue;
             bytes.length = 0;
             if (!file_append(&bytes, dumps->items[i].path, SIZE_MAX, error))
                 return false;
-            add_dump(profile, buffer_text(&bytes), &headings[i], &fates[i], notes);
+            add_dump(profile, buffer_text(&bytes), &headings[i], &facts[i], notes);
         }
         if (headings[first].is_borrowed)
             add_empty_end(profile, buffer_text(&bytes), &headings[first], notes);

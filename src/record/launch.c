@@ -243,8 +243,8 @@ static const char *output_option(Arena *arena, const char *dump_folder)
     return arena_printf(arena, OUTPUT_OPTION "%s/dump.%%p", buffer_text(&folder).bytes);
 }
 
-void launch_spell(Arena *arena, const Recording *recording, const char *dump_folder, int log,
-                  Launch *launch)
+void launch_set_arguments(Arena *arena, const Recording *recording, const char *dump_folder,
+                          int log, Launch *launch)
 {
     const RecordOptions *options = recording->options;
     launch->triggers.of_user = &launch->of_user;

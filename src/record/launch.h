@@ -12,7 +12,7 @@ typedef struct {
     const char *valgrind, *program;
     const char *folder;                // to run it in, or NULL
     StringList command;                // as Valgrind gets it
-    StringList arguments, environment; // after launch_spell, each ends in NULL
+    StringList arguments, environment; // after launch_set_arguments, each ends in NULL
     StringList implied;                // options that Valgrind takes from its files and variable
     StringList of_user; // those that ours do not override, and then those of --valgrind
     Triggers triggers;
@@ -24,8 +24,8 @@ bool launch_plan(Arena *arena, const Recording *recording, Launch *launch, Error
 
 // Fills in the arguments. Valgrind is to write its dumps into a folder, and its log to a
 // descriptor.
-void launch_spell(Arena *arena, const Recording *recording, const char *dump_folder, int log,
-                  Launch *launch);
+void launch_set_arguments(Arena *arena, const Recording *recording, const char *dump_folder,
+                          int log, Launch *launch);
 
 // The value that the user last gave one of these options of Valgrind's, which blanks separate. It
 // is empty if the option takes none, and NULL if none was given.

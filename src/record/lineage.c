@@ -33,7 +33,7 @@ static bool is_crash(int signal)
 static void note_killed(LineageScope scope, uint64_t pid, Lineage *lineage)
 {
     if (pid == scope.root && scope.root_exited && !scope.follows_every_exec) {
-        lineage->problems.lacks_dump = pid;
+        lineage->problems.lost_at_exec = pid;
         return;
     }
     lineage->problems.was_killed = pid;
@@ -49,11 +49,11 @@ static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Line
         const Id id = KEY_TABLE_FIND(&log->pids, &dump->pid);
         lineage->problems.is_cut |= dump->is_cut;
         if (i > 0 && is_other_thread_of(dump, dump - 1))
-            lineage->fates[i].span = lineage->fates[i - 1].span;
+            lineage->facts[i].span = lineage->facts[i - 1].span;
         else if (id != ID_NONE && found[id] < log->processes.items[id].spans.count)
-            lineage->fates[i].span = log->processes.items[id].spans.items[found[id]++];
+            lineage->facts[i].span = log->processes.items[id].spans.items[found[id]++];
         else
-            *(id == ID_NONE ? &lineage->problems.lacks_dump : &lineage->problems.lacks_log) =
+            *(id == ID_NONE ? &lineage->problems.lost_at_exec : &lineage->problems.lacks_log) =
                 dump->pid;
     }
     for (Id id = 0; id < log->processes.count; id++) {
@@ -63,7 +63,7 @@ static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Line
             continue;
         lineage->problems.is_cut |= found[id] < process->spans.count;
         if (process->lost_at_exec)
-            lineage->problems.lacks_dump = pid;
+            lineage->problems.lost_at_exec = pid;
         if (is_crash(process->signal) && pid != scope.root)
             lineage->problems.crashed = pid;
         if ((process->spans.count == 0 || process->open_span.begins_program) &&
@@ -90,14 +90,14 @@ static void find_images(Arena *arena, LineageScope scope, Lineage *lineage)
     for (Id i = 0; i < dumps->count; i++) {
         const Dump *dump = &dumps->items[i];
         const bool is_first = i == 0 || dump[-1].pid != dump->pid;
-        const bool begins_program = lineage->fates[i].span.begins_program;
+        const bool begins_program = lineage->facts[i].span.begins_program;
         if (is_first || (begins_program && !is_other_thread_of(dump, dump - 1)))
             VECTOR_PUSH(arena, &lineage->images,
                         (Image){i, i, ID_NONE, !begins_program && dump->pid != scope.root});
         ASSUME(lineage->images.items);
         Image *image = &VECTOR_LAST(&lineage->images);
         image->end++;
-        image->was_off |= lineage->fates[i].span.was_off;
+        image->was_off |= lineage->facts[i].span.was_off;
         // A thread that starts while instrumentation is off takes no dump, and one before an exec
         // would not show it.
         image->makes_threads |=
@@ -141,7 +141,7 @@ static void find_parent(const RunLog *log, bool *may_fork, const Lineage *lineag
         const Image *parent = &lineage->images.items[id];
         for (Id i = parent->first; i < parent->end; i++) {
             if (may_fork[i] && dumps[i].end == first->start &&
-                lineage->fates[i].span.end <= process->first_moment) {
+                lineage->facts[i].span.end <= process->first_moment) {
                 may_fork[i] = false;
                 child->fork = i;
                 child->parent = parent;
@@ -153,16 +153,16 @@ static void find_parent(const RunLog *log, bool *may_fork, const Lineage *lineag
 
 static void find_forks(Arena *arena, const RunLog *log, Lineage *lineage)
 {
-    bool *is_idle = find_fork_dumps(arena, lineage);
+    bool *is_childless = find_fork_dumps(arena, lineage);
     for (Id id = 0; id < lineage->images.count; id++)
-        find_parent(log, is_idle, lineage, &lineage->images.items[id]);
+        find_parent(log, is_childless, lineage, &lineage->images.items[id]);
     for (Id id = 0; id < lineage->images.count; id++) {
         Image *image = &lineage->images.items[id];
         for (Id i = image->first; i < image->end; i++) {
             const Dump *dump = &lineage->dumps->items[i];
-            lineage->problems.idle_dumps += is_idle[i] || dump->cause == DUMP_BY_CHANCE;
-            image->makes_threads |= is_idle[i] && dump->cause == DUMP_AT_CLONE;
-            if (is_idle[i] && dump->cause == DUMP_AT_SURE_FORK)
+            lineage->problems.childless_dumps += is_childless[i] || dump->cause == DUMP_BY_CHANCE;
+            image->makes_threads |= is_childless[i] && dump->cause == DUMP_AT_CLONE;
+            if (is_childless[i] && dump->cause == DUMP_AT_SURE_FORK)
                 lineage->problems.lost_child = dump->pid;
         }
     }
@@ -180,11 +180,11 @@ static bool may_inherit_cost(const Lineage *lineage, const Dump *first, const Lo
     for (const Image *image = images; image < end; image++) {
         if (knows_parent
                 ? dumps[image->first].pid != child->parent
-                : image->is_copy && lineage->fates[image->end - 1].span.end < child->first_moment)
+                : image->is_copy && lineage->facts[image->end - 1].span.end < child->first_moment)
             continue;
         for (Id i = image->first; i < image->end; i++)
             if (dumps[i].start == first->start && dumps[i].has_cost &&
-                lineage->fates[i].span.counts_from < child->first_moment &&
+                lineage->facts[i].span.counts_from < child->first_moment &&
                 string_equal(dumps[i].command, first->command))
                 return true;
     }
@@ -196,7 +196,7 @@ static bool is_pure_copy(const Lineage *lineage, const Dump *first)
 {
     for (Id i = 0; i < lineage->dumps->count && first->start != first->end; i++) {
         const Dump *dump = &lineage->dumps->items[i];
-        const Span *span = &lineage->fates[i].span;
+        const Span *span = &lineage->facts[i].span;
         if (dump->start == first->start && dump->end == first->end && span->was_off &&
             span->counts_from != NEVER && string_equal(dump->command, first->command))
             return true;
@@ -205,16 +205,16 @@ static bool is_pure_copy(const Lineage *lineage, const Dump *first)
 }
 
 // For a child that no dump came before.
-static void settle_inheritance(const RunLog *log, const Image *image, Lineage *lineage)
+static void check_inherited_cost(const RunLog *log, const Image *image, Lineage *lineage)
 {
     const Dump *first = &lineage->dumps->items[image->first];
     const LoggedProcess *process = log_find(log, first->pid);
-    const Span *span = &lineage->fates[image->first].span;
+    const Span *span = &lineage->facts[image->first].span;
     if (!process || span->was_zeroed)
         return;
     if (span->counts_from == NEVER && (process->was_forked_off || is_pure_copy(lineage, first))) {
-        for (Id i = image->first; i < image->end && lineage->fates[i].span.end == span->end; i++)
-            lineage->fates[i].is_void = true;
+        for (Id i = image->first; i < image->end && lineage->facts[i].span.end == span->end; i++)
+            lineage->facts[i].is_dropped = true;
     } else if (!process->was_forked_off || may_inherit_cost(lineage, first, process)) {
         lineage->problems.repeats_cost = first->pid;
     }
@@ -226,27 +226,27 @@ static void settle_inheritance(const RunLog *log, const Image *image, Lineage *l
 static void inherit(Image *image, uint32_t count)
 {
     for (const Image *parent = image->parent; parent && count-- > 0; parent = parent->parent) {
-        image->has_stale_threads |= parent->makes_threads;
+        image->has_copied_threads |= parent->makes_threads;
         image->is_after_exec |= parent->is_after_exec;
     }
 }
 
-static void settle_threads(const Image *image, Lineage *lineage)
+static void drop_copied_threads(const Image *image, Lineage *lineage)
 {
     const Dump *dumps = lineage->dumps->items, *last = &dumps[image->end - 1];
     if (image->makes_threads && last->cause == DUMP_AT_EXEC)
         lineage->problems.lacks_threads = last->pid;
     // A new thread takes over the number of one that is gone, and its counters.
-    if (image->has_stale_threads && image->makes_threads)
+    if (image->has_copied_threads && image->makes_threads)
         lineage->problems.repeats_thread = last->pid;
     for (Id i = image->first; i < image->end && image->fork != ID_NONE; i++)
-        lineage->fates[i].is_void =
+        lineage->facts[i].is_dropped =
             !image->makes_threads && dumps[i].thread != dumps[image->fork].thread;
 }
 
 Lineage lineage_trace(Arena *arena, const Dumps *dumps, const RunLog *log, LineageScope scope)
 {
-    Lineage lineage = {dumps, ARENA_NEW(arena, DumpFate, dumps->count)};
+    Lineage lineage = {dumps, ARENA_NEW(arena, DumpFacts, dumps->count)};
     find_spans(arena, log, scope, &lineage);
     find_killed(scope, &lineage);
     find_images(arena, scope, &lineage);
@@ -256,13 +256,13 @@ Lineage lineage_trace(Arena *arena, const Dumps *dumps, const RunLog *log, Linea
         inherit(image, lineage.images.count);
         for (Id i = image->first; i < image->end; i++) {
             const bool goes_on = i > 0 && dumps->items[i - 1].pid == dumps->items[i].pid;
-            lineage.fates[i].fork = goes_on ? lineage.fates[i - 1].fork : image->fork;
-            lineage.fates[i].is_after_exec = image->is_after_exec;
+            lineage.facts[i].fork = goes_on ? lineage.facts[i - 1].fork : image->fork;
+            lineage.facts[i].is_after_exec = image->is_after_exec;
         }
         if (image->is_copy && image->fork == ID_NONE)
-            settle_inheritance(log, image, &lineage);
+            check_inherited_cost(log, image, &lineage);
         if (dumps->items[image->first].thread != 0)
-            settle_threads(image, &lineage);
+            drop_copied_threads(image, &lineage);
     }
     return lineage;
 }

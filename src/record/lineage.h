@@ -9,10 +9,10 @@
 typedef struct {
     Span span;           // as the log has it
     Id fork;             // the dump after which its process was forked, or ID_NONE
-    bool is_void;        // another dump has that cost too, or the program zeroed it afterwards
+    bool is_dropped;     // another dump has that cost too, or the program zeroed it afterwards
     bool is_after_exec;  // as its Image is
     bool leaves_threads; // the user asked for it while other threads ran, which are not in it
-} DumpFate;
+} DumpFacts;
 
 // The dumps that one process made of one program.
 typedef struct Image {
@@ -21,7 +21,7 @@ typedef struct Image {
     bool is_copy; // it began by a fork
     bool was_off; // instrumentation, at some time
     bool makes_threads;
-    bool has_stale_threads;
+    bool has_copied_threads;
     bool is_after_exec;         // it is not the program that the user named, nor a copy of that
     const struct Image *parent; // which made the dump `fork`
 } Image;
@@ -34,19 +34,19 @@ typedef struct {
     uint64_t lost_child;     // it forked one that made no dump at all
     uint64_t repeats_cost;   // it may have some of its parent's
     uint64_t repeats_thread; // it may have that of its parent's other threads
-    uint64_t lacks_dump;     // one was not made before an exec
+    uint64_t lost_at_exec;   // one was not made before an exec
     uint64_t lacks_log;      // Valgrind's log is silent on its dumps
     uint64_t lacks_threads;  // it had several, and only one was dumped before its exec
     uint64_t keeps_zeroed;   // it zeroed its counts, but not those of threads that were running
 
     bool root_was_killed;
-    bool is_cut;         // Valgrind could not write some dump whole
-    uint32_t idle_dumps; // made before a fork or a clone of which no process came
+    bool is_cut;              // Valgrind could not write some dump whole
+    uint32_t childless_dumps; // made before a fork or a clone of which no process came
 } RunProblems;
 
 typedef struct {
     const Dumps *dumps;
-    DumpFate *fates; // for each dump
+    DumpFacts *facts; // for each dump
     VECTOR(Image) images;
     RunProblems problems;
 } Lineage;

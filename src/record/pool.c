@@ -130,7 +130,7 @@ static void finish(Arena *arena, Slot *slot)
 }
 
 // Waits for something to happen, and returns how many workers have ended.
-static unsigned attend(Arena *arena, Slot *slots, struct pollfd *waits, unsigned jobs)
+static unsigned wait_for_workers(Arena *arena, Slot *slots, struct pollfd *waits, unsigned jobs)
 {
     const int sent = interrupt_take_sent();
     for (size_t i = 0; i < jobs; i++) {
@@ -175,7 +175,7 @@ void recordings_run(Arena *arena, const Recording *recordings, uint32_t count, u
             watcher->progress(watcher->context, results);
         unsigned ended = 0;
         while (running > 0 && ended == 0)
-            ended = attend(arena, slots, waits, jobs);
+            ended = wait_for_workers(arena, slots, waits, jobs);
         running -= ended;
     }
 }

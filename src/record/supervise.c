@@ -19,7 +19,7 @@ enum {
     TICK_MS = 10,
     SECOND = 1000 / TICK_MS,
     NOTICE_AFTER = 2 * SECOND,
-    UNATTENDED_PATIENCE = 10 * SECOND,
+    LEFT_OVER_AFTER = 10 * SECOND,
     RELAY_AFTER = 2 * SECOND,
     TERMINATE_AFTER = 1 * SECOND,
     KILL_AFTER = 5 * SECOND,
@@ -113,11 +113,11 @@ _Noreturn static void become_valgrind(const Run *run, Reserved reserved, int log
 static bool start_valgrind(Run *run, int log, Error *error)
 {
     const Reserved reserved = reserve_descriptors();
-    launch_spell(run->arena, run->recording,
-                 run->folder.is_shared
-                     ? arena_printf(run->arena, OWN_DESCRIPTORS "/%d", reserved.inbox)
-                     : run->folder.inbox,
-                 reserved.log, &run->launch);
+    launch_set_arguments(run->arena, run->recording,
+                         run->folder.is_shared
+                             ? arena_printf(run->arena, OWN_DESCRIPTORS "/%d", reserved.inbox)
+                             : run->folder.inbox,
+                         reserved.log, &run->launch);
     const int highest = highest_descriptor(run->arena);
     descendants_adopt();
     // A signal that comes before the child has dropped our handlers must still end it.
@@ -155,7 +155,7 @@ static bool take_log(Run *run, int *log, int wait_ms)
         run->log.processes.items[i].parent =
             descendants_find_parent(&arena, run->log.pids.items[i]);
     if (run->log.programs > programs)
-        dumps_secure(&run->folder);
+        dumps_move_aside(&run->folder);
     write_all(STDERR_FILENO, &shown);
     arena_free(&arena);
     return true;
@@ -166,7 +166,7 @@ static void pass_tick(Run *run, int *log)
     for (uint64_t now = clock_milliseconds(), end = now + TICK_MS; now < end;
          now = clock_milliseconds())
         take_log(run, log, (int)(end - now));
-    dumps_secure(&run->folder);
+    dumps_move_aside(&run->folder);
 }
 
 // ---- The wait
@@ -226,7 +226,7 @@ static void note_stop(Run *run, bool applies, Stop stop)
     }
 }
 
-// A program that someone attends to may take Ctrl-C as it likes, and go on.
+// A program that the user records by hand may catch Ctrl-C and go on.
 static void wait_for_all(Run *run, int *log)
 {
     const Recording *recording = run->recording;
@@ -239,7 +239,7 @@ static void wait_for_all(Run *run, int *log)
         since_end += !root_runs;
         const bool is_orphan = getppid() != parent;
         const bool is_late = (clock_milliseconds() - start) / 1000 >= timeout;
-        const bool is_left_over = recording->is_unattended && since_end > UNATTENDED_PATIENCE;
+        const bool is_left_over = recording->is_unattended && since_end > LEFT_OVER_AFTER;
         note_stop(run, is_orphan || interrupt_seen() != 0, STOPPED_BY_SIGNAL);
         note_stop(run, is_late, STOPPED_BY_TIMEOUT);
         note_stop(run, is_left_over, STOPPED_AS_LEFT_OVER);
@@ -258,7 +258,7 @@ static void wait_for_all(Run *run, int *log)
     note_stop(run, interrupt_seen() != 0, STOPPED_BY_SIGNAL);
     while (stopping < GIVE_UP_AFTER && take_log(run, log, 0))
         continue;
-    dumps_secure(&run->folder);
+    dumps_move_aside(&run->folder);
 }
 
 bool supervise(Run *run, Error *error)

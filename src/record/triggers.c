@@ -51,7 +51,7 @@ static bool user_names_one_with(const Triggers *triggers, char initial)
     return false;
 }
 
-static const char *spell_option(Arena *arena, const Triggers *triggers, const Trigger *trigger)
+static const char *trigger_option(Arena *arena, const Triggers *triggers, const Trigger *trigger)
 {
     const char *function = trigger->function;
     if (!user_names_one_with(triggers, function[0]))
@@ -93,7 +93,7 @@ void triggers_choose(Arena *arena, Triggers *triggers, bool with_thread_ends)
 {
     for (size_t i = 0; i < COUNT_OF(TRIGGERS); i++)
         if (with_thread_ends || TRIGGERS[i].cause != DUMP_AT_THREAD_END)
-            VECTOR_PUSH(arena, &triggers->options, spell_option(arena, triggers, &TRIGGERS[i]));
+            VECTOR_PUSH(arena, &triggers->options, trigger_option(arena, triggers, &TRIGGERS[i]));
     triggers->musl_vfork = find_musl_vfork(arena);
     if (triggers->musl_vfork)
         VECTOR_PUSH(arena, &triggers->options, triggers->musl_vfork);

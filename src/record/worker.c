@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 
 // A long recording must not be lost to a full disk, if any other has room.
-static void rescue(const Run *run, Writer *profile, Error *failure)
+static void save_elsewhere(const Run *run, Writer *profile, Error *failure)
 {
     Error ignored;
     const char *path = arena_printf(run->arena, "%s.out", run->folder.scratch);
@@ -25,13 +25,13 @@ static void save(const Run *run, Writer *profile, RecordOutcome *outcome)
         writer_save(profile, recording->output, &outcome->failure) &&
         (!recording->copy || writer_save(profile, recording->copy, &outcome->failure));
     if (!outcome->is_saved)
-        rescue(run, profile, &outcome->failure);
+        save_elsewhere(run, profile, &outcome->failure);
     else if (failure)
         error_set(&outcome->failure, "%s %s", recording->command.items[0], failure);
 }
 
 // What Valgrind could not finish must not take the place of an earlier profile.
-static void save_remains(const Run *run, bool is_cut, Writer *profile, Error *failure)
+static void save_partial(const Run *run, bool is_cut, Writer *profile, Error *failure)
 {
     Arena *arena = run->arena;
     const Recording *recording = run->recording;
@@ -50,7 +50,7 @@ static void save_remains(const Run *run, bool is_cut, Writer *profile, Error *fa
               advice ? arena_printf(arena, "; %s", advice) : "");
 }
 
-static void conclude(const Run *run, Dumps *dumps, RecordOutcome *outcome)
+static void make_profile(const Run *run, Dumps *dumps, RecordOutcome *outcome)
 {
     const LineageScope scope = {(uint64_t)run->pid, run->launch.follows_every_exec,
                                 WIFEXITED(run->status), run->recording->options->single_process};
@@ -58,7 +58,7 @@ static void conclude(const Run *run, Dumps *dumps, RecordOutcome *outcome)
     while (scope.has_only_root && dumps->count > 0 && VECTOR_LAST(dumps).pid != scope.root)
         dumps->count--;
     if (dumps->count == 0) {
-        findings_explain_absence(run, &outcome->failure);
+        findings_explain_no_dump(run, &outcome->failure);
         return;
     }
     Lineage lineage = lineage_trace(run->arena, dumps, &run->log, scope);
@@ -68,7 +68,7 @@ static void conclude(const Run *run, Dumps *dumps, RecordOutcome *outcome)
     if (!gather_dumps(&profile.buffer, &lineage, &notes, &outcome->failure))
         return;
     if (lineage.problems.is_cut || lineage.problems.root_was_killed)
-        save_remains(run, lineage.problems.is_cut, &profile, &outcome->failure);
+        save_partial(run, lineage.problems.is_cut, &profile, &outcome->failure);
     else
         save(run, &profile, outcome);
 }
@@ -83,6 +83,6 @@ void worker_record(Arena *arena, const Recording *recording, const RecordWatcher
         return;
     if (launch_plan(arena, recording, &run.launch, error) && supervise(&run, error) &&
         dumps_read(arena, &run.folder, &run.launch.triggers, (uint64_t)run.pid, &dumps, error))
-        conclude(&run, &dumps, outcome);
+        make_profile(&run, &dumps, outcome);
     dump_folder_remove(arena, &run.folder);
 }

@@ -1,9 +1,9 @@
 // Under plain Valgrind, CALLGRIND_ZERO_STATS drops all that the process has counted since the
-// user's last dump. Here it cannot reach what our own dumps have saved, so those are made void:
+// user's last dump. Here it cannot reach what our own dumps have saved, so those are dropped:
 //
 //     dump 1   the user's
-//     dump 2   before pthread_create    void
-//     dump 3   at that thread's end     void
+//     dump 2   before pthread_create    dropped
+//     dump 3   at that thread's end     dropped
 //              CALLGRIND_ZERO_STATS
 //     dump 4   at the program's end
 //
@@ -46,13 +46,13 @@ static void follow_threads(Arena *arena, const Dump *dump, Threads *threads)
     VECTOR_PUSH(arena, &threads->ends, (ThreadEnd){dump->thread, dump->trigger});
 }
 
-static void void_saved_costs(Lineage *lineage, Id next)
+static void drop_saved_costs(Lineage *lineage, Id next)
 {
     const Dump *dumps = lineage->dumps->items;
     for (Id i = next;
          i-- > 0 && dumps[i].pid == dumps[next].pid && !dump_is_wanted(dumps[i].cause);) {
-        lineage->fates[i].is_void = true;
-        if (lineage->fates[i].span.was_zeroed) // and so are all before it
+        lineage->facts[i].is_dropped = true;
+        if (lineage->facts[i].span.was_zeroed) // and so are all before it
             break;
     }
 }
@@ -61,7 +61,7 @@ static bool has_several_threads(const Lineage *lineage, const Image *image)
 {
     const Dump *dumps = lineage->dumps->items;
     for (Id i = image->first; i < image->end; i++)
-        if (!lineage->fates[i].is_void && dumps[i].has_cost &&
+        if (!lineage->facts[i].is_dropped && dumps[i].has_cost &&
             dumps[i].thread != dumps[image->first].thread)
             return true;
     return false;
@@ -73,19 +73,19 @@ static void follow_image(Arena *arena, const Image *image, bool sees_every_threa
     Threads threads = {0};
     for (Id i = image->first; i < image->end; i++) {
         const Dump *dump = &lineage->dumps->items[i];
-        DumpFate *fate = &lineage->fates[i];
+        DumpFacts *facts = &lineage->facts[i];
         const bool others_run =
             has_threads && (threads.running > 0 || !sees_every_thread || !image->makes_threads);
-        if (fate->span.was_zeroed) {
-            void_saved_costs(lineage, i);
+        if (facts->span.was_zeroed) {
+            drop_saved_costs(lineage, i);
             threads.zeroed_ends = threads.ends.count;
-            if (others_run && fate->span.zeroed_late)
+            if (others_run && facts->span.zeroed_late)
                 lineage->problems.keeps_zeroed = dump->pid;
         }
-        fate->leaves_threads = others_run && dump->cause == DUMP_OF_USER;
+        facts->leaves_threads = others_run && dump->cause == DUMP_OF_USER;
         // A thread runs a few more instructions after the dump at its end.
-        fate->is_void |= dump->cause == DUMP_AT_END && dump->thread > 1 &&
-                         find_end(&threads, dump->thread) < threads.zeroed_ends;
+        facts->is_dropped |= dump->cause == DUMP_AT_END && dump->thread > 1 &&
+                             find_end(&threads, dump->thread) < threads.zeroed_ends;
         follow_threads(arena, dump, &threads);
     }
 }

@@ -23,7 +23,7 @@ typedef struct {
     Writer *out;
     const Profile *profile;
     const MergeHeading *heading;
-    bool addresses, is_compact;
+    bool has_addresses, is_compact;
     NameIds objects, files, functions;
     NameId object; // the last written
 } Merger;
@@ -86,7 +86,7 @@ static const char *brief_name(const Merger *merger, FunctionId id)
 
 static void write_position(const Merger *merger, Position position)
 {
-    if (merger->addresses) {
+    if (merger->has_addresses) {
         write_number(merger->out, number_hex(position.address));
         write_char(merger->out, ' ');
     }
@@ -124,8 +124,7 @@ static void write_function(Merger *merger, FunctionId id)
     write_name(merger, "fn=", &merger->functions, function->name);
 }
 
-// `caller` goes into a comment, near enough to the cost for a hunk of a diff to show it; or is
-// NULL.
+// Unless it is NULL, `caller` goes into a comment, near enough to the cost for a diff to show it.
 static void write_call(Merger *merger, const char *caller, NameId file, FunctionId id, Cost count,
                        Position target)
 {
@@ -370,7 +369,7 @@ static void write_header(const Merger *merger)
     write_note(out, heading->label, "Trigger: Client Request: ", heading->label);
     write_note(out, heading->suite, NOTE_SUITE, heading->suite);
     write_notes(merger);
-    write_format(out, "\npositions: %sline\n", merger->addresses ? "instr " : "");
+    write_format(out, "\npositions: %sline\n", merger->has_addresses ? "instr " : "");
     for (Id i = 0; i < profile->definitions.count; i++) {
         const EventDefinition definition = profile->definitions.items[i];
         write_format(out, "event: %s%s%s%s%s\n",
@@ -390,17 +389,13 @@ void merge_write(Writer *out, const Profile *profile, const MergeHeading *headin
 {
     Arena *arena = &(Arena){0};
     const uint32_t names = names_count(&profile->names);
-    Merger merger = {arena,
-                     out,
-                     profile,
-                     heading,
-                     profile->contents.has_addresses && profile->keep & KEEP_INSTRUCTIONS &&
-                         !profile_has_stacks(profile),
-                     !(profile->keep & KEEP_LINES),
-                     {arena_ids(arena, names)},
-                     {arena_ids(arena, names)},
-                     {arena_ids(arena, names)},
-                     NAME_EMPTY};
+    Merger merger = {arena, out, profile, heading, .object = NAME_EMPTY};
+    merger.has_addresses = profile->contents.has_addresses && profile->keep & KEEP_INSTRUCTIONS &&
+                           !profile_has_stacks(profile);
+    merger.is_compact = !(profile->keep & KEEP_LINES);
+    merger.objects.id_of = arena_ids(arena, names);
+    merger.files.id_of = arena_ids(arena, names);
+    merger.functions.id_of = arena_ids(arena, names);
     write_header(&merger);
     if (profile_has_stacks(profile))
         write_stacks(&merger);

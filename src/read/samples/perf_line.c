@@ -233,7 +233,7 @@ bool perf_parse_head(Text line, unsigned usual, PerfHead *head)
     return true;
 }
 
-bool perf_head_is_evident(const PerfHead *head)
+bool perf_head_is_certain(const PerfHead *head)
 {
     return has_fields(head, PERF_THREAD | PERF_TIME) || has_fields(head, PERF_TIME | PERF_EVENT) ||
            has_fields(head, PERF_THREAD | PERF_EVENT) || has_fields(head, PERF_PERIOD | PERF_EVENT);

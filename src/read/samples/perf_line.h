@@ -40,7 +40,7 @@ typedef struct {
 bool perf_parse_head(Text line, unsigned usual, PerfHead *head);
 
 // Whether the fields are enough to tell the line from a stray message.
-bool perf_head_is_evident(const PerfHead *head);
+bool perf_head_is_certain(const PerfHead *head);
 
 // The frame that follows the head in a recording without stacks.
 bool perf_head_frame(const PerfHead *head, PerfFrame *frame);
