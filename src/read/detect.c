@@ -49,8 +49,10 @@ static bool is_program(Text sample)
 
 static const char *binary_complaint(Text sample)
 {
+    // Text may start so too: "gmond" is the name of a program.
     for (size_t i = 0; i < COUNT_OF(BINARY_STARTS); i++)
-        if (text_starts_with(sample, BINARY_STARTS[i].mark))
+        if (text_starts_with(sample, BINARY_STARTS[i].mark) &&
+            memchr(sample.bytes, '\0', sample.length))
             return BINARY_STARTS[i].complaint;
     if (is_pprof(sample))
         return "a pprof protobuf; convert it with: go tool pprof -callgrind "
@@ -180,7 +182,9 @@ Detection detect_format(Text sample)
     const bool surely_profile = survey.has_time_unit || survey.marked || whole_header;
     if (survey.has_memcheck && !surely_profile)
         return (Detection){FILE_MEMCHECK, .certain = true};
-    if (survey.header && (surely_profile || survey.header == sample.bytes))
+    // A stack such as "thread:main;f 3" starts like a header.
+    const bool mostly_stacks = 2 * survey.deep_stacks > survey.content;
+    if (survey.header && (surely_profile || (survey.header == sample.bytes && !mostly_stacks)))
         return (Detection){survey.has_time_unit ? FILE_MASSIF : FILE_CALLGRIND,
                            survey.has_time_unit || survey.marked || survey.has_events,
                            (size_t)(survey.header - sample.bytes), survey.lines_before_header,

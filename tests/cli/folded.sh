@@ -25,6 +25,15 @@ test_a_name_may_start_with_a_hash() {
     expect_self Samples 'f 8 #private 4 #<Class:A b> 2' p
 }
 
+test_the_first_name_may_start_like_another_format() {
+    for name in gmond thread:main pid:12 event:loop; do
+        lines "$name;f 3" "$name;g 2" "$name 1" >p
+        expect_self Samples "f 3 g 2 $name 1" p
+    done
+    printf 'gmon\1\0\0\0' >gmon.out
+    refuses 'gprof data' callsift total gmon.out
+}
+
 test_comments_may_end_in_a_number() {
     lines '# rate;hz 99' '#total samples 100' '##section 2' '#date 2001-02-03' '# 1' '// a;b 7' 'a;f 1' >p
     expect_self Samples 'f 1' p

@@ -175,6 +175,13 @@ e|???|
 END
 }
 
+test_a_path_may_have_a_colon_before_a_digit() {
+    massif_header >p.out
+    snapshot 0 5 peak "n1: 5 $ALLOCATORS" ' n0: 5 0x1: f (/pkg-1:2.3/a.c:12)' >>p.out
+    succeeds callsift top --by=line --format=csv p.out
+    expect_line /pkg-1:2.3/a.c,12,f,5
+}
+
 test_the_snapshots_of_an_xtree_are_events() {
     cp "$DATA/heap/xtree-full.ms" p.ms
     expect_totals '333 1 15605 5 15272 4' curB,curBk,totB,totBk,totFdB,totFdBk p.ms
