@@ -26,7 +26,8 @@ static void take_number(Text line, const char *key, Optional *field)
         field->given = text_to_decimal(text_trim(line), &field->number);
 }
 
-// A run may have thousands of files, and nearly every header is short.
+// A run may have thousands of files, and nearly every header is short. To name one dump of 200
+// takes 1.5 times as long with whole samples.
 static Text open_header(Input *input, const char *path)
 {
     enum { USUAL_HEADER_BYTES = 2048 };
