@@ -87,6 +87,18 @@ test_no_layer_calls_upward() {
     done
 }
 
+# tsort names the files of each circle.
+test_no_files_call_each_other_in_a_circle() {
+    need nm tsort
+    (cd "$ROOT" && find src -name '*.c') | while read -r source; do
+        nm -P "$BUILD/${source%.c}.o" | sed "s|^|$source |"
+    done >all
+    awk 'NR == FNR { if ($3 ~ /^[TDRB]$/) defined_in[$2] = $1; next }
+        $3 == "U" && $2 in defined_in { print $1, defined_in[$2] }' all all | sort -u >calls
+    expect_line 'src/read/load.c src/read/loader.c' calls
+    succeeds tsort calls
+}
+
 test_views_know_nothing_of_options_styles_or_writers() {
     for command in annotate top calls list diff flame graph; do
         callsift $command --help | sed -n 's/^  \(-., \)\{0,1\}\(--[a-z-]*\).*/\2/p'
