@@ -56,6 +56,8 @@ void memory_prefer_huge_pages(void)
     const size_t gap = HUGE_PAGE - (uintptr_t)stretch % HUGE_PAGE;
     (void)madvise(stretch + gap, STRETCH - HUGE_PAGE, MADV_HUGEPAGE);
     lead = realloc(stretch, gap);
+    if (!lead)
+        memory_exhausted();
 #endif
 }
 

@@ -5,125 +5,6 @@
 
 enum { CONTROL_U = 0x15, DEFAULT_WIDTH = 80, DEFAULT_HEIGHT = 24 };
 
-void browser_say(Browser *browser, const char *message)
-{
-    error_set(&browser->message, "%s", message);
-}
-
-static ViewKey key_of(const Browser *browser, Slice slice)
-{
-    return (ViewKey){slice, &browser->step->filter, browser->mine, browser->event};
-}
-
-static bool has_base(const Browser *browser)
-{
-    return browser->options.sources[OLD].paths.count > 0;
-}
-
-// On failure the message says why. A comparison has no use for what a view only wants.
-static Cached *get_cached(Browser *browser, Slice slice, unsigned needs, unsigned wants)
-{
-    const ViewKey key = key_of(browser, slice);
-    Cached *cached = wants != 0 && !has_base(browser)
-                         ? cache_get(browser->cache, &key, needs | wants, &browser->message)
-                         : NULL;
-    return cached ? cached : cache_get(browser->cache, &key, needs, &browser->message);
-}
-
-static void reset_choices(Browser *browser)
-{
-    browser->step = &browser->first;
-    browser->mine = browser->first.filter.mine;
-    browser->event = NULL;
-}
-
-static bool prepare(Browser *browser, Page *page)
-{
-    // What could not be had is not tried again with each key.
-    Cached *cached = get_cached(browser, page->slice, page->kind->needs,
-                                page->is_placed ? 0 : page->kind->wants);
-    if (!cached)
-        return false;
-    page->area.screen = &browser->screen;
-    page_refresh(page, cached);
-    return true;
-}
-
-static void pop(Browser *browser)
-{
-    page_free(&browser->pages[--browser->page_count]);
-    browser->is_typing = false;
-}
-
-// A page that can no longer be had gives way to the one before it. The first page always can, as it
-// was at the start.
-Page *browser_page(Browser *browser)
-{
-    while (!prepare(browser, &browser->pages[browser->page_count - 1])) {
-        if (browser->page_count > 1)
-            pop(browser);
-        else
-            reset_choices(browser);
-    }
-    return &browser->pages[browser->page_count - 1];
-}
-
-Page browser_draft(const Browser *browser, const PageKind *kind)
-{
-    const Optional rows = browser->options.common->rows;
-    const Page *present = &browser->pages[MAX(browser->page_count, 1) - 1];
-    return (Page){kind,
-                  present->slice,
-                  .inclusive = present->inclusive,
-                  .zoom = ID_NONE,
-                  .chosen = ID_NONE,
-                  .short_names = browser->options.short_names,
-                  .row_limit =
-                      rows.number > 0 ? (uint32_t)MIN(rows.number, UINT32_MAX) : UINT32_MAX};
-}
-
-void browser_push(Browser *browser, const Page *page, const Entry *subject)
-{
-    Page fresh = *page;
-    if (subject)
-        bookmark_set(&fresh.subject, subject);
-    if (browser->page_count == MOST_PAGES) {
-        page_free(&browser->pages[1]);
-        memmove(&browser->pages[1], &browser->pages[2], (--browser->page_count - 1) * sizeof(Page));
-    }
-    if (browser->page_count >= 2)
-        page_slim(&browser->pages[browser->page_count - 2]);
-    browser->pages[browser->page_count++] = fresh;
-}
-
-void browser_visit(Browser *browser, const PageKind *kind, const Entry *subject)
-{
-    const Page page = browser_draft(browser, kind);
-    if (kind->has_subject && !(subject && subject->graph &&
-                               call_graph_identity(subject->graph, subject->node)->name != ID_NONE))
-        browser_say(browser, "Select a function first.");
-    else
-        browser_push(browser, &page, subject);
-}
-
-// Keeps the choices only if they can be shown.
-static void choose(Browser *browser, const Step *step, bool mine, const char *event)
-{
-    const ViewKey key = {browser->pages[browser->page_count - 1].slice, &step->filter, mine, event};
-    if (!cache_get(browser->cache, &key, 0, &browser->message))
-        return;
-    browser->step = step;
-    browser->mine = mine;
-    browser->event = event;
-}
-
-void browser_choose_event(Browser *browser, const char *event)
-{
-    const char *kept = names_string(&browser->events, names_add(&browser->events, text_of(event)));
-    pop(browser);
-    choose(browser, browser->step, browser->mine, kept);
-}
-
 Browser *browser_open(Arena *arena, const Host *host, const BrowseOptions *options,
                       Warnings *warnings, Error *error)
 {
@@ -132,21 +13,21 @@ Browser *browser_open(Arena *arena, const Host *host, const BrowseOptions *optio
     browser->cache = ARENA_NEW(&browser->arena, ResultCache, 1);
     *browser->cache = (ResultCache){host, &browser->options, warnings};
     browser->first.filter = options->common->filter;
-    reset_choices(browser);
+    browser_reset_choices(browser);
     names_init(&browser->events, &browser->arena);
     screen_reset(&browser->screen, DEFAULT_WIDTH, DEFAULT_HEIGHT);
     const GroupBy by = (GroupBy)options->top->by;
     const PageKind *kind = by == BY_LINE ? &LINES_PAGE : &FUNCTIONS_PAGE;
     if (by >= BY_PART)
         kind = &PARTS_PAGE;
-    else if (has_base(browser) && by == BY_FUNCTION)
+    else if (browser_has_base(browser) && by == BY_FUNCTION)
         kind = &CAUSES_PAGE;
     Page first = browser_draft(browser, kind);
     first.by = by;
     first.inclusive = options->top->inclusive;
     browser_push(browser, &first, NULL);
     if (files_open(arena, &browser->cache->files, options->sources, warnings, &browser->message) &&
-        prepare(browser, &browser->pages[0]))
+        browser_prepare(browser, &browser->pages[0]))
         return browser;
     *error = browser->message;
     browser_close(browser);
@@ -156,7 +37,7 @@ Browser *browser_open(Arena *arena, const Host *host, const BrowseOptions *optio
 void browser_close(Browser *browser)
 {
     while (browser->page_count > 0)
-        pop(browser);
+        browser_pop(browser);
     cache_free(browser->cache);
     files_close(&browser->cache->files);
     patterns_free(&browser->hidden);
@@ -221,7 +102,7 @@ static void go_back(Browser *browser, Page *page)
         page->filter[0] = '\0';
         page_arrange(page);
     } else if (browser->page_count > 1) {
-        pop(browser);
+        browser_pop(browser);
     }
 }
 
@@ -231,8 +112,9 @@ static void edit(Browser *browser, const Page *page)
     const Bookmark *function = row.graph ? &page->selected : &page->subject;
     const char *file = row.file;
     uint64_t line = row.position.line;
-    Cached *cached = file ? page->cached
-                          : get_cached(browser, page->slice, SOURCE_PAGE.needs, SOURCE_PAGE.wants);
+    Cached *cached =
+        file ? page->cached
+             : browser_cached(browser, page->slice, SOURCE_PAGE.needs, SOURCE_PAGE.wants);
     if (!cached)
         return;
     Arena arena = {0};
@@ -308,13 +190,13 @@ static void narrow(Browser *browser, const Page *page, int code)
         *(code == 'z' ? &step->filter.root : &step->filter.leaf) =
             name_uniquely(&browser->arena, row.graph, row.node);
     if (code != 'h' || add_hidden(browser, &step->filter, call_graph_name(row.graph, row.node)))
-        choose(browser, step, browser->mine, browser->event);
+        browser_choose(browser, step, browser->mine, browser->event);
 }
 
 static void undo(Browser *browser)
 {
     if (browser->step->before)
-        choose(browser, browser->step->before, browser->mine, browser->event);
+        browser_choose(browser, browser->step->before, browser->mine, browser->event);
     else
         browser_say(browser, "There is no focus or hiding to take back.");
 }
@@ -386,7 +268,7 @@ static void press_anywhere(Browser *browser, Page *page, Key key)
         start_typing(browser, page);
         break;
     case 'm':
-        choose(browser, browser->step, !browser->mine, browser->event);
+        browser_choose(browser, browser->step, !browser->mine, browser->event);
         break;
     case 'z':
     case 'Z':
@@ -464,7 +346,7 @@ bool browser_press(Browser *browser, Key key)
     if (page->kind->is_aside && key.code != '/' && key.code != KEY_ESCAPE &&
         key.code != KEY_BACKSPACE) {
         const PageKind *aside = page->kind;
-        pop(browser);
+        browser_pop(browser);
         if (key.code == KEY_ENTER || view_of(key.code) == aside)
             return true;
         page = browser_page(browser);

@@ -39,7 +39,18 @@ struct Browser {
     Screen screen;
 };
 
+// ---- navigation.c. Where one of these fails, the message says why.
+
 // The page on top, with its content up to date.
 Page *browser_page(Browser *browser);
+bool browser_prepare(Browser *browser, Page *page);
+void browser_pop(Browser *browser);
+
+bool browser_has_base(const Browser *browser);
+Cached *browser_cached(Browser *browser, Slice slice, unsigned needs, unsigned wants);
+
+// Keeps the choices only if they can be shown.
+void browser_choose(Browser *browser, const Step *step, bool mine, const char *event);
+void browser_reset_choices(Browser *browser);
 
 #endif

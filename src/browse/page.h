@@ -196,7 +196,7 @@ StringList text_wrap(Arena *arena, const char *text, unsigned width, bool at_bla
 // The file of a function's costliest line, which is stored; or NULL.
 const char *source_hottest_line(Arena *arena, Cached *cached, NodeId node, uint64_t *line);
 
-// ---- browser.c, for a page's `press`. After any of these, the page may be gone.
+// ---- navigation.c, for a page's `press`. After any of these, the page may be gone.
 
 // Opens a page on top. `subject` may be NULL.
 void browser_visit(Browser *browser, const PageKind *kind, const Entry *subject);

@@ -29,9 +29,9 @@ static bool fail_unknown_option(const Parser *parser, const char *argument, Text
             suggester_offer(&suggester, text_of(option->name));
     }
     Buffer others = {.arena = &session->arena};
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
-        if (COMMANDS[i].bit & elsewhere & ~(unsigned)parser->command->bit)
-            buffer_add_item(&others, ", ", COMMANDS[i].name);
+    for (const Command *command = session->commands; command->name; command++)
+        if (command->bit & elsewhere & ~(unsigned)parser->command->bit)
+            buffer_add_item(&others, ", ", command->name);
     if (others.length > 0)
         return FAIL(&session->error, "--%.*s is not an option of %s, but of %s", TEXT_QUOTED(name),
                     parser->command->name, buffer_text(&others).bytes);
@@ -179,11 +179,11 @@ static bool parse_option(Parser *parser, const char *argument)
     return fail_unknown_option(parser, argument, name);
 }
 
-static const Command *find_command(const char *name)
+static const Command *find_command(const Session *session, const char *name)
 {
-    for (size_t i = 0; i < COMMAND_COUNT; i++)
-        if (string_equal(COMMANDS[i].name, name))
-            return &COMMANDS[i];
+    for (const Command *command = session->commands; command->name; command++)
+        if (string_equal(command->name, name))
+            return command;
     return NULL;
 }
 
@@ -191,8 +191,9 @@ static const Command *find_command(const char *name)
 static bool check_first_word(Session *session, const char *word)
 {
     Suggester suggester = {.typed = text_of(word)};
-    for (size_t i = 0; i < COMMAND_COUNT && word[0] != '-' && !strpbrk(word, "./"); i++)
-        suggester_offer(&suggester, text_of(COMMANDS[i].name));
+    const bool is_word = word[0] != '-' && !strpbrk(word, "./");
+    for (const Command *command = session->commands; command->name && is_word; command++)
+        suggester_offer(&suggester, text_of(command->name));
     return suggester.count == 0 || access(word, F_OK) == 0 ||
            FAIL(&session->error, "'%s' is neither a command nor a file%s", word,
                 suggester_advice(&suggester, &session->arena, "", ""));
@@ -207,7 +208,7 @@ static bool parse_command(Parser *parser)
     }
     if (parser->next == parser->end)
         return true;
-    const Command *command = find_command(*parser->next);
+    const Command *command = find_command(session, *parser->next);
     if (!command)
         return check_first_word(session, *parser->next);
     session->command = parser->command = command;
@@ -236,23 +237,25 @@ static bool parse_words(Parser *parser)
 bool settings_parse(Session *session, const char *command, const StringList *words,
                     Settings *settings)
 {
-    return words->count == 0 || parse_words(&(Parser){session, settings, find_command(command),
-                                                      words->items, words->items + words->count});
+    return words->count == 0 ||
+           parse_words(&(Parser){session, settings, find_command(session, command), words->items,
+                                 words->items + words->count});
 }
 
 bool arguments_parse(Session *session, int argc, char **argv)
 {
     const char *const *words = (const char *const *)argv;
-    Parser parser = {session, &session->settings, &COMMANDS[0], words + (argc > 0), words + argc};
-    session->command = &COMMANDS[0];
+    Parser parser = {session, &session->settings, session->commands, words + (argc > 0),
+                     words + argc};
+    session->command = session->commands;
     session->settings = settings_default();
     // A script that calls it by the old name may have a profile named "top".
     session->command_named = argc > 0 && string_equal(path_base(argv[0]), "callgrind_annotate");
     if ((!session->command_named && !parse_command(&parser)) || !parse_words(&parser))
         return false;
     const StringList *operands = &session->settings.operands;
-    if (!session->command_named && operands->count > 0 && find_command(operands->items[0]) &&
-        access(operands->items[0], F_OK) != 0)
+    if (!session->command_named && operands->count > 0 &&
+        find_command(session, operands->items[0]) && access(operands->items[0], F_OK) != 0)
         return FAIL(&session->error, "the command comes before the options: callsift %s ...",
                     operands->items[0]);
     return true;

@@ -89,7 +89,7 @@ static bool run_session(Session *session)
 
 int cli_run(int argc, char **argv, unsigned least_keep)
 {
-    Session session = {.least_keep = least_keep};
+    Session session = {.commands = COMMANDS, .least_keep = least_keep};
     memory_set_exhaustion_hook(exit_out_of_memory);
     const bool ok = arguments_parse(&session, argc, argv) && run_session(&session);
     if (!ok)

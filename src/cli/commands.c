@@ -88,7 +88,6 @@ const Command COMMANDS[] = {
      "the completion script for a shell",
      "callsift completions fish | source\n",
      run_completions},
+    {NULL},
 };
 // clang-format on
-
-const size_t COMMAND_COUNT = COUNT_OF(COMMANDS);

@@ -9,10 +9,10 @@ typedef struct Command Command;
 
 typedef struct {
     Arena arena;
-    const Command *command;
-    bool command_named;         // as opposed to implied
-    Settings settings;          // they do not change once the command runs
-    VECTOR(Settings *) planned; // those of a suite file's lines
+    const Command *commands, *command; // all of them, and the one to run
+    bool command_named;                // as opposed to implied
+    Settings settings;                 // they do not change once the command runs
+    VECTOR(Settings *) planned;        // those of a suite file's lines
     Progress progress;
     unsigned least_keep;
     Profile profiles[SIDES]; // a command that reads one has it as the new one
@@ -30,9 +30,8 @@ struct Command {
     const Viewer *viewer;          // for run_viewer
 };
 
-// The first is the default.
+// The first is the default, and the last has no name.
 extern const Command COMMANDS[];
-extern const size_t COMMAND_COUNT;
 
 // ---- arguments.c
 

@@ -18,20 +18,20 @@ static void write_choices(Writer *out, const char *choices)
     write_replacing(out, text_of(choices), "|", (const char *const[]){" "});
 }
 
-static void write_command_names(Writer *out, unsigned bits)
+static void write_command_names(Writer *out, const Command *commands, unsigned bits)
 {
-    for (const Command *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++)
+    for (const Command *command = commands; command->name; command++)
         if (command->bit & bits)
             write_format(out, " %s", command->name);
 }
 
 // The default command's arm of a `case` takes every other word, so it comes last.
-static void write_arms(Writer *out, void (*write_arm)(Writer *, const Command *))
+static void write_arms(Writer *out, const Command *commands,
+                       void (*write_arm)(Writer *, const Command *))
 {
-    for (size_t i = 1; i <= COMMAND_COUNT; i++) {
-        const Command *command = &COMMANDS[i % COMMAND_COUNT];
-        write_format(out, "    %s)\n", command == COMMANDS ? "*" : command->name);
-        write_arm(out, command);
+    for (const Command *next = commands + 1; next[-1].name; next++) {
+        write_format(out, "    %s)\n", next->name ? next->name : "*");
+        write_arm(out, next->name ? next : commands);
         write_string(out, "        ;;\n");
     }
 }
@@ -55,7 +55,7 @@ static void write_bash_arm(Writer *out, const Command *command)
 
 // This avoids `compgen -W`, which would run a file name such as $(reboot). Bash completes files by
 // itself where the function offers nothing; only beside a command's name must the function do it.
-static void write_bash(Writer *out)
+static void write_bash(Writer *out, const Command *commands)
 {
     write_string(out,
                  "# shellcheck shell=bash\n"
@@ -68,13 +68,13 @@ static void write_bash(Writer *out)
                  "        previous=${COMP_WORDS[COMP_CWORD - 2]}\n"
                  "    fi\n"
                  "    case ${COMP_WORDS[1]} in\n");
-    write_arms(out, write_bash_arm);
+    write_arms(out, commands, write_bash_arm);
     write_string(out, "    esac\n"
                       "    if [[ $word == -* ]]; then\n"
                       "        choices=$options\n"
                       "    elif ((COMP_CWORD == 1)); then\n"
                       "        choices='");
-    write_command_names(out, ~0U);
+    write_command_names(out, commands, ~0U);
     write_string(out, "'\n"
                       "    fi\n"
                       "    COMPREPLY=()\n"
@@ -129,29 +129,29 @@ static void write_zsh_arm(Writer *out, const Command *command)
     write_string(out, "            '*:profile:_files'\n");
 }
 
-static void write_zsh(Writer *out)
+static void write_zsh(Writer *out, const Command *commands)
 {
     write_string(out, "#compdef callsift\n\nif ((CURRENT == 2)) && [[ $PREFIX != -* ]]; then\n    "
                       "local -a names=(\n");
-    for (const Command *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++)
+    for (const Command *command = commands; command->name; command++)
         write_format(out, "        \"%s:%s\"\n", command->name, command->summary);
     write_string(
         out, "    )\n    _describe command names\n    _files\n    return\nfi\ncase $words[2] in\n");
-    write_arms(out, write_zsh_arm);
+    write_arms(out, commands, write_zsh_arm);
     write_string(out, "esac\n");
 }
 
-static void write_fish(Writer *out)
+static void write_fish(Writer *out, const Command *commands)
 {
-    for (const Command *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++)
+    for (const Command *command = commands; command->name; command++)
         write_format(out, "complete -c callsift -n __fish_use_subcommand -a %s -d \"%s\"\n",
                      command->name, command->summary);
     for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
         // The default command goes unnamed, so its options apply unless another command is there.
-        const bool by_default = option->commands & COMMANDS[0].bit;
+        const bool by_default = option->commands & commands->bit;
         write_format(out, "complete -c callsift -n '%s__fish_seen_subcommand_from",
                      by_default ? "not " : "");
-        write_command_names(out, by_default ? ~option->commands : option->commands);
+        write_command_names(out, commands, by_default ? ~option->commands : option->commands);
         write_format(out, "' -l %s", option->name);
         if (option->letter)
             write_format(out, " -s %c", option->letter);
@@ -170,12 +170,12 @@ bool run_completions(Session *session)
 {
     static const struct {
         const char *name;
-        void (*write)(Writer *);
+        void (*write)(Writer *, const Command *commands);
     } SHELLS[] = {{"bash", write_bash}, {"zsh", write_zsh}, {"fish", write_fish}};
     const StringList *operands = &session->settings.operands;
     for (size_t i = 0; i < COUNT_OF(SHELLS) && operands->count == 1; i++) {
         if (string_equal(operands->items[0], SHELLS[i].name)) {
-            SHELLS[i].write(session->report.out);
+            SHELLS[i].write(session->report.out, session->commands);
             return true;
         }
     }

@@ -14,13 +14,13 @@ static void write_option(Writer *out, const Option *option)
     write_format(out, "%s\n", option->help);
 }
 
-static void write_commands(Writer *out)
+static void write_commands(Writer *out, const Command *commands)
 {
     write_string(
         out, "usage: callsift [COMMAND] [OPTIONS] [PROFILE...]\n\n"
              "Reads the profiles of Callgrind, Cachegrind, Massif, DHAT, Memcheck and perf.\n"
              "A PROFILE may be a folder. With none, it reads the newest run here.\n\nCommands:\n");
-    for (const Command *command = COMMANDS; command < COMMANDS + COMMAND_COUNT; command++)
+    for (const Command *command = commands; command->name; command++)
         write_format(out, "  %-*s%s\n", COMMAND_COLUMN - 2, command->name, command->summary);
     write_string(out, "\n'callsift COMMAND --help' describes a command. With none:\n\n");
 }
@@ -30,7 +30,7 @@ void help_write(const Session *session)
     Writer *out = session->report.out;
     const Command *command = session->command;
     if (!session->command_named)
-        write_commands(out);
+        write_commands(out, session->commands);
     write_format(out, "usage: callsift %s%s[OPTIONS] %s\n",
                  session->command_named ? command->name : "", session->command_named ? " " : "",
                  command->operands);

@@ -138,9 +138,8 @@ static bool fail_unknown(Arena *arena, const CallGraph *graph, const char *typed
         whole.nearest[whole.count++].word = elsewhere;
     (void)FAIL_ABSENT(
         error, "%s: no function %s '%s'%s", graph->profile->origin.path, verb, typed,
-        suggester_advice(
-            &whole, arena, "",
-            "; it may have been inlined, and 'callsift top --inlines' lists them all"));
+        suggester_advice(&whole, arena, "",
+                         "; it may have been inlined, and 'callsift top' lists them all"));
     arena_free(&scratch);
     return false;
 }

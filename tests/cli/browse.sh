@@ -203,7 +203,7 @@ test_options_are_the_starting_state() {
     browse 80x24 "--root=suggest '$DATA/demo/demo.out'"
     expect_match "^ *7.16M +88.5% .* distance"
     expect_text 'Total: 8,085,746 Ir under suggest'
-    press Enter 'These figures are of the whole run'
+    press Enter '7,155,096 +88.5% .* < suggest'
     browse 80x24 "--by=object '$profile'"
     expect_figures "self $(reported '.rows[0].self.Ir' top --by=object "$profile")"
     press Enter 'functions in '

@@ -17,7 +17,7 @@ END
     succeeds bash completion
     expect_output <<'END'
 top total
---fail-total= --fail-drop= --fail-stale= --fail-above= --fail-inclusive= --fail-calls= --fail-function=
+--fail-total= --fail-function= --fail-inclusive= --fail-calls= --fail-above= --fail-drop= --fail-stale=
 svg folded
 caller calling
 END

@@ -159,7 +159,7 @@ test_the_linkers_work_for_the_program_is_judged() {
     passes $LIMIT --root=main
     write new 1000 5000 5
     graph 'w 1' | tee -a old >>new
-    fails $LIMIT --root=w
+    passes $LIMIT --root=w # which calls nothing
     fails $LIMIT --root=main
     fails --fail-function=calls:0 --root=main
     write new 5000 1000 1

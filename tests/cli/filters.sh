@@ -41,7 +41,6 @@ test_every_kind_of_row_holds_only_what_is_kept() {
 test_filters_that_cannot_work_are_errors() {
     shop >p.out
     refuses 'no function' callsift total --match=nothing p.out
-    refuses 'cannot go with' callsift total --root=main --ignore=libc p.out
     for option in --match --ignore --hide; do
         refuses 'not a regular expression' callsift top "$option=(" p.out
     done

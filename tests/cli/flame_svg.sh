@@ -94,7 +94,9 @@ test_base_colours_growth_red_and_savings_blue() {
     expect_text 'Change on this stack: self 0, inclusive +143'
     expect_text 'New on this stack: self +50'
     expect_text 'not drawn, had 7.'
-    refuses 'no colours' callsift flame --base=old.folded --format=folded new.folded
+    succeeds callsift flame --base=old.folded --format=folded new.folded
+    lines 'main;up 100 400' 'main;down 300 100' 'main;same 100 100' 'main;fresh 0 50' 'main;gone 7 0' |
+        expect_output
 }
 
 test_base_colours_a_frame_by_its_own_stack() {

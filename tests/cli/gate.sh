@@ -227,7 +227,7 @@ test_a_root_or_a_match_that_finds_nothing() {
     cannot_judge 'no function' good --ignore=.
     valgrind_profile 60 fl=a.c fn=main '1 60' >inlined
     cannot_judge "'f'" inlined --root=f
-    cannot_judge 'cannot go with' good --root=main --match=f
+    cannot_judge 'no function' good --root=main --match=mallco
 }
 
 test_one_mistyped_match_among_several() {

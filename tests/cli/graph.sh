@@ -60,7 +60,8 @@ test_root_leaf_and_depth() {
     write_diamond
     outline --root=a p.out
     expect_nodes a c d
-    expect_line 'c|80.00% (self 50.00%)|2x'
+    expect_line 'a -> c|66.67%|1x'
+    expect_match '^c\|~?66.67% \(self ~41.67%\)' # a quarter of 5,000, in 3,000
     outline --root=b p.out
     expect_nodes b c d small
     outline --leaf=c p.out
@@ -84,7 +85,8 @@ test_hide_charges_the_callers() {
     expect_nodes a b c main
     expect_line 'c|80.00% (self 80.00%)|2x'
     succeeds callsift graph --hide='^d$' --leaf=d p.out
-    expect_text '"d\n30.00% (self 30.00%)'
+    expect_text '"d\n100.00% (self 100.00%)'
+    expect_text 'all 3,000 Ir on the way to d'
 }
 
 test_a_node_whose_callers_are_cut_stays_joined() {

@@ -65,7 +65,7 @@ test_a_tail_of_a_name_means_that_function() {
     finds app::sum 'app::sum::<u8>'
     finds fill main.fill
     succeeds callsift total --root=rank p.out
-    expect_line 8
+    expect_line 9 # with its clone
     refuses "did you mean 'lexer::get'" callsift calls lexr::get p.out
     refuses "did you mean 'shop::rank'" callsift calls warehouse::rank p.out
 }

@@ -59,6 +59,14 @@ as_perf() {
     }'
 }
 
+# With --mine, --hide may mean inlined code too, and this warns that the profile has no addresses.
+succeeds() {
+    run "$@"
+    expect_status 0
+    sed '/inlined code stays with its function/d' "$ERR" >warnings
+    expect_empty warnings
+}
+
 # Each filter, and each pair of them, on a line.
 combinations() {
     set -f

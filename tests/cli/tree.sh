@@ -78,7 +78,8 @@ test_under_a_root_a_shared_function_is_an_estimate() {
     stacks
     json top --root=draw p.folded
     expect_json 'draw 600 true read 70 true tiny 5 true' '.rows[] | .function, .self.Samples, .exact'
-    refuses 'needs rows that call each other' callsift top --root=f --by=line p.out
+    json top --root=f --by=line p.out
+    expect_json '130 false' '.rows[] | .self.Ir, .self_exact'
 }
 
 test_ratios() {

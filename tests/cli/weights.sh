@@ -19,10 +19,12 @@ test_samples_of_several_periods_are_weighed() {
         succeeds callsift total "$profile"
         lines 2000008 | expect_output
         json top "$profile"
-        expect_json 'cycles Samples grind 2000000' \
+        expect_json 'cycles grind 2000000' \
             '(.total | keys_unsorted[]), (.rows[0] | .function, .self.cycles)'
         succeeds callsift top --format=csv "$profile"
-        expect_match '^function,file,object,calls,self_cycles,self_Samples,'
+        expect_match '^function,file,object,calls,self_cycles,inclusive_cycles,'
+        json top --show=Samples "$profile"
+        expect_json "$(grep -c ' cycles:' "$SAMPLES/periods.perf")" .total.Samples
         succeeds callsift flame --format=folded "$profile"
         expect_match 'grind 2000000$'
         report "$profile"
@@ -41,8 +43,7 @@ test_two_rates_are_compared_and_summed_by_weight() {
     expect_json Samples '.total | keys_unsorted[]'
     for old in "$SAMPLES/rate-old.perf" baseline.out; do
         json diff --fail-total=0 --fail-function=0 "$old" "$SAMPLES/rate-new.perf"
-        expect_json '40000000 0 [] Samples' \
-            '(.total | first(.[]) | .old, .delta), .rows, (.total | keys_unsorted[1])'
+        expect_json '40000000 0 []' '(.total[] | .old, .delta), .rows'
     done
     succeeds callsift total baseline.out "$SAMPLES/rate-new.perf"
     expect_line 80000000
