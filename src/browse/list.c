@@ -1,103 +1,84 @@
 // The list that most pages are: figures on the left, then a text, then an aside if there is room.
 #include "callsift/base/path.h"
 #include "callsift/output/escape.h"
+#include "callsift/output/fit.h"
 #include "callsift/output/readable.h"
 #include "callsift/output/shorten.h"
 #include "page.h"
 
 enum {
-    GAP = 2,
-    SHARE_COLUMNS = 7, // " 100.0%"
-    BAR_COLUMNS = 5,
     ABBREVIATED_COLUMNS = 6, // "99,999"
-    WANTED_COLUMNS = 32,     // figures give way until the text has this many
     ASIDE_COLUMNS = 40,
     WHEEL_ROWS = 3,
     SHIFT_COLUMNS = 8,
     MOST_SHIFT = 1000,
 };
 
+// Where the texts stand.
 typedef struct {
-    unsigned widths[MOST_FIGURES]; // of the numbers alone; 0 for a column that is left out
-    bool abbreviated, shares, bars;
-    unsigned text_columns; // before the aside
+    unsigned columns; // before the aside
     uint32_t first_depth, indent_step;
-} Layout;
+} TextRoom;
 
-static unsigned suffix_width(const Layout *layout, const Column *column)
+// Only the widest cell of a column is known, and a narrower one may be abbreviated less.
+static Field measure(const Column *column, const Cell *widest)
 {
-    return (column->type == COLUMN_COST && layout->shares ? SHARE_COLUMNS : 0U) +
-           (column->has_bar && layout->bars ? 1 + BAR_COLUMNS : 0U);
+    const size_t marks = (widest->bound != EXACT ? 2U : 0U) + (column->type == COLUMN_CHANGE),
+                 width = readable_number(column, widest, false).length +
+                         (column->type == COLUMN_RATIO ? 4U : 0U);
+    const bool can_shrink = column->type != COLUMN_LABEL && column->type < COLUMN_PERCENT;
+    return (Field){column, width, can_shrink ? MIN(width, ABBREVIATED_COLUMNS + marks) : width,
+                   strlen(column->title), !widest->given};
 }
 
-static unsigned number_width(const Layout *layout, const Column *column, const Cell *widest)
+// The line under the list always has the exact figures.
+static Layout choose_layout(Arena *arena, const Content *content, unsigned width)
 {
-    const unsigned marks = (widest->bound != EXACT ? 2U : 0U) + (column->type == COLUMN_CHANGE);
-    unsigned width =
-        readable_number(column, widest, false).length + (column->type == COLUMN_RATIO ? 4U : 0U);
-    if (layout->abbreviated && column->type != COLUMN_LABEL && column->type < COLUMN_PERCENT)
-        width = MIN(width, ABBREVIATED_COLUMNS + marks);
-    const unsigned title = (unsigned)strlen(column->title),
-                   overhang = column->type == COLUMN_COST && layout->shares ? SHARE_COLUMNS : 0;
-    return MAX(width + overhang, title) - overhang;
-}
-
-// Leaves out the columns that are more expendable than `most`. Returns the width of the others.
-static unsigned measure(const Content *content, Layout *layout, unsigned most)
-{
-    unsigned total = 0;
-    for (uint32_t i = 0; i < content->column_count; i++) {
-        const Column *column = &content->columns[i];
-        const bool stays = content->widest[i].given && column->expendable <= most;
-        layout->widths[i] = stays ? number_width(layout, column, &content->widest[i]) : 0;
-        total += stays ? layout->widths[i] + suffix_width(layout, column) + GAP : 0;
-    }
-    return total;
-}
-
-// Detail goes in the order of these steps. The line under the list always has the exact figures.
-static Layout choose_layout(const Content *content, unsigned width)
-{
-    static const struct {
-        bool abbreviated, shares, bars;
-        unsigned most;
-    } STEPS[] = {{false, true, true, 3}, {true, true, true, 3},  {true, true, true, 2},
-                 {true, true, true, 1},  {true, true, false, 1}, {true, false, false, 1},
-                 {true, false, false, 0}};
-    Layout layout;
-    for (size_t i = 0; i < COUNT_OF(STEPS); i++) {
-        layout = (Layout){.abbreviated = STEPS[i].abbreviated, STEPS[i].shares, STEPS[i].bars};
-        layout.text_columns = width - MIN(measure(content, &layout, STEPS[i].most), width);
-        if (layout.text_columns >= MIN(WANTED_COLUMNS, width / 2))
-            break;
-    }
+    static const Column TEXT = {COLUMN_NAME};
+    const uint32_t count = content->column_count;
+    Field *fields = ARENA_NEW(arena, Field, count + 1);
+    for (uint32_t i = 0; i < count; i++)
+        fields[i] = measure(&content->columns[i], &content->widest[i]);
+    fields[count] = (Field){&TEXT, width};
+    Layout layout = {fields, count + 1, &fields[count], width};
+    layout_fit(&layout, MIN((unsigned)WANTED_COLUMNS, width / 2));
     return layout;
 }
 
 // A number is shown whole or not at all.
-static void write_right(Pen *pen, Ink ink, const char *text, unsigned width)
+static void write_right(Pen *pen, Ink ink, const char *text, size_t width)
 {
     const unsigned length = (unsigned)strlen(text);
-    pen->x += width - MIN(length, width);
+    pen->x += (unsigned)width - MIN(length, (unsigned)width);
     if (length <= pen_room(pen))
         pen_write(pen, ink, text);
     else
         pen->x += length;
 }
 
-static void draw_figure(Pen *pen, Arena *arena, const Layout *layout, const Column *column,
-                        const Cell *cell, unsigned width)
+// Where the next field starts.
+static unsigned field_end(const Layout *layout, const Field *field, const Pen *pen)
 {
-    const unsigned end = pen->x + width + suffix_width(layout, column) + GAP;
+    return pen->x + COLUMN_GAP +
+           (unsigned)(field_width(layout, field) + field_share_width(layout, field) +
+                      field_bar_width(layout, field));
+}
+
+static void draw_figure(Pen *pen, Arena *arena, const Layout *layout, const Field *field,
+                        const Cell *cell)
+{
+    const Column *column = field->column;
+    const unsigned end = field_end(layout, field, pen);
     Ink ink = column->type == COLUMN_LABEL ? INK_FAINT : INK_PLAIN;
     if ((column->type == COLUMN_CHANGE || column->type == COLUMN_PERCENT) && cell->number != 0)
         ink = cell->number > 0 ? INK_WORSE : INK_BETTER;
-    write_right(pen, ink, readable_number(column, cell, layout->abbreviated).text, width);
-    if (column->type == COLUMN_COST && layout->shares)
+    write_right(pen, ink, readable_number(column, cell, layout->abbreviated).text,
+                field_width(layout, field));
+    if (field_share_width(layout, field) > 0)
         write_right(pen, INK_PLAIN, readable_share(column, cell).text, SHARE_COLUMNS);
-    if (column->has_bar && layout->bars) {
+    if (field_bar_width(layout, field) > 0) {
         Writer bar = {.buffer.arena = arena, .descriptor = WRITER_IN_MEMORY};
-        readable_write_bar(&bar, readable_bar_eighths(column, cell, BAR_COLUMNS));
+        readable_write_bar(&bar, readable_bar_eighths(column, cell, SHARE_BAR_COLUMNS));
         pen->x++;
         pen_write(pen, INK_BAR, buffer_text(&bar.buffer).bytes);
     }
@@ -112,18 +93,15 @@ static const char *text_title(const Content *content, const Entry *rows, uint32_
     return content->text_title;
 }
 
-static void draw_titles(const Content *content, const Layout *layout, const char *title, Pen pen)
+static void draw_titles(const Layout *layout, const char *title, Pen pen)
 {
-    for (uint32_t i = 0; i < content->column_count; i++) {
-        const Column *column = &content->columns[i];
-        if (layout->widths[i] == 0)
+    for (const Field *field = layout->fields; field < layout->main; field++) {
+        if (field->dropped)
             continue;
-        const unsigned suffix = suffix_width(layout, column),
-                       end = pen.x + layout->widths[i] + suffix;
-        write_right(&pen, INK_BOLD, column->title,
-                    layout->widths[i] +
-                        (column->type == COLUMN_COST && layout->shares ? SHARE_COLUMNS : 0));
-        pen.x = end + GAP;
+        const unsigned end = field_end(layout, field, &pen);
+        write_right(&pen, INK_BOLD, field->column->title,
+                    field_width(layout, field) + field_share_width(layout, field));
+        pen.x = end;
     }
     pen_write(&pen, INK_BOLD, title);
 }
@@ -159,21 +137,22 @@ static void write_cut(Pen *pen, Arena *arena, Ink ink, const char *text)
                   text_cut_middle(arena, text_printable(arena, text_of(text)), pen_room(pen)));
 }
 
-static void draw_text(const Page *page, Arena *arena, const Layout *layout, const Entry *row,
+static void draw_text(const Page *page, Arena *arena, const TextRoom *texts, const Entry *row,
                       Pen pen)
 {
     static const Ink INKS[] = {[ROW_REMARK] = INK_FAINT, [ROW_HEADING] = INK_BOLD};
-    Pen aside = {pen.screen, pen.y, pen.x + layout->text_columns + GAP, pen.end};
+    Pen aside = {pen.screen, pen.y, pen.x + texts->columns + COLUMN_GAP, pen.end};
     if (row->aside)
-        pen.end = MIN(pen.end, pen.x + layout->text_columns);
-    pen.x += MIN((row->depth - MIN(row->depth, layout->first_depth)) * layout->indent_step,
+        pen.end = MIN(pen.end, pen.x + texts->columns);
+    pen.x += MIN((row->depth - MIN(row->depth, texts->first_depth)) * texts->indent_step,
                  pen_room(&pen) * 2 / 3);
     if (row->lead)
         pen_write(&pen, INK_BAR, row->lead);
     const unsigned room = pen_room(&pen),
-                   note = row->note ? MIN((unsigned)strlen(row->note) + GAP, room * 3 / 5) : 0;
+                   note =
+                       row->note ? MIN((unsigned)strlen(row->note) + COLUMN_GAP, room * 3 / 5) : 0;
     pen_write(&pen, INKS[row->kind], fit_text(page, arena, row, room - note));
-    pen.x += GAP;
+    pen.x += COLUMN_GAP;
     if (row->note)
         write_cut(&pen, arena, INK_FAINT, row->note);
     if (row->aside)
@@ -194,8 +173,9 @@ static void lead_with_lines(Arena *arena, Entry *rows, uint32_t count, unsigned 
         widest = MAX(widest, text_columns(text_of(rows[i].lead)));
     }
     for (uint32_t i = 0; i < count && rows[i].kind == ROW_LINE; i++)
-        rows[i].lead = arena_printf(arena, "%s%*s", rows[i].lead,
-                                    (int)(widest + GAP - text_columns(text_of(rows[i].lead))), "");
+        rows[i].lead =
+            arena_printf(arena, "%s%*s", rows[i].lead,
+                         (int)(widest + COLUMN_GAP - text_columns(text_of(rows[i].lead))), "");
 }
 
 // Names are shortened together, so that those on the screen stay different.
@@ -211,22 +191,22 @@ static void shorten_rows(Arena *arena, Entry *rows, uint32_t count)
 }
 
 // A deep tree slides to the left, as far as keeps the selected row in view.
-static void fit_texts(Layout *layout, const Entry *rows, uint32_t count, uint32_t selected_depth)
+static void fit_texts(TextRoom *texts, const Entry *rows, uint32_t count, uint32_t selected_depth)
 {
     size_t aside = 0;
     uint32_t least = UINT32_MAX, most = 0;
     for (uint32_t i = 0; i < count; i++) {
-        aside = MAX(aside, rows[i].aside ? strlen(rows[i].aside) + GAP : 0);
+        aside = MAX(aside, rows[i].aside ? strlen(rows[i].aside) + COLUMN_GAP : 0);
         least = MIN(least, rows[i].depth);
         most = MAX(most, rows[i].depth);
     }
     // An aside that is cut to a stump is of no use.
-    const unsigned spare = layout->text_columns - MIN(layout->text_columns, WANTED_COLUMNS);
+    const unsigned spare = texts->columns - MIN(texts->columns, WANTED_COLUMNS);
     if (aside > 0 && spare >= MIN(aside, ASIDE_COLUMNS / 2))
-        layout->text_columns -= MIN(MAX(spare / 3, MIN((unsigned)aside, spare)), ASIDE_COLUMNS);
-    const uint32_t room = layout->text_columns / 2;
-    layout->indent_step = count > 0 && (most - least) * 2 > room ? 1 : 2;
-    layout->first_depth = MAX(least, selected_depth - MIN(selected_depth, room));
+        texts->columns -= MIN(MAX(spare / 3, MIN((unsigned)aside, spare)), ASIDE_COLUMNS);
+    const uint32_t room = texts->columns / 2;
+    texts->indent_step = count > 0 && (most - least) * 2 > room ? 1 : 2;
+    texts->first_depth = MAX(least, selected_depth - MIN(selected_depth, room));
 }
 
 // UINT32_MAX as the top asks for the selected row to stand in the middle, if it must move at all.
@@ -245,7 +225,8 @@ static void scroll(Page *page, uint32_t height)
 void list_draw(Page *page, Arena *arena, Area area)
 {
     const Content *content = &page->content;
-    Layout layout = choose_layout(content, area.screen->width);
+    const Layout layout = choose_layout(arena, content, area.screen->width);
+    TextRoom texts = {(unsigned)layout_spare(&layout)};
     const bool has_titles = content->text_title && area.height > 1;
     area.top += has_titles;
     area.height -= has_titles;
@@ -256,19 +237,18 @@ void list_draw(Page *page, Arena *arena, Area area)
     for (uint32_t i = 0; i < count; i++)
         rows[i] = page_row(page, page->top + i);
     if (has_titles)
-        draw_titles(content, &layout, text_title(content, rows, count),
+        draw_titles(&layout, text_title(content, rows, count),
                     screen_pen(area.screen, area.top - 1));
     if (page->short_names)
         shorten_rows(arena, rows, count);
-    lead_with_lines(arena, rows, count, layout.text_columns / 2);
-    fit_texts(&layout, rows, count, page_row(page, page->cursor).depth);
+    lead_with_lines(arena, rows, count, texts.columns / 2);
+    fit_texts(&texts, rows, count, page_row(page, page->cursor).depth);
     for (uint32_t i = 0; i < count; i++) {
         Pen pen = screen_pen(area.screen, area.top + i);
         for (uint32_t k = 0; k < content->column_count && rows[i].kind != ROW_HEADING; k++)
-            if (layout.widths[k] > 0)
-                draw_figure(&pen, arena, &layout, &content->columns[k], &rows[i].figures[k],
-                            layout.widths[k]);
-        draw_text(page, arena, &layout, &rows[i], pen);
+            if (!layout.fields[k].dropped)
+                draw_figure(&pen, arena, &layout, &layout.fields[k], &rows[i].figures[k]);
+        draw_text(page, arena, &texts, &rows[i], pen);
         if (page->top + i == page->cursor && !page->is_passive)
             pen_paint(screen_pen(area.screen, area.top + i), INK_SELECTED);
     }

@@ -201,7 +201,7 @@ test_options_are_the_starting_state() {
     browse 200x30 "--show=Ir,Dw '$profile'"
     expect_figures "Dw $(reported '.rows[0].self.Dw' top --show=Ir,Dw "$profile")"
     browse 80x24 "--root=suggest '$DATA/demo/demo.out'"
-    expect_match "^ *7.16M +88.5% .* distance"
+    expect_match "^7,155,096 +88.5% .* distance"
     expect_text 'Total: 8,085,746 Ir under suggest'
     press Enter '7,155,096 +88.5% .* < suggest'
     browse 80x24 "--by=object '$profile'"

@@ -79,7 +79,7 @@ test_under_a_root_a_shared_function_is_an_estimate() {
     json top --root=draw p.folded
     expect_json 'draw 600 true read 70 true tiny 5 true' '.rows[] | .function, .self.Samples, .exact'
     json top --root=f --by=line p.out
-    expect_json '130 false' '.rows[] | .self.Ir, .self_exact'
+    expect_json '130 false' '.rows[] | .self.Ir, .exact'
 }
 
 test_ratios() {
