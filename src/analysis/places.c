@@ -162,11 +162,23 @@ static bool has_cost_in_focus(const Gathering *gathering, FunctionId function)
             (focus->is_leaf[function] && !gathering->graph->grouping.nested[function]));
 }
 
+static int compare_lines(const void *context, Id a, Id b)
+{
+    const Place *places = context;
+    return places[a].fragment != places[b].fragment
+               ? COMPARE(places[a].fragment, places[b].fragment)
+               : COMPARE(places[a].position.line, places[b].position.line);
+}
+
+// In the order of lines, a line's share is rounded alike with its instructions and without them.
 static Places keep_focus(const Gathering *all)
 {
+    const uint32_t count = all->places.list.count;
+    const Id *order = ids_sorted(all->arena, count, compare_lines, all->places.list.items);
     Gathering kept = start(all->arena, all->graph);
     IdList nodes = {0};
-    for (Id i = 0; i < all->places.list.count; i++) {
+    for (Id rank = 0; rank < count; rank++) {
+        const Id i = order[rank];
         const Place *place = &all->places.list.items[i];
         const FunctionId function = profile_owner(all->profile, place->fragment);
         if (!has_cost_in_focus(all, function))
