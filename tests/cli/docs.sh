@@ -169,6 +169,6 @@ test_the_leak_recipe_of_the_manual_works_with_and_without_a_leak() {
 test_the_worked_example_of_the_architecture_is_real() {
     awk '/^```/ { count++; next } count == 3 { print >"p.out" } count == 5 { print >"rows" }' \
         "$ROOT/src/README.md"
-    succeeds callsift top --format=csv p.out
+    succeeds callsift top --root=a --format=csv p.out
     expect_same rows
 }

@@ -1,4 +1,8 @@
 // Decides which function of one build is which of another. A false pair is worse than a missed one.
+//
+// Each side's clones are first folded into their functions (folding.c). Then come rounds of ever
+// weaker keys, which pair only what is unique on both sides. What is left may have been renamed,
+// and is paired by its callers, callees and cost (renames.c).
 #ifndef CALLSIFT_ANALYSIS_PAIRING_H
 #define CALLSIFT_ANALYSIS_PAIRING_H
 

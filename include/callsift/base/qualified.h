@@ -4,6 +4,9 @@
 //
 // the scopes are std, vector and push_back. The second has arguments, and the last has parameters
 // and the qualifier const. The return type is left out, and " [clone .cold]" is the suffix.
+//
+// output/name_fit.c shortens a name by these parts, and view/spelling.c matches what the user types
+// against them, so a new way to shorten needs both.
 #ifndef CALLSIFT_BASE_QUALIFIED_H
 #define CALLSIFT_BASE_QUALIFIED_H
 

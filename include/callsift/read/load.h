@@ -1,4 +1,10 @@
 // Reads profiles of any supported format, told apart by content, and sums them.
+//
+// queue.c opens the files in turn. bytes.c delivers the bytes of a file, a pipe or a decompressor,
+// and input.c cuts them into chunks of whole lines. The readers of heaps and of samples gather a
+// file's stacks first, since only all of them together show which frames are one function. At the
+// end, processes.c holds the dumps that were seen against each other and against the disk, to learn
+// whether some are missing.
 #ifndef CALLSIFT_READ_LOAD_H
 #define CALLSIFT_READ_LOAD_H
 

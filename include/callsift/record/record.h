@@ -1,4 +1,12 @@
 // Runs programs under Valgrind, and leaves one profile of each whole run.
+//
+// pool.c forks a worker for each recording. The worker starts Valgrind (launch.c) with options that
+// make a dump before each fork and exec (triggers.c). It waits for every process that descends from
+// it (supervise.c), moves each dump out of the way of later ones (dumps.c), and reads Valgrind's
+// log, which tells what dumps do not: zeroing, instrumentation and crashes (log.c). Then it works
+// out which costs a fork copied (lineage.c) or the program dropped (zeroing.c), and joins the rest
+// into one file (gather.c). What a reader must know, such as that the program crashed, goes into
+// that file as a note (findings.c).
 #ifndef CALLSIFT_RECORD_RECORD_H
 #define CALLSIFT_RECORD_RECORD_H
 

@@ -1,5 +1,7 @@
 // Hands out the chunks of a load's files scanned and in order. Helper threads read and scan ahead,
 // into the next file too, while the caller works on a chunk; when it would have to wait, it scans.
+// A thread that scans ahead guesses the number of columns, and a wrong guess costs a second scan.
+// Chunks and tokens are the same for any number of threads and any CPU, and so are the errors.
 #ifndef CALLSIFT_READ_CALLGRIND_PIPELINE_H
 #define CALLSIFT_READ_CALLGRIND_PIPELINE_H
 
