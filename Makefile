@@ -60,6 +60,8 @@ place = mkdir -p "$$(dirname "$(DESTDIR)$3")" && install -m $1 $2 "$(DESTDIR)$3"
 install: $(PROGRAM) $(BUILD)/completion.bash $(BUILD)/completion.zsh $(BUILD)/completion.fish
 	$(call place,755,$(PROGRAM),$(BINDIR)/callsift)
 	$(call place,644,src/callsift.1,$(MANDIR)/man1/callsift.1)
+	$(call place,644,src/callsift.5,$(MANDIR)/man5/callsift.5)
+	$(call place,644,src/callsift-ci.7,$(MANDIR)/man7/callsift-ci.7)
 	$(call place,644,$(BUILD)/completion.bash,$(BASH_COMPLETION))
 	$(call place,644,$(BUILD)/completion.zsh,$(ZSH_COMPLETION))
 	$(call place,644,$(BUILD)/completion.fish,$(FISH_COMPLETION))
@@ -74,6 +76,7 @@ install-alias: install
 uninstall:
 	if $(ALIAS_IS_OURS); then rm -f "$(ALIAS)"; fi
 	rm -f "$(DESTDIR)$(BINDIR)/callsift" "$(DESTDIR)$(MANDIR)/man1/callsift.1" \
+		"$(DESTDIR)$(MANDIR)/man5/callsift.5" "$(DESTDIR)$(MANDIR)/man7/callsift-ci.7" \
 		"$(DESTDIR)$(BASH_COMPLETION)" "$(DESTDIR)$(ZSH_COMPLETION)" "$(DESTDIR)$(FISH_COMPLETION)"
 
 DIST = callsift-$(VERSION)

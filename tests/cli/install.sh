@@ -21,6 +21,8 @@ test_install_and_uninstall_honour_prefix_and_destdir() {
 ./opt/x/share/bash-completion/completions/callsift
 ./opt/x/share/fish/vendor_completions.d/callsift.fish
 ./opt/x/share/man/man1/callsift.1
+./opt/x/share/man/man5/callsift.5
+./opt/x/share/man/man7/callsift-ci.7
 ./opt/x/share/zsh/site-functions/_callsift
 END
     succeeds make_here uninstall PREFIX=/opt/x DESTDIR="$PWD/stage"
