@@ -30,10 +30,19 @@ END
     compile app.c
 }
 
+# mandoc looks in the working directory for the pages that a page refers to.
 test_the_manual_is_clean() {
     need mandoc
-    succeeds mandoc -Tlint "$ROOT/src/callsift.1"
+    cp "$ROOT/src/callsift.1" "$ROOT/src/callsift.5" "$ROOT/src/callsift-ci.7" .
+    succeeds mandoc -Tlint callsift.1 callsift.5 callsift-ci.7
     expect_empty "$OUT"
+}
+
+test_the_first_page_of_the_manual_stays_under_6000_words() {
+    need mandoc col
+    succeeds mandoc -Tascii "$ROOT/src/callsift.1"
+    words=$(col -b <"$OUT" | wc -w)
+    [ "$words" -lt 6000 ] || fail "callsift.1 has $words words"
 }
 
 test_the_manual_and_the_option_table_list_the_same_options() {
@@ -42,6 +51,20 @@ test_the_manual_and_the_option_table_list_the_same_options() {
     done | sort -u >table
     sed -n 's/^\.It .*Fl -\([a-z-]*\).*/\1/p' "$ROOT/src/callsift.1" | sort -u >manual
     expect_line threshold table
+    expect_same table manual
+}
+
+test_the_manual_groups_the_options_as_the_help_does() {
+    for command in $(commands); do
+        callsift "$command" --help | awk '
+            /^[A-Z].*:$/ { heading = $0 }
+            /^  -/ && match($0, /--[a-z-]+/) { print heading, substr($0, RSTART, RLENGTH) }'
+    done | sort -u >table
+    awk '/^\.Ss / { heading = substr($0, 5) ":" }
+        /^\.It / && match($0, /Fl -[a-z-]+/) {
+            print heading, "-" substr($0, RSTART + 3, RLENGTH - 3)
+        }' "$ROOT/src/callsift.1" | sort -u >manual
+    expect_line 'Filters: --root' table
     expect_same table manual
 }
 
