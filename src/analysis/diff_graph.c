@@ -14,7 +14,7 @@ static void add_vertices(Arena *arena, DiffGraph *diff, const PairedSide paired[
                 VECTOR_REACH(arena, &diff->vertices, id,
                              (DiffVertex){{{ID_NONE, ID_NONE}}, (PairedBy)paired[s].how[node]});
             vertex->pair.node[s] = node;
-            vertex->is_foreign = paired[s].foreign[node];
+            vertex->is_foreign = paired[s].owners[node] >= OWNER_LIBRARY;
             vertex->self[s] = cost_row(&graph->self, node)[diff->metric[s]];
             vertex->inclusive[s] = cost_row(&graph->inclusive, node)[diff->metric[s]];
         }

@@ -200,16 +200,20 @@ static bool is_foreign_by_base_name(const Survey *survey, NodeId node)
            (path_is_header(file) || text_ends_with(file, ".rs"));
 }
 
-static bool is_foreign(Survey *survey, NodeId node)
+// "(no stack recorded)" and "(code without names)" stand for anyone's code.
+static bool seems_foreign_without_file(const Survey *survey, const Function *function)
+{
+    const Text name = text_at(survey, function->name);
+    return !text_starts_with(name, "(") &&
+           (survey->has_source[function->object] || text_is(name, "_start") ||
+            (function->object <= NAME_UNKNOWN &&
+             (is_libc_by_name(name) || symbol_is_address(name))));
+}
+
+static bool is_foreign_by_file(Survey *survey, NodeId node)
 {
     const Function *function = &survey->functions->groups.items[node];
     const Text name = text_at(survey, function->name), file = text_at(survey, function->file);
-    // "(no stack recorded)" and "(code without names)" stand for anyone's code.
-    if (function->file <= NAME_UNKNOWN)
-        return !text_starts_with(name, "(") &&
-               (survey->has_source[function->object] || text_is(name, "_start") ||
-                (function->object <= NAME_UNKNOWN &&
-                 (is_libc_by_name(name) || symbol_is_address(name))));
     if (has_only_base_name(survey, function))
         return is_foreign_by_base_name(survey, node);
     const SourceOwner owner = owner_of_file(&survey->cache, function->file);
@@ -230,8 +234,21 @@ static bool is_foreign(Survey *survey, NodeId node)
            (owner == SOURCE_OF_PACKAGE || owners & 1U << SOURCE_OF_PACKAGE);
 }
 
-bool *functions_find_foreign(Arena *arena, const Profile *profile, const Grouping *functions,
-                             Ownership ownership)
+static Owner guess_owner(Survey *survey, NodeId node)
+{
+    const Function *function = &survey->functions->groups.items[node];
+    if (function->file <= NAME_UNKNOWN)
+        return seems_foreign_without_file(survey, function) ? OWNER_UNKNOWN : OWNER_USER;
+    return is_foreign_by_file(survey, node) ? OWNER_LIBRARY : OWNER_USER;
+}
+
+static void overrule(Owner *owner, bool is_own)
+{
+    *owner = is_own ? OWNER_USER : MAX(*owner, (Owner)OWNER_LIBRARY);
+}
+
+const Owner *functions_find_owners(Arena *arena, const Profile *profile, const Grouping *functions,
+                                   Ownership ownership)
 {
     const uint32_t count = functions->groups.count;
     Survey survey = {.profile = profile, .functions = functions};
@@ -239,27 +256,40 @@ bool *functions_find_foreign(Arena *arena, const Profile *profile, const Groupin
     names_init(&survey.scopes, &survey.arena);
     survey.has_source = ARENA_NEW(&survey.arena, bool, names_count(functions->names));
     survey.has_own = ARENA_NEW(&survey.arena, bool, names_count(functions->names));
-    bool *foreign = ARENA_NEW(arena, bool, count);
+    Owner *owners = ARENA_NEW(arena, Owner, count);
     for (NodeId node = 0; node < count; node++) {
         const Function *function = &functions->groups.items[node];
-        foreign[node] = is_system(&survey.cache, function->object) ||
-                        function_has_standard_name(functions->names, function);
-        if (!foreign[node] && function->file > NAME_UNKNOWN)
+        if (is_system(&survey.cache, function->object) ||
+            function_has_standard_name(functions->names, function))
+            owners[node] = OWNER_SYSTEM;
+        else if (function->file > NAME_UNKNOWN)
             note_function(&survey, function);
     }
     if (profile->traits.is_heap)
         follow_libc(&survey);
     for (NodeId node = 0; node < count; node++)
-        foreign[node] = foreign[node] || is_foreign(&survey, node);
+        if (owners[node] != OWNER_SYSTEM)
+            owners[node] = guess_owner(&survey, node);
     for (FunctionId id = 0; id < profile->marks.count; id++)
         if (profile_marks(profile, id) & (MARK_OWN | MARK_FOREIGN) &&
             functions->group_of[id] != ID_NONE)
-            foreign[functions->group_of[id]] = profile_marks(profile, id) & MARK_FOREIGN;
+            overrule(&owners[functions->group_of[id]],
+                     !(profile_marks(profile, id) & MARK_FOREIGN));
     for (NodeId node = 0; node < count; node++) {
         const unsigned matches = find_matches(&survey.cache, functions->groups.items[node]);
         if (matches != 0)
-            foreign[node] = !(matches & MATCHES_OWN);
+            overrule(&owners[node], matches & MATCHES_OWN);
     }
     arena_free(&survey.arena);
+    return owners;
+}
+
+bool *functions_find_foreign(Arena *arena, const Profile *profile, const Grouping *functions,
+                             Ownership ownership)
+{
+    const Owner *owners = functions_find_owners(arena, profile, functions, ownership);
+    bool *foreign = ARENA_NEW(arena, bool, functions->groups.count);
+    for (NodeId node = 0; node < functions->groups.count; node++)
+        foreign[node] = owners[node] != OWNER_USER;
     return foreign;
 }

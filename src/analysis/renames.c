@@ -78,7 +78,7 @@ static bool pair_round(Arena *arena, Shape *const shapes[SIDES], PairedSide side
             const Shape *shape = &shapes[s][node];
             const Function *function = &grouping->groups.items[node];
             if (sides[s].partner[node] != ID_NONE || !shape->is_anchored ||
-                shape->self < LEAST_COST || sides[s].foreign[node])
+                shape->self < LEAST_COST || sides[s].owners[node] == OWNER_SYSTEM)
                 continue;
             const Key key = {
                 shape->neighbours,

@@ -123,3 +123,25 @@ test_stubs_pass_a_change_to_the_caller_that_calls_more() {
     any_json diff old new
     expect_json 'edited 808' '.causes[] | .function, .delta'
 }
+
+# crunch FILE NAME COST: main, which has debug information, calls a function of that file.
+crunch() {
+    lines 'events: Ir' ob=/home/me/app fl=main.c fn=main '1 1000' "cfi=$1" "cfn=$2" 'calls=10 1' \
+        "2 $3" "fl=$1" "fn=$2" "1 $3"
+}
+
+test_a_function_without_source_may_still_be_the_cause() {
+    crunch '???' crunch 50000 >old
+    crunch '???' crunch 90000 >new
+    any_json top --mine new
+    expect_json '' 'row("crunch")'
+    expect_cause '^crunch'
+}
+
+test_a_rename_pairs_wherever_the_source_seems_to_be() {
+    for file in '???' /home/me/_deps/lib.h; do
+        crunch "$file" crunch 50000 >old
+        crunch "$file" munch 50000 >new
+        passes --fail-function=5%
+    done
+}

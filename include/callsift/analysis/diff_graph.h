@@ -11,7 +11,7 @@ typedef struct {
     PairedBy how;
     Cost self[SIDES], inclusive[SIDES];
     Cost calls[SIDES]; // by other functions
-    bool is_foreign;   // not the user's own, on the side that names it
+    bool is_foreign;   // a library's, on the side that names it
 } DiffVertex;
 
 typedef struct {

@@ -11,7 +11,19 @@ typedef struct {
     const Patterns *own, *hide;
 } Ownership;
 
+// Each is more surely foreign than the one before.
+typedef enum {
+    OWNER_USER,
+    OWNER_UNKNOWN, // it has no source to show, but may be the user's, built without -g
+    OWNER_LIBRARY, // by its file, or by the user's word
+    OWNER_SYSTEM,  // by its object, or by a standard name
+} Owner;
+
 // By group: a whole function, or several that a comparison counts as one.
+const Owner *functions_find_owners(Arena *arena, const Profile *profile, const Grouping *functions,
+                                   Ownership ownership);
+
+// The same: whether it is anything but OWNER_USER.
 bool *functions_find_foreign(Arena *arena, const Profile *profile, const Grouping *functions,
                              Ownership ownership);
 

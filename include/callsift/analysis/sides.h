@@ -3,6 +3,7 @@
 #define CALLSIFT_ANALYSIS_SIDES_H
 
 #include "callsift/analysis/call_graph.h"
+#include "callsift/analysis/ownership.h"
 
 // A function, file or object on both sides. One of the nodes may be ID_NONE.
 typedef struct {
@@ -21,10 +22,10 @@ typedef enum { PAIRED_BY_NAME, PAIRED_AS_VARIANTS, PAIRED_BY_SHAPE } PairedBy;
 // family, and nameless code in one group for each object.
 typedef struct {
     Grouping grouping;
-    NodeId *of_whole; // by node of the graph that was given: its group here
-    NodeId *partner;  // by group: the other side's group, or ID_NONE
-    uint8_t *how;     // by group: a PairedBy
-    bool *foreign;    // by group: it is not the user's own
+    NodeId *of_whole;    // by node of the graph that was given: its group here
+    NodeId *partner;     // by group: the other side's group, or ID_NONE
+    uint8_t *how;        // by group: a PairedBy
+    const Owner *owners; // by group
 } PairedSide;
 
 static inline void sides_pair(PairedSide sides[SIDES], Pair pair, PairedBy how)
