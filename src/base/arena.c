@@ -160,20 +160,8 @@ char *arena_printf(Arena *arena, const char *format, ...)
     return string;
 }
 
-Arena *arena_child(Arena *parent)
-{
-    Arena *child = ARENA_NEW(parent, Arena, 1);
-    child->next_sibling = parent->first_child;
-    return parent->first_child = child;
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): as deep as threads start threads
 void arena_free(Arena *arena)
 {
-    for (Arena *child = arena->first_child, *next; child; child = next) {
-        next = child->next_sibling;
-        arena_free(child);
-    }
     ArenaBlock *block = arena->blocks;
     while (block) {
         ArenaBlock *next = block->next;

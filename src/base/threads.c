@@ -29,13 +29,12 @@ static void *run_worker(void *argument)
     return NULL;
 }
 
-void threads_run(unsigned count, bool at_once, Work *work, void *context)
+void threads_run(unsigned count, Work *work, void *context)
 {
     Worker workers[MAX_WORKERS];
     for (unsigned i = 0; i < count; i++) {
         workers[i] = (Worker){work, context, i};
-        workers[i].has_thread =
-            at_once && i > 0 && thread_start(&workers[i].thread, run_worker, &workers[i]);
+        workers[i].has_thread = i > 0 && thread_start(&workers[i].thread, run_worker, &workers[i]);
     }
     for (unsigned i = 0; i < count; i++) {
         if (workers[i].has_thread)

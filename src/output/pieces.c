@@ -96,7 +96,7 @@ uint32_t write_pieces(Writer *out, uint32_t count, PieceWriter *write, void *con
         MIN(MIN(out->jobs, (unsigned)MAX_WORKERS), count / LEAST_PIECES_TO_SHARE + 1);
     if (workers > 1)
         writer_flush(out); // a file must be opened while no other thread runs
-    threads_run(MAX(workers, 1), true, work, &pieces);
+    threads_run(MAX(workers, 1), work, &pieces);
     for (size_t i = 0; i < WAITING_PIECES; i++)
         arena_free(&pieces.drafts[i].arena);
     (void)pthread_cond_destroy(&pieces.turned);

@@ -177,8 +177,8 @@ static void end_by_signal(int number)
 // The handler ends the program as the signal would have, so it need never be taken away again.
 static void catch_fatal_signals(void)
 {
-    static const int SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,
-                                  SIGALRM, SIGUSR1, SIGUSR2, SIGXCPU};
+    static const int SIGNALS[] = {SIGHUP,  SIGINT,  SIGQUIT, SIGTERM,   SIGALRM, SIGUSR1,
+                                  SIGUSR2, SIGXCPU, SIGPROF, SIGVTALRM, SIGABRT, SIGBUS};
     struct sigaction action = {.sa_handler = end_by_signal}, before;
     (void)sigfillset(&action.sa_mask);
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++)

@@ -362,14 +362,3 @@ bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width)
         loader_add_place(loader, place, counts, width);
     return true;
 }
-
-bool loader_add_reversed_stack(Loader *loader, Cost count)
-{
-    StackEntry *entries = loader->stack.items;
-    for (Id low = 0, high = loader->stack.count - 1; low < high; low++, high--) {
-        const StackEntry swapped = entries[low];
-        entries[low] = entries[high];
-        entries[high] = swapped;
-    }
-    return loader_add_stack(loader, &count, 1);
-}

@@ -148,7 +148,4 @@ void loader_push_frame(Loader *loader, Function function, uint64_t line);
 // Charges counts to loader->stack, which must not be empty: as self cost, as calls and as a stack.
 bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width);
 
-// The same for a stack that was pushed innermost first.
-bool loader_add_reversed_stack(Loader *loader, Cost count);
-
 #endif

@@ -270,7 +270,7 @@ static unsigned interrupt_long_report(Arena *arena, Fault fault, int status)
 
 static void a_long_report_is_saved_whole_or_not_at_all(void)
 {
-    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP};
+    static const int SIGNALS[] = {SIGINT, SIGTERM, SIGHUP, SIGPROF};
     Arena arena = {0};
     write_chain(&arena);
     for (size_t i = 0; i < COUNT_OF(SIGNALS); i++)

@@ -14,7 +14,6 @@ typedef struct Arena {
     char *spare; // the unused end of the block that strings are cut from
     size_t spare_size;
     size_t string_block_size;
-    struct Arena *first_child, *next_sibling;
 } Arena;
 
 // No allocation returns NULL. It calls memory_exhausted, which ends the program through the hook.
@@ -43,9 +42,6 @@ RETURNS_NONNULL char *arena_string(Arena *arena, const char *bytes, size_t lengt
 RETURNS_NONNULL PRINTF_LIKE(2, 3) char *arena_printf(Arena *arena, const char *format, ...);
 RETURNS_NONNULL PRINTF_LIKE(2, 0) char *arena_vprintf(Arena *arena, const char *format,
                                                       va_list arguments);
-
-// An arena for another thread, whose memory lasts as long as the parent's.
-RETURNS_NONNULL Arena *arena_child(Arena *parent);
 
 // Frees everything, and leaves the arena ready for use again.
 void arena_free(Arena *arena);

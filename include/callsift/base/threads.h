@@ -13,8 +13,8 @@ bool thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
 typedef void Work(void *context, unsigned worker);
 
-// Calls `work` once for each worker from 0 to count - 1, and returns when all are done. With
-// `at_once` all but the first get a thread, if one can be had. The others run in their order.
-void threads_run(unsigned count, bool at_once, Work *work, void *context);
+// Calls `work` once for each worker from 0 to count - 1, and returns when all are done. All but
+// the first get a thread, if one can be had. The others run in their order.
+void threads_run(unsigned count, Work *work, void *context);
 
 #endif
