@@ -51,8 +51,13 @@ lint-shell:
 # One target for each file, so that make -j shares them out.
 lint-tidy: $(addprefix tidy/,$(filter %.c,$(C_FILES)))
 
+# The analyser's budget for each function. Its own 225000 takes over four times as long, and goes
+# to further paths through blocks that it has seen already.
+ANALYZER_NODES = 40000
+
 tidy/%.c:
-	@clang-tidy --quiet $*.c -- $(ALL_CPPFLAGS) -std=c11
+	@clang-tidy --quiet $*.c -- $(ALL_CPPFLAGS) -std=c11 \
+	    -Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 
 # ---- make coverage
 
