@@ -19,12 +19,17 @@ expect_every_name_is_accepted() {
     for columns in 60 80 200; do
         shown $columns --rows=0 --match=/app >names
         expect_equal "$(wc -l <full)" "$(wc -l <names)" "rows at $columns columns"
-        paste names full | while IFS='	' read -r name whole; do
-            callsift calls --depth=0 --format=json -- "$name" p.out >found 2>&1 || fail "$name: $(cat found)"
-            jq -e --arg whole "$whole" 'any(.rows[]; .function == $whole)' found >/dev/null ||
-                fail "'$name' does not find $whole"
-        done
-    done
+        paste names full
+    done >pairs
+    sort -u -o pairs pairs
+    while IFS='	' read -r name _; do
+        callsift calls --depth=0 --format=json -- "$name" p.out 2>&1 || fail "'$name' is refused"
+    done <pairs >found
+    jq -rs --rawfile pairs pairs '. as $found | $pairs | rtrimstr("\n") | split("\n") | to_entries[] |
+        (.value | split("\t")) as [$name, $whole] |
+        select(any($found[.key].rows[]; .function == $whole) | not) |
+        "\($name) does not find \($whole)"' found >missed
+    expect_output missed </dev/null
 }
 
 test_every_name_of_a_cxx_program_can_be_typed_back() {
