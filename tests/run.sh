@@ -7,12 +7,15 @@ usage() {
 usage: tests/run.sh [OPTION...] [FILE[:TEST]...]
   FILE            tests/cli/NAME.sh or tests/unit/NAME_test.c; all of them by default
   :TEST           only the tests whose names contain this
+  --except=FILE[:TEST]
+                  leave these out; may be repeated
   --build=DIR     where the program and the unit tests were built (build)
   --profiles=DIR  also read the profiles that DIR/SOURCES.tsv lists
   --large=DIR     also compare with callgrind_annotate on the benchmark's profiles in DIR
+  --cache=DIR     share what tests compile and record with other runs of the same tests and tools
   --no-skip       count a skipped test as failed
   --sanitized     the build has sanitizers or counters: no memory limits, shorter streams
-  --jobs=N        tests to run at a time (the number of processors)
+  --jobs=N        tests to run at a time (one more than the processors, as some tests wait)
   --keep          keep the scratch folders
 END
 }
@@ -22,10 +25,12 @@ absolute() {
 }
 
 ROOT=$(absolute "$(dirname "$0")/..")
-BUILD=$ROOT/build OUTSIDE_PROFILES='' LARGE_PROFILES='' SANITIZED=''
-may_skip=yes keep='' jobs=$(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1)
+BUILD=$ROOT/build OUTSIDE_PROFILES='' LARGE_PROFILES='' SANITIZED='' CACHE=''
+may_skip=yes keep='' exceptions='' jobs=$(($(getconf _NPROCESSORS_ONLN 2>/dev/null || echo 1) + 1))
 while [ $# -gt 0 ]; do
     case $1 in
+    --except=*) exceptions="$exceptions ${1#*=}" ;;
+    --cache=*) CACHE=$(absolute "${1#*=}") ;;
     --build=*) BUILD=$(absolute "${1#*=}") ;;
     --profiles=*) OUTSIDE_PROFILES=$(absolute "${1#*=}") ;;
     --large=*) LARGE_PROFILES=$(absolute "${1#*=}") ;;
@@ -48,7 +53,7 @@ trap 'kill $workers 2>/dev/null || :; exit 130' HUP INT TERM
 mkdir "$work/bin" "$work/cache"
 ln -s "$BUILD/callsift" "$work/bin/callsift"
 
-CALLSIFT=$BUILD/callsift DATA=$ROOT/tests/data CACHE=$work/cache PATH=$work/bin:$PATH LC_ALL=C
+CALLSIFT=$BUILD/callsift DATA=$ROOT/tests/data CACHE=${CACHE:-$work/cache} PATH=$work/bin:$PATH LC_ALL=C
 export ROOT BUILD CALLSIFT DATA CACHE PATH LC_ALL OUTSIDE_PROFILES LARGE_PROFILES SANITIZED
 unset CDPATH COLUMNS NO_COLOR VALGRIND_OPTS MAKEFLAGS MAKELEVEL MFLAGS
 # A sanitizer's report must not pass for one of the program's own exit statuses.
@@ -111,7 +116,9 @@ work_through_list() {
     done <"$work/list"
 }
 
-for operand; do list_tests "$operand"; done >"$work/list"
+for operand in $exceptions; do list_tests "$operand"; done >"$work/exceptions"
+for operand; do list_tests "$operand"; done >"$work/selected"
+awk 'FILENAME == ARGV[1] { out[$0]; next } !($0 in out)' "$work/exceptions" "$work/selected" >"$work/list"
 : >"$work/verdicts"
 while [ "$jobs" -gt 0 ]; do
     work_through_list &
