@@ -154,7 +154,17 @@ compile() {
     case $_source in *.cc) _compiler=c++ ;; esac
     need "$_compiler"
     [ -f "$_source" ] || cp "$DATA/programs/$_source" .
-    "$_compiler" -O1 -gdwarf-4 -pthread "$_source" -o "${_source%.*}" "$@"
+    "$_compiler" -O1 -gdwarf-4 -pthread "$_source" -o "${_source%.*}" ${_link:+"$_link"} "$@"
+}
+
+# link_statically, link_dynamically: what `compile` does from here on. With no debug information of
+# shared libraries to read, Valgrind starts four times as fast.
+link_statically() {
+    _link=-static
+}
+
+link_dynamically() {
+    _link=''
 }
 
 # record PROFILE [VALGRIND-OPTION...] PROGRAM [ARGUMENT...]: with Callgrind, unless an option is
@@ -176,28 +186,50 @@ collected() {
     awk '$2 == "Collected" { print $4; found = 1 } END { exit !found }' valgrind.log
 }
 
+# once COMMAND...: runs it in an empty folder, once for all tests, and sets $MADE to that folder.
+# What is there must not be changed. The command's words alone must decide what it makes.
+once() {
+    MADE=$CACHE/$(printf '%s\n' "${_link:-}" "$@" | cksum | tr -c '0-9\n' _)
+    until [ -f "$MADE.done" ]; do
+        if mkdir "$MADE" 2>/dev/null; then
+            (
+                # After a failure or a skip, the next test finds out for itself.
+                trap '[ -f "$MADE.done" ] || rm -rf "$MADE"' EXIT
+                trap 'exit 1' HUP INT TERM
+                cd "$MADE" || exit
+                "$@"
+                : >"$MADE.done"
+            )
+            return
+        fi
+        sleep 0.1
+    done
+}
+
 # recorded PROFILE SOURCE [VALGRIND-OPTION...]: compiles and records a program of data/programs
-# once for all tests, and copies its one profile and valgrind.log here. The source and the program
-# stay in a shared folder, where they must not be changed.
+# once for all tests, and copies its one profile and valgrind.log here.
 recorded() {
     need valgrind
     _copy=$1
     shift
-    _slot=$CACHE/$(printf '%s\n' "$*" | cksum | tr -c '0-9\n' _)
-    if [ -f "$_slot" ]; then
-        read -r _folder <"$_slot"
-    else
-        _folder=$(mktemp -d "$_slot.XXXXXX")
-        (
-            cd "$_folder" || exit
-            compile "$1"
-            _program=./${1%.*}
-            shift
-            record profile.out "$@" "$_program"
-        )
-        echo "$_folder" >"$_folder/name"
-        mv "$_folder/name" "$_slot"
-    fi
-    cp "$_folder/profile.out" "$_copy"
-    cp "$_folder/valgrind.log" .
+    once compile "$1"
+    _made=$MADE/${1%.*}
+    shift
+    record_once "$_copy" "$_made" "$@"
+}
+
+# record_once PROFILE PROGRAM [VALGRIND-OPTION...]: the same, for a program that `once` has made.
+record_once() {
+    _copy=$1
+    shift
+    once record_from_here "$@"
+    cp "$MADE/profile.out" "$_copy"
+    cp "$MADE/valgrind.log" .
+}
+
+record_from_here() {
+    ln -s "$1" .
+    _program=./${1##*/}
+    shift
+    record profile.out "$@" "$_program"
 }

@@ -1,5 +1,6 @@
 # check passes only where a baseline holds all of the run's work to a limit.
 use shop
+link_statically
 
 # ---- Limits
 
@@ -145,6 +146,7 @@ test_a_baseline_with_conflict_markers_is_compared_by_a_side() {
 }
 
 test_an_edit_to_dead_code_leaves_the_baseline_alone() {
+    link_dynamically
     lines 'plain -- ./dead' 'stacks --stacks -- ./dead' >suite
     for body in '' 's++; s++; s++; s++; s++; s++; s++; s++;'; do
         lines 'volatile int s;' "void never(void) { $body }" \
@@ -159,6 +161,7 @@ test_an_edit_to_dead_code_leaves_the_baseline_alone() {
 # ---- Labelled dumps
 
 test_each_label_is_held_to_the_limits() {
+    link_dynamically
     export LABELS=yes
     accepted 'all --by=part -- ./shop 1' 'stock --part=stock -- ./shop 1' \
         'second --part=2 --thread=1 -- ./shop 1' 'plain -- ./shop 1' \
@@ -221,6 +224,7 @@ test_a_named_function_has_its_noise_within_a_label() {
 }
 
 test_labels_keep_their_numbers_beside_a_child() {
+    link_dynamically
     compile family.c
     echo 'steps -- ./family system one step two step step three' >suite
     succeeds callsift check --accept suite
@@ -228,6 +232,7 @@ test_labels_keep_their_numbers_beside_a_child() {
 }
 
 test_labels_of_a_recording_that_tells_threads_apart() {
+    link_dynamically
     compile family.c
     echo 'pool -- ./family linger one' >suite
     succeeds callsift check --accept suite

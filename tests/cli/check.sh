@@ -1,7 +1,9 @@
 # check: a suite file, its baselines, and the gate.
 use shop
+link_statically
 
 test_a_gate_from_three_lines() {
+    link_dynamically
     shop 1000
     lines '* --fail-total=2%' 'idle -- ./shop' "busy -- ./shop 'a b'" >suite
     refuses 'no baseline in baseline.*--accept' callsift check suite
@@ -23,6 +25,7 @@ test_a_gate_from_three_lines() {
 }
 
 test_a_baseline_is_the_same_from_another_folder_and_environment() {
+    link_dynamically
     mkdir -p first/bench "second=%p/and deeper/bench"
     for project in first "second=%p/and deeper"; do
         mkdir "$project/.git"
@@ -36,12 +39,14 @@ test_a_baseline_is_the_same_from_another_folder_and_environment() {
 }
 
 test_a_baseline_holds_no_path_of_the_folder_even_if_the_suite_does() {
+    link_dynamically
     accepted "busy -- '$(pwd -P)/shop' '--in=$(pwd -P)/data'"
     expect_no_text "$(pwd -P)" baseline/busy.out
     succeeds callsift check suite
 }
 
 test_a_change_touches_few_lines_and_each_hunk_names_its_function() {
+    link_dynamically
     need callgrind_annotate
     accepted 'busy -- ./shop 1'
     cp baseline/busy.out before
@@ -247,6 +252,7 @@ test_a_renamed_suite_answers_for_its_old_baselines() {
 }
 
 test_a_command_can_run_in_another_folder() {
+    link_dynamically
     shop 1000
     mkdir sub
     mv shop sub

@@ -73,7 +73,7 @@ END
 }
 
 test_another_build_is_not_believed() {
-    inlined g++
+    inlined_here g++
     sed '1s/^/\n/' orders.cc >moved
     mv moved orders.cc
     built g++
@@ -161,7 +161,7 @@ test_functions_that_share_a_line_keep_their_own_costs() {
         'int main(int count, char **) { volatile int sum = 0;' \
         'for (int i = 0; i < 100000; i++) sum += sq(i + count);' \
         'for (int i = 0; i < 1000; i++) sum += cu(i + count); }' >orders.cc
-    inlined g++
+    inlined_here g++
     any_json top --inlines p.out
     expect_json 'true' '[.rows[] | select(.function | test("^(sq|cu)"))] | .[0].self.Ir > 50 * .[1].self.Ir and (.[0].function | startswith("sq"))'
 }
@@ -169,7 +169,7 @@ test_functions_that_share_a_line_keep_their_own_costs() {
 test_a_function_that_is_inlined_into_itself_costs_no_more_than_the_whole() {
     lines 'int fib(int n) {' 'return n < 2 ? n : fib(n - 1) + fib(n - 2); }' \
         'int main(int count, char **) { return fib(20 + count) == 0; }' >orders.cc
-    inlined g++
+    inlined_here g++
     run callsift list fib p.out
     tr -d , <"$OUT" | awk '/inclusive/ { whole = $6 } /=>.*inlined/ && $1 > whole { exit 1 }' ||
         fail 'an inlined call costs more than its function'

@@ -50,7 +50,7 @@ test_every_report_keeps_the_total() {
 }
 
 test_without_addresses_inlined_code_stays_with_its_function() {
-    built g++
+    built_once g++
     record p.out ./app
     warns 'no addresses; make it with callsift record' callsift top --mine --by=line --format=json p.out
     expect_equal 1 "$(grep -c 'no addresses' "$ERR")" 'times said'
@@ -70,7 +70,7 @@ test_a_baseline_and_a_new_run_agree_on_whose_code_it_is() {
 
 test_heap_profiles_need_no_pattern() {
     for compiler in g++ rustc; do
-        built $compiler
+        built_once $compiler
         record heap.out --tool=dhat ./app
         any_json top --mine heap.out
         expect_json '' ".rows[] | select(.self.totB > 0 and .file != \"???\") | .file | select(. != \"$SOURCE\")"

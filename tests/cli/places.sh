@@ -9,6 +9,7 @@ triple() {
 
 # check_places PLACE...: with each kind of limit beside the default ones.
 check_places() {
+    link_statically
     triple nowhere
     cat >suite <<'END'
 defaults                                                      -- ./places

@@ -27,6 +27,8 @@ OPTIONS='--toggle-collect=encode_block --toggle-collect=encode --toggle-collect=
 # compare_pairs PARITY: each option alone and with each later one; half of them for each parity.
 compare_pairs() {
     compile chosen.c
+    mv chosen dynamic
+    compile chosen.c -static
     set -f
     parity=$1
     # shellcheck disable=SC2086 # a list of words
@@ -38,10 +40,14 @@ compare_pairs() {
 }
 
 compare_with_valgrind() {
-    [ "$1" != "$2" ] || set -- "$1" --vgdb=no
+    program=./chosen
+    if [ "$1" = "$2" ]; then
+        program=./dynamic
+        set -- "$1" --vgdb=no
+    fi
     mkdir plain
-    env -i PATH="$PATH" valgrind -q --tool=callgrind --callgrind-out-file=plain/p "$@" ./chosen
-    run env -i PATH="$PATH" callsift record -o p.out "--valgrind=$1" "--valgrind=$2" ./chosen
+    env -i PATH="$PATH" valgrind -q --tool=callgrind --callgrind-out-file=plain/p "$@" $program
+    run env -i PATH="$PATH" callsift record -o p.out "--valgrind=$1" "--valgrind=$2" $program
     expect_status 0
     expect_equal "$(find plain -type f -exec cat {} + | awk '/^totals:/ { n += $2; parts++ }
         END { print n, parts }')" "$(callsift total p.out) $(grep '^part:' p.out | uniq | wc -l |

@@ -38,11 +38,16 @@ expect_totals() {
     expect_equal "$1" "$(paste -sd ' ' "$OUT")" "$2 of $3"
 }
 
-# compile_leaks [FLAG...]: builds ./leaks.
+# compile_leaks: makes ./leaks, a copy of a build that all tests share.
 compile_leaks() {
+    once build_leaks
+    cp "$MADE/leaks" .
+}
+
+build_leaks() {
     need valgrind c++
     echo '#include <valgrind/dhat.h>' | c++ -E -x c++ - >/dev/null 2>&1 ||
         skip "needs Valgrind's headers"
     cp "$DATA/heap/leaks.cc" .
-    compile leaks.cc "$@"
+    compile leaks.cc
 }

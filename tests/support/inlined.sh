@@ -20,8 +20,21 @@ built() {
     fi
 }
 
-# inlined COMPILER [FLAG...]
+# built_once COMPILER [FLAG...]: the same, but ./app is a copy of a build that all tests share.
+built_once() {
+    once built "$@"
+    if [ "$1" = rustc ]; then SOURCE=index.rs; else SOURCE=orders.cc; fi
+    cp "$MADE/app" "$MADE/$SOURCE" .
+}
+
+# inlined COMPILER [FLAG...]: the profile names the shared program and source, not the copies.
 inlined() {
+    built_once "$@"
+    record_once p.out "$MADE/app" --dump-instr=yes --compress-pos=no --compress-strings=no
+}
+
+# inlined_here COMPILER [FLAG...]: for a test that has its own source, or changes the program.
+inlined_here() {
     built "$@"
     record p.out --dump-instr=yes --compress-pos=no --compress-strings=no ./app
 }
