@@ -41,7 +41,7 @@ expect_totals() {
 # compile_leaks: makes ./leaks, a copy of a build that all tests share.
 compile_leaks() {
     once build_leaks
-    cp "$MADE/leaks" .
+    cp "$MADE/leaks" "$MADE/leaks.cc" .
 }
 
 build_leaks() {
