@@ -64,9 +64,8 @@ test_only_the_command_line_prints_diagnostics_or_exits() {
 
 # symbols LAYER KIND-REGEX: the symbols of those kinds in the layer's object files.
 symbols() {
-    sources "$1" | sed -n "s|^$ROOT/\(src/.*\)\.c\$|$BUILD/\1.o|p" | while read -r object; do
-        nm -P "$object"
-    done | awk -v kinds="$2" '$2 ~ kinds { print $1 }' | sort -u
+    sources "$1" | sed -n "s|^$ROOT/\(src/.*\)\.c\$|\1.o|p" | (cd "$BUILD" && xargs nm -P) |
+        awk -v kinds="$2" '$2 ~ kinds { print $1 }' | sort -u
 }
 
 # A declaration can hide a call from the includes, but not from the linker.
@@ -90,9 +89,8 @@ test_no_layer_calls_upward() {
 # tsort names the files of each circle.
 test_no_files_call_each_other_in_a_circle() {
     need nm tsort
-    (cd "$ROOT" && find src -name '*.c') | while read -r source; do
-        nm -P "$BUILD/${source%.c}.o" | sed "s|^|$source |"
-    done >all
+    (cd "$ROOT" && find src -name '*.c') | sed 's/c$/o/' | (cd "$BUILD" && xargs nm -PA) |
+        sed 's/\.o: /.c /' >all
     awk 'NR == FNR { if ($3 ~ /^[TDRB]$/) defined_in[$2] = $1; next }
         $3 == "U" && $2 in defined_in { print $1, defined_in[$2] }' all all | sort -u >calls
     expect_line 'src/read/load.c src/read/loader.c' calls

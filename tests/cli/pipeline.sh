@@ -161,8 +161,8 @@ expect_in_comparisons() {
 # for_each_combination FUNCTION: calls it with the filters, once their figures are worked out.
 for_each_combination() {
     need c++filt
-    combinations >combinations
-    expect_equal 28 "$(grep -c . combinations)"
+    combinations >tried
+    expect_equal 28 "$(grep -c . tried)"
     set -f
     while read -r filters <&3; do
         work_out "$filters"
@@ -171,7 +171,7 @@ for_each_combination() {
                 -v filters="$(echo "$filters" | sed 's/--root=a//; s/--leaf=x//')" >kept
         # shellcheck disable=SC2086 # a filter to a word
         "$1" $filters
-    done 3<combinations
+    done 3<tried
 }
 
 expect_everywhere() {
