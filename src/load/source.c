@@ -138,13 +138,16 @@ static bool has_inlined_code(const Profile *profile)
 bool sources_refine(const Source files[SIDES], Profile profiles[SIDES], Warnings *warnings,
                     Error *error)
 {
-    // A compact baseline does not show where its functions belong, and both sides must agree.
-    bool shows_files = true;
-    for (int s = 0; s < SIDES; s++)
-        shows_files &= files[s].paths.count == 0 || has_inlined_code(&profiles[s]);
-    for (int s = 0; s < SIDES; s++) {
+    // A compact baseline does not show which files its functions belong to, and a filter must treat
+    // both sides alike. So the side that shows it goes first, and guides the other.
+    const bool shows_files[SIDES] = {has_inlined_code(&profiles[OLD]),
+                                     has_inlined_code(&profiles[NEW])};
+    const int first = shows_files[NEW] && !shows_files[OLD] ? NEW : OLD;
+    for (int i = 0; i < SIDES; i++) {
+        const int s = (first + i) % SIDES;
         Refinement refinement = files[s].refinement;
-        refinement.finds_defining_files &= shows_files;
+        if (shows_files[first] && !shows_files[s])
+            refinement.guide = &profiles[first];
         if (files[s].paths.count > 0 && !profile_refine(&profiles[s], &refinement, warnings, error))
             return false;
     }

@@ -82,6 +82,30 @@ static bool is_misplaced(Refiner *refiner, FunctionId function)
                                                profile_string(refiner->profile, file)));
 }
 
+// Gives each misplaced function the file of its namesake in the guide. A name that the guide also
+// has in a library's file may be another function, and so is passed over.
+static void follow_guide(Refiner *refiner, const Profile *guide, NameId *files)
+{
+    Profile *profile = refiner->profile;
+    const uint32_t count = names_count(&profile->names);
+    NameId *by_name = arena_ids(&refiner->arena, count);
+    for (FunctionId id = 0; id < guide->functions.count; id++) {
+        const Function *function = &guide->functions.items[id];
+        const NameId name = names_find(&profile->names, names_text(&guide->names, function->name));
+        if (name >= count || by_name[name] == NAME_UNKNOWN)
+            continue;
+        const NameId file = names_add(&profile->names, names_text(&guide->names, function->file));
+        by_name[name] = file_is_own(&refiner->owners, file) ? file : NAME_UNKNOWN;
+    }
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const NodeId node = refiner->functions.group_of[id];
+        const NameId file = by_name[profile->functions.items[id].name];
+        if (node != ID_NONE && file != ID_NONE && !refiner->foreign[node] &&
+            is_misplaced(refiner, id))
+            defining_file_offer(&profile->names, &files[node], file);
+    }
+}
+
 // Without debug information, a function of the user's is defined in one of the user's files that it
 // has code from. By whole function; NAME_UNKNOWN for one that stays where it is.
 static const NameId *guess_defining_files(Refiner *refiner)
@@ -99,6 +123,8 @@ static const NameId *guess_defining_files(Refiner *refiner)
             is_misplaced(refiner, fragment.function))
             defining_file_offer(&profile->names, &files[node], fragment.file);
     }
+    if (refiner->refinement->guide)
+        follow_guide(refiner, refiner->refinement->guide, files);
     return files;
 }
 

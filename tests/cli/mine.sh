@@ -183,3 +183,26 @@ test_a_limit_on_a_template_holds_for_its_namesakes_too() {
     expect_status 1
     refuses 'fits 2 functions' callsift diff --fail-inclusive=parse=1% 1.out 50.out
 }
+
+# lead begins with code from a header, so that is its file in the profile, and in a compact one
+# nothing says otherwise. helper is a namesake in that header, which must stay there.
+test_a_compact_side_takes_defining_files_from_the_other() {
+    header=/usr/include/c++/12/bits/v.h
+    for cost in 100 300; do
+        lines 'events: Ir' ob=/src/app fl=/src/app.c fn=main '1 7' \
+            cfi=$header cfn=lead 'calls=1 1' "2 $((cost + 2))" \
+            cfi=$header cfn=helper 'calls=1 1' '3 40' cfn=helper 'calls=1 1' '4 5' \
+            fn=helper '9 5' fl=$header fn=helper '1 40' \
+            fn=lead '1 2' fi=/src/app.c "20 $cost" >$cost.out
+        callsift merge --compact $cost.out -o $cost.compact
+    done
+    for sides in '100.out 300.out' '100.compact 300.out' '100.out 300.compact'; do
+        # shellcheck disable=SC2086 # two paths
+        run callsift diff --mine '--match=app[.]c' --fail-total=2% $sides
+        expect_status 1
+        expect_match "^ *\+200 .* $((7 + 5 + 102)) +$((7 + 5 + 302)) +Ir"
+        # shellcheck disable=SC2086 # two paths
+        succeeds callsift diff --hide=/usr/include $sides
+        expect_match '^ *\+200 .* 102 +302 +lead'
+    done
+}

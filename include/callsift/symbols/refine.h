@@ -12,6 +12,7 @@ typedef struct {
     bool mine;                 // a library's code goes to the user's line that it was inlined at
     bool uses_objects;         // for that; if not, it goes to its function, and has no line
     bool finds_defining_files; // of the user's functions that begin with inlined code
+    const Profile *guide;      // a refined one to take those files from, if this one cannot tell
 } Refinement;
 
 // The Keep flags that the profile must at least be read with.
