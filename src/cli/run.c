@@ -54,12 +54,21 @@ bool run_merge(Session *session)
 
 // ---- The commands that show one profile, perhaps beside a base
 
-static bool is_profile(const char *path)
+// How likely it is that the operand is meant as a profile. A function may have a folder's name.
+static FileRole role_of(Arena *arena, const char *operand)
 {
     struct stat status;
-    return string_equal(path, "-") ||
-           (stat(path, &status) == 0 &&
-            (!S_ISREG(status.st_mode) || file_role(path) >= FILE_IS_LOG));
+    if (string_equal(operand, "-"))
+        return FILE_IS_PROFILE;
+    if (stat(operand, &status) != 0)
+        return FILE_IS_OTHER;
+    if (!S_ISDIR(status.st_mode))
+        return S_ISREG(status.st_mode) ? file_role(operand) : FILE_IS_PROFILE;
+    Warnings unheard = {0};
+    const bool has_profiles =
+        folder_list_profiles(arena, operand, &(StringList){0}, &unheard, &(Error){""});
+    arena_free(&unheard.arena);
+    return has_profiles ? FILE_IS_DOUBTFUL : FILE_IS_OTHER;
 }
 
 // The function may stand before the profiles or after them.
@@ -69,21 +78,19 @@ static bool take_pattern(Session *session, StringList *operands, const char **pa
         return FAIL(&session->error, "name a function: callsift %s %s", session->command->name,
                     session->command->operands);
     const char *last = VECTOR_LAST(operands);
-    const bool is_last = is_profile(operands->items[0]) && !is_profile(last) &&
-                         !path_is_directory(operands->items[0]);
+    const FileRole first_role = role_of(&session->arena, operands->items[0]);
+    const bool is_last = first_role > FILE_IS_OTHER && first_role > role_of(&session->arena, last);
     *pattern = is_last ? last : operands->items[0];
     *operands = (StringList){operands->items + !is_last, operands->count - 1, 0};
     return true;
 }
 
-static bool show(Session *session, Report *report, const Source sources[SIDES],
-                 const ShowOptions *options)
+static bool show(Session *session, const Source sources[SIDES], const ShowOptions *options)
 {
     const Viewer *viewer = session->command->viewer;
-    const unsigned keep = viewer->needs(report, options);
-    return sources_load(report->arena, sources, (const unsigned[]){keep, keep}, session->profiles,
-                        report->warnings, report->error) &&
-           viewer->report(report, options, options->has_base ? &session->profiles[OLD] : NULL,
+    return load(session, sources, viewer->needs(&session->report, options)) &&
+           viewer->report(&session->report, options,
+                          options->has_base ? &session->profiles[OLD] : NULL,
                           &session->profiles[NEW]);
 }
 
@@ -101,20 +108,14 @@ static bool may_find_inlined(const Session *session, const Source sources[SIDES]
 // A name that no function has may be that of an inlined one. If not, the first error stands.
 static bool show_inlined(Session *session, Source sources[SIDES], const ShowOptions *options)
 {
-    CommonOptions common = *session->report.common;
-    Warnings warnings = {0};
-    Report report = session->report;
-    report.common = &common;
-    report.warnings = &warnings;
-    report.error = &(Error){""};
-    common.inlines = sources[NEW].refinement.inlines = true;
-    warnings_append(&warnings, &session->warnings);
-    warnings_add(&warnings, "only inlined code has that name, so this is as with --inlines");
-    const bool ok = show(session, &report, sources, options);
-    if (ok)
-        warnings_append(&session->warnings, &warnings);
-    arena_free(&warnings.arena);
-    return ok;
+    const Error first = session->error;
+    CommonOptions *common = ARENA_NEW(&session->arena, CommonOptions, 1);
+    *common = *session->report.common;
+    common->inlines = sources[NEW].refinement.inlines = true;
+    session->report.common = common;
+    warnings_add(&session->warnings,
+                 "only inlined code has that name, so this is as with --inlines");
+    return show(session, sources, options) || FAIL(&session->error, "%s", first.message);
 }
 
 bool run_viewer(Session *session)
@@ -133,6 +134,11 @@ bool run_viewer(Session *session)
         settings->common.renames.count == 0)
         sources[NEW].options.lines.function_word =
             nodes_find_clue(&session->arena, options.pattern);
-    return show(session, &session->report, sources, &options) ||
-           (may_find_inlined(session, sources) && show_inlined(session, sources, &options));
+    const Warnings earlier = session->warnings;
+    if (show(session, sources, &options))
+        return true;
+    // A second attempt gives its own warnings.
+    session->warnings.list.count = earlier.list.count;
+    session->warnings.left_out = earlier.left_out;
+    return may_find_inlined(session, sources) && show_inlined(session, sources, &options);
 }

@@ -136,3 +136,14 @@ test_callees_that_run_inside_each_other_get_a_remark() {
     succeeds callsift calls main p.out
     expect_no_text overlap
 }
+
+test_the_function_may_follow_a_folder_or_have_the_name_of_one() {
+    mkdir runs parse
+    lines 'main;parse 30' 'main 5' >runs/p.folded
+    for operands in 'parse runs' 'runs parse' 'runs/p.folded parse' 'parse runs/p.folded'; do
+        # shellcheck disable=SC2086 # two operands
+        succeeds callsift calls $operands
+        expect_match '^ *30 .* main'
+    done
+    refuses 'missing.out: No such file' callsift calls parse missing.out
+}

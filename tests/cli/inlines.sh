@@ -209,3 +209,17 @@ test_demangling_keeps_the_cost_of_a_function_whose_source_is_missing() {
     succeeds callsift --demangle p.out
     expect_line '50 (100.0%) nowhere.c:shop::rank()'
 }
+
+test_a_name_that_only_inlined_code_has_is_tried_with_inlines() {
+    inlined c++
+    succeeds callsift total --inlines --root=weigh p.out
+    cp "$OUT" wanted
+    # Of five warnings of a kind, three are shown and two are counted, however often they are read.
+    for name in a b c d e; do
+        lines 'events: Ir' fn=idle '1 0' 'no such line' >$name.out
+    done
+    warns 'only inlined code' callsift total --partial --root=weigh p.out [a-e].out
+    expect_same wanted
+    expect_text 'and 2 more like those' "$ERR"
+    refuses "no function is named 'nothing'" callsift total --root=nothing p.out
+}
