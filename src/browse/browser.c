@@ -6,13 +6,12 @@
 enum { CONTROL_U = 0x15, DEFAULT_WIDTH = 80, DEFAULT_HEIGHT = 24 };
 
 Browser *browser_open(Arena *arena, const Host *host, const BrowseOptions *options,
-                      Warnings *warnings, Error *error)
+                      const Warnings *warnings, Error *error)
 {
     Browser *browser = ARENA_NEW(arena, Browser, 1);
     browser->options = *options;
-    browser->cache = ARENA_NEW(&browser->arena, ResultCache, 1);
-    *browser->cache = (ResultCache){host, &browser->options, warnings};
-    browser->first.filter = options->common->filter;
+    browser->warnings = warnings;
+    browser->first.filter = &options->common->filter;
     browser_reset_choices(browser);
     names_init(&browser->events, &browser->arena);
     screen_reset(&browser->screen, DEFAULT_WIDTH, DEFAULT_HEIGHT);
@@ -26,10 +25,10 @@ Browser *browser_open(Arena *arena, const Host *host, const BrowseOptions *optio
     first.by = by;
     first.inclusive = options->top->inclusive;
     browser_push(browser, &first, NULL);
-    if (files_open(arena, &browser->cache->files, options->sources, warnings, &browser->message) &&
-        browser_prepare(browser, &browser->pages[0]))
+    if (pipes_copy(&browser->arena, browser->options.sources, error))
+        browser->cache = cache_open(host, &browser->options, warnings, kind->needs, error);
+    if (browser->cache)
         return browser;
-    *error = browser->message;
     browser_close(browser);
     return NULL;
 }
@@ -38,8 +37,9 @@ void browser_close(Browser *browser)
 {
     while (browser->page_count > 0)
         browser_pop(browser);
-    cache_free(browser->cache);
-    files_close(&browser->cache->files);
+    if (browser->cache)
+        cache_free(browser->cache);
+    pipes_close(browser->options.sources);
     patterns_free(&browser->hidden);
     arena_free(&browser->screen.arena);
     arena_free(&browser->arena);
@@ -184,38 +184,38 @@ static void narrow(Browser *browser, const Page *page, int code)
         browser_say(browser, "Select a function first.");
         return;
     }
+    Filter *filter = ARENA_NEW(&browser->arena, Filter, 1);
+    *filter = *browser->step->filter;
+    if (code == 'z')
+        filter->root = name_uniquely(&browser->arena, row.graph, row.node);
+    else if (code == 'Z')
+        filter->leaf = name_uniquely(&browser->arena, row.graph, row.node);
+    else if (!add_hidden(browser, filter, call_graph_name(row.graph, row.node)))
+        return;
     Step *step = ARENA_NEW(&browser->arena, Step, 1);
-    *step = (Step){browser->step, browser->step->filter};
-    if (code != 'h')
-        *(code == 'z' ? &step->filter.root : &step->filter.leaf) =
-            name_uniquely(&browser->arena, row.graph, row.node);
-    if (code != 'h' || add_hidden(browser, &step->filter, call_graph_name(row.graph, row.node)))
-        browser_choose(browser, step, browser->mine, browser->event);
+    *step = (Step){browser->step, filter};
+    browser_choose(browser, step, browser->mine, browser->event);
 }
 
+// After a reload, an earlier step may name a function that is gone. Such a step is passed over.
 static void undo(Browser *browser)
 {
-    if (browser->step->before)
-        browser_choose(browser, browser->step->before, browser->mine, browser->event);
-    else
+    const Step *step = browser->step->before;
+    if (!step)
         browser_say(browser, "There is no focus or hiding to take back.");
+    while (step && !browser_choose(browser, step, browser->mine, browser->event))
+        step = step->before;
 }
 
 // What is shown stays unless the files can be shown as they were at the start.
 static void reload(Browser *browser)
 {
-    ResultCache *old = browser->cache, *new = ARENA_NEW(&browser->arena, ResultCache, 1);
-    *new = (ResultCache){old->host, old->options, old->warnings, .serials = old->serials};
-    const ViewKey first = {.filter = &browser->first.filter, browser->first.filter.mine};
-    Warnings repeated = {0};
-    const bool ok = files_reopen(&browser->arena, &new->files, &old->files, old->options->sources,
-                                 &repeated, &browser->message) &&
-                    cache_get(new, &first, browser->pages[0].kind->needs, &browser->message);
-    arena_free(&repeated.arena);
-    cache_free(ok ? old : new);
-    if (!ok)
+    ResultCache *cache = cache_open(browser->cache->host, &browser->options, browser->warnings,
+                                    browser->pages[0].kind->needs, &browser->message);
+    if (!cache)
         return;
-    browser->cache = new;
+    cache_free(browser->cache);
+    browser->cache = cache;
     for (uint32_t i = 0; i < browser->page_count; i++)
         page_unsettle(&browser->pages[i]);
     browser_say(browser, "The files were read again.");

@@ -17,12 +17,13 @@ typedef struct {
 // The filter after the user has focused on one more function, or hidden one.
 typedef struct Step {
     const struct Step *before; // NULL for that of the options
-    Filter filter;
+    const Filter *filter;
 } Step;
 
 struct Browser {
     ResultCache *cache;
     BrowseOptions options;
+    const Warnings *warnings; // from before the browser began
     Step first;
     const Step *step;
     Patterns hidden; // all that any step has added
@@ -43,14 +44,13 @@ struct Browser {
 
 // The page on top, with its content up to date.
 Page *browser_page(Browser *browser);
-bool browser_prepare(Browser *browser, Page *page);
 void browser_pop(Browser *browser);
 
 bool browser_has_base(const Browser *browser);
 Cached *browser_cached(Browser *browser, Slice slice, unsigned needs, unsigned wants);
 
 // Keeps the choices only if they can be shown.
-void browser_choose(Browser *browser, const Step *step, bool mine, const char *event);
+bool browser_choose(Browser *browser, const Step *step, bool mine, const char *event);
 void browser_reset_choices(Browser *browser);
 
 #endif

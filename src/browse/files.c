@@ -45,6 +45,28 @@ static bool copy_pipe(Arena *arena, Source *source, const char *path, Error *err
            FAIL(error, "%s: cannot make a copy: %s", path, error_reason(problem).text);
 }
 
+bool pipes_copy(Arena *arena, Source sources[SIDES], Error *error)
+{
+    for (int s = 0; s < SIDES; s++) {
+        for (Id i = 0; i < sources[s].paths.count; i++) {
+            const char *path = sources[s].paths.items[i];
+            struct stat status;
+            const bool is_pipe =
+                string_equal(path, "-") || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
+            if (is_pipe && !copy_pipe(arena, &sources[s], path, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+void pipes_close(Source sources[SIDES])
+{
+    for (int s = 0; s < SIDES; s++)
+        for (Id i = 0; i < sources[s].options.copies.count; i++)
+            descriptor_close(&sources[s].options.copies.items[i].descriptor);
+}
+
 // Only a regular file has a stamp.
 static struct stat stamp_of(const char *path)
 {
@@ -63,34 +85,11 @@ bool files_open(Arena *arena, ProfileFiles *files, const Source sources[SIDES], 
         if (!source_list_files(arena, &sources[s], source, warnings, error))
             return false;
         for (Id i = 0; i < source->paths.count; i++) {
-            const char *path = source->paths.items[i];
-            struct stat status;
-            const bool is_pipe =
-                string_equal(path, "-") || (stat(path, &status) == 0 && S_ISFIFO(status.st_mode));
-            if (is_pipe && !sources[s].options.copies.items &&
-                !copy_pipe(arena, source, path, error))
-                return false;
-            VECTOR_PUSH(arena, &files->stamps, stamp_of(path));
+            VECTOR_PUSH(arena, &files->stamps, stamp_of(source->paths.items[i]));
             files->size += (uint64_t)VECTOR_LAST(&files->stamps).st_size;
         }
     }
     return true;
-}
-
-bool files_reopen(Arena *arena, ProfileFiles *files, const ProfileFiles *before,
-                  const Source sources[SIDES], Warnings *warnings, Error *error)
-{
-    Source again[SIDES] = {sources[OLD], sources[NEW]};
-    for (int s = 0; s < SIDES; s++)
-        again[s].options.copies = before->sources[s].options.copies;
-    return files_open(arena, files, again, warnings, error);
-}
-
-void files_close(ProfileFiles *files)
-{
-    for (int s = 0; s < SIDES; s++)
-        for (Id i = 0; i < files->sources[s].options.copies.count; i++)
-            descriptor_close(&files->sources[s].options.copies.items[i].descriptor);
 }
 
 // A file that was recorded anew would put the figures of two runs on the screen.

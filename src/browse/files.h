@@ -15,14 +15,14 @@ typedef struct {
     uint64_t size;
 } ProfileFiles;
 
-// Finds the files, and copies what comes through a pipe. Call files_close whatever this returns.
+// Copies what comes through a pipe, so that it can be read again. Call pipes_close whatever this
+// returns.
+bool pipes_copy(Arena *arena, Source sources[SIDES], Error *error);
+void pipes_close(Source sources[SIDES]);
+
+// Finds the files that the sources name now.
 bool files_open(Arena *arena, ProfileFiles *files, const Source sources[SIDES], Warnings *warnings,
                 Error *error);
-// The same for the sources once more. What came through a pipe is shared with `before`, and only
-// one of the two is to be closed.
-bool files_reopen(Arena *arena, ProfileFiles *files, const ProfileFiles *before,
-                  const Source sources[SIDES], Warnings *warnings, Error *error);
-void files_close(ProfileFiles *files);
 
 // Fails if a file has changed since it was opened.
 bool files_read(const ProfileFiles *files, Slice slice, unsigned keep, Profile profiles[SIDES],

@@ -6,11 +6,6 @@ void browser_say(Browser *browser, const char *message)
     error_set(&browser->message, "%s", message);
 }
 
-static ViewKey key_of(const Browser *browser, Slice slice)
-{
-    return (ViewKey){slice, &browser->step->filter, browser->mine, browser->event};
-}
-
 bool browser_has_base(const Browser *browser)
 {
     return browser->options.sources[OLD].paths.count > 0;
@@ -19,7 +14,7 @@ bool browser_has_base(const Browser *browser)
 // A comparison has no use for what a view only wants.
 Cached *browser_cached(Browser *browser, Slice slice, unsigned needs, unsigned wants)
 {
-    const ViewKey key = key_of(browser, slice);
+    const ViewKey key = {slice, browser->step->filter, browser->mine, browser->event};
     Cached *cached = wants != 0 && !browser_has_base(browser)
                          ? cache_get(browser->cache, &key, needs | wants, &browser->message)
                          : NULL;
@@ -29,11 +24,11 @@ Cached *browser_cached(Browser *browser, Slice slice, unsigned needs, unsigned w
 void browser_reset_choices(Browser *browser)
 {
     browser->step = &browser->first;
-    browser->mine = browser->first.filter.mine;
+    browser->mine = browser->first.filter->mine;
     browser->event = NULL;
 }
 
-bool browser_prepare(Browser *browser, Page *page)
+static bool prepare(Browser *browser, Page *page)
 {
     // What could not be had is not tried again with each key.
     Cached *cached = browser_cached(browser, page->slice, page->kind->needs,
@@ -55,7 +50,7 @@ void browser_pop(Browser *browser)
 // was at the start.
 Page *browser_page(Browser *browser)
 {
-    while (!browser_prepare(browser, &browser->pages[browser->page_count - 1])) {
+    while (!prepare(browser, &browser->pages[browser->page_count - 1])) {
         if (browser->page_count > 1)
             browser_pop(browser);
         else
@@ -90,6 +85,7 @@ void browser_push(Browser *browser, const Page *page, const Entry *subject)
     if (browser->page_count >= 2)
         page_slim(&browser->pages[browser->page_count - 2]);
     browser->pages[browser->page_count++] = fresh;
+    browser->is_typing = false;
 }
 
 void browser_visit(Browser *browser, const PageKind *kind, const Entry *subject)
@@ -102,14 +98,15 @@ void browser_visit(Browser *browser, const PageKind *kind, const Entry *subject)
         browser_push(browser, &page, subject);
 }
 
-void browser_choose(Browser *browser, const Step *step, bool mine, const char *event)
+bool browser_choose(Browser *browser, const Step *step, bool mine, const char *event)
 {
-    const ViewKey key = {browser->pages[browser->page_count - 1].slice, &step->filter, mine, event};
+    const ViewKey key = {browser->pages[browser->page_count - 1].slice, step->filter, mine, event};
     if (!cache_get(browser->cache, &key, 0, &browser->message))
-        return;
+        return false;
     browser->step = step;
     browser->mine = mine;
     browser->event = event;
+    return true;
 }
 
 void browser_choose_event(Browser *browser, const char *event)

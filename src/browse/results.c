@@ -63,6 +63,9 @@ void cache_free(ResultCache *cache)
 {
     reading_free(cache, cache->whole);
     reading_free(cache, cache->sliced);
+    arena_free(&cache->warnings.arena);
+    Arena arena = cache->arena;
+    arena_free(&arena);
 }
 
 // Instructions take many times the memory of all else, and so may the lines of a large profile.
@@ -72,31 +75,6 @@ static unsigned least_keep(const ResultCache *cache)
     const bool is_large = cache->files.size >= cache->options->large_bytes;
     return KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES | KEEP_PARTS |
            (is_large ? 0U : KEEP_LINES);
-}
-
-// The reading that is there stays until a better one has succeeded.
-static Reading *get_reading(ResultCache *cache, Slice slice, unsigned keep, Error *error)
-{
-    Reading **place = slice_equal(slice, (Slice){{0}}) ? &cache->whole : &cache->sliced;
-    if (*place && slice_equal((*place)->slice, slice) && (keep & ~(*place)->keep) == 0)
-        return *place;
-    Arena arena = {0};
-    Reading *reading = ARENA_NEW(&arena, Reading, 1);
-    reading->arena = arena;
-    reading->slice = slice;
-    reading->keep = keep | least_keep(cache) |
-                    (*place && slice_equal((*place)->slice, slice) ? (*place)->keep : 0);
-    Loaded *raw = &reading->raw;
-    cache->host->announce(cache->host->context, "reading");
-    warnings_append(&raw->warnings, cache->warnings);
-    if (!files_read(&cache->files, slice, reading->keep, raw->profiles, &raw->warnings, error)) {
-        reading_free(cache, reading);
-        return NULL;
-    }
-    if (!raw->profiles[NEW].contents.has_addresses)
-        reading->keep |= KEEP_INSTRUCTIONS; // there are none to read
-    reading_free(cache, *place);
-    return *place = reading;
 }
 
 static const Loaded *get_refined(const ResultCache *cache, Reading *reading, bool mine,
@@ -116,6 +94,33 @@ static const Loaded *get_refined(const ResultCache *cache, Reading *reading, boo
         return refined;
     loaded_free(refined);
     return NULL;
+}
+
+// The reading that is there stays until a better one has succeeded. For the whole run that includes
+// refining it as at the start, which may need a file of symbols that has gone since.
+static Reading *get_reading(ResultCache *cache, Slice slice, unsigned keep, Error *error)
+{
+    const bool is_whole = slice_equal(slice, (Slice){{0}});
+    Reading **place = is_whole ? &cache->whole : &cache->sliced;
+    const unsigned kept = *place && slice_equal((*place)->slice, slice) ? (*place)->keep : 0;
+    keep |= least_keep(cache) | kept;
+    if (keep == kept)
+        return *place;
+    Arena arena = {0};
+    Reading *reading = ARENA_NEW(&arena, Reading, 1);
+    *reading = (Reading){arena, slice, keep};
+    Loaded *raw = &reading->raw;
+    cache->host->announce(cache->host->context, "reading");
+    warnings_append(&raw->warnings, &cache->warnings);
+    if (!files_read(&cache->files, slice, keep, raw->profiles, &raw->warnings, error) ||
+        (is_whole && !get_refined(cache, reading, cache->options->common->filter.mine, error))) {
+        reading_free(cache, reading);
+        return NULL;
+    }
+    if (!raw->profiles[NEW].contents.has_addresses)
+        reading->keep |= KEEP_INSTRUCTIONS; // there are none to read
+    reading_free(cache, *place);
+    return *place = reading;
 }
 
 static bool cached_open(Cached *cached, const ResultCache *cache, const Profile profiles[SIDES])
@@ -165,6 +170,21 @@ Cached *cache_get(ResultCache *cache, const ViewKey *key, unsigned keep, Error *
     return cache->latest = cached;
 }
 
+ResultCache *cache_open(const Host *host, const BrowseOptions *options, const Warnings *warnings,
+                        unsigned keep, Error *error)
+{
+    Arena arena = {0};
+    ResultCache *cache = ARENA_NEW(&arena, ResultCache, 1);
+    *cache = (ResultCache){arena, host, options};
+    warnings_append(&cache->warnings, warnings);
+    const Filter *filter = &options->common->filter;
+    if (files_open(&cache->arena, &cache->files, options->sources, &cache->warnings, error) &&
+        cache_get(cache, &(ViewKey){.filter = filter, filter->mine}, keep, error))
+        return cache;
+    cache_free(cache);
+    return NULL;
+}
+
 const SortedRows *cached_order(Cached *cached, GroupBy by, bool inclusive)
 {
     const Result *result = cached->result;
@@ -191,6 +211,14 @@ const PositionIndex *cached_indexes(Cached *cached)
     if (!cached->indexes)
         cached->indexes = view_position_indexes(&cached->arena, cached->result);
     return cached->indexes;
+}
+
+// The names of inlined code are a page's own, and the cache of sources outlives the page.
+bool cached_source(Cached *cached, const char *file, SourceText *source)
+{
+    return source_cache_get(&cached->sources, &cached->source_names,
+                            names_add(&cached->source_names, text_of(file)), source,
+                            &cached->error);
 }
 
 StringList cached_warnings(Arena *arena, const Cached *cached)

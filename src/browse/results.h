@@ -43,9 +43,10 @@ typedef struct {
 } Cached;
 
 typedef struct {
+    Arena arena; // holds the cache itself
     const Host *host;
     const BrowseOptions *options;
-    const Warnings *warnings; // from before the browser began
+    Warnings warnings; // from before any file was read
     ProfileFiles files;
     Reading *whole, *sliced;
     Cached results[2];
@@ -53,12 +54,15 @@ typedef struct {
     uint64_t serials;
 } ResultCache;
 
+// Reads the files, and opens the result of the options, with `keep`. That one can then always be
+// had again, whatever becomes of the files. NULL on failure.
+ResultCache *cache_open(const Host *host, const BrowseOptions *options, const Warnings *warnings,
+                        unsigned keep, Error *error);
+void cache_free(ResultCache *cache);
+
 // `keep` is what the caller needs of the profile. NULL on failure. Any other result may be gone
 // afterwards, even then.
 Cached *cache_get(ResultCache *cache, const ViewKey *key, unsigned keep, Error *error);
-
-// Frees all but the files.
-void cache_free(ResultCache *cache);
 
 // Those of the reading too.
 StringList cached_warnings(Arena *arena, const Cached *cached);
@@ -67,5 +71,8 @@ StringList cached_warnings(Arena *arena, const Cached *cached);
 const SortedRows *cached_order(Cached *cached, GroupBy by, bool inclusive);
 
 const PositionIndex *cached_indexes(Cached *cached);
+
+// On failure, cached->error says why.
+bool cached_source(Cached *cached, const char *file, SourceText *source);
 
 #endif

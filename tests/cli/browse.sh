@@ -239,6 +239,37 @@ test_a_file_that_has_changed_is_not_read_again() {
     expect_same before
 }
 
+test_a_reload_finds_what_a_folder_holds_now() {
+    mkdir runs
+    lines 'events: Ir' fn=f '1 70' >runs/callgrind.out.1
+    browse 100x24 runs
+    lines 'events: Ir' fn=f '1 5' >runs/callgrind.out.2
+    lines 'not one' >runs/callgrind.out.3
+    press R 'Total: 75 Ir.*w: '
+    press w 'callgrind.out.3'
+}
+
+test_a_reload_keeps_what_came_through_a_pipe() {
+    lines 'main;f 50' >old.folded
+    lines 'main;f 60' >new.folded
+    open_terminal 100x24 'cat old.folded | callsift browse --base=- new.folded'
+    sees 'Total: 60 Samples \(\+20.00%\)'
+    lines 'main;f 100' >new.folded
+    press R 'Total: 100 Samples \(\+100.00%\)'
+}
+
+test_a_file_of_symbols_that_has_gone_does_not_hang_it() {
+    need strip nm
+    compile paths.c
+    strip paths -o stripped
+    record p.out --dump-instr=yes ./stripped
+    browse 100x24 '--symbols=paths p.out'
+    total=$(reported .total.Ir top p.out)
+    rm paths
+    press a 'paths is no file'
+    expect_text "Total: $total Ir"
+}
+
 test_bounds_and_warnings_can_be_read() {
     lines 'events: Ir' fn=main '1 1' cfn=f 'calls=1 1' '1 30' fn=f '1 10' cfn=g 'calls=2 1' '1 25' \
         fn=g '1 20' cfn=f 'calls=1 1' '1 8' >callgrind.out.1

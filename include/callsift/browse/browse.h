@@ -28,7 +28,7 @@ typedef struct Browser Browser;
 
 // Reads the profiles. NULL on failure. It shows `warnings` beside its own.
 Browser *browser_open(Arena *arena, const Host *host, const BrowseOptions *options,
-                      Warnings *warnings, Error *error);
+                      const Warnings *warnings, Error *error);
 void browser_close(Browser *browser);
 
 // Returns false once the user has quit.

@@ -56,11 +56,9 @@ static Entry instruction_row(Arena *arena, uint64_t address, const char *text)
 
 static void add_source_line(Page *page, const char *file, uint64_t line)
 {
-    Cached *cached = page->cached;
     Arena *arena = &page->content.arena;
     SourceText source = {0};
-    source_cache_get(&cached->sources, &cached->source_names,
-                     names_add(&cached->source_names, text_of(file)), &source, &cached->error);
+    cached_source(page->cached, file, &source);
     const Text text =
         line <= source.lines.count ? text_trim(source.lines.items[line - 1]) : text_of("");
     page_add_row(page, &(Entry){ROW_REMARK,

@@ -32,9 +32,7 @@ static void add_section(Code *code, const Section *section)
     Content *content = &code->page->content;
     const char *file = names_string(code->listing.sides[NEW].names, section->file);
     SourceText source = {0};
-    // The names of inlined code are the page's own, and the cache outlives it.
-    if (source_cache_get(&cached->sources, &cached->source_names,
-                         names_add(&cached->source_names, text_of(file)), &source, &cached->error))
+    if (cached_source(cached, file, &source))
         introduce(code, section->file, &source);
     else
         content->remark = text_copy(&content->arena, text_of(cached->error.message));
