@@ -15,15 +15,15 @@ Browser *browser_open(Arena *arena, const Host *host, const BrowseOptions *optio
     browser_reset_choices(browser);
     names_init(&browser->events, &browser->arena);
     screen_reset(&browser->screen, DEFAULT_WIDTH, DEFAULT_HEIGHT);
-    const GroupBy by = (GroupBy)options->top->by;
+    const GroupBy by = (GroupBy)options->show->by;
     const PageKind *kind = by == BY_LINE ? &LINES_PAGE : &FUNCTIONS_PAGE;
     if (by >= BY_PART)
         kind = &PARTS_PAGE;
     else if (browser_has_base(browser) && by == BY_FUNCTION)
         kind = &CAUSES_PAGE;
-    Page first = browser_draft(browser, kind);
+    Page first = browser_new_page(browser, kind);
     first.by = by;
-    first.inclusive = options->top->inclusive;
+    first.inclusive = options->show->inclusive;
     browser_push(browser, &first, NULL);
     if (pipes_copy(&browser->arena, browser->options.sources, error))
         browser->cache = cache_open(host, &browser->options, warnings, kind->needs, error);
@@ -52,15 +52,15 @@ static void start_typing(Browser *browser, const Page *page)
     const IdList *shown = &page->content.shown;
     browser->is_typing = true;
     browser->before_typing =
-        (Vantage){page->cursor < shown->count ? shown->items[page->cursor] : ID_NONE, page->top,
-                  page->zoom, page->chosen};
+        (SavedCursor){page->cursor < shown->count ? shown->items[page->cursor] : ID_NONE, page->top,
+                      page->zoom, page->chosen};
 }
 
 static void cancel_typing(Browser *browser, Page *page)
 {
-    const Vantage *before = &browser->before_typing;
+    const SavedCursor *before = &browser->before_typing;
     browser->is_typing = false;
-    page->filter[0] = '\0';
+    page->search[0] = '\0';
     page->content.shown.count = 0;
     page->content.wanted = before->item;
     page->zoom = before->zoom;
@@ -69,10 +69,10 @@ static void cancel_typing(Browser *browser, Page *page)
     page->top = before->top;
 }
 
-// Returns false for a key that has nothing to do with the filter.
+// Returns false for a key that has nothing to do with the search.
 static bool type(Browser *browser, Page *page, Key key)
 {
-    size_t length = strlen(page->filter);
+    size_t length = strlen(page->search);
     if (key.code == KEY_ESCAPE || (key.code == KEY_BACKSPACE && length == 0)) {
         cancel_typing(browser, page);
         return true;
@@ -84,22 +84,22 @@ static bool type(Browser *browser, Page *page, Key key)
     if (key.code == CONTROL_U) {
         length = 0;
     } else if (key.code == KEY_BACKSPACE) {
-        while (length > 0 && (page->filter[--length] & 0xc0) == 0x80)
+        while (length > 0 && (page->search[--length] & 0xc0) == 0x80)
             continue;
     } else if (key.code < ' ' || key.code > UINT8_MAX) {
         return false;
-    } else if (length + 1 < FILTER_BYTES) {
-        page->filter[length++] = (char)key.code;
+    } else if (length + 1 < SEARCH_BYTES) {
+        page->search[length++] = (char)key.code;
     }
-    page->filter[length] = '\0';
+    page->search[length] = '\0';
     page_arrange(page);
     return true;
 }
 
 static void go_back(Browser *browser, Page *page)
 {
-    if (page->filter[0] != '\0') {
-        page->filter[0] = '\0';
+    if (page->search[0] != '\0') {
+        page->search[0] = '\0';
         page_arrange(page);
     } else if (browser->page_count > 1) {
         browser_pop(browser);
@@ -180,7 +180,7 @@ static bool add_hidden(Browser *browser, Filter *filter, const char *name)
 static void narrow(Browser *browser, const Page *page, int code)
 {
     const Entry row = present_function(page);
-    if (!row.graph || call_graph_identity(row.graph, row.node)->name == ID_NONE) {
+    if (!row_is_function(&row)) {
         browser_say(browser, "Select a function first.");
         return;
     }
@@ -217,13 +217,13 @@ static void reload(Browser *browser)
     cache_free(browser->cache);
     browser->cache = cache;
     for (uint32_t i = 0; i < browser->page_count; i++)
-        page_unsettle(&browser->pages[i]);
+        page_invalidate(&browser->pages[i]);
     browser_say(browser, "The files were read again.");
 }
 
 static void rank(Browser *browser, const Page *page, GroupBy by, bool inclusive)
 {
-    Page next = browser_draft(browser, by == BY_LINE ? &LINES_PAGE : &FUNCTIONS_PAGE);
+    Page next = browser_new_page(browser, by == BY_LINE ? &LINES_PAGE : &FUNCTIONS_PAGE);
     next.by = by;
     next.inclusive = inclusive;
     if (page->kind != next.kind || page->by != by || page->within != BY_FUNCTION)
@@ -343,11 +343,11 @@ bool browser_press(Browser *browser, Key key)
     if (press_on_page(browser, page, key))
         return true;
     // Any other key puts such a page away, and then means what it does on the page before.
-    if (page->kind->is_aside && key.code != '/' && key.code != KEY_ESCAPE &&
+    if (page->kind->is_popup && key.code != '/' && key.code != KEY_ESCAPE &&
         key.code != KEY_BACKSPACE) {
-        const PageKind *aside = page->kind;
+        const PageKind *popup = page->kind;
         browser_pop(browser);
-        if (key.code == KEY_ENTER || view_of(key.code) == aside)
+        if (key.code == KEY_ENTER || view_of(key.code) == popup)
             return true;
         page = browser_page(browser);
         if (press_on_page(browser, page, key))

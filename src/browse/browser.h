@@ -12,7 +12,7 @@ typedef struct {
     Id item;
     uint32_t top;
     FrameId zoom, chosen;
-} Vantage;
+} SavedCursor;
 
 // The filter after the user has focused on one more function, or hidden one.
 typedef struct Step {
@@ -34,8 +34,8 @@ struct Browser {
 
     Page pages[MOST_PAGES];
     uint32_t page_count;
-    bool is_typing; // keys go to the filter
-    Vantage before_typing;
+    bool is_typing; // keys go to the page's search
+    SavedCursor before_typing;
     Error message; // empty if there is none
     Screen screen;
 };

@@ -80,8 +80,9 @@ static void draw_banner(Drawing *drawing, Pen pen)
 {
     Arena *arena = &drawing->arena;
     const Cached *cached = drawing->page->cached;
-    const Origin *origin = &cached->result->profiles[NEW]->origin;
-    const Filter *filter = &cached->common.filter;
+    const Profile *profile = cached->result->profiles[NEW];
+    const Origin *origin = &profile->origin;
+    const Filter *filter = cached->result->filter;
     const Pen whole = pen;
     const uint32_t warnings = cached_warnings(arena, cached).count;
     if (warnings > 0)
@@ -90,10 +91,8 @@ static void draw_banner(Drawing *drawing, Pen pen)
     write_item(&pen, arena, describe_total(arena, cached->result));
     if (filter->mine)
         write_item(&pen, arena, "--mine");
-    if (cached->result->profiles[NEW]->coverage.subset.what)
-        write_item(
-            &pen, arena,
-            arena_printf(arena, "only %s", cached->result->profiles[NEW]->coverage.subset.what));
+    if (profile->coverage.subset.what)
+        write_item(&pen, arena, arena_printf(arena, "only %s", profile->coverage.subset.what));
     if (origin->snapshot && origin->part_count == 1)
         write_item(&pen, arena, origin->snapshot);
     if (filter_drops(filter))
@@ -131,8 +130,8 @@ static const char *page_title(Arena *arena, const Page *page, const Page *next)
     else if (subject->name && !is_named_later && (page->kind->has_subject || page->is_zoomed))
         title = arena_printf(arena, "%s of %s", title,
                              page_fit_name(page, arena, subject->name, TRAIL_NAME_COLUMNS));
-    if (page->filter[0] != '\0')
-        title = arena_printf(arena, "%s /%s", title, page->filter);
+    if (page->search[0] != '\0')
+        title = arena_printf(arena, "%s /%s", title, page->search);
     return text_printable(arena, text_of(title)).bytes;
 }
 
@@ -156,7 +155,7 @@ static void draw_trail(Drawing *drawing, Pen pen)
     pen_write(&pen, INK_BOLD, present);
 }
 
-// Each of the keys is a word and its meaning, and two blanks part them.
+// Each of the keys is a word and its meaning, and two blanks stand between keys.
 static void draw_keys(Pen pen, const char *keys)
 {
     Arena arena = {0};
@@ -192,7 +191,7 @@ static void draw_bottom(Drawing *drawing)
     }
     Pen pen = take_row(drawing, false);
     if (browser->is_typing) {
-        pen_write(&pen, INK_BOLD, arena_printf(&drawing->arena, " /%s", drawing->page->filter));
+        pen_write(&pen, INK_BOLD, arena_printf(&drawing->arena, " /%s", drawing->page->search));
         pen_write(&pen, INK_SELECTED, " ");
         pen.x++;
         draw_keys(pen, "Enter keep  Esc clear");
@@ -206,7 +205,7 @@ static void draw_bottom(Drawing *drawing)
 
 static const char *describe_selected(Arena *arena, const Entry *row)
 {
-    if (!row->graph || call_graph_identity(row->graph, row->node)->name == ID_NONE)
+    if (!row_is_function(row))
         return row->text && row->kind != ROW_TEXT ? row->text : "";
     const Function *function = call_graph_identity(row->graph, row->node);
     const Names *names = row->graph->grouping.names;
@@ -297,7 +296,7 @@ static void draw_pane(Drawing *drawing, const Entry *row)
     pen_fill(&pen, INK_FAINT, RULE);
     if (!row->graph)
         return;
-    Page pane = browser_draft(drawing->browser, &CALLS_PAGE);
+    Page pane = browser_new_page(drawing->browser, &CALLS_PAGE);
     pane.is_passive = pane.is_pane = true;
     pane.row_limit = end - top - 2;
     bookmark_set(&pane.subject, row);
@@ -332,18 +331,18 @@ const Screen *browser_draw(Browser *browser, unsigned width, unsigned height)
     draw_bottom(&drawing);
     draw_banner(&drawing, take_row(&drawing, true));
     draw_trail(&drawing, take_row(&drawing, true));
-    if (!page->kind->is_aside && !page->content.problem) {
+    if (!page->kind->is_popup && !page->content.problem) {
         draw_full_name(&drawing, &row);
         draw_figures(&drawing, &row);
         draw_remarks(&drawing);
         draw_pane(&drawing, &row);
     }
     const char *reason =
-        page->content.void_reason ? page->content.void_reason : "There are no rows to show.";
+        page->content.why_empty ? page->content.why_empty : "There are no rows to show.";
     if (page->content.problem)
         draw_problem(&drawing, page->content.problem);
     else if (page->content.shown.count == 0)
-        draw_problem(&drawing, page->filter[0] != '\0' ? "No row matches the filter." : reason);
+        draw_problem(&drawing, page->search[0] != '\0' ? "No row matches the filter." : reason);
     else
         (page->kind->draw ? page->kind->draw : list_draw)(page, &drawing.arena, drawing.free);
     arena_free(&drawing.arena);

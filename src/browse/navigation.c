@@ -59,7 +59,7 @@ Page *browser_page(Browser *browser)
     return &browser->pages[browser->page_count - 1];
 }
 
-Page browser_draft(const Browser *browser, const PageKind *kind)
+Page browser_new_page(const Browser *browser, const PageKind *kind)
 {
     const Optional rows = browser->options.common->rows;
     const Page *present = &browser->pages[MAX(browser->page_count, 1) - 1];
@@ -83,16 +83,15 @@ void browser_push(Browser *browser, const Page *page, const Entry *subject)
         memmove(&browser->pages[1], &browser->pages[2], (--browser->page_count - 1) * sizeof(Page));
     }
     if (browser->page_count >= 2)
-        page_slim(&browser->pages[browser->page_count - 2]);
+        page_release_rows(&browser->pages[browser->page_count - 2]);
     browser->pages[browser->page_count++] = fresh;
     browser->is_typing = false;
 }
 
 void browser_visit(Browser *browser, const PageKind *kind, const Entry *subject)
 {
-    const Page page = browser_draft(browser, kind);
-    if (kind->has_subject && !(subject && subject->graph &&
-                               call_graph_identity(subject->graph, subject->node)->name != ID_NONE))
+    const Page page = browser_new_page(browser, kind);
+    if (kind->has_subject && !row_is_function(subject))
         browser_say(browser, "Select a function first.");
     else
         browser_push(browser, &page, subject);

@@ -122,7 +122,8 @@ void page_explain(Page *page, const char *format, ...)
     va_end(arguments);
 }
 
-bool page_find_subject(Page *page)
+// Sets content.node. If the function is not there to be shown, it explains that.
+static bool find_subject(Page *page)
 {
     const Cached *cached = page->cached;
     const CallGraph *graph = result_graph(page->result, NEW);
@@ -137,7 +138,7 @@ bool page_find_subject(Page *page)
                            "Press m to see it.");
     else if (node != ID_NONE)
         page_explain(page, "This function is hidden, so its cost is its callers'.");
-    else if (cached->result->comparison &&
+    else if (cached->result->has_old &&
              bookmark_find(&page->subject, result_graph(cached->result, OLD)) != ID_NONE)
         page_explain(page, "Only the old profile has this function: it is gone, or was inlined.");
     else
@@ -168,28 +169,28 @@ static char lower(char c)
     return (char)(is_letter(c) ? c | 0x20 : c);
 }
 
-// Whether the filter fits at some place where the text has the byte `first`.
-static bool matches_from(const char *filter, const char *text, char first)
+// Whether the search fits at some place where the text has the byte `first`.
+static bool matches_from(const char *search, const char *text, char first)
 {
     for (const char *at = text; (at = strchr(at, first)) != NULL; at++) {
         size_t same = 1;
-        while (filter[same] != '\0' &&
-               (at[same] == filter[same] || lower(at[same]) == filter[same]))
+        while (search[same] != '\0' &&
+               (at[same] == search[same] || lower(at[same]) == search[same]))
             same++;
-        if (filter[same] == '\0')
+        if (search[same] == '\0')
             return true;
     }
     return false;
 }
 
-// A small letter in the filter also matches a capital.
-bool page_filter_matches(const Page *page, const char *text)
+// A small letter in the search also matches a capital.
+bool page_search_matches(const Page *page, const char *text)
 {
-    const char *filter = page->filter, first = filter[0];
+    const char *search = page->search, first = search[0];
     if (first == '\0' || !text)
         return first == '\0';
-    return matches_from(filter, text, first) ||
-           (first >= 'a' && first <= 'z' && matches_from(filter, text, (char)(first - 'a' + 'A')));
+    return matches_from(search, text, first) ||
+           (first >= 'a' && first <= 'z' && matches_from(search, text, (char)(first - 'a' + 'A')));
 }
 
 static uint64_t figure_size(const Cell *cell, const Column *column)
@@ -223,7 +224,7 @@ static bool matches(const Page *page, const bool *known, Id item)
         return known[item];
     Entry row;
     describe(page, item, &row);
-    return page_filter_matches(page, row.text) || page_filter_matches(page, row.aside);
+    return page_search_matches(page, row.text) || page_search_matches(page, row.aside);
 }
 
 static void arrange(Page *page, bool measures)
@@ -236,7 +237,7 @@ static void arrange(Page *page, bool measures)
         page->kind->arrange(page);
     const IdList *items = page->kind->arrange ? &content->shown : &content->items;
     Arena scratch = {0};
-    const bool *known = page->filter[0] != '\0' && page->kind->match_all
+    const bool *known = page->search[0] != '\0' && page->kind->match_all
                             ? page->kind->match_all(page, &scratch)
                             : NULL;
     for (Id i = 0; i < items->count; i++) {
@@ -246,7 +247,7 @@ static void arrange(Page *page, bool measures)
             measure_row(content, &row);
         }
         if (!page->kind->arrange &&
-            (page->filter[0] == '\0' || matches(page, known, items->items[i])))
+            (page->search[0] == '\0' || matches(page, known, items->items[i])))
             VECTOR_PUSH(&content->arena, &content->shown, items->items[i]);
     }
     arena_free(&scratch);
@@ -266,9 +267,9 @@ bool page_select(Page *page, Id item)
 void page_arrange(Page *page)
 {
     const IdList *shown = &page->content.shown;
-    // A filter that is being typed starts from its best match, and one that is dropped keeps the
+    // A search that is being typed starts from its best match, and one that is dropped keeps the
     // row.
-    if (page->filter[0] != '\0' && !page->kind->arrange)
+    if (page->search[0] != '\0' && !page->kind->arrange)
         page->content.wanted = ID_NONE;
     else if (page->cursor < shown->count)
         page->content.wanted = shown->items[page->cursor];
@@ -310,7 +311,7 @@ void page_refresh(Page *page, Cached *cached)
     const Content before = *content;
     *content =
         (Content){.serial = cached->serial, .start = ID_NONE, .wanted = ID_NONE, .node = ID_NONE};
-    if (!page->kind->has_subject || page_find_subject(page))
+    if (!page->kind->has_subject || find_subject(page))
         page->kind->build(page);
     if (is_measured) {
         memcpy(content->widest, before.widest, sizeof before.widest);
@@ -330,7 +331,7 @@ void page_refresh(Page *page, Cached *cached)
     page->placed_for = cached->key;
 }
 
-void page_unsettle(Page *page)
+void page_invalidate(Page *page)
 {
     page->is_placed = false;
     page->content.serial = 0;
@@ -342,7 +343,7 @@ void page_reorder(Page *page)
     page->content.is_reordered = true;
 }
 
-void page_slim(Page *page)
+void page_release_rows(Page *page)
 {
     enum { FEW_ROWS = 1000 };
     if (page->content.rows.count <= FEW_ROWS)

@@ -5,7 +5,7 @@
 
 #include "results.h"
 
-enum { MOST_FIGURES = 8, FILTER_BYTES = 128 };
+enum { MOST_FIGURES = 8, SEARCH_BYTES = 128 };
 
 typedef enum {
     ROW_TEXT,
@@ -36,8 +36,6 @@ typedef struct {
     };
 } Entry;
 
-typedef VECTOR(Entry) Entries;
-
 // A function and a line by their names, which outlast the result that they come from.
 typedef struct {
     Arena arena;
@@ -64,12 +62,12 @@ typedef struct {
     const char *keys;      // for the bottom line
     unsigned needs, wants; // Keep flags: without the second it can still show something
     bool has_subject;      // it is about one function
-    bool is_aside;         // it is about the page before it, and leads to no other
+    bool is_popup;         // it is about the page before it, and leads to no other
     void (*build)(Page *page);
     void (*describe)(const Page *page, Id item, Entry *row); // else the items index `rows`
-    // By item, whether it matches the filter. Without it, or if it returns NULL, each row is tried.
+    // By item, whether it matches the search. Without it, or if it returns NULL, each row is tried.
     const bool *(*match_all)(const Page *page, Arena *arena);
-    void (*arrange)(Page *page);                          // else `shown` is what matches the filter
+    void (*arrange)(Page *page);                          // else `shown` is what matches the search
     void (*draw)(Page *page, Arena *arena, Area area);    // else it is a list
     bool (*press)(Browser *browser, Page *page, Key key); // false leaves the key to the browser
 } PageKind;
@@ -85,16 +83,16 @@ typedef struct {
     unsigned bounds; // a bit for each Bound that a row has had
     const char *text_title;
     bool is_titled_by_file; // that of the rows on the screen
-    Entries rows;
+    VECTOR(Entry) rows;
     IdList items, shown;
-    Id start;                // the item to select at first
-    Id wanted;               // for `arrange`: the selected item, which it may replace
-    NodeId node;             // the subject
-    uint32_t *depths;        // by frame of a tree
-    IdList hot;              // items by falling cost, for n and N
-    const char *remark;      // stands under the rows
-    const char *void_reason; // why there are no rows, if there are none
-    const char *problem;     // stands in their place
+    Id start;              // the item to select at first
+    Id wanted;             // for `arrange`: the selected item, which it may replace
+    NodeId node;           // the subject
+    uint32_t *depths;      // by frame of a tree
+    IdList hot;            // items by falling cost, for n and N
+    const char *remark;    // stands under the rows
+    const char *why_empty; // why there are no rows, if there are none
+    const char *problem;   // stands in their place
 } Content;
 
 struct Page {
@@ -104,7 +102,7 @@ struct Page {
     GroupBy by;     // what a row is
     GroupBy within; // unless BY_FUNCTION: only the functions of the subject, a file or an object
     bool inclusive, reversed, is_zoomed;
-    char filter[FILTER_BYTES];
+    char search[SEARCH_BYTES]; // what was typed after /; it hides rows, and changes no cost
 
     bool is_placed; // the next fields hold for `placed_for`
     ViewKey placed_for;
@@ -135,11 +133,11 @@ extern const PageKind FUNCTIONS_PAGE, LINES_PAGE, CAUSES_PAGE, CALLS_PAGE, SOURC
 void page_refresh(Page *page, Cached *cached);
 
 // After this, the next refresh builds it anew, and finds the selected function again.
-void page_unsettle(Page *page);
+void page_invalidate(Page *page);
 void page_reorder(Page *page); // the same, if only the order of its rows changes
 
 // Gives up rows that take much memory. They are built again when the user comes back.
-void page_slim(Page *page);
+void page_release_rows(Page *page);
 
 void page_free(Page *page);
 
@@ -152,7 +150,7 @@ Entry page_row(const Page *page, uint32_t index);
 // False if it is not shown.
 bool page_select(Page *page, Id item);
 
-bool page_filter_matches(const Page *page, const char *text);
+bool page_search_matches(const Page *page, const char *text);
 
 // For `build`.
 void page_add_column(Page *page, Column column);
@@ -173,8 +171,11 @@ static inline Cell page_cell(const Page *page, const Figure *figure)
 // Such a cost, with its share of the total and a bar. With no title, it has the event's name.
 void page_add_cost_column(Page *page, const char *title);
 
-// Sets content.node. If the function is not there to be shown, it explains that.
-bool page_find_subject(Page *page);
+// Whether the row stands for a function, and not for a file, an object or nothing.
+static inline bool row_is_function(const Entry *row)
+{
+    return row->graph && call_graph_identity(row->graph, row->node)->name != ID_NONE;
+}
 
 // A row that stands for a function.
 Entry function_row(const CallGraph *graph, NodeId node);
@@ -198,15 +199,16 @@ const char *source_hottest_line(Arena *arena, Cached *cached, NodeId node, uint6
 
 // ---- navigation.c, for a page's `press`. After any of these, the page may be gone.
 
-// Opens a page on top. `subject` may be NULL.
+// These open a page on top. For the second, `subject` may be NULL.
 void browser_visit(Browser *browser, const PageKind *kind, const Entry *subject);
 void browser_push(Browser *browser, const Page *page, const Entry *subject);
+
 void browser_choose_event(Browser *browser, const char *event);
 
 // Stands in the bottom line until the next key.
 void browser_say(Browser *browser, const char *message);
 
 // A page of that kind which looks at what the present one does.
-Page browser_draft(const Browser *browser, const PageKind *kind);
+Page browser_new_page(const Browser *browser, const PageKind *kind);
 
 #endif

@@ -196,7 +196,7 @@ const SortedRows *cached_order(Cached *cached, GroupBy by, bool inclusive)
     }
     if (cached->orders[by][inclusive])
         return cached->orders[by][inclusive];
-    // What did not change follows the changes, so that the filter can find it. In a heap profile,
+    // What did not change follows the changes, so that a search can find it. In a heap profile,
     // most stacks have no cost in any one event.
     const RowSequence changes = by == BY_LINE ? CHANGES_ONLY : CHANGES_FIRST;
     const RowOrder order = {result->has_old ? changes : COSTLIEST_FIRST, inclusive, UINT32_MAX,

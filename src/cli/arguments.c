@@ -234,11 +234,10 @@ static bool parse_words(Parser *parser)
     return true;
 }
 
-bool settings_parse(Session *session, const char *command, const StringList *words,
-                    Settings *settings)
+bool settings_parse_check(Session *session, const StringList *words, Settings *settings)
 {
     return words->count == 0 ||
-           parse_words(&(Parser){session, settings, find_command(session, command), words->items,
+           parse_words(&(Parser){session, settings, find_command(session, "check"), words->items,
                                  words->items + words->count});
 }
 

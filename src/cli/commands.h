@@ -38,9 +38,8 @@ extern const Command COMMANDS[];
 // Sets the session's command and settings.
 bool arguments_parse(Session *session, int argc, char **argv);
 
-// These fill other settings than the session's: from a command's arguments, or from one option.
-bool settings_parse(Session *session, const char *command, const StringList *words,
-                    Settings *settings);
+// These fill other settings than the session's: from arguments of `check`, or from one option.
+bool settings_parse_check(Session *session, const StringList *words, Settings *settings);
 bool settings_take(Session *session, Settings *settings, GivenOption given);
 
 // ---- help.c and completions.c

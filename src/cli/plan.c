@@ -30,7 +30,7 @@ static bool check_options(Session *session, const Settings *settings)
 // Adds the line's options to those in `line`.
 static bool parse_line(Session *session, const SuiteEntry *entry, Settings *line)
 {
-    if (!settings_parse(session, "check", &entry->options, line))
+    if (!settings_parse_check(session, &entry->options, line))
         return false;
     if (line->operands.count > 0)
         return FAIL(&session->error, "'%s' is no option; put -- before the command",

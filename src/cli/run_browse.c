@@ -37,7 +37,7 @@ static void announce(void *context, const char *what)
     tty_write(&console->out.buffer);
 }
 
-// $EDITOR may have options, which blanks part. Most editors take +LINE.
+// $EDITOR may have options, separated by blanks. Most editors take +LINE.
 static bool edit(void *context, const char *path, uint64_t line, Error *error)
 {
     (void)context;
@@ -87,7 +87,7 @@ static bool press_all(Browser *browser, Buffer *input, bool is_all)
     return goes_on;
 }
 
-static void converse(Console *console, Browser *browser)
+static void follow_keys(Console *console, Browser *browser)
 {
     Buffer input = {.arena = console->out.buffer.arena};
     TtyEvent event;
@@ -113,7 +113,7 @@ bool run_browse(Session *session)
             : NULL;
     const bool ok = browser && tty_take(&session->error);
     if (ok)
-        converse(&console, browser);
+        follow_keys(&console, browser);
     tty_close();
     if (browser)
         browser_close(browser);

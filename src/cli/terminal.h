@@ -23,7 +23,7 @@ void diagnostic_quote(Text lines);
 // For a terminal on stderr: a line that the next one replaces. NULL erases it.
 void status_show(const char *line);
 
-// Such a line that appears once reading has taken half a second. All zeros is before any reading.
+// A status line that appears once reading has taken half a second. All zeros is before any reading.
 typedef struct {
     uint64_t start;
     long shown_at; // milliseconds after the start; 0 before the first

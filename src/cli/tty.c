@@ -63,7 +63,7 @@ static void leave(void)
 }
 
 // Lets the signal do what it does without a handler. Only a stop comes back from that.
-static void suffer(int number)
+static void take_default_action(int number)
 {
     struct sigaction ours;
     sigset_t one;
@@ -87,7 +87,7 @@ static void handle(int number)
             (void)tcsetattr(tty.keys, TCSANOW, &tty.raw);
     } else if (number != SIGWINCH) {
         leave();
-        suffer(number);
+        take_default_action(number);
     }
     say(tty.wake[1], "", 1);
     errno = saved_errno;
@@ -195,7 +195,7 @@ bool tty_run(const char *const *arguments, Error *error)
     const int problem = child_run_attached(arguments, tty.keys);
     tty.is_lent = false;
     if (tty.must_end)
-        suffer(SIGTERM);
+        take_default_action(SIGTERM);
     say(tty.wake[1], "", 1);
     return problem == 0 ||
            FAIL(error, "Cannot run %s: %s. Set EDITOR.", arguments[0], error_reason(problem).text);

@@ -1,5 +1,5 @@
-// The terminal while the browser has it.However the program ends or is stopped, the terminal is put
-// back as it was.
+// The terminal while the browser has it. However the program ends or is stopped, the terminal is
+// put back as it was.
 #ifndef CALLSIFT_CLI_TTY_H
 #define CALLSIFT_CLI_TTY_H
 

@@ -62,7 +62,7 @@ static const char *relate_words(const void *context, Arena *arena, const char *w
     return buffer_text(&related).bytes;
 }
 
-Renaming baselines_relate(const BaselineFolder *baselines)
+Renaming baselines_relative_paths(const BaselineFolder *baselines)
 {
     return (Renaming){relate_path, relate_words, baselines};
 }
@@ -138,13 +138,13 @@ StringList baseline_split_conflict(Arena *arena, const char *path, const char *f
     return paths;
 }
 
-bool baselines_inherit(Arena *arena, const BaselineFolder *baselines, const char *owner)
+bool baselines_belong_to_suite(Arena *arena, const BaselineFolder *baselines, const char *owner)
 {
     return string_equal(owner, baselines->suite) ||
            access(path_join(arena, baselines->suite_folder, owner), F_OK) != 0;
 }
 
-bool baseline_suits(const SuiteRun *run, const Planned *benchmark, const char *profile)
+bool benchmark_can_judge(const SuiteRun *run, const Planned *benchmark, const char *profile)
 {
     const BenchmarkOptions *options = &benchmark->options;
     Report report = *run->report;
@@ -178,7 +178,7 @@ LeftOvers baselines_left_over(Arena *arena, const BaselineFolder *baselines, con
             continue;
         const BaselineHeading heading =
             baseline_describe(arena, benchmark_file(arena, baselines->path, name));
-        if (heading.owner && baselines_inherit(arena, baselines, heading.owner))
+        if (heading.owner && baselines_belong_to_suite(arena, baselines, heading.owner))
             VECTOR_PUSH(arena, &left, (LeftOver){name, heading.command});
     }
     return left;
@@ -220,7 +220,7 @@ bool baseline_render(const SuiteRun *run, const BaselineFolder *baselines, const
         source_of_paths(benchmark->options.sources[NEW], (StringList){&profile, 1, 1});
     const Profile *whole = &run->profiles[OLD];
     // What no gate would take must not become its baseline.
-    if (!baseline_suits(run, benchmark, profile) ||
+    if (!benchmark_can_judge(run, benchmark, profile) ||
         !pair_load_side(run, OLD, source, KEEP_LABELS | KEEP_CALLS))
         return false;
     const MergeHeading heading = {baselines->suite, source.part, whole->origin.command,

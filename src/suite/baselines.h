@@ -19,7 +19,7 @@ bool baselines_locate(const Report *report, const char *suite_path, const char *
 const char *benchmark_file(Arena *arena, const char *folder, const char *name);
 
 // Makes a benchmark's profiles read with the project's paths relative to the suite's folder.
-Renaming baselines_relate(const BaselineFolder *baselines);
+Renaming baselines_relative_paths(const BaselineFolder *baselines);
 
 // Either is NULL if the file does not say, or cannot be read.
 typedef struct {
@@ -34,11 +34,11 @@ BaselineHeading baseline_describe(Arena *arena, const char *path);
 StringList baseline_split_conflict(Arena *arena, const char *path, const char *folder);
 
 // Whether the baselines of that suite file are this one's: it is the same, or is no longer there.
-bool baselines_inherit(Arena *arena, const BaselineFolder *baselines, const char *owner);
+bool baselines_belong_to_suite(Arena *arena, const BaselineFolder *baselines, const char *owner);
 
 // Whether the benchmark's options and limits could be applied to a profile. A function that a limit
 // names need not be in it.
-bool baseline_suits(const SuiteRun *run, const Planned *benchmark, const char *profile);
+bool benchmark_can_judge(const SuiteRun *run, const Planned *benchmark, const char *profile);
 
 typedef struct {
     const char *name, *command; // the second may be NULL
@@ -53,8 +53,8 @@ const Planned *plan_find(const Plan *plan, const char *name);
 // This suite's baselines whose benchmarks are not in the plan.
 LeftOvers baselines_left_over(Arena *arena, const BaselineFolder *baselines, const Plan *plan);
 
-// Writes what is to be stored of a new profile into memory. `total` is set to words such as "12
-// Ir".
+// Writes what is to be stored of a new profile into memory. That is the whole run, whatever the
+// filter. `total` is set to words such as "12 Ir".
 bool baseline_render(const SuiteRun *run, const BaselineFolder *baselines, const Planned *benchmark,
                      const char *profile, Writer *out, const char **total);
 

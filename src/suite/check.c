@@ -15,12 +15,13 @@ static bool choose(Check *check)
     const StringList *names = &check->options->names;
     const Plan *plan = check->plan;
     for (Id i = 0; i < names->count; i++) {
+        if (plan_find(plan, names->items[i]))
+            continue;
         Suggester suggester = {.typed = text_of(names->items[i])};
         for (Id k = 0; k < plan->benchmarks.count; k++)
             suggester_offer(&suggester, text_of(plan->benchmarks.items[k].name));
-        if (!plan_find(plan, names->items[i]))
-            return FAIL(check->error, "%s has no benchmark named '%s'%s", plan->path,
-                        names->items[i], suggester_advice(&suggester, check->arena, "", ""));
+        return FAIL(check->error, "%s has no benchmark named '%s'%s", plan->path, names->items[i],
+                    suggester_advice(&suggester, check->arena, "", ""));
     }
     for (Id id = 0; id < plan->benchmarks.count; id++) {
         bool is_chosen = names->count == 0;
@@ -79,7 +80,7 @@ static bool make_folder(const Check *check, const char *path)
 static bool check_owner(const Check *check, const char *path)
 {
     const char *owner = baseline_describe(check->arena, path).owner;
-    return !owner || baselines_inherit(check->arena, &check->baselines, owner) ||
+    return !owner || baselines_belong_to_suite(check->arena, &check->baselines, owner) ||
            FAIL(check->error,
                 "%s is a baseline of %s; rename the benchmark, give each suite a --baseline, or "
                 "remove the suite that you no longer use",
@@ -138,7 +139,7 @@ static void record_all(Check *check)
     const CheckOptions *options = check->options;
     for (Id i = 0; i < check->chosen.count; i++) {
         Planned *benchmark = &check->chosen.items[i];
-        Renaming renaming = baselines_relate(&check->baselines);
+        Renaming renaming = baselines_relative_paths(&check->baselines);
         // Even under --keep, another check must not be able to put its profile in this one's place.
         renaming.file = check->recordings[i].output =
             benchmark_file(check->arena, check->scratch, benchmark->name);

@@ -151,7 +151,7 @@ static bool accept_one(Check *check, const Planned *benchmark, const char *recor
     unlimited.diff.limits = (GivenLimits){0};
     const FoundBaseline found = find_baseline(check, benchmark, recording);
     const bool is_comparable =
-        found.path && found.is_usable && baseline_suits(&check->run, benchmark, found.path);
+        found.path && found.is_usable && benchmark_can_judge(&check->run, benchmark, found.path);
     const BenchmarkFiles files =
         files_of(check, benchmark->name, is_comparable ? found.path : NULL, recording);
     pair_add(&check->run, &unlimited, &files);
@@ -237,7 +237,7 @@ void check_judge(Check *check)
         return;
     }
     const uint32_t left = check->options->names.count == 0 ? check->left_over.count : 0;
-    const bool may_remove = accepts(check) && problems->count == 0;
+    const bool may_remove = check->options->accept && problems->count == 0;
     for (Id i = 0; i < left; i++)
         judge_left_over(check, &check->left_over.items[i], may_remove);
     if (check->options->accept && problems->count == 0)

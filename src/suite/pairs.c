@@ -160,7 +160,7 @@ static LabelChanges add_labels(const SuiteRun *run, BenchmarkOptions options, co
         }
         // Under --toggle-collect, the dump at the program's end is empty.
         const bool has_cost =
-            (item.old && profile_has_cost(item.old)) || (item.new &&profile_has_cost(item.new));
+            profile_has_cost(&run->profiles[OLD]) || profile_has_cost(&run->profiles[NEW]);
         if (has_cost && suite_add(run->suite, &item)) {
             changes.has_new |= !item.old;
             changes.has_missing |= !item.new;

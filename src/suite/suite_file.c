@@ -15,7 +15,7 @@ typedef struct {
     Error *error;
 } Lexer;
 
-static bool fail_at(const Lexer *lexer, uint64_t line, const char *message)
+static bool fail_on_line(const Lexer *lexer, uint64_t line, const char *message)
 {
     return FAIL(lexer->error, "%s:%" PRIu64 ": %s", lexer->path, line, message);
 }
@@ -56,8 +56,8 @@ static bool take_quoted(Lexer *lexer, Buffer *word)
         if (quote == '"' && skip_continuation(lexer))
             continue;
         if (peek(lexer) == '\n')
-            return fail_at(lexer, lexer->line,
-                           arena_printf(lexer->arena, "the quote %c is not closed", quote));
+            return fail_on_line(lexer, lexer->line,
+                                arena_printf(lexer->arena, "the quote %c is not closed", quote));
         if (quote == '"' && peek(lexer) == '\\' && lexer->rest.length > 1 &&
             strchr("\"\\$`", lexer->rest.bytes[1]))
             lexer->rest = text_from(lexer->rest, 1);
@@ -76,11 +76,12 @@ static bool take_word(Lexer *lexer, bool in_command, const char **string)
             if (!take_quoted(lexer, &word))
                 return false;
         } else if (in_command && strchr("|&;<>$`*", c)) {
-            return fail_at(lexer, lexer->line,
-                           arena_printf(lexer->arena,
-                                        "no shell runs the command, so %c has no meaning; quote "
-                                        "it, or write sh -c '...'",
-                                        c));
+            return fail_on_line(
+                lexer, lexer->line,
+                arena_printf(lexer->arena,
+                             "no shell runs the command, so %c has no meaning; quote "
+                             "it, or write sh -c '...'",
+                             c));
         } else if (!skip_continuation(lexer)) {
             if (c == '\\' && lexer->rest.length > 1)
                 lexer->rest = text_from(lexer->rest, 1);
@@ -108,9 +109,9 @@ static bool take_entry(Lexer *lexer, SuiteEntry *entry)
             VECTOR_PUSH(lexer->arena, list, word);
     }
     if (in_command && string_equal(entry->name, SUITE_DEFAULTS))
-        return fail_at(lexer, entry->line, "* gives default options, and takes no command");
+        return fail_on_line(lexer, entry->line, "* gives default options, and takes no command");
     return !in_command || entry->command.count > 0 ||
-           fail_at(lexer, entry->line, "no command follows the --");
+           fail_on_line(lexer, entry->line, "no command follows the --");
 }
 
 static bool check_name(const Lexer *lexer, const SuiteEntry *entry, Names *seen)
@@ -119,13 +120,15 @@ static bool check_name(const Lexer *lexer, const SuiteEntry *entry, Names *seen)
     if (text_is(name, SUITE_DEFAULTS))
         return true;
     if (name.length == 0 || name.bytes[0] == '-')
-        return fail_at(lexer, entry->line, "a line begins with the benchmark's name, or with *");
+        return fail_on_line(lexer, entry->line,
+                            "a line begins with the benchmark's name, or with *");
     if (name.bytes[0] == '.' || strchr(name.bytes, '/') || name.length > LONGEST_NAME)
-        return fail_at(lexer, entry->line,
-                       arena_printf(lexer->arena,
-                                    "the name '%.*s' must do for a file: no slash, no dot at its "
-                                    "start, and at most %d bytes",
-                                    TEXT_QUOTED(name), LONGEST_NAME));
+        return fail_on_line(
+            lexer, entry->line,
+            arena_printf(lexer->arena,
+                         "the name '%.*s' must do for a file: no slash, no dot at its "
+                         "start, and at most %d bytes",
+                         TEXT_QUOTED(name), LONGEST_NAME));
     // Some file systems take Parse and parse for one name.
     char *folded = text_copy(lexer->arena, name);
     for (char *c = folded; *c != '\0'; c++)
@@ -133,7 +136,7 @@ static bool check_name(const Lexer *lexer, const SuiteEntry *entry, Names *seen)
             *c = (char)(*c | ' ');
     const uint32_t known = names_count(seen);
     return names_add(seen, text_of(folded)) >= known ||
-           fail_at(
+           fail_on_line(
                lexer, entry->line,
                arena_printf(lexer->arena, "an earlier benchmark is named '%s' too", name.bytes));
 }

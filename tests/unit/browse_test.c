@@ -144,7 +144,7 @@ static Browser *start(Session *session, const char *options, BrowseOptions brows
     CHECK(arguments_parse(session, count, words) &&
           settings_complete(&session->settings, &session->error));
     browsing.common = &session->settings.common;
-    browsing.top = &session->settings.show;
+    browsing.show = &session->settings.show;
     CHECK(session_sources(session, session->settings.operands, browsing.sources));
     return browser_open(&session->arena, &HOST, &browsing, &session->warnings, &session->error);
 }

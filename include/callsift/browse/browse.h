@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const CommonOptions *common;
-    const ShowOptions *top;
+    const ShowOptions *show;
     bool short_names;
     Source sources[SIDES];
     uint64_t large_bytes; // the lines of so large an input are read only when a view needs them

@@ -18,7 +18,7 @@ static void add_sites(Page *page, Id edge, Direction direction, Entry *row)
 {
     Cached *cached = page->cached;
     Arena *arena = &page->content.arena;
-    const CallGraph *graph = result_graph(cached->result, NEW);
+    const CallGraph *graph = result_graph(page->result, NEW);
     if (!cached->sites) {
         SiteIndex *index = ARENA_NEW(&cached->arena, SiteIndex, 1);
         *index = site_index_build(&cached->arena, graph);
@@ -85,7 +85,7 @@ static void build(Page *page)
     page_add_cost_column(page, NULL);
     page_add_column(page, (Column){COLUMN_COUNT, "calls", .expendable = 1});
     page_add_change_columns(page, "change");
-    if (cached->result->has_old)
+    if (page->result->has_old)
         page_add_column(page, (Column){COLUMN_CHANGE, "more calls", .expendable = 1});
     content->text_title = "< caller  * function  > callee";
     const uint32_t room =
@@ -94,8 +94,7 @@ static void build(Page *page)
     const uint32_t callers = MIN(content->rows.count, room / 2);
     add_function(page);
     add_edges(page, ALONG_ARCS, room - callers);
-    if (callees_overlap(result_graph(cached->result, NEW), content->node,
-                        cached->result->sort.id[NEW]))
+    if (callees_overlap(result_graph(page->result, NEW), content->node, page->result->sort.id[NEW]))
         content->remark =
             "Under recursion one callee may run inside another, so their costs overlap.";
 }

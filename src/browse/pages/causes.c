@@ -1,17 +1,16 @@
 // The causes of the change from the base, as `diff` names them.
 #include "../page.h"
 
-static Entry pair_row(const Cached *cached, Pair pair)
+static Entry pair_row(const Page *page, Pair pair)
 {
-    return function_row(result_graph(cached->result, pair_side(pair)), pair.node[pair_side(pair)]);
+    return function_row(result_graph(page->result, pair_side(pair)), pair.node[pair_side(pair)]);
 }
 
 static void add_cause(Page *page, const Cause *cause)
 {
-    const Cached *cached = page->cached;
     Arena *arena = &page->content.arena;
-    const Pairs *functions = &cached->result->comparison->functions;
-    Entry row = pair_row(cached, cause->pair);
+    const Pairs *functions = &page->result->comparison->functions;
+    Entry row = pair_row(page, cause->pair);
     const char *calls = cause_describe_calls(arena, functions, cause);
     row.figures[0] = cell_number(cause->amount);
     row.note = calls[0] != '\0' ? calls + strlen(", ") : NULL;
@@ -20,7 +19,7 @@ static void add_cause(Page *page, const Cause *cause)
     const CauseParts parts = cause_parts(arena, functions, cause);
     for (Id i = 0; i < parts.count; i++) {
         const Effect *effect = parts.items[i].effect;
-        Entry part = pair_row(cached, effect ? effect->callee : cause->pair);
+        Entry part = pair_row(page, effect ? effect->callee : cause->pair);
         part.text = parts.items[i].name;
         part.figures[0] = cell_number(parts.items[i].amount);
         part.note = parts.items[i].why;
@@ -32,16 +31,15 @@ static void add_cause(Page *page, const Cause *cause)
 
 static void build(Page *page)
 {
-    Cached *cached = page->cached;
     Content *content = &page->content;
-    if (!cached->result->has_old) {
+    if (!page->result->has_old) {
         page_explain(page, "There is nothing to compare with. Start browse with --base=OLD.");
         return;
     }
-    const Causes causes = view_causes(&content->arena, cached->result, cached->result->sort);
+    const Causes causes = view_causes(&content->arena, page->result, page->result->sort);
     page_add_column(page, (Column){COLUMN_CHANGE, "change"});
     content->text_title = "cause, and where it spends that";
-    content->void_reason = "No function's cost has changed. Press t for the functions.";
+    content->why_empty = "No function's cost has changed. Press t for the functions.";
     for (Id i = 0; i < causes.list.count; i++)
         add_cause(page, &causes.list.items[i]);
     if (causes.list.count > 0 && !causes.is_clear)

@@ -3,9 +3,8 @@
 
 static void build(Page *page)
 {
-    const Cached *cached = page->cached;
     Content *content = &page->content;
-    const StringList names = metrics_list_names(&content->arena, cached->result->profiles[NEW]);
+    const StringList names = metrics_list_names(&content->arena, page->result->profiles[NEW]);
     page_add_column(page, (Column){COLUMN_COUNT, "total"});
     page_add_change_columns(page, "change");
     content->text_title =
@@ -14,9 +13,9 @@ static void build(Page *page)
         Metrics metrics[SIDES];
         MetricPair pair;
         Error ignored;
-        for (int s = cached->result->comparison ? OLD : NEW; s < SIDES; s++)
-            metrics[s] = metrics_start(&content->arena, cached->result->profiles[s]);
-        if (cached->result->comparison
+        for (int s = page->result->has_old ? OLD : NEW; s < SIDES; s++)
+            metrics[s] = metrics_start(&content->arena, page->result->profiles[s]);
+        if (page->result->has_old
                 ? !metric_pair_add(&content->arena,
                                    (Metrics *const[]){&metrics[OLD], &metrics[NEW]}, names.items[i],
                                    &pair, &ignored)
@@ -28,12 +27,12 @@ static void build(Page *page)
                      {cell_number(metric_total(metric))},
                      .text = metric->name,
                      .note = metric->long_name[0] != '\0' ? metric->long_name : NULL};
-        if (cached->result->has_old)
+        if (page->result->has_old)
             figures_set_counts(
                 &row.figures[1],
                 (Change){metric_total(&metrics[OLD].items[pair.id[OLD]]), metric_total(metric)},
                 EXACT);
-        if (string_equal(metric->name, result_metric(cached->result, cached->result->sort)->name))
+        if (string_equal(metric->name, result_metric(page->result, page->result->sort)->name))
             content->start = content->rows.count;
         page_add_row(page, &row);
     }
@@ -48,5 +47,5 @@ static bool press(Browser *browser, Page *page, Key key)
     return true;
 }
 
-const PageKind EVENTS_PAGE = {"events", "Enter choose  Esc back", .is_aside = true, .build = build,
+const PageKind EVENTS_PAGE = {"events", "Enter choose  Esc back", .is_popup = true, .build = build,
                               .press = press};

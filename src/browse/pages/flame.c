@@ -80,8 +80,8 @@ static Ink choose_ink(const Page *page, const Box *box, const char *name)
     enum { SHADES = 3, NOTICEABLE = 100 };
     if (box->frame == page->chosen)
         return INK_FLAME_SELECTED;
-    if (page->filter[0] != '\0')
-        return page_filter_matches(page, name) ? INK_FLAME_WORSE : INK_FLAME_DULL;
+    if (page->search[0] != '\0')
+        return page_search_matches(page, name) ? INK_FLAME_WORSE : INK_FLAME_DULL;
     const Change width = call_tree_width(stacks_tree(page), box->frame);
     if (!page->result->has_old)
         return (Ink)(INK_FLAME + (strlen(name) + (unsigned char)name[0]) % SHADES);
@@ -98,7 +98,7 @@ static void draw_box(const Page *page, Arena *arena, const Box *box, Pen pen)
     const Ink ink = choose_ink(page, box, row.text);
     pen_write(&pen, ink, EDGE);
     // The sign of a change must show without colour too.
-    if (page->filter[0] == '\0' && page->result->comparison &&
+    if (page->search[0] == '\0' && page->result->has_old &&
         (ink == INK_FLAME_WORSE || ink == INK_FLAME_BETTER))
         pen_write(&pen, ink, ink == INK_FLAME_WORSE ? "+" : "-");
     if (pen_room(&pen) >= LEAST_FITTED)
@@ -151,7 +151,7 @@ static bool is_before(const Page *page, FrameId a, FrameId b)
     return width_of(page, a) != width_of(page, b) ? width_of(page, a) > width_of(page, b) : a < b;
 }
 
-// Selects the widest frame that matches the filter, of those after `after` unless that is ID_NONE.
+// Selects the widest frame that matches the search, of those after `after` unless that is ID_NONE.
 static bool choose_match(Page *page, FrameId after)
 {
     const CallTree *tree = stacks_tree(page);
@@ -159,7 +159,7 @@ static bool choose_match(Page *page, FrameId after)
     for (FrameId id = 0; id < tree->stacks.frames.count; id++)
         if (width_of(page, id) > 0 && (best == ID_NONE || is_before(page, id, best)) &&
             (after == ID_NONE || is_before(page, after, id)) &&
-            page_filter_matches(
+            page_search_matches(
                 page, call_graph_name(call_tree_graph(tree, id), call_tree_node(tree, id))))
             best = id;
     if (best != ID_NONE) {
@@ -172,7 +172,7 @@ static bool choose_match(Page *page, FrameId after)
 static void arrange(Page *page)
 {
     // Nothing is wanted while the page is only built again, which must not move the selection.
-    if (page->filter[0] != '\0' && page->content.wanted != ID_NONE)
+    if (page->search[0] != '\0' && page->content.wanted != ID_NONE)
         choose_match(page, ID_NONE);
     if (page->chosen != ID_NONE)
         VECTOR_PUSH(&page->content.arena, &page->content.shown, page->chosen);
@@ -223,7 +223,7 @@ static void choose(Page *page, FrameId frame)
 static void zoom(Browser *browser, const Page *page)
 {
     const Entry row = page_row(page, 0);
-    Page zoomed = browser_draft(browser, &FLAME_PAGE);
+    Page zoomed = browser_new_page(browser, &FLAME_PAGE);
     zoomed.reversed = page->reversed;
     zoomed.is_zoomed = true;
     zoomed.zoom = zoomed.chosen = page->chosen;
@@ -248,7 +248,7 @@ static bool press(Browser *browser, Page *page, Key key)
         key.code = KEY_ENTER;
     if (key.code == KEY_LEFT || key.code == KEY_RIGHT || key.code == KEY_CLICK)
         choose(page, find_neighbour(page, key));
-    else if (key.code == 'n' && page->filter[0] != '\0' &&
+    else if (key.code == 'n' && page->search[0] != '\0' &&
              (choose_match(page, page->chosen) || choose_match(page, ID_NONE)))
         choose(page, page->chosen);
     else if (key.code == 'r')

@@ -67,9 +67,9 @@ static const bool *match_all(const Page *page, Arena *arena)
         const NodeId node = pairs[item].node[NEW];
         const Function *own = call_graph_identity(graph, node);
         if (!last || own->file != last->file || own->object != last->object)
-            by_place = page_filter_matches(page, function_place(graph, node));
+            by_place = page_search_matches(page, function_place(graph, node));
         last = own;
-        matches[item] = by_place || page_filter_matches(page, call_graph_name(graph, node));
+        matches[item] = by_place || page_search_matches(page, call_graph_name(graph, node));
     }
     return matches;
 }
@@ -142,15 +142,15 @@ static bool press(Browser *browser, Page *page, Key key)
         // Whoever is at the top wants to see the new top.
         if (page->cursor == 0)
             bookmark_set(&page->selected, &(Entry){ROW_TEXT});
-        if (page->result->comparison || page->row_limit != UINT32_MAX)
-            page_unsettle(page);
+        if (page->result->has_old || page->row_limit != UINT32_MAX)
+            page_invalidate(page);
         else
             page_reorder(page);
         return true;
     }
     if (key.code != KEY_ENTER || page->by == BY_FUNCTION || !row.graph)
         return false;
-    Page functions = browser_draft(browser, &FUNCTIONS_PAGE);
+    Page functions = browser_new_page(browser, &FUNCTIONS_PAGE);
     functions.within = page->by;
     browser_push(browser, &functions, &row);
     return true;

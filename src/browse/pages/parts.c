@@ -54,15 +54,14 @@ static void add_parts(Page *page, GroupBy by)
 
 static void build(Page *page)
 {
-    const Cached *cached = page->cached;
     page->content.text_title = "part";
-    page->content.void_reason = "This is one dump of one thread. To tell threads apart, record "
-                                "with callsift record, or with "
-                                "valgrind --separate-threads=yes. For more dumps, use "
-                                "--dump-before=FUNCTION or --dump-every-bb=N.";
-    if (profile_has_stacks(cached->result->profiles[NEW]))
-        page->content.void_reason = "This profile is not divided into dumps, threads or snapshots.";
-    if (cached->result->profiles[NEW]->snapshots.count > 0) {
+    page->content.why_empty = "This is one dump of one thread. To tell threads apart, record "
+                              "with callsift record, or with "
+                              "valgrind --separate-threads=yes. For more dumps, use "
+                              "--dump-before=FUNCTION or --dump-every-bb=N.";
+    if (profile_has_stacks(page->result->profiles[NEW]))
+        page->content.why_empty = "This profile is not divided into dumps, threads or snapshots.";
+    if (page->result->profiles[NEW]->snapshots.count > 0) {
         add_snapshots(page);
         return;
     }
@@ -77,7 +76,7 @@ static bool press(Browser *browser, Page *page, Key key)
     const Entry row = page_row(page, page->cursor);
     if (key.code != KEY_ENTER || !row.text)
         return key.code == KEY_ENTER;
-    Page alone = browser_draft(browser, &FUNCTIONS_PAGE);
+    Page alone = browser_new_page(browser, &FUNCTIONS_PAGE);
     *(row.part.by == BY_PART ? &alone.slice.part : &alone.slice.thread) =
         (Optional){true, row.part.number};
     if (row.part.by == BY_PROCESS || row.part.number == NOT_RECORDED)

@@ -122,8 +122,8 @@ static void build(Page *page)
     const PositionRows *positions = &code.listing.sides[NEW];
     content->text_title = path_base(names_string(positions->names, positions->own_file));
     content->is_titled_by_file = true;
-    content->void_reason = "The profile has no lines of this function. Compile with -g, and record "
-                           "with callsift record.";
+    content->why_empty = "The profile has no lines of this function. Compile with -g, and record "
+                         "with callsift record.";
     const Sections sections = listing_sections(&content->arena, &code.listing);
     for (Id i = 0; i < sections.count; i++)
         add_section(&code, &sections.items[i]);

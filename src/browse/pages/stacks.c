@@ -71,5 +71,5 @@ void stacks_reverse(Page *page)
 {
     page->reversed = !page->reversed;
     page->is_zoomed = false;
-    page_unsettle(page);
+    page_invalidate(page);
 }

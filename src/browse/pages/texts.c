@@ -49,7 +49,7 @@ static void build_help(Page *page)
 static void build_warnings(Page *page)
 {
     const StringList warnings = cached_warnings(&page->content.arena, page->cached);
-    page->content.void_reason = "There are no warnings.";
+    page->content.why_empty = "There are no warnings.";
     for (Id i = 0; i < warnings.count; i++)
         add_paragraph(page, " * ", warnings.items[i], true);
 }
@@ -57,7 +57,7 @@ static void build_warnings(Page *page)
 static void build_name(Page *page)
 {
     const Bookmark *subject = &page->subject;
-    page->content.void_reason = "No function is selected.";
+    page->content.why_empty = "No function is selected.";
     if (!subject->name)
         return;
     add_paragraph(page, "", subject->name, false);
@@ -65,6 +65,6 @@ static void build_name(Page *page)
     add_paragraph(page, "object: ", subject->object, false);
 }
 
-const PageKind HELP_PAGE = {"keys", "Esc back", .is_aside = true, .build = build_help};
-const PageKind WARNINGS_PAGE = {"warnings", "Esc back", .is_aside = true, .build = build_warnings};
-const PageKind NAME_PAGE = {"name", "Esc back", .is_aside = true, .build = build_name};
+const PageKind HELP_PAGE = {"keys", "Esc back", .is_popup = true, .build = build_help};
+const PageKind WARNINGS_PAGE = {"warnings", "Esc back", .is_popup = true, .build = build_warnings};
+const PageKind NAME_PAGE = {"name", "Esc back", .is_popup = true, .build = build_name};

@@ -1,4 +1,4 @@
-// The rows of `tree`, which fold. A filter shows the frames that match, and the way to them.
+// The rows of `tree`, which fold. A search shows the frames that match, and the way to them.
 #include "stacks.h"
 
 // At first, a frame is open if it has a child of at least this part of the whole.
@@ -11,7 +11,7 @@ static void describe(const Page *page, FrameId frame, Entry *row)
     if (call_tree_children(stacks_tree(page), frame).count == 0)
         row->lead = "  ";
     else
-        row->lead = page->is_open[frame] || page->filter[0] != '\0' ? "- " : "+ ";
+        row->lead = page->is_open[frame] || page->search[0] != '\0' ? "- " : "+ ";
 }
 
 static void reveal(Page *page, FrameId frame)
@@ -53,7 +53,7 @@ static const bool *find_matches(Arena *arena, const Page *page)
     for (FrameId id = tree->stacks.frames.count; id-- > 0;) {
         const Frame *frame = &tree->stacks.frames.items[id];
         leads[id] =
-            leads[id] || page_filter_matches(page, call_graph_name(call_tree_graph(tree, id),
+            leads[id] || page_search_matches(page, call_graph_name(call_tree_graph(tree, id),
                                                                    call_tree_node(tree, id)));
         if (frame->parent != ID_NONE)
             leads[frame->parent] |= leads[id];
@@ -61,13 +61,13 @@ static const bool *find_matches(Arena *arena, const Page *page)
     return leads;
 }
 
-// With a filter, the selection goes to the first match, and so does the way back from it.
+// With a search, the selection goes to the first match, and so does the way back from it.
 static void arrange(Page *page)
 {
     Content *content = &page->content;
     const CallTree *tree = stacks_tree(page);
     Arena arena = {0};
-    const bool *leads = page->filter[0] != '\0' ? find_matches(&arena, page) : NULL;
+    const bool *leads = page->search[0] != '\0' ? find_matches(&arena, page) : NULL;
     IdList waiting = {0};
     if (!leads)
         reveal(page, content->wanted);
@@ -83,7 +83,7 @@ static void arrange(Page *page)
         frame = waiting.items[--waiting.count];
         VECTOR_PUSH(&content->arena, &content->shown, frame);
         if (leads && first == ID_NONE &&
-            page_filter_matches(
+            page_search_matches(
                 page, call_graph_name(call_tree_graph(tree, frame), call_tree_node(tree, frame))))
             content->wanted = first = frame;
     }
@@ -101,7 +101,7 @@ static bool press(Browser *browser, Page *page, Key key)
     const FrameId frame = page->content.shown.items[page->cursor];
     const IdList children = call_tree_children(stacks_tree(page), frame);
     const bool opens = key.code == KEY_RIGHT;
-    if (children.count > 0 && page->is_open[frame] != opens && page->filter[0] == '\0') {
+    if (children.count > 0 && page->is_open[frame] != opens && page->search[0] == '\0') {
         page->is_open[frame] = opens;
         page_arrange(page);
     } else if (!opens || children.count > 0) {
