@@ -42,8 +42,8 @@ static void summarise(Session *session, const char *path, const char *program)
     source.paths = (StringList){&path, 1, 1};
     source.output = NULL;
     source.options.has_whole_runs = source.options.knows_completeness = true;
-    if (!source_load_apart(arena, &source, KEEP_CALLS, &session->profiles[NEW], &session->warnings,
-                           &session->error) ||
+    if (!source_load(arena, &source, KEEP_CALLS, &session->profiles[NEW], NULL, &session->warnings,
+                     &session->error) ||
         !recorded_report(&report, &session->profiles[NEW], path_real(arena, program)))
         VECTOR_PUSH(arena, &session->report.problems,
                     text_copy(arena, text_of(session->error.message)));

@@ -2,7 +2,6 @@
 #ifndef CALLSIFT_CLI_TERMINAL_H
 #define CALLSIFT_CLI_TERMINAL_H
 
-#include "callsift/base/error.h"
 #include "callsift/base/text.h"
 
 // The width of the terminal on a descriptor, or 0 if it is none.

@@ -188,13 +188,17 @@ bool sources_load(Arena *arena, const Source sources[SIDES], const unsigned keep
     return sources_refine(files, profiles, warnings, error);
 }
 
-bool source_load_apart(Arena *arena, const Source *source, unsigned keep, Profile *profile,
-                       Warnings *warnings, Error *error)
+bool source_load(Arena *arena, const Source *source, unsigned keep, Profile *profile,
+                 bool *shows_files, Warnings *warnings, Error *error)
 {
     Source files;
-    if (!source_list_files(arena, source, &files, warnings, error))
+    if (!source_list_files(arena, source, &files, warnings, error) ||
+        !read_for_refining(files, keep, profile, warnings, error))
         return false;
-    files.refinement.finds_defining_files = false;
-    return read_for_refining(files, keep, profile, warnings, error) &&
-           profile_refine(profile, &files.refinement, warnings, error);
+    const bool has_inlined = has_inlined_code(profile);
+    if (has_inlined)
+        files.refinement.guide = NULL;
+    if (shows_files)
+        *shows_files = has_inlined;
+    return profile_refine(profile, &files.refinement, warnings, error);
 }

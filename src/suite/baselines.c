@@ -216,8 +216,8 @@ static bool render_labels(const SuiteRun *run, Source source, MergeHeading headi
 bool baseline_render(const SuiteRun *run, const BaselineFolder *baselines, const Planned *benchmark,
                      const char *profile, Writer *out, const char **total)
 {
-    const Source source =
-        source_of_paths(benchmark->options.sources[NEW], (StringList){&profile, 1, 1});
+    Source source = source_of_paths(benchmark->options.sources[NEW], (StringList){&profile, 1, 1});
+    source.refinement.finds_defining_files = false; // a baseline must serve any filter
     const Profile *whole = &run->profiles[OLD];
     // What no gate would take must not become its baseline.
     if (!benchmark_can_judge(run, benchmark, profile) ||

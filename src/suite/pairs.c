@@ -23,8 +23,8 @@ bool pair_load(const SuiteRun *run, const BenchmarkOptions *options, const Strin
 bool pair_load_side(const SuiteRun *run, int side, Source source, unsigned keep)
 {
     const Report *report = run->report;
-    return source_load_apart(report->arena, &source, keep, &run->profiles[side], report->warnings,
-                             report->error);
+    return source_load(report->arena, &source, keep, &run->profiles[side], NULL, report->warnings,
+                       report->error);
 }
 
 // Of the files that were loaded last.

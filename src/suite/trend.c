@@ -121,7 +121,7 @@ static bool follow_runs(const Timeline *timeline)
     const Id *order = ids_sorted(report->arena, timeline->entries.count, by_benchmark, entries);
     const char *benchmark = "";
     const Profile *last = NULL;
-    bool has_series = false;
+    bool has_series = false, first_shows_files = false;
     for (Id i = 0; i < timeline->entries.count; i++) {
         const Entry *entry = &entries[order[i]];
         if (!string_equal(entry->benchmark, benchmark)) {
@@ -129,14 +129,20 @@ static bool follow_runs(const Timeline *timeline)
             last = NULL;
         }
         has_series |= i > 0 && string_equal(benchmark, entries[order[i - 1]].benchmark);
-        const int side = last == &timeline->run.profiles[OLD] ? NEW : OLD;
+        Profile *profile =
+            &timeline->run.profiles[last == &timeline->run.profiles[OLD] ? NEW : OLD];
+        // A filter must treat all runs alike. So if the first is a compact baseline, which does not
+        // show the files that its functions belong to, the others do without them too.
+        Source source = source_of_paths(timeline->source, entry->paths);
+        source.refinement.finds_defining_files &= !last || first_shows_files;
+        source.refinement.guide = last;
         const TrendStep step =
-            pair_load_side(&timeline->run, side, source_of_paths(timeline->source, entry->paths),
-                           TREND_NEEDS)
-                ? trend_add_run(trend, benchmark, entry->run, last, &timeline->run.profiles[side])
+            source_load(report->arena, &source, TREND_NEEDS, profile,
+                        last ? NULL : &first_shows_files, report->warnings, report->error)
+                ? trend_add_run(trend, benchmark, entry->run, last, profile)
                 : RUN_FAILED;
         if (step == RUN_ADDED)
-            last = &timeline->run.profiles[side];
+            last = profile;
         else if (step == RUN_FAILED)
             VECTOR_PUSH(report->arena, &report->problems,
                         text_copy(report->arena, text_of(report->error->message)));

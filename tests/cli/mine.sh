@@ -205,4 +205,9 @@ test_a_compact_side_takes_defining_files_from_the_other() {
         succeeds callsift diff --hide=/usr/include $sides
         expect_match '^ *\+200 .* 102 +302 +lead'
     done
+    succeeds callsift trend --mine '--match=app[.]c' --format=csv 100.out 300.compact 300.out
+    expect_equal '114 314 314' "$(grep -oE '[13]14' "$OUT" | xargs)"
+    # Nothing guides a first run, and the same costs must not look like a step.
+    succeeds callsift trend --mine '--match=app[.]c' 300.compact 300.out
+    expect_text ' 0.00%'
 }

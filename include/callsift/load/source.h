@@ -39,9 +39,10 @@ bool source_check_output(const Source *source, const StringList *inputs, Error *
 bool sources_load(Arena *arena, const Source sources[SIDES], const unsigned keep[SIDES],
                   Profile profiles[SIDES], Warnings *warnings, Error *error);
 
-// Loads a profile that is to be compared with others which are not known yet.
-bool source_load_apart(Arena *arena, const Source *source, unsigned keep, Profile *profile,
-                       Warnings *warnings, Error *error);
+// Loads one profile. Unless it is NULL, `shows_files` is set to whether the profile itself shows
+// which files its functions belong to; only one that does not follows the refinement's guide.
+bool source_load(Arena *arena, const Source *source, unsigned keep, Profile *profile,
+                 bool *shows_files, Warnings *warnings, Error *error);
 
 // ---- The steps of sources_load, for a caller that refines one reading in several ways
 
