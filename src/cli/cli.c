@@ -97,8 +97,8 @@ int cli_run(int argc, char **argv, unsigned least_keep)
     for (int s = 0; s < SIDES; s++)
         profile_free(&session.profiles[s]);
     settings_free(&session.settings);
-    for (Id i = 0; i < session.planned.count; i++)
-        settings_free(session.planned.items[i]);
+    for (LineSettings *planned = session.planned; planned; planned = planned->next)
+        settings_free(&planned->settings);
     arena_free(&session.warnings.arena);
     arena_free(&session.arena);
     if (!ok || session.report.problems.count > 0)

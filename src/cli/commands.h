@@ -7,12 +7,18 @@
 
 typedef struct Command Command;
 
+// The settings of a suite file's lines.
+typedef struct LineSettings {
+    Settings settings;
+    struct LineSettings *next;
+} LineSettings;
+
 typedef struct {
     Arena arena;
     const Command *commands, *command; // all of them, and the one to run
     bool command_named;                // as opposed to implied
     Settings settings;                 // they do not change once the command runs
-    VECTOR(Settings *) planned;        // those of a suite file's lines
+    LineSettings *planned;
     Progress progress;
     unsigned least_keep;
     Profile profiles[SIDES]; // a command that reads one has it as the new one

@@ -14,10 +14,10 @@ static const GivenLimit DEFAULT_LIMITS[] = {{"fail-total", "2%"}, {"fail-drop", 
 // They last as long as the session, which frees them.
 static Settings *new_settings(Session *session)
 {
-    Settings *settings = ARENA_NEW(&session->arena, Settings, 1);
-    *settings = settings_default();
-    VECTOR_PUSH(&session->arena, &session->planned, settings);
-    return settings;
+    LineSettings *planned = ARENA_NEW(&session->arena, LineSettings, 1);
+    *planned = (LineSettings){settings_default(), session->planned};
+    session->planned = planned;
+    return &planned->settings;
 }
 
 static bool check_options(Session *session, const Settings *settings)

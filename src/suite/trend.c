@@ -68,12 +68,12 @@ static bool add_folder(Timeline *timeline, const char *folder)
 static void name_after_folders(Arena *arena, Timeline *timeline)
 {
     const StringList *labels = &timeline->labels;
-    const char *name = path_base(labels->items[0]);
     for (Id i = 0; i < labels->count; i++)
-        if (!string_equal(path_base(labels->items[i]), name) || !strchr(labels->items[i], '/'))
+        if (!string_equal(path_base(labels->items[i]), path_base(labels->items[0])) ||
+            !strchr(labels->items[i], '/'))
             return;
     for (Id i = 0; i < labels->count; i++) {
-        timeline->entries.items[i].benchmark = name;
+        timeline->entries.items[i].benchmark = path_base(labels->items[i]);
         labels->items[i] = path_parent(arena, labels->items[i]);
     }
 }
