@@ -64,19 +64,18 @@ static void add_row(Calls *calls, const CallRow *row, const char *relation, Cell
     table_add(table, cell_text(relation));
     table_add(table, cell_number(row->depth));
     identity_add_cells(table, BY_FUNCTION, row->graph, row->node, name);
-    BoundSet bounds = costs_add_cells(table, result, &row->cost, row->calls);
+    calls->seen |= costs_add_cells(table, result, &row->cost, row->calls);
     table_add(table, is_self ? cell_blank() : calls_cell(row->calls));
     table_add(table, cell_list(sites));
-    const BoundSet own = costs_add_cells(table, result, &function.self, function.calls);
-    table_add(table, cell_number(bounds == 0));
+    costs_add_cells(table, result, &function.self, function.calls);
+    table_add(table, exact_cell(result, &row->cost));
     table_add(table, cell_number(row->is_recursive));
-    bounds |= changes_add(table, result, is_rest ? &(Figure){{0}} : &row->cost);
+    calls->seen |= changes_add(table, result, is_rest ? &(Figure){{0}} : &row->cost);
     const Cost added = change_delta(row->calls.values);
     table_add(table, cell_number_if(row->calls.is_known && !is_self &&
                                         (added != 0 || !style_is_for_people(table->style)),
                                     added));
-    table_add(table, cell_number(own == 0));
-    calls->seen |= bounds;
+    table_add(table, exact_cell(result, &function.self));
 }
 
 static const StringList *describe_sites(const Calls *calls, const CallRow *row)

@@ -25,6 +25,36 @@ Cell ratio_cell(const Ratio *ratio, const Cost *costs, Count calls, Bound bound)
     return (Cell){.ratio = (double)costs[ratio->over] / (double)under, true, (uint8_t)bound};
 }
 
+const char *cost_describe(Arena *arena, Cost cost, Bound bound)
+{
+    return arena_printf(arena, "%s%s", bound_words(bound), number_grouped(cost).text);
+}
+
+const char *delta_describe(Arena *arena, Cost delta, Bound bound)
+{
+    return arena_printf(arena, "%s%s%s", bound == EXACT ? "" : "about ", delta > 0 ? "+" : "",
+                        number_grouped(delta).text);
+}
+
+Figure whole_figure(const Result *result)
+{
+    Figure whole = {{result->wholes[OLD], result->wholes[NEW]}};
+    for (int s = 0; s < SIDES; s++) {
+        const CallGraph *graph = result_graph(result, s);
+        if (!graph->focus)
+            continue;
+        whole.bounds[s] = result->totals.inside[s].bounds[result->sort.id[s]] & LOWER_BOUND;
+        for (NodeId id = 0; id < graph->count; id++) {
+            // Where the root's own cost is not known, the whole is a sum of estimates.
+            if (graph->nodes[id].is_leaf)
+                whole.bounds[s] |= call_graph_self_bound(graph, id);
+            else if (graph->nodes[id].is_root && graph->nodes[id].bound & UPPER_BOUND)
+                whole.bounds[s] = ESTIMATE;
+        }
+    }
+    return whole;
+}
+
 const char *presence_note(Presence presence)
 {
     static const char *const NOTES[] = {[ONLY_NEW] = "new", [ONLY_OLD] = "gone"};
@@ -36,6 +66,12 @@ const char *focus_describe(Arena *arena, const Filter *filter)
     return arena_printf(arena, "%s%s%s%s", filter->root ? " under " : "",
                         filter->root ? filter->root : "", filter->leaf ? " on the way to " : "",
                         filter->leaf ? filter->leaf : "");
+}
+
+const char *scope_describe(Arena *arena, const Filter *filter)
+{
+    return arena_printf(arena, "%s%s", filter_drops(filter) ? " in the chosen functions" : "",
+                        focus_describe(arena, filter));
 }
 
 const char *listed_lead(Arena *arena, const Listed *row)

@@ -49,13 +49,14 @@ static void add_line(const Drawing *drawing, StringList *lines, const char *form
     VECTOR_PUSH(drawing->report->arena, lines, line);
 }
 
-static Number share(const Drawing *drawing, Cost cost)
+// As "~12.34%".
+static const char *spell_share(const Drawing *drawing, Cost cost, Bound bound)
 {
-    return number_fixed(percent_of(cost, drawing->total), 2);
+    static const char *const MARKS[] = {
+        "", [UPPER_BOUND] = "\xe2\x89\xa4 ", [LOWER_BOUND] = "\xe2\x89\xa5 ", [ESTIMATE] = "~"};
+    return arena_printf(drawing->report->arena, "%s%s%%", MARKS[bound],
+                        number_fixed(percent_of(cost, drawing->total), 2).text);
 }
-
-static const char *const MARKS[] = {
-    "", [UPPER_BOUND] = "\xe2\x89\xa4 ", [LOWER_BOUND] = "\xe2\x89\xa5 ", [ESTIMATE] = "~"};
 
 // As "+1,200"; NULL if there is no change to show.
 static const char *spell_change(const Drawing *drawing, const Figure *figure)
@@ -90,23 +91,25 @@ static void write_caption(const Drawing *drawing)
     const CallGraph *graph = drawing->graph;
     const Result *result = drawing->result;
     const Outline *outline = &drawing->outline;
+    const Figure whole = whole_figure(result);
+    const Bound bound = figure_bound(result, &whole, result->sort);
     StringList lines = {0};
     add_line(drawing, &lines, "%s",
              picture_label(drawing->report->arena, picture_title(graph->profile), TITLE_COLUMNS));
     const char *focus =
         picture_label(drawing->report->arena,
                       focus_describe(drawing->report->arena, result->filter), TITLE_COLUMNS);
-    add_line(drawing, &lines,
-             "%s of %s functions. Shares are of all %s %s%s: inclusive, then self.",
+    add_line(drawing, &lines, "%s of %s functions. Shares are of %s%s %s%s: inclusive, then self.",
              number_grouped(outline->nodes.count).text, number_grouped(graph->count).text,
-             number_grouped(drawing->total).text, call_graph_metric(graph, drawing->metric)->name,
-             focus);
+             bound == EXACT ? "all " : bound_words(bound), number_grouped(drawing->total).text,
+             call_graph_metric(graph, drawing->metric)->name, focus);
     if (graph->focus && !graph->focus->is_exact)
         add_line(drawing, &lines, "~ marks an estimate; callsift record --stacks makes it exact.");
     if (result->has_old)
         add_line(drawing, &lines, "Changes are from %s, which had %s. What is gone is not drawn.",
                  path_base(result->profiles[OLD]->origin.path),
-                 number_grouped(result->wholes[OLD][result->sort.id[OLD]]).text);
+                 cost_describe(drawing->report->arena, figure_change(&whole, result->sort).old,
+                               whole.bounds[OLD]));
     if (profile_bound(graph->profile) != EXACT)
         add_line(drawing, &lines, "All costs are upper bounds: some may be counted twice.");
     if (graph->costs->estimated)
@@ -145,7 +148,8 @@ static void add_name(const Drawing *drawing, StringList *lines, const char *name
 static void write_node(const Drawing *drawing, NodeId id, const char *name, bool has_namesake)
 {
     const CallGraph *graph = drawing->graph;
-    const Row row = view_function(drawing->result, result_pair(drawing->result, id));
+    const Result *result = drawing->result;
+    const Row row = view_function(result, result_pair(result, id));
     const Function *function = call_graph_identity(graph, id);
     const char *file = picture_place(graph->profile, function->file);
     const char *object = picture_place(graph->profile, function->object);
@@ -164,9 +168,9 @@ static void write_node(const Drawing *drawing, NodeId id, const char *name, bool
     add_name(drawing, &dot.lines, name);
     if (has_namesake && (file || object))
         add_line(drawing, &dot.lines, "%s", fit(drawing, path_base(file ? file : object)));
-    add_line(drawing, &dot.lines, "%s%s%% (self %s%s%%)",
-             MARKS[call_graph_bound(graph, id, drawing->metric)], share(drawing, inclusive).text,
-             row.self.bounds[NEW] == ESTIMATE ? "~" : "", share(drawing, self).text);
+    add_line(drawing, &dot.lines, "%s (self %s)",
+             spell_share(drawing, inclusive, figure_bound(result, &row.inclusive, result->sort)),
+             spell_share(drawing, self, figure_bound(result, &row.self, result->sort)));
     const char *change = spell_change(drawing, &row.inclusive),
                *own = spell_change(drawing, &row.self);
     if (change || own)
@@ -194,8 +198,9 @@ static void write_calls(const Drawing *drawing, Edge edge, bool *written)
             const Cost cost = outline_edge_cost(graph, id, drawing->metric);
             dot.heat = percent_of(cost, drawing->total);
             dot.line = DOT_SOLID;
-            add_line(drawing, &dot.lines, " %s%s%%", row.cost.bounds[NEW] == ESTIMATE ? "~" : "",
-                     share(drawing, cost).text);
+            add_line(drawing, &dot.lines, " %s",
+                     spell_share(drawing, cost,
+                                 figure_bound(drawing->result, &row.cost, drawing->result->sort)));
         }
         const char *change = spell_change(drawing, &row.cost);
         if (change)
@@ -213,8 +218,10 @@ static void write_bridge(const Drawing *drawing, const Bridge *bridge)
 {
     DotEdge dot = {drawing->number_of[bridge->caller], drawing->number_of[bridge->callee],
                    .heat = percent_of(bridge->width, drawing->total), .line = DOT_DASHED};
-    add_line(drawing, &dot.lines, " %s%s%%", bridge->is_exact ? "" : "\xe2\x89\xa4 ",
-             share(drawing, bridge->cost).text);
+    const Bound of_calls = metric_call_bound(call_graph_metric(drawing->graph, drawing->metric));
+    add_line(drawing, &dot.lines, " %s",
+             spell_share(drawing, bridge->cost,
+                         bound_join(of_calls, bridge->is_exact ? EXACT : UPPER_BOUND)));
     if (bridge->skipped == 1)
         add_line(drawing, &dot.lines, " via %s", short_name(drawing, bridge->through));
     else

@@ -39,12 +39,6 @@ const char **picture_names(const Report *report, const CallGraph *graph, const I
     return names;
 }
 
-void buffer_add_percent(Buffer *buffer, Cost part, Cost whole)
-{
-    buffer_add_string(buffer, number_fixed(percent_of(part, whole), 2).text);
-    buffer_add_string(buffer, "%");
-}
-
 const char *picture_place(const Profile *profile, NameId name)
 {
     return name == NAME_EMPTY || name == NAME_UNKNOWN ? NULL : profile_string(profile, name);

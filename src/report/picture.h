@@ -16,9 +16,6 @@ const char *picture_title(const Profile *profile);
 // The names of some nodes, shortened if the style says so.
 const char **picture_names(const Report *report, const CallGraph *graph, const IdList *nodes);
 
-// As "12.34%".
-void buffer_add_percent(Buffer *buffer, Cost part, Cost whole);
-
 // The name of a file or an object, or NULL if the profiler did not know it.
 const char *picture_place(const Profile *profile, NameId name);
 

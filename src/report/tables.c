@@ -117,9 +117,14 @@ BoundSet costs_add_cells(Table *table, const Result *result, const Figure *figur
         table_add(table, cell);
         seen |= cell.bound != EXACT ? 1U << cell.bound : 0;
     }
-    for (Id i = 0; i < result->ratios.count; i++)
-        table_add(table, ratio_cell(&result->ratios.items[i], figure->costs[NEW], calls,
-                                    seen != 0 ? ESTIMATE : EXACT));
+    for (Id i = 0; i < result->ratios.count; i++) {
+        const Ratio *ratio = &result->ratios.items[i];
+        Bound bound = figure_bound(result, figure, (MetricPair){{ID_NONE, ratio->over}});
+        if (ratio->under != ID_NONE)
+            bound |= figure_bound(result, figure, (MetricPair){{ID_NONE, ratio->under}});
+        table_add(table, ratio_cell(ratio, figure->costs[NEW], calls, bound));
+        seen |= bound != EXACT && seen == 0 ? 1U << ESTIMATE : 0;
+    }
     return seen;
 }
 
@@ -183,23 +188,20 @@ BoundSet changes_add(Table *table, const Result *result, const Figure *figure)
     return seen;
 }
 
+Cell exact_cell(const Result *result, const Figure *figure)
+{
+    Bound bound = EXACT;
+    for (Id i = 0; i < result->shown.count; i++)
+        bound |= figure_change_bound(result, figure, result->shown.items[i]);
+    return cell_number(bound == EXACT);
+}
+
 void exact_add_column(Table *table, const Result *result, const char *key)
 {
     const bool may_estimate = filter_focuses(result->filter) ||
                               result->sides[OLD]->graph.costs->estimated ||
                               result->sides[NEW]->graph.costs->estimated;
     table_add_column(table, (Column){COLUMN_FLAG, NULL, {may_estimate ? key : NULL}});
-}
-
-// What the shares are of.
-static Figure whole_figure(const Result *result)
-{
-    const CallGraph *graph = result_graph(result, NEW);
-    Figure whole = {{result->wholes[OLD], result->wholes[NEW]}};
-    for (NodeId node = 0; node < graph->count && result->filter->leaf; node++)
-        if (graph->nodes[node].is_leaf)
-            whole.bounds[NEW] |= call_graph_self_bound(graph, node);
-    return whole;
 }
 
 Document document_open(const Report *report, const Result *result)
@@ -218,9 +220,10 @@ Document document_open(const Report *report, const Result *result)
     Buffer heading = {.arena = arena};
     for (Id i = 0; i < result->shown.count; i++) {
         const MetricPair metric = result->shown.items[i];
+        const char *cost = cost_describe(arena, result_whole(result, metric),
+                                         figure_bound(result, &whole, metric));
         buffer_add_item(&heading, ", ",
-                        arena_printf(arena, "%s %s",
-                                     number_grouped(result_whole(result, metric)).text,
+                        arena_printf(arena, "%s %s", cost,
                                      metric_describe(arena, result_metric(result, metric))));
     }
     const double share = percent_of(result_whole(result, result->sort),
@@ -233,10 +236,7 @@ Document document_open(const Report *report, const Result *result)
         buffer_add_item(&heading, "; ", profile->origin.snapshot);
     if (profile->coverage.subset.what)
         buffer_add_item(&heading, "; only ", profile->coverage.subset.what);
-    document_heading(&document,
-                     arena_printf(arena, "Total: %s%s",
-                                  bound_words(figure_bound(result, &whole, result->sort)),
-                                  buffer_text(&heading).bytes));
+    document_heading(&document, arena_printf(arena, "Total: %s", buffer_text(&heading).bytes));
     return document;
 }
 

@@ -43,6 +43,9 @@ void change_add_cells(Table *table, const Change *change, Bound bound);
 void changes_add_columns(Table *table, const Result *result);
 BoundSet changes_add(Table *table, const Result *result, const Figure *figure);
 
+// Whether all that a row says of the figure is exact, its change included.
+Cell exact_cell(const Result *result, const Figure *figure);
+
 // A flag for programs, in a table that needs it only where the filter may make estimates.
 void exact_add_column(Table *table, const Result *result, const char *key);
 

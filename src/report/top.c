@@ -57,14 +57,13 @@ static BoundSet add_functions(Table *table, const ShowOptions *options, const Ro
         const Row row = rows_at(rows, sorted->ids.items[i]);
         identity_add_cells(table, options->by, row.graph, row.node, cell_blank());
         table_add(table, calls_cell(row.calls));
-        const BoundSet own = costs_add_cells(table, result, &row.self, row.calls);
-        const BoundSet all = costs_add_cells(
-            table, result, shows_inclusive ? &row.inclusive : &(Figure){{0}}, row.calls);
+        seen |= costs_add_cells(table, result, &row.self, row.calls);
+        seen |= costs_add_cells(table, result, shows_inclusive ? &row.inclusive : &(Figure){{0}},
+                                row.calls);
         table_add(table, calls_cell(row.calls));
-        table_add(table, cell_number(all == 0));
-        table_add(table, cell_number(own == 0));
-        seen |= own | all |
-                add_status(table, result, &row, options->inclusive ? &row.inclusive : &row.self);
+        table_add(table, exact_cell(result, &row.inclusive));
+        table_add(table, exact_cell(result, &row.self));
+        seen |= add_status(table, result, &row, options->inclusive ? &row.inclusive : &row.self);
     }
     const char *label = rows_rest_label(table, sorted->rest_count);
     if (label) {
@@ -90,9 +89,9 @@ static BoundSet add_lines(Table *table, const Rows *rows, const SortedRows *sort
     for (Id i = 0; i < sorted->ids.count; i++) {
         const Row row = rows_at(rows, sorted->ids.items[i]);
         line_add_cells(table, &row);
-        const BoundSet own = costs_add_cells(table, result, &row.self, row.calls);
-        table_add(table, cell_number(own == 0));
-        seen |= own | add_status(table, result, &row, &row.self);
+        seen |= costs_add_cells(table, result, &row.self, row.calls);
+        table_add(table, exact_cell(result, &row.self));
+        seen |= add_status(table, result, &row, &row.self);
     }
     const char *label = rows_rest_label(table, sorted->rest_count);
     if (label) {
@@ -123,16 +122,15 @@ static bool add_rows(Table *table, const Report *report, const ShowOptions *opti
     return true;
 }
 
-static void write_total_change(Document *document, Arena *arena, const Result *result)
+static const char *describe_total_change(Arena *arena, const Result *result)
 {
-    const Change total = total_change(result->totals.inside, result->sort);
-    const Cost delta = change_delta(total);
-    document_remark(
-        document,
-        arena_printf(arena, "Change: %s%s%s %s, from %s",
-                     total_bound(result->totals.inside, result->sort) == EXACT ? "" : "about ",
-                     delta > 0 ? "+" : "", number_grouped(delta).text,
-                     result_metric(result, result->sort)->name, number_grouped(total.old).text));
+    const Total *totals = result->totals.inside;
+    const Change total = total_change(totals, result->sort);
+    return arena_printf(
+        arena, "Change: %s %s%s, from %s",
+        delta_describe(arena, change_delta(total), total_bound(totals, result->sort)),
+        result_metric(result, result->sort)->name, scope_describe(arena, result->filter),
+        cost_describe(arena, total.old, totals[OLD].bounds[result->sort.id[OLD]]));
 }
 
 static bool top_report(Report *report, const ShowOptions *options, const Profile *base,
@@ -158,7 +156,7 @@ static bool top_report(Report *report, const ShowOptions *options, const Profile
 
     Document document = document_open(report, result);
     if (base)
-        write_total_change(&document, report->arena, result);
+        document_remark(&document, describe_total_change(report->arena, result));
     document_table(&document, "rows", &table);
     if (by < BY_PART)
         document_explain_estimates(&document, result, seen);

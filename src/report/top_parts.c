@@ -74,7 +74,7 @@ static BoundSet add_part(Table *table, const Result *result, const PartRow *row,
     table_add(table, name_cell(result, row->name));
     table_add(table, name_cell(result, row->command));
     table_add(table, cell_text(row->function));
-    table_add(table, cell_number(seen == 0));
+    table_add(table, exact_cell(result, &row->self));
     return seen | changes_add(table, result, row->self.costs[OLD] ? &row->self : &(Figure){{0}});
 }
 

@@ -16,8 +16,9 @@ static void warn_of_bounds(const Report *report, const Result *result)
             const Bound bound = result->totals.inside[s].bounds[id];
             if (bound == profile_bound(profile))
                 continue;
+            const char *end = filter->leaf ? filter->leaf : filter->root;
             warnings_add(report->warnings, "the cost of %s is %s",
-                         filter->leaf ? filter->leaf : filter->root,
+                         end ? end : "the chosen functions",
                          bound_reason(profile, &result->metrics[s]->items[id], bound));
             break;
         }

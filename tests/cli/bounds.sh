@@ -140,3 +140,78 @@ test_a_benchmark_without_an_old_profile_is_in_the_verdict() {
     succeeds callsift diff --fail-total=2% old new
     expect_line 'Passed: within the limits; 1 of 2 benchmarks had no old profile'
 }
+
+# c costs 8,000 in the old run, of which d has half. It costs 2,000 more when a calls it in the new.
+shared_callee() {
+    graph 'main 100' 'main a 1 3000' 'main b 1 6900' 'a 1000' 'a c 1 2000' 'b 900' 'b c 1 6000' \
+        'c 4000' 'c d 1 4000' 'd 4000' >old
+    graph 'main 100' 'main a 1 5000' 'main b 1 6900' 'a 1000' 'a c 1 4000' 'b 900' 'b c 1 6000' \
+        'c 6000' 'c d 1 4000' 'd 4000' >new
+}
+
+# Under a, d has 2/8 of 4,000 and then 4/10 of it.
+test_sentences_mark_estimates_under_a_root() {
+    shared_callee
+    succeeds callsift list d --root=a --base=old new
+    expect_text 'self about 1,600 (32.0%, change about +600)'
+    succeeds callsift diff --root=a --match='^d$' --format=markdown old new
+    expect_text 'Ir in the chosen functions under a grew by about 60.00%.'
+    succeeds callsift top --root=a --match='^d$' --base=old new
+    expect_line 'Change: about +600 Ir in the chosen functions under a, from about 1,000'
+    succeeds callsift flame --root=a --match='^d$' --base=old new
+    expect_text '>about 1,600 Ir (13.33% of the profile) under a.'
+    expect_text 'from about 1,000 Ir in old to about 1,600.'
+    succeeds callsift trend --root=a --match='^d$' old new
+    expect_text '~+60.0% at new'
+}
+
+# a gets 2/8 of c's 4,000, and then 4/10 of its 6,000.
+test_causes_and_tooltips_mark_a_share_of_hidden_code() {
+    shared_callee
+    warns estimate callsift diff --hide='^c$' old new
+    expect_match '^Cause: a .* about \+1,400 Ir'
+    expect_line '~ marks an estimate.'
+    warns estimate callsift diff --hide='^c$' --format=json old new
+    expect_match '"causes":\[\{"function":"a"[^}]*"delta":1400,[^}]*"exact":false'
+    warns estimate callsift flame --hide='^c$' --base=old new
+    expect_text 'Function: self about 3,400 (28.33%), inclusive 5,000'
+    expect_text 'Change: self about +1,400, inclusive +2,000'
+    expect_text 'Largest changes: a about +1,400'
+}
+
+# Only the old side has to share d out, since b no longer calls c.
+test_a_row_whose_change_is_an_estimate_is_not_exact() {
+    shared_callee
+    graph 'main a 1 3000' 'a 1000' 'a c 1 2000' 'c 500' 'c d 1 1500' 'd 1500' >new
+    for command in top 'calls d'; do
+        # shellcheck disable=SC2086 # a list of words
+        succeeds callsift $command --root=a --match='^d$' --base=old --format=csv new
+        expect_match ',1000,1500,500'
+        expect_no_match ',true'
+    done
+}
+
+# a has 450 of its own, and 300/700 of b's 450.
+test_the_whole_under_a_root_on_a_cycle_is_an_estimate() {
+    graph 'main 100' 'main a 1 500' 'main b 1 400' 'a 450' 'a b 1 300' 'b 450' 'b a 1 250' >p.out
+    for command in top tree 'calls a' graph flame; do
+        # shellcheck disable=SC2086 # a list of words
+        succeeds callsift $command --root=a p.out
+        expect_text 'about 642 Ir'
+    done
+    succeeds callsift top --root=a --format=json p.out
+    expect_text '"total_exact":false'
+}
+
+test_what_is_gone_from_a_flame_graph_obeys_the_filter() {
+    lines 'main;a 10' 'main;b 20' 'main;c 40' >old.folded
+    lines 'main;a 10' >new.folded
+    succeeds callsift flame --ignore='^c$' --base=old.folded new.folded
+    expect_text 'not drawn, had 20.'
+}
+
+test_a_limit_that_was_turned_off_is_not_said_to_be_met() {
+    shared_callee
+    succeeds callsift diff --fail-total=Ir:1% --fail-total=none old new
+    expect_no_text Passed
+}

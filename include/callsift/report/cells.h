@@ -12,6 +12,13 @@ Cell figure_cell(const Result *result, const Figure *figure, MetricPair metric);
 Column ratio_column(const Result *result, const Ratio *ratio);
 Cell ratio_cell(const Ratio *ratio, const Cost *costs, Count calls, Bound bound);
 
+// For sentences: "at most 1,200" and "about +1,200". A change between bounds is only an estimate.
+const char *cost_describe(Arena *arena, Cost cost, Bound bound);
+const char *delta_describe(Arena *arena, Cost delta, Bound bound);
+
+// What shares are of.
+Figure whole_figure(const Result *result);
+
 static inline Cell calls_cell(Count calls)
 {
     return cell_number_if(calls.is_known, calls.values.new);
@@ -22,6 +29,9 @@ const char *presence_note(Presence presence);
 
 // " under parse", " on the way to malloc", both, or "".
 const char *focus_describe(Arena *arena, const Filter *filter);
+
+// The same for a total, which also lacks the functions that the filter drops.
+const char *scope_describe(Arena *arena, const Filter *filter);
 
 // What stands before the callee of a listed call, as "    => 12x "; or all that is said of a jump.
 const char *listed_lead(Arena *arena, const Listed *row);
@@ -39,6 +49,9 @@ typedef struct {
 typedef VECTOR(CausePart) CauseParts;
 
 CauseParts cause_parts(Arena *arena, const Pairs *functions, const Cause *cause);
+
+// EXACT, or ESTIMATE if the cause was worked out from costs that are not.
+Bound cause_bound(const Result *result, const Cause *cause);
 
 // Such as ", called as often as before"; may be empty.
 const char *cause_describe_calls(Arena *arena, const Pairs *functions, const Cause *cause);

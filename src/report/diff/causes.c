@@ -23,6 +23,21 @@ static const char *name_of(const CauseWriter *writer, Pair pair)
                      text_of(call_graph_name(graph_of(writer, pair), pair.node[pair_side(pair)])));
 }
 
+Bound cause_bound(const Result *result, const Cause *cause)
+{
+    Bound bound = EXACT;
+    for (int s = 0; s < SIDES; s++) {
+        const CallGraph *graph = result_graph(result, s);
+        const NodeId node = cause->pair.node[s];
+        if (!result_trusts_focus(result))
+            graph = call_graph_unfocused(graph);
+        if (node != ID_NONE)
+            bound |= call_graph_self_bound(graph, node) |
+                     (graph->focus ? graph->nodes[node].bound : EXACT);
+    }
+    return bound == EXACT ? EXACT : ESTIMATE;
+}
+
 const char *cause_describe_calls(Arena *arena, const Pairs *functions, const Cause *cause)
 {
     if (cause->pair.node[OLD] == ID_NONE || cause->pair.node[NEW] == ID_NONE)
@@ -81,7 +96,7 @@ CauseParts cause_parts(Arena *arena, const Pairs *functions, const Cause *cause)
     return parts;
 }
 
-static CauseText describe_cause(const CauseWriter *writer, const Cause *cause)
+static CauseText describe_cause(const CauseWriter *writer, const Cause *cause, Bound bound)
 {
     const CallGraph *graph = graph_of(writer, cause->pair);
     const NameId file = call_graph_identity(graph, cause->pair.node[pair_side(cause->pair)])->file;
@@ -90,8 +105,8 @@ static CauseText describe_cause(const CauseWriter *writer, const Cause *cause)
             ? arena_printf(writer->arena, " (%s)", path_base(profile_string(graph->profile, file)))
             : "";
     CauseText text = {name_of(writer, cause->pair),
-                      arena_printf(writer->arena, "%s  %s%s %s%s", place,
-                                   cause->amount > 0 ? "+" : "", number_grouped(cause->amount).text,
+                      arena_printf(writer->arena, "%s  %s %s%s", place,
+                                   delta_describe(writer->arena, cause->amount, bound),
                                    writer->event,
                                    cause_describe_calls(writer->arena, writer->functions, cause)),
                       table_new(writer->arena, writer->style)};
@@ -104,7 +119,7 @@ static CauseText describe_cause(const CauseWriter *writer, const Cause *cause)
     table_add_column(table, (Column){COLUMN_TEXT, "why", {NULL}});
     const CauseParts parts = cause_parts(writer->arena, writer->functions, cause);
     for (Id i = 0; i < parts.count; i++) {
-        table_add(table, cell_number(parts.items[i].amount));
+        table_add(table, (Cell){.number = parts.items[i].amount, true, (uint8_t)bound});
         table_add(table, cell_text(parts.items[i].name));
         table_add(table, cell_text(parts.items[i].why));
     }
@@ -116,9 +131,13 @@ static void add_data_columns(Table *table, const char *benchmark)
     table_add_column(table, (Column){COLUMN_TEXT, NULL, {benchmark ? "benchmark" : NULL}});
     identity_add_columns(table, BY_FUNCTION);
     const Column columns[] = {
-        {COLUMN_TEXT, NULL, {"event"}},    {COLUMN_CHANGE, NULL, {"delta"}},
-        {COLUMN_PERCENT, NULL, {"share"}}, {COLUMN_CHANGE, NULL, {"self"}},
-        {COLUMN_LIST, NULL, {"callees"}},  {COLUMN_FLAG, NULL, {"clear"}},
+        {COLUMN_TEXT, NULL, {"event"}},
+        {COLUMN_CHANGE, NULL, {"delta"}},
+        {COLUMN_PERCENT, NULL, {"share"}},
+        {COLUMN_CHANGE, NULL, {"self"}},
+        {COLUMN_LIST, NULL, {"callees"}},
+        {COLUMN_FLAG, NULL, {"clear"}},
+        {COLUMN_FLAG, NULL, {"exact"}, .sparse = true},
     };
     for (size_t i = 0; i < COUNT_OF(columns); i++)
         table_add_column(table, columns[i]);
@@ -166,11 +185,13 @@ Explanation explanation_build(const Report *report, const Diff *diff, const char
     const Causes causes = view_causes(diff->report->arena, diff->result, metric);
     add_data_columns(&explanation.data, benchmark);
     for (Id i = 0; i < causes.list.count; i++) {
+        const Cause *cause = &causes.list.items[i];
+        const Bound bound = cause_bound(diff->result, cause);
         if (i < MOST_FOR_PEOPLE)
-            VECTOR_PUSH(report->arena, &explanation.causes,
-                        describe_cause(&writer, &causes.list.items[i]));
+            VECTOR_PUSH(report->arena, &explanation.causes, describe_cause(&writer, cause, bound));
         table_add(&explanation.data, cell_text(benchmark));
-        add_data(&explanation.data, &writer, &causes, &causes.list.items[i]);
+        add_data(&explanation.data, &writer, &causes, cause);
+        table_add(&explanation.data, cell_number_if(bound != EXACT, false));
     }
     table_copy_strings(&explanation.data);
     if (causes.list.count > 0 && !causes.is_clear)

@@ -53,7 +53,8 @@ static void write_total_fields(Document *document, const Diff *diff)
             const Change change = fields[k].totals ? total_change(fields[k].totals, shown->items[i])
                                                    : outside_change(diff, shown->items[i]);
             change_add_cells(&table, &change, EXACT);
-            exact &= total_bound(totals->inside, shown->items[i]) == EXACT;
+            exact &= total_bound(fields[k].totals ? fields[k].totals : totals->inside,
+                                 shown->items[i]) == EXACT;
         }
     }
     table_add(&table, cell_number_if(!exact, false));
@@ -83,7 +84,7 @@ static void write_total_rows(Document *document, const Diff *diff)
     Table table = table_new(arena, document->style);
     change_add_columns(&table, NULL, "", "change", true);
     table_add_column(&table, (Column){COLUMN_TEXT,
-                                      arena_printf(arena, "total%s", focus_describe(arena, filter)),
+                                      arena_printf(arena, "total%s", scope_describe(arena, filter)),
                                       {NULL}});
     for (Id i = 0; i < shown->count; i++)
         add_total(&table, diff, diff->result->totals.inside, shown->items[i], "");
@@ -113,7 +114,7 @@ static void write_total_rows(Document *document, const Diff *diff)
 
 static const char *spell_verdict(const Diff *diff)
 {
-    if (!diff_has_limits(diff->options))
+    if (diff->gate.limits.count == 0)
         return NULL;
     return diff->report->over_limit
                ? "FAILED: over the limit"
@@ -121,25 +122,30 @@ static const char *spell_verdict(const Diff *diff)
 }
 
 // "Ir under main grew by 0.31%"
-static const char *spell_change(Arena *arena, const char *event, const char *scope, Change change)
+static const char *spell_change(Arena *arena, const Failure *failure, const char *scope)
 {
+    const Change change = failure->change;
     const Cost delta = change_delta(change), size = cost_magnitude(delta);
+    const bool is_exact = failure->bound == EXACT;
     if (delta == 0)
-        return arena_printf(arena, "%s%s did not change", event, scope);
+        return arena_printf(arena, "%s%s %s", failure->event, scope,
+                            is_exact ? "did not change" : "seems unchanged");
     const Number amount = change.old != 0
                               ? number_fixed(percent_of(size, cost_magnitude(change.old)), 2)
                               : number_grouped(size);
-    return arena_printf(arena, "%s%s %s by %s%s", event, scope, delta > 0 ? "grew" : "fell",
-                        amount.text, change.old != 0 ? "%" : "");
+    return arena_printf(arena, "%s%s %s by %s%s%s", failure->event, scope,
+                        delta > 0 ? "grew" : "fell", is_exact ? "" : "about ", amount.text,
+                        change.old != 0 ? "%" : "");
 }
 
 // The verdict, and the first change that failed, or else that of the total.
 static const char *headline(const Diff *diff)
 {
     Arena *arena = diff->report->arena;
-    const char *verdict = spell_verdict(diff), *scope = focus_describe(arena, diff->result->filter);
+    const char *verdict = spell_verdict(diff), *scope = scope_describe(arena, diff->result->filter);
     Failure shown = {.event = old_metric(diff, diff->result->sort)->name,
-                     .change = total_change(diff->result->totals.inside, diff->result->sort)};
+                     .change = total_change(diff->result->totals.inside, diff->result->sort),
+                     .bound = total_bound(diff->result->totals.inside, diff->result->sort)};
     if (diff->verdict.failures.count > 0)
         shown = diff->verdict.failures.items[0];
     if (shown.function) {
@@ -149,7 +155,7 @@ static const char *headline(const Diff *diff)
     if (failure_scope(&shown))
         scope = arena_printf(arena, " in %s", failure_scope(&shown));
     return arena_printf(arena, "%s%s%s.", verdict ? verdict : "", verdict ? ". " : "",
-                        spell_change(arena, shown.event, scope, shown.change));
+                        spell_change(arena, &shown, scope));
 }
 
 static void write_rows(Document *document, const Diff *diff)
@@ -169,7 +175,7 @@ static void write_rows(Document *document, const Diff *diff)
         document_unfold(document);
     else
         document_heading(document, "No change.");
-    for (Id i = 0; i < rows.cells.count && filter_focuses(diff->result->filter); i++) {
+    for (Id i = 0; i < rows.cells.count; i++) {
         if (rows.cells.items[i].bound == ESTIMATE) {
             document_explain_estimates(document, diff->result, 1U << ESTIMATE);
             break;

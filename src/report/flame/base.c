@@ -16,9 +16,13 @@ Changes changes_find(const Flame *flame)
         changes.by_stack = stacks_are_exact(&changes.old_stacks);
     }
     const CallGraph *old = result_graph(result, OLD);
-    for (NodeId group = 0; group < old->count; group++)
-        if (result->comparison->paired[OLD].partner[group] == ID_NONE)
-            changes.gone += cost_row(&old->self, group)[result->sort.id[OLD]];
+    for (NodeId node = 0; node < old->count; node++) {
+        if (result->comparison->paired[OLD].partner[node] != ID_NONE ||
+            !result->functions[OLD]->kept[node])
+            continue;
+        changes.gone += cost_row(&old->self, node)[result->sort.id[OLD]];
+        changes.gone_bound |= call_graph_self_bound(old, node);
+    }
     changes.causes = view_causes(arena, result, result->sort);
     return changes;
 }
@@ -30,6 +34,7 @@ static FrameChange compare_function(const Result *result, NodeId node)
     return (FrameChange){change_delta(figure_change(&row.self, result->sort)),
                          change_delta(figure_change(&row.inclusive, result->sort)),
                          row.presence == ONLY_NEW,
+                         (uint16_t)figure_change_bound(result, &row.self, result->sort),
                          figure_change_bound(result, &row.inclusive, result->sort) == EXACT};
 }
 
@@ -49,8 +54,9 @@ const FrameChange *changes_by_frame(const Flame *flame, const StackTree *tree)
     const StackChange *stacks = view_stack_changes(arena, flame->result->comparison, &old, tree);
     for (FrameId id = 0; id < tree->frames.count; id++)
         // Turned over, a stack ends where it began or was cut, and that is no self cost.
-        result[id] = (FrameChange){flame->options->reverse ? 0 : change_delta(stacks[id].self),
-                                   change_delta(stacks[id].width), stacks[id].width.old == 0, true};
+        result[id] =
+            (FrameChange){flame->options->reverse ? 0 : change_delta(stacks[id].self),
+                          change_delta(stacks[id].width), stacks[id].width.old == 0, EXACT, true};
     return result;
 }
 

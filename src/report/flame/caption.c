@@ -21,23 +21,26 @@ static const char *const SOURCE_NOTES[] = {
 
 static const char *describe_total(const Flame *flame, const char *unit)
 {
-    const Report *report = flame->report;
-    Buffer text = {.arena = report->arena};
-    buffer_add_string(&text, arena_printf(report->arena, "%s %s",
-                                          number_grouped(flame->stacks.total).text, unit));
-    const Filter *filter = flame->result->filter;
-    if (filter_focuses(filter) || filter_drops(filter)) {
-        buffer_add_string(&text, " (");
-        buffer_add_percent(&text, flame->stacks.total,
-                           metric_total(call_graph_metric(flame->graph, flame->metric)));
-        buffer_add_string(&text, " of the profile)");
-        buffer_add_string(&text, picture_label(report->arena, focus_describe(report->arena, filter),
-                                               ROOT_COLUMNS));
-    }
+    Arena *arena = flame->report->arena;
+    const Result *result = flame->result;
+    const Filter *filter = result->filter;
+    const Cost total = flame->stacks.total;
+    // Estimated stacks need not sum to the total that is known.
+    const Total *known = &result->totals.inside[NEW];
+    const Bound bound =
+        total == known->costs[flame->metric] ? known->bounds[flame->metric] : ESTIMATE;
+    const double share = percent_of(total, metric_total(result_metric(result, result->sort)));
+    Buffer text = {.arena = arena};
+    buffer_add_string(&text,
+                      arena_printf(arena, "%s %s", cost_describe(arena, total, bound), unit));
+    if (filter_focuses(filter) || filter_drops(filter))
+        buffer_add_string(
+            &text, arena_printf(arena, " (%s%% of the profile)%s", number_fixed(share, 2).text,
+                                picture_label(arena, focus_describe(arena, filter), ROOT_COLUMNS)));
     buffer_add_string(&text, flame->options->reverse
                                  ? ". Reversed: each function's callers stand on it."
                                  : ". Each function stands on its caller.");
-    if (filter_hides(&report->common->filter))
+    if (filter_hides(filter))
         buffer_add_string(&text, " Hidden functions are charged to their callers.");
     if (filter_drops(filter))
         buffer_add_string(&text, " Only the stacks that end in a chosen function count.");
@@ -52,17 +55,19 @@ static const char *describe_change(const Flame *flame, const char *unit)
         changes->gone == 0
             ? ""
             : arena_printf(arena, " Functions that are gone, and so not drawn, had %s.",
-                           number_grouped(changes->gone).text);
+                           cost_describe(arena, changes->gone, changes->gone_bound));
     const Result *result = flame->result;
-    const Change total = total_change(result->totals.inside, result->sort);
+    const char *totals[SIDES];
+    for (int s = 0; s < SIDES; s++)
+        totals[s] = cost_describe(arena, result->totals.inside[s].costs[result->sort.id[s]],
+                                  result->totals.inside[s].bounds[result->sort.id[s]]);
     const char *scope = filter_focuses(result->filter)
                             ? "an estimate of each function's change in this part"
                             : "each function's change in the whole profile";
     return arena_printf(arena, "Colour is %s, from %s %s in %s to %s.%s",
                         changes->by_stack ? "the change on each frame's own stack" : scope,
-                        number_grouped(total.old).text, unit,
-                        path_base(result->profiles[OLD]->origin.path),
-                        number_grouped(total.new).text, gone);
+                        totals[OLD], unit, path_base(result->profiles[OLD]->origin.path),
+                        totals[NEW], gone);
 }
 
 // A large saving may leave only a sliver to colour.
@@ -77,10 +82,10 @@ static const char *describe_causes(const Flame *flame)
         const char *name =
             call_graph_name(result_graph(flame->result, side), cause->pair.node[side]);
         shorten_names(arena, &name, 1);
-        buffer_add_item(&list, ", ",
-                        arena_printf(arena, "%s %s%s", picture_label(arena, name, CAUSE_COLUMNS),
-                                     cause->amount > 0 ? "+" : "",
-                                     number_grouped(cause->amount).text));
+        buffer_add_item(
+            &list, ", ",
+            arena_printf(arena, "%s %s", picture_label(arena, name, CAUSE_COLUMNS),
+                         delta_describe(arena, cause->amount, cause_bound(flame->result, cause))));
     }
     return arena_printf(arena, "Largest changes: %s.", buffer_text(&list).bytes);
 }

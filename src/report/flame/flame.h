@@ -16,7 +16,9 @@ enum { THINNEST_REVERSED = 20000 };
 // function.
 typedef struct {
     Cost self, inclusive;
-    uint32_t is_new;
+    // These are wide so that the struct, which is hashed, has no padding.
+    uint16_t is_new;
+    uint16_t self_bound;
     uint32_t inclusive_known; // both sides are exact
 } FrameChange;
 
@@ -24,6 +26,7 @@ typedef struct {
     bool by_stack; // the stacks of both sides are exact
     Stacks old_stacks;
     Cost gone; // the self cost of the functions that only the base has
+    Bound gone_bound;
     Causes causes;
 } Changes;
 

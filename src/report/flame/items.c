@@ -37,52 +37,51 @@ static Colour function_colour(const Names *names, const Function *function, bool
     return colour_between(hue, 0xffffff, shade, 2.5 * (double)SHADES);
 }
 
-static void add_cost(Buffer *facts, const char *what, Cost cost, Cost total)
+static void add_cost(Buffer *facts, const char *what, Cost cost, Bound bound, Cost total)
 {
     buffer_add_string(facts, what);
+    buffer_add_string(facts, bound_words(bound));
     buffer_add_string(facts, number_grouped(cost).text);
     buffer_add_string(facts, " (");
-    buffer_add_percent(facts, cost, total);
-    buffer_add_string(facts, ")");
+    buffer_add_string(facts, number_fixed(percent_of(cost, total), 2).text);
+    buffer_add_string(facts, "%)");
 }
 
-static void add_difference(Buffer *facts, const char *what, Cost difference)
+static void add_change(Buffer *facts, const Flame *flame, const FrameChange *change)
 {
-    buffer_add_string(facts, what);
-    buffer_add_string(facts, difference > 0 ? "+" : "");
-    buffer_add_string(facts, number_grouped(difference).text);
+    const bool by_stack = flame->changes->by_stack;
+    buffer_add_string(facts, change->is_new ? "\nNew" : "\nChange");
+    buffer_add_string(facts, by_stack ? " on this stack" : "");
+    if (by_stack && flame->options->reverse) {
+        buffer_add_item(facts, ": ", delta_describe(facts->arena, change->inclusive, EXACT));
+        return;
+    }
+    buffer_add_item(facts, ": self ",
+                    delta_describe(facts->arena, change->self, (Bound)change->self_bound));
+    if (change->inclusive_known)
+        buffer_add_item(facts, ", inclusive ",
+                        delta_describe(facts->arena, change->inclusive, EXACT));
 }
 
 static const char *list_facts(const Flame *flame, const FlameItem *item, Buffer *facts)
 {
     const NodeId id = (NodeId)item->node;
     const CallGraph *graph = flame->graph;
-    const Node *node = &graph->nodes[id];
-    const Cost total = metric_total(call_graph_metric(flame->graph, flame->metric));
+    const Cost calls = graph->nodes[id].calls;
+    const Cost total = metric_total(call_graph_metric(graph, flame->metric));
     facts->length = 0;
     add_cost(facts,
              filter_focuses(flame->result->filter) ? "In the whole profile: self "
                                                    : "Function: self ",
-             cost_row(&graph->self, id)[flame->metric], total);
-    buffer_add_string(facts, ", inclusive ");
-    add_cost(facts, bound_words(call_graph_bound(graph, id, flame->metric)),
-             cost_row(&graph->inclusive, id)[flame->metric], total);
-    if (node->calls > 0) {
-        buffer_add_item(facts, ", ", number_grouped(node->calls).text);
-        buffer_add_string(facts, node->calls == 1 ? " call" : " calls");
+             cost_row(&graph->self, id)[flame->metric], call_graph_self_bound(graph, id), total);
+    add_cost(facts, ", inclusive ", cost_row(&graph->inclusive, id)[flame->metric],
+             call_graph_bound(graph, id, flame->metric), total);
+    if (calls > 0) {
+        buffer_add_item(facts, ", ", number_grouped(calls).text);
+        buffer_add_string(facts, calls == 1 ? " call" : " calls");
     }
-    if (flame->changes) {
-        const FrameChange *change = &item->change;
-        buffer_add_string(facts, change->is_new ? "\nNew" : "\nChange");
-        buffer_add_string(facts, flame->changes->by_stack ? " on this stack" : "");
-        if (flame->changes->by_stack && flame->options->reverse) {
-            add_difference(facts, ": ", change->inclusive);
-            return text_copy(facts->arena, buffer_text(facts));
-        }
-        add_difference(facts, ": self ", change->self);
-        if (change->inclusive_known)
-            add_difference(facts, ", inclusive ", change->inclusive);
-    }
+    if (flame->changes)
+        add_change(facts, flame, &item->change);
     return text_copy(facts->arena, buffer_text(facts));
 }
 

@@ -23,12 +23,13 @@ static const char *describe_figure(const Lister *lister, const Figure *figure)
     Arena *arena = lister->report->arena;
     const Result *result = lister->result;
     const Change cost = figure_change(figure, result->sort);
-    const Cost delta = change_delta(cost);
     const char *change =
-        arena_printf(arena, ", change %s%s", delta > 0 ? "+" : "", number_grouped(delta).text);
+        arena_printf(arena, ", change %s",
+                     delta_describe(arena, change_delta(cost),
+                                    figure_change_bound(result, figure, result->sort)));
     return arena_printf(
-        arena, "%s%s (%s%%%s)", bound_words(figure_bound(result, figure, result->sort)),
-        number_grouped(cost.new).text,
+        arena, "%s (%s%%%s)",
+        cost_describe(arena, cost.new, figure_bound(result, figure, result->sort)),
         number_fixed(percent_of(cost.new, result_whole(result, result->sort)), 1).text,
         result->has_old ? change : "");
 }

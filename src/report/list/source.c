@@ -54,7 +54,14 @@ static void write_cold(Lister *lister, const Sections *cold)
 {
     Buffer files = {.arena = &lister->arena};
     Cost cost = 0;
+    Bound bound = EXACT;
     for (Id i = 0; i < cold->count; i++) {
+        for (uint32_t k = cold->items[i].first; k < cold->items[i].end; k++) {
+            const Figure figure =
+                listing_figure(&lister->listing, lister->listing.sides[NEW].order[k]);
+            if (figure.costs[NEW])
+                bound |= figure_bound(lister->result, &figure, lister->result->sort);
+        }
         cost = cost_saturated_sum(cost, cold->items[i].cost);
         if (i < MOST_COLD_NAMES)
             buffer_add_item(
@@ -64,11 +71,11 @@ static void write_cold(Lister *lister, const Sections *cold)
     if (cold->count > MOST_COLD_NAMES)
         buffer_add_string(
             &files, arena_printf(&lister->arena, " and %u more", cold->count - MOST_COLD_NAMES));
-    document_heading(&lister->document,
-                     arena_printf(&lister->arena,
-                                  "Inlined from %s: %s %s in all; --min=0 shows the lines.",
-                                  buffer_text(&files).bytes, number_grouped(cost).text,
-                                  result_metric(lister->result, lister->result->sort)->name));
+    document_heading(
+        &lister->document,
+        arena_printf(&lister->arena, "Inlined from %s: %s %s in all; --min=0 shows the lines.",
+                     buffer_text(&files).bytes, cost_describe(&lister->arena, cost, bound),
+                     result_metric(lister->result, lister->result->sort)->name));
 }
 
 // The rows near FILE:LINE, where the function has many more. Empty if all should be shown.

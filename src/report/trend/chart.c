@@ -165,7 +165,7 @@ void trend_write_chart(const Trend *trend, const IdList *rows)
     if (trend->has_functions)
         subject = arena_printf(arena, " of %s", trend->command);
     chart.title = arena_printf(arena, "%s%s%s%s", chart.unit, subject,
-                               focus_describe(arena, &report->common->filter),
+                               scope_describe(arena, &report->common->filter),
                                chart.scale != SCALE_PLAIN ? ": change since the first run" : "");
     if (by_benchmark && rows->count > most)
         ids_sort(arena, rows->items, rows->count, moved_most, history);

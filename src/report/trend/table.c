@@ -61,7 +61,7 @@ const char *trend_describe_step(const Trend *trend, const Series *series)
     if (cause && trend->report->style.short_names)
         shorten_names(arena, &cause, 1);
     return arena_printf(
-        arena, "%s%s%s at %s%s%s", series->step > 0 ? "+" : "",
+        arena, "%s%s%s%s at %s%s%s", series->bound == EXACT ? "" : "~", series->step > 0 ? "+" : "",
         (as_count ? number_abbreviated(series->step) : number_fixed(percent, 1)).text,
         as_count ? "" : "%", trend->labels.items[series->step_run], cause ? ", in " : "",
         cause ? cause : "");
@@ -110,7 +110,7 @@ static const char *describe_runs(const Trend *trend)
     const StringList *labels = &trend->labels;
     const char *noun = !trend->has_functions ? "run" : trend->times ? "snapshot" : "dump";
     Arena *arena = trend->report->arena;
-    const char *scope = focus_describe(arena, &trend->report->common->filter);
+    const char *scope = scope_describe(arena, &trend->report->common->filter);
     if (scope[0] != '\0')
         scope = arena_printf(arena, ";%s", scope);
     if (trend->has_functions && trend->history.events.count == 1)
