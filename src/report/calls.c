@@ -43,10 +43,7 @@ static void start_table(Calls *calls, Arena *arena)
                                      result->has_old ? "more calls" : NULL,
                                      {result->has_old ? "calls_delta" : NULL}});
     exact_add_column(table, result, "self_exact");
-    // Call sites say more than the file does.
-    for (Id i = 0; i < table->columns.count; i++)
-        if (table->columns.items[i].type == COLUMN_PATH)
-            table->columns.items[i].expendable = 3;
+    paths_make_expendable(table); // call sites say more than the file does
 }
 
 // `name` has the row's mark; and its text, if it has no function.
@@ -63,7 +60,7 @@ static void add_row(Calls *calls, const CallRow *row, const char *relation, Cell
     table_add(table, cell_text(row->is_recursive ? "recursive" : note));
     table_add(table, cell_text(relation));
     table_add(table, cell_number(row->depth));
-    identity_add_cells(table, BY_FUNCTION, row->graph, row->node, name);
+    function_add_cells(table, row->graph, row->node, name);
     calls->seen |= costs_add_cells(table, result, &row->cost, row->calls);
     table_add(table, is_self ? cell_blank() : calls_cell(row->calls));
     table_add(table, cell_list(sites));

@@ -18,25 +18,19 @@ typedef struct {
     const Result *result;
     const CallGraph *graph;
     MetricId metric;
-    OutlineRules rules;
     Outline outline;
     Cost total;
     Id *number_of; // by node: its place in outline.nodes
 } Drawing;
 
-static void read_rules(const ShowOptions *options, OutlineRules *rules)
+static OutlineRules read_rules(const ShowOptions *options)
 {
-    *rules = (OutlineRules){.depth = options->depth.given ? options->depth.number : UINT64_MAX,
-                            .node_threshold = 0.5,
-                            .edge_threshold = 0.1,
-                            .most_nodes = READABLE_NODES,
-                            .most_edges = READABLE_EDGES};
-    if (options->node_threshold &&
-        percent_parse(text_of(options->node_threshold), &rules->node_threshold))
-        rules->most_nodes = rules->most_edges = UINT32_MAX;
-    if (options->edge_threshold &&
-        percent_parse(text_of(options->edge_threshold), &rules->edge_threshold))
-        rules->most_edges = UINT32_MAX;
+    const char *nodes = options->node_threshold, *edges = options->edge_threshold;
+    return (OutlineRules){.depth = options->depth.given ? options->depth.number : UINT64_MAX,
+                          .node_threshold = percent_or(nodes, 0.5),
+                          .edge_threshold = percent_or(edges, 0.1),
+                          .most_nodes = nodes ? UINT32_MAX : READABLE_NODES,
+                          .most_edges = nodes || edges ? UINT32_MAX : READABLE_EDGES};
 }
 
 PRINTF_LIKE(3, 4)
@@ -76,14 +70,12 @@ static const char *fit(const Drawing *drawing, const char *name)
     return is_short ? picture_label(drawing->report->arena, name, NAME_COLUMNS) : name;
 }
 
-static const char *short_name(const Drawing *drawing, NodeId node)
+static const char *shorten(const Drawing *drawing, const char *name, size_t columns)
 {
-    const IdList one = {&node, 1, 1};
     Arena *arena = drawing->report->arena;
-    const char *name = picture_names(drawing->report, drawing->graph, &one)[0];
-    if (drawing->report->style.short_names)
-        name = name_fit(arena, text_printable(arena, text_of(name)).bytes, NAME_COLUMNS);
-    return fit(drawing, name);
+    return drawing->report->style.short_names
+               ? name_fit(arena, text_printable(arena, text_of(name)).bytes, columns)
+               : name;
 }
 
 static void write_caption(const Drawing *drawing)
@@ -129,9 +121,7 @@ static void write_caption(const Drawing *drawing)
 // A long C++ name is broken after its scope, which keeps the drawing narrow.
 static void add_name(const Drawing *drawing, StringList *lines, const char *name)
 {
-    Arena *arena = drawing->report->arena;
-    if (drawing->report->style.short_names)
-        name = name_fit(arena, text_printable(arena, text_of(name)).bytes, 3 * NAME_COLUMNS / 2);
+    name = shorten(drawing, name, 3 * NAME_COLUMNS / 2);
     const size_t length = strlen(name);
     size_t scope = 0;
     if (drawing->report->style.short_names && length > UNBROKEN_BYTES)
@@ -222,8 +212,11 @@ static void write_bridge(const Drawing *drawing, const Bridge *bridge)
     add_line(drawing, &dot.lines, " %s",
              spell_share(drawing, bridge->cost,
                          bound_join(of_calls, bridge->is_exact ? EXACT : UPPER_BOUND)));
+    const char *through =
+        picture_names(drawing->report, drawing->graph, &(IdList){(Id[]){bridge->through}, 1})[0];
     if (bridge->skipped == 1)
-        add_line(drawing, &dot.lines, " via %s", short_name(drawing, bridge->through));
+        add_line(drawing, &dot.lines, " via %s",
+                 fit(drawing, shorten(drawing, through, NAME_COLUMNS)));
     else
         add_line(drawing, &dot.lines, " via %u functions", bridge->skipped);
     dot_edge(drawing->report->out, &dot);
@@ -264,8 +257,8 @@ static bool graph_report(Report *report, const ShowOptions *options, const Profi
         return false;
     Drawing drawing = {report, result, result_graph(result, NEW), result->sort.id[NEW],
                        .total = result_whole(result, result->sort)};
-    read_rules(options, &drawing.rules);
-    drawing.outline = view_outline(report->arena, result, &drawing.rules);
+    const OutlineRules rules = read_rules(options);
+    drawing.outline = view_outline(report->arena, result, &rules);
     const Filter *filter = result->filter;
     if (filter->root && filter->leaf && drawing.outline.nodes.count == 0)
         return FAIL(report->error, "no calls lead from %s to %s%s", filter->root, filter->leaf,

@@ -23,47 +23,72 @@ const char *rows_rest_label(const Table *table, uint32_t count)
 
 void identity_add_columns(Table *table, GroupBy by)
 {
-    const bool whole = by == BY_FUNCTION;
-    if (whole)
+    if (by == BY_FUNCTION) {
         table_add_column(table, (Column){COLUMN_NAME, "function", {"function"}});
-    if (whole || by == BY_FILE)
-        table_add_column(table,
-                         (Column){COLUMN_PATH, "file", {"file"}, .expendable = whole ? 1 : 0});
-    if (whole || by == BY_OBJECT)
-        table_add_column(table,
-                         (Column){COLUMN_PATH, "object", {"object"}, .expendable = whole ? 3 : 0});
+        table_add_column(table, (Column){COLUMN_PATH, "file", {"file"}, .expendable = 1});
+        table_add_column(table, (Column){COLUMN_PATH, "object", {"object"}, .expendable = 3});
+    } else if (by == BY_LINE) {
+        table_add_column(table, (Column){COLUMN_PATH, "line", {"file"}, .is_minor = true});
+        table_add_column(table, (Column){COLUMN_LABEL, NULL, {"line"}});
+        table_add_column(table, (Column){COLUMN_NAME, "mostly in", {"function"}});
+    } else {
+        const char *word = by == BY_FILE ? "file" : "object";
+        table_add_column(table, (Column){COLUMN_PATH, word, {word}});
+    }
 }
 
-void identity_add_cells(Table *table, GroupBy by, const CallGraph *graph, NodeId node, Cell name)
+void function_add_cells(Table *table, const CallGraph *graph, NodeId node, Cell name)
 {
     const Function *function = node != ID_NONE ? call_graph_identity(graph, node) : NULL;
-    if (function && by == BY_FUNCTION) {
+    if (function) {
         name.text = call_graph_name(graph, node);
         name.given = true;
     }
-    if (by == BY_FUNCTION || !function)
-        table_add(table, name);
-    if (by == BY_FUNCTION || (function && by == BY_FILE))
-        table_add(table,
-                  cell_text(function ? profile_string(graph->profile, function->file) : NULL));
-    if (by == BY_FUNCTION || (function && by == BY_OBJECT))
-        table_add(table,
-                  cell_text(function ? profile_string(graph->profile, function->object) : NULL));
+    table_add(table, name);
+    table_add(table, cell_text(function ? profile_string(graph->profile, function->file) : NULL));
+    table_add(table, cell_text(function ? profile_string(graph->profile, function->object) : NULL));
 }
 
-void line_add_cells(Table *table, const Row *row)
+// People get the file and the number in one cell.
+static const char *spell_line(const Table *table, const Row *row)
 {
-    const bool is_gone = row->presence == ONLY_OLD;
-    table_add(table, cell_text(row->file));
-    table_add(table, cell_number_if(!is_gone, (int64_t)row->line));
-    if (is_gone || !style_is_for_people(table->style))
-        table_add(table, cell_text(row->file));
-    else if (row->line == 0)
-        table_add(table, cell_text(arena_printf(table->arena, "%s (no line)", row->file)));
-    else
-        table_add(table, cell_text(arena_printf(table->arena, "%s:%s", row->file,
-                                                number_unsigned(row->line).text)));
-    table_add(table, cell_text(call_graph_name(row->graph, row->node)));
+    if (row->presence == ONLY_OLD || !style_is_for_people(table->style))
+        return row->file;
+    return row->line == 0
+               ? arena_printf(table->arena, "%s (no line)", row->file)
+               : arena_printf(table->arena, "%s:%s", row->file, number_unsigned(row->line).text);
+}
+
+void identity_add_cells(Table *table, GroupBy by, const Row *row)
+{
+    if (by == BY_FUNCTION) {
+        function_add_cells(table, row->graph, row->node, cell_blank());
+    } else if (by == BY_LINE) {
+        table_add(table, cell_text(spell_line(table, row)));
+        table_add(table, cell_number_if(row->presence != ONLY_OLD, (int64_t)row->line));
+        table_add(table, cell_text(call_graph_name(row->graph, row->node)));
+    } else {
+        const Function *group = call_graph_identity(row->graph, row->node);
+        table_add(table, cell_text(profile_string(row->graph->profile,
+                                                  by == BY_FILE ? group->file : group->object)));
+    }
+}
+
+bool identity_add_rest(Table *table, GroupBy by, uint32_t count)
+{
+    const Cell label = cell_text(rows_rest_label(table, count));
+    if (label.given && (by == BY_FUNCTION || by == BY_LINE)) // both have three columns
+        function_add_cells(table, NULL, ID_NONE, label);
+    else if (label.given)
+        table_add(table, label);
+    return label.given;
+}
+
+void paths_make_expendable(Table *table)
+{
+    for (Id i = 0; i < table->columns.count; i++)
+        if (table->columns.items[i].type == COLUMN_PATH)
+            table->columns.items[i].expendable = 3;
 }
 
 const char *identity_describe(const Report *report, const CallGraph *graph, NodeId node)
@@ -204,6 +229,14 @@ void exact_add_column(Table *table, const Result *result, const char *key)
     table_add_column(table, (Column){COLUMN_FLAG, NULL, {may_estimate ? key : NULL}});
 }
 
+void document_flag(Document *document, Arena *arena, const char *key, bool value)
+{
+    Table table = table_new(arena, document->style);
+    table_add_column(&table, (Column){COLUMN_FLAG, NULL, {key}});
+    table_add(&table, cell_number(value));
+    document_fields(document, &table);
+}
+
 Document document_open(const Report *report, const Result *result)
 {
     Arena *arena = report->arena;
@@ -212,10 +245,11 @@ Document document_open(const Report *report, const Result *result)
     Document document = document_begin(report->out, &report->style);
     Table fields = table_new(arena, &report->style);
     costs_add_columns(&fields, result, "total", NULL, false);
-    table_add_column(&fields, (Column){COLUMN_FLAG, NULL, {"total_exact"}, .sparse = true});
+
     const bool is_exact = costs_add_cells(&fields, result, &whole, (Count){{0}}) == 0;
-    table_add(&fields, cell_number_if(!is_exact, false));
     document_fields(&document, &fields);
+    if (!is_exact)
+        document_flag(&document, arena, "total_exact", false);
 
     Buffer heading = {.arena = arena};
     for (Id i = 0; i < result->shown.count; i++) {

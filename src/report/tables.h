@@ -10,13 +10,19 @@ uint32_t rows_limit(const Report *report);
 // The label of the row that sums the rest, or NULL where programs read the table.
 const char *rows_rest_label(const Table *table, uint32_t count);
 
-// The columns that name a function, a file or an object; and their cells. `name` gives the mark
-// before the name; or, where the node is ID_NONE, the whole first cell.
+// The columns that name a function, a file, an object or a line; and a row's cells for them.
 void identity_add_columns(Table *table, GroupBy by);
-void identity_add_cells(Table *table, GroupBy by, const CallGraph *graph, NodeId node, Cell name);
+void identity_add_cells(Table *table, GroupBy by, const Row *row);
 
-// The four cells that name a line: its file, its number, both for people, and its function.
-void line_add_cells(Table *table, const Row *row);
+// Begins a row that sums the rest. False if there is none to show.
+bool identity_add_rest(Table *table, GroupBy by, uint32_t count);
+
+// The cells of a function. `name` gives the mark before the name; or, where the node is ID_NONE,
+// the whole first cell.
+void function_add_cells(Table *table, const CallGraph *graph, NodeId node, Cell name);
+
+// Makes the columns of files and objects so far the first to go on a narrow terminal.
+void paths_make_expendable(Table *table);
 
 // "NAME (FILE, OBJECT)"
 const char *identity_describe(const Report *report, const CallGraph *graph, NodeId node);
@@ -48,6 +54,9 @@ Cell exact_cell(const Result *result, const Figure *figure);
 
 // A flag for programs, in a table that needs it only where the filter may make estimates.
 void exact_add_column(Table *table, const Result *result, const char *key);
+
+// A field of the JSON document itself.
+void document_flag(Document *document, Arena *arena, const char *key, bool value);
 
 // Begins with the totals that shares are of: the field "total" in JSON, or a heading for people.
 Document document_open(const Report *report, const Result *result);

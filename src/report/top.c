@@ -1,5 +1,5 @@
 // `top`: the costliest functions, files, objects or lines.
-#include "tables.h"
+
 #include "top_parts.h"
 
 static unsigned top_needs(const Report *report, const ShowOptions *options)
@@ -10,98 +10,49 @@ static unsigned top_needs(const Report *report, const ShowOptions *options)
     return options->by >= BY_PART ? KEEP_PARTS | calls : KEEP_CALLS;
 }
 
-static void add_status_columns(Table *table, const Result *result)
+// A line has only a self cost.
+static void add_columns(Table *table, const Result *result, const ShowOptions *options)
 {
+    const bool has_calls = options->by != BY_LINE;
+    identity_add_columns(table, options->by);
+    table_add_column(table, (Column){COLUMN_COUNT, NULL, {has_calls ? "calls" : NULL}});
+    costs_add_columns(table, result, "self", "self", !options->inclusive);
+    if (has_calls) {
+        const bool keeps_calls = result->shown.count == 1 || result->sorts_by_calls;
+        costs_add_columns(table, result, "inclusive", "incl.", options->inclusive);
+        table_add_column(
+            table, (Column){COLUMN_COUNT, "calls", {NULL}, .expendable = keeps_calls ? 0 : 2});
+        table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
+    }
+    if (has_calls && table->is_inexact)
+        table_add_column(table, (Column){COLUMN_FLAG, NULL, {"self_exact"}});
+    else
+        exact_add_column(table, result, has_calls ? "self_exact" : "exact");
     changes_add_columns(table, result);
     table_add_column(table, (Column){COLUMN_TEXT, result->has_old ? "note" : NULL, {NULL}});
     table_add_column(table, (Column){COLUMN_TEXT, NULL, {result->has_old ? "status" : NULL}});
 }
 
-static BoundSet add_status(Table *table, const Result *result, const Row *row, const Figure *figure)
+// Returns the bounds that the row shows.
+static BoundSet add_row(Table *table, const Result *result, const ShowOptions *options,
+                        const Row *row)
 {
-    const BoundSet seen = changes_add(table, result, figure);
+    identity_add_cells(table, options->by, row);
+    table_add(table, calls_cell(row->calls));
+    BoundSet seen = costs_add_cells(table, result, &row->self, row->calls);
+    if (options->by != BY_LINE) {
+        const bool shows_inclusive =
+            !result->profiles[NEW]->traits.lacks_calls || !style_is_for_people(table->style);
+        seen |= costs_add_cells(table, result, shows_inclusive ? &row->inclusive : &(Figure){{0}},
+                                row->calls);
+        table_add(table, calls_cell(row->calls));
+        table_add(table, exact_cell(result, &row->inclusive));
+    }
+    table_add(table, exact_cell(result, &row->self));
+    seen |= changes_add(table, result, options->inclusive ? &row->inclusive : &row->self);
     const char *note = presence_note(row->presence);
     table_add(table, cell_text(note));
     table_add(table, cell_text(note ? note : "both"));
-    return seen;
-}
-
-static void add_function_columns(Table *table, const Result *result, const ShowOptions *options)
-{
-    identity_add_columns(table, options->by);
-    table_add_column(table, (Column){COLUMN_COUNT, NULL, {"calls"}});
-    costs_add_columns(table, result, "self", "self", !options->inclusive);
-    costs_add_columns(table, result, "inclusive", "incl.", options->inclusive);
-    const bool keeps_calls = result->shown.count == 1 || result->sorts_by_calls;
-    table_add_column(table,
-                     (Column){COLUMN_COUNT, "calls", {NULL}, .expendable = keeps_calls ? 0 : 2});
-    table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
-    if (table->is_inexact)
-        table_add_column(table, (Column){COLUMN_FLAG, NULL, {"self_exact"}});
-    else
-        exact_add_column(table, result, "self_exact");
-    add_status_columns(table, result);
-}
-
-// Returns the bounds that the rows show.
-static BoundSet add_functions(Table *table, const ShowOptions *options, const Rows *rows,
-                              const SortedRows *sorted)
-{
-    const Result *result = rows->result;
-    const bool shows_inclusive =
-        !result->profiles[NEW]->traits.lacks_calls || !style_is_for_people(table->style);
-    add_function_columns(table, result, options);
-    table_expect_rows(table, sorted->ids.count + 1);
-    BoundSet seen = 0;
-    for (Id i = 0; i < sorted->ids.count; i++) {
-        const Row row = rows_at(rows, sorted->ids.items[i]);
-        identity_add_cells(table, options->by, row.graph, row.node, cell_blank());
-        table_add(table, calls_cell(row.calls));
-        seen |= costs_add_cells(table, result, &row.self, row.calls);
-        seen |= costs_add_cells(table, result, shows_inclusive ? &row.inclusive : &(Figure){{0}},
-                                row.calls);
-        table_add(table, calls_cell(row.calls));
-        table_add(table, exact_cell(result, &row.inclusive));
-        table_add(table, exact_cell(result, &row.self));
-        seen |= add_status(table, result, &row, options->inclusive ? &row.inclusive : &row.self);
-    }
-    const char *label = rows_rest_label(table, sorted->rest_count);
-    if (label) {
-        identity_add_cells(table, options->by, NULL, ID_NONE, cell_text(label));
-        table_add(table, cell_blank());
-        seen |= costs_add_cells(table, result, &sorted->rest, (Count){{0}});
-        table_end_row(table);
-    }
-    return seen;
-}
-
-static BoundSet add_lines(Table *table, const Rows *rows, const SortedRows *sorted)
-{
-    const Result *result = rows->result;
-    BoundSet seen = 0;
-    table_add_column(table, (Column){COLUMN_PATH, NULL, {"file"}});
-    table_add_column(table, (Column){COLUMN_LABEL, NULL, {"line"}});
-    table_add_column(table, (Column){COLUMN_PATH, "line", {NULL}, .is_minor = true});
-    table_add_column(table, (Column){COLUMN_NAME, "mostly in", {"function"}});
-    costs_add_columns(table, result, "self", "self", true);
-    exact_add_column(table, result, "exact");
-    add_status_columns(table, result);
-    for (Id i = 0; i < sorted->ids.count; i++) {
-        const Row row = rows_at(rows, sorted->ids.items[i]);
-        line_add_cells(table, &row);
-        seen |= costs_add_cells(table, result, &row.self, row.calls);
-        table_add(table, exact_cell(result, &row.self));
-        seen |= add_status(table, result, &row, &row.self);
-    }
-    const char *label = rows_rest_label(table, sorted->rest_count);
-    if (label) {
-        table_add(table, cell_blank());
-        table_add(table, cell_blank());
-        table_add(table, cell_text(label));
-        table_add(table, cell_blank());
-        seen |= costs_add_cells(table, result, &sorted->rest, (Count){{0}});
-        table_end_row(table);
-    }
     return seen;
 }
 
@@ -117,8 +68,17 @@ static bool add_rows(Table *table, const Report *report, const ShowOptions *opti
     const SortedRows sorted =
         rows_sort(report->arena, &rows,
                   (RowOrder){COSTLIEST_FIRST, options->inclusive, rows_limit(report), skips_idle});
-    *seen = options->by == BY_LINE ? add_lines(table, &rows, &sorted)
-                                   : add_functions(table, options, &rows, &sorted);
+    add_columns(table, result, options);
+    table_expect_rows(table, sorted.ids.count + 1);
+    for (Id i = 0; i < sorted.ids.count; i++) {
+        const Row row = rows_at(&rows, sorted.ids.items[i]);
+        *seen |= add_row(table, result, options, &row);
+    }
+    if (identity_add_rest(table, options->by, sorted.rest_count)) {
+        table_add(table, cell_blank());
+        *seen |= costs_add_cells(table, result, &sorted.rest, (Count){{0}});
+        table_end_row(table);
+    }
     return true;
 }
 

@@ -84,8 +84,7 @@ bool top_add_parts(Table *table, const Report *report, const Result *result, Gro
     const Profile *profile = result->profiles[NEW];
     if (profile->snapshots.count > 0 && by == BY_PART) {
         add_snapshots(table, report, profile);
-        return (!result->has_old && !filter_drops(result->filter) &&
-                !filter_focuses(result->filter)) ||
+        return (!result->has_old && !filter_narrows(result->filter)) ||
                FAIL(report->error,
                     "%s: most snapshots have only totals, which cannot be filtered or paired; "
                     "callsift trend follows the others",

@@ -3,85 +3,92 @@
 #include "picture.h"
 #include "tables.h"
 
-// In a pipe, deeper rows are not indented further.
-enum { DEEPEST_INDENT = 400, THINNEST_COMPARED = 20000 };
+enum {
+    DEEPEST_INDENT = 400,      // in a pipe, deeper rows are not indented further
+    THINNEST_COMPARED = 20000, // no stack of more than this part of the total is cut short
+};
 
 // A frame, or the children of one that are too thin to show.
 typedef struct {
     FrameId frame; // ID_NONE for those
     uint32_t depth, rest_count;
-    Change rest;
+    Change width;
 } TreeRow;
+
+typedef VECTOR(TreeRow) TreeRows;
 
 typedef struct {
     const Report *report;
     const Result *result;
-    const ShowOptions *options;
     CallTree tree;
     Cost least;
-    VECTOR(TreeRow) rows;
-    uint32_t deepest, left_out;
+    TreeRows rows;
+    bool is_cut; // by --rows
 } Walk;
 
-static bool is_shown(const Walk *walk, FrameId frame)
+static Cost wider(Change width)
 {
-    const Change width = call_tree_width(&walk->tree, frame);
-    return MAX(width.old, width.new) >= walk->least;
+    return MAX(width.old, width.new);
 }
 
-static void find_rows(Walk *walk)
+// Puts the rows of a frame's children on a stack, so that the widest comes off first.
+static void push_children(const Walk *walk, FrameId frame, uint32_t depth, TreeRows *waiting)
 {
     Arena *arena = walk->report->arena;
-    const uint64_t most = walk->options->depth.given ? walk->options->depth.number : UINT64_MAX;
-    VECTOR(TreeRow) waiting = {0};
-    for (TreeRow row = {ID_NONE}, *parent = NULL;; parent = &row) {
-        const uint32_t depth = parent ? row.depth + 1 : 0;
-        const IdList children = (!parent || row.frame != ID_NONE) && depth <= most
-                                    ? call_tree_children(&walk->tree, row.frame)
-                                    : (IdList){0};
-        TreeRow rest = {ID_NONE, depth};
-        uint32_t shown = children.count;
-        for (; shown > 0 && !is_shown(walk, children.items[shown - 1]); shown--) {
-            const Change width = call_tree_width(&walk->tree, children.items[shown - 1]);
-            rest = (TreeRow){ID_NONE,
-                             depth,
-                             rest.rest_count + 1,
-                             {rest.rest.old + width.old, rest.rest.new + width.new}};
-        }
-        // Together they must be worth a row too.
-        if (rest.rest_count > 0 && MAX(rest.rest.old, rest.rest.new) >= walk->least)
-            VECTOR_PUSH(arena, &waiting, rest);
-        while (shown > 0)
-            VECTOR_PUSH(arena, &waiting, (TreeRow){children.items[--shown], depth});
-        if (waiting.count == 0)
-            return;
-        row = waiting.items[--waiting.count];
-        VECTOR_PUSH(arena, &walk->rows, row);
-        walk->deepest = MAX(walk->deepest, row.depth);
+    const IdList children = call_tree_children(&walk->tree, frame);
+    TreeRow rest = {ID_NONE, depth};
+    uint32_t shown = children.count;
+    for (; shown > 0; shown--, rest.rest_count++) {
+        const Change width = call_tree_width(&walk->tree, children.items[shown - 1]);
+        if (wider(width) >= walk->least)
+            break;
+        rest.width.old += width.old;
+        rest.width.new += width.new;
+    }
+    // Together they must be worth a row too.
+    if (rest.rest_count > 0 && wider(rest.width) >= walk->least)
+        VECTOR_PUSH(arena, waiting, rest);
+    while (shown-- > 0)
+        VECTOR_PUSH(arena, waiting,
+                    (TreeRow){children.items[shown], depth,
+                              .width = call_tree_width(&walk->tree, children.items[shown])});
+}
+
+static void find_rows(Walk *walk, Optional depth)
+{
+    TreeRows waiting = {0};
+    push_children(walk, ID_NONE, 0, &waiting);
+    while (waiting.count > 0) {
+        const TreeRow row = waiting.items[--waiting.count];
+        VECTOR_PUSH(walk->report->arena, &walk->rows, row);
+        if (row.frame != ID_NONE && (!depth.given || row.depth < depth.number))
+            push_children(walk, row.frame, row.depth + 1, &waiting);
     }
 }
 
 typedef struct {
     unsigned step, most; // columns
+    bool is_capped;      // some rows lie deeper than they are indented
 } Indent;
 
 static Indent choose_indent(const Walk *walk)
 {
     const unsigned columns = walk->report->style.columns;
     const unsigned most = columns > 0 ? columns / 4 : DEEPEST_INDENT;
-    return (Indent){walk->deepest > most / 2 ? 1 : 2, most};
+    uint32_t deepest = 0;
+    for (Id i = 0; i < walk->rows.count; i++)
+        deepest = MAX(deepest, walk->rows.items[i].depth);
+    return (Indent){deepest > most / 2 ? 1 : 2, most, deepest > most};
 }
 
 static void add_columns(Table *table, const Walk *walk, Indent indent)
 {
     const Result *result = walk->result;
     // Markdown drops the blanks at the start of a cell.
-    const bool shows_depth = walk->deepest > indent.most || table->style->format == FORMAT_MARKDOWN;
+    const bool shows_depth = indent.is_capped || table->style->format == FORMAT_MARKDOWN;
     table_add_column(table, (Column){COLUMN_COUNT, NULL, {"depth"}});
     identity_add_columns(table, BY_FUNCTION);
-    for (Id i = 0; i < table->columns.count; i++)
-        if (table->columns.items[i].type == COLUMN_PATH)
-            table->columns.items[i].expendable = 3;
+    paths_make_expendable(table);
     costs_add_columns(table, result, "self", NULL, false);
     costs_add_columns(table, result, "inclusive", "incl.", true);
     table_add_column(table, (Column){COLUMN_COUNT,
@@ -101,15 +108,15 @@ static void add_row(Table *table, const Walk *walk, const TreeRow *row, Indent i
     if (is_rest && !name.given)
         return;
     name.indent = (uint16_t)MIN(row->depth * indent.step, indent.most);
-    const Change width = is_rest ? row->rest : call_tree_width(tree, row->frame);
+
     const MetricPair metric = result->sort;
     Cost self[MAX_EVENTS], old[MAX_EVENTS], new[MAX_EVENTS];
     self[metric.id[NEW]] = is_rest ? 0 : call_tree_self(tree, row->frame).new;
-    old[metric.id[OLD]] = width.old;
-    new[metric.id[NEW]] = width.new;
+    old[metric.id[OLD]] = row->width.old;
+    new[metric.id[NEW]] = row->width.new;
     const Figure inclusive = {{old, new}};
     table_add(table, cell_number(row->depth));
-    identity_add_cells(table, BY_FUNCTION, is_rest ? NULL : call_tree_graph(tree, row->frame),
+    function_add_cells(table, is_rest ? NULL : call_tree_graph(tree, row->frame),
                        is_rest ? ID_NONE : call_tree_node(tree, row->frame), name);
     costs_add_cells(table, result, &(Figure){{NULL, self}}, (Count){{0}});
     costs_add_cells(table, result, &inclusive, (Count){{0}});
@@ -122,16 +129,15 @@ static void write_tree(const Walk *walk)
 {
     const Report *report = walk->report;
     const Indent indent = choose_indent(walk);
-    Table table = table_new(report->arena, &report->style), fields = table;
+    Table table = table_new(report->arena, &report->style);
     add_columns(&table, walk, indent);
     for (Id i = 0; i < walk->rows.count; i++)
         add_row(&table, walk, &walk->rows.items[i], indent);
-    table_add_column(&fields, (Column){COLUMN_FLAG, NULL, {"exact"}});
-    table_add(&fields, cell_number(walk->tree.is_exact && !table.is_inexact));
+
     Document document = document_open(report, walk->result);
-    document_fields(&document, &fields);
+    document_flag(&document, report->arena, "exact", walk->tree.is_exact && !table.is_inexact);
     document_table(&document, "rows", &table);
-    if (walk->left_out > 0)
+    if (walk->is_cut)
         document_remark(&document, "Thinner rows are left out; a larger --rows shows more.");
     if (walk->tree.is_reversed)
         document_remark(&document, "Each function is followed by its callers.");
@@ -146,36 +152,24 @@ static void write_tree(const Walk *walk)
     document_close(&document, report);
 }
 
-static int earlier_first(const void *context, Id a, Id b)
-{
-    (void)context;
-    return COMPARE(a, b);
-}
-
 // Keeps the widest frames. No frame is wider than its parent, which also comes first.
 static void cut_rows(Walk *walk, uint32_t most)
 {
     Arena *arena = walk->report->arena;
     Ranked *entries = ARENA_NEW(arena, Ranked, walk->rows.count);
     uint32_t count = 0;
-    for (Id i = 0; i < walk->rows.count; i++) {
-        const TreeRow *row = &walk->rows.items[i];
-        const Change width =
-            row->frame != ID_NONE ? call_tree_width(&walk->tree, row->frame) : (Change){0, 0};
-        if (row->frame != ID_NONE)
-            entries[count++] = (Ranked){MAX(width.old, width.new), i};
-    }
+    for (Id i = 0; i < walk->rows.count; i++)
+        if (walk->rows.items[i].frame != ID_NONE)
+            entries[count++] = (Ranked){wider(walk->rows.items[i].width), i};
     if (count <= most)
         return;
-    Ranking ranking = ranking_start(arena, entries, count, earlier_first, NULL);
+    Ranking ranking = ranking_start(arena, entries, count, lower_id_first, NULL);
     IdList kept = ranking_take(&ranking, most);
-    ids_sort(arena, kept.items, kept.count, earlier_first, NULL);
-    walk->left_out = count - most;
-    walk->rows.count = walk->deepest = 0;
-    for (Id i = 0; i < kept.count; i++) {
-        walk->rows.items[walk->rows.count++] = walk->rows.items[kept.items[i]];
-        walk->deepest = MAX(walk->deepest, VECTOR_LAST(&walk->rows).depth);
-    }
+    ids_sort(arena, kept.items, kept.count, lower_id_first, NULL);
+    walk->is_cut = true;
+    walk->rows.count = kept.count;
+    for (Id i = 0; i < kept.count; i++)
+        walk->rows.items[i] = walk->rows.items[kept.items[i]];
 }
 
 static bool tree_report(Report *report, const ShowOptions *options, const Profile *base,
@@ -189,17 +183,15 @@ static bool tree_report(Report *report, const ShowOptions *options, const Profil
         stacks[s] = view_stacks(report->arena, result, s);
     // Whoever asks for a number of rows wants so many, however thin.
     const bool has_rows = report->common->rows.number > 0;
-    double percent = has_rows ? 100.0 / THINNEST_COMPARED : 1;
-    if (options->least)
-        percent_parse(text_of(options->least), &percent);
+    const double percent = percent_or(options->least, has_rows ? 100.0 / THINNEST_COMPARED : 1);
     const Cost total = MAX(stacks[OLD].total, stacks[NEW].total);
     const double least = percent / 100 * (double)total;
-    Walk walk = {report, result, options};
+    Walk walk = {report, result};
     walk.least = percent >= 100 ? total : (Cost)least + ((double)(Cost)least < least);
     walk.tree =
         view_call_tree(report->arena, result, stacks, options->reverse,
                        base ? MIN(walk.least, stacks[NEW].total / THINNEST_COMPARED) : walk.least);
-    find_rows(&walk);
+    find_rows(&walk, options->depth);
     if (has_rows)
         cut_rows(&walk, rows_limit(report));
     write_tree(&walk);

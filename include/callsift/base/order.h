@@ -7,6 +7,12 @@
 // Negative if `a` comes first, positive if `b` does.
 typedef int IdOrder(const void *context, Id a, Id b);
 
+static inline int lower_id_first(const void *context, Id a, Id b)
+{
+    (void)context;
+    return COMPARE(a, b);
+}
+
 // A stable sort.
 void ids_sort(Arena *arena, Id *ids, uint32_t count, IdOrder *order, const void *context);
 

@@ -59,6 +59,14 @@ typedef struct {
     bool has_base;
 } ShowOptions;
 
+// The value of one of those percentages, which the command line has checked.
+static inline double percent_or(const char *typed, double usual)
+{
+    if (typed)
+        percent_parse(text_of(typed), &usual);
+    return usual;
+}
+
 // A `base` that is not NULL is an older profile to show the changes from.
 typedef struct {
     unsigned (*needs)(const Report *report, const ShowOptions *options);

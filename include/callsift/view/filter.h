@@ -35,6 +35,18 @@ static inline bool filter_drops(const Filter *filter)
     return filter->match.count > 0 || filter->ignore.count > 0;
 }
 
+// Whether the total is less than the profile's.
+static inline bool filter_narrows(const Filter *filter)
+{
+    return filter_focuses(filter) || filter_drops(filter);
+}
+
+// The root, if the total is all of its inclusive cost; or else NULL.
+static inline const char *filter_sole_root(const Filter *filter)
+{
+    return filter->leaf || filter_drops(filter) ? NULL : filter->root;
+}
+
 // The Keep flags that it needs.
 static inline unsigned filter_needs(const Filter *filter)
 {

@@ -3,7 +3,7 @@
 #include "callsift/output/shorten.h"
 #include "diff.h"
 
-enum { MOST_FOR_PEOPLE = 3, MINOR = 100 }; // less than this part of a cause is not worth a line
+enum { MINOR = 100 }; // less than this part of a cause is not worth a line
 
 typedef struct {
     Arena *arena;
@@ -149,7 +149,7 @@ static void add_data(Table *table, const CauseWriter *writer, const Causes *caus
     StringList *callees = ARENA_NEW(writer->arena, StringList, 1);
     for (Id i = 0; i < cause->effects.count; i++)
         VECTOR_PUSH(writer->arena, callees, name_of(writer, cause->effects.items[i].callee));
-    identity_add_cells(table, BY_FUNCTION, graph_of(writer, cause->pair),
+    function_add_cells(table, graph_of(writer, cause->pair),
                        cause->pair.node[pair_side(cause->pair)], cell_blank());
     table_add(table, cell_text(writer->event));
     table_add(table, cell_number(cause->amount));
@@ -187,7 +187,7 @@ Explanation explanation_build(const Report *report, const Diff *diff, const char
     for (Id i = 0; i < causes.list.count; i++) {
         const Cause *cause = &causes.list.items[i];
         const Bound bound = cause_bound(diff->result, cause);
-        if (i < MOST_FOR_PEOPLE)
+        if (i < MOST_CAUSES)
             VECTOR_PUSH(report->arena, &explanation.causes, describe_cause(&writer, cause, bound));
         table_add(&explanation.data, cell_text(benchmark));
         add_data(&explanation.data, &writer, &causes, cause);

@@ -2,16 +2,9 @@
 #include "diff.h"
 #include "callsift/output/shorten.h"
 
-enum { CAUSES_SHOWN = 3 };
-
 static const Metric *old_metric(const Diff *diff, MetricPair metric)
 {
     return &diff->result->metrics[OLD]->items[metric.id[OLD]];
-}
-
-static bool has_only_root(const Filter *filter)
-{
-    return filter->root && !filter->leaf && !filter_drops(filter);
 }
 
 static Change outside_change(const Diff *diff, MetricPair metric)
@@ -27,38 +20,37 @@ static const struct {
 } STARTED[] = {[IN_THREADS] = {"other_threads", " in other threads"},
                [IN_PROGRAMS] = {"other_programs", " in other programs"}};
 
-// One row, with a column for each event of each total.
-static void write_total_fields(Document *document, const Diff *diff)
+// NULL stands for what lies outside the root. Returns whether all is exact.
+static bool write_total_field(Document *document, const Diff *diff, const char *key,
+                              const Total *totals)
 {
     const MetricPairs *shown = &diff->result->shown;
-    const Totals *totals = &diff->result->totals;
-    const Started *threads = &totals->started[IN_THREADS],
-                  *programs = &totals->started[IN_PROGRAMS];
-    const struct {
-        const char *key;
-        const Total *totals; // NULL for what is outside
-        bool is_there;
-    } fields[] = {{"total", totals->inside, true},
-                  {"outside", NULL, has_only_root(diff->result->filter)},
-                  {STARTED[IN_THREADS].key, threads->totals, started_has_costs(threads)},
-                  {STARTED[IN_PROGRAMS].key, programs->totals, started_has_costs(programs)}};
     Table table = table_new(diff->report->arena, document->style);
-    for (size_t k = 0; k < COUNT_OF(fields); k++)
-        for (Id i = 0; i < shown->count && fields[k].is_there; i++)
-            change_add_columns(&table, fields[k].key, diff_shown(diff, i)->name, NULL, true);
-    table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"exact"}, .sparse = true});
-    bool exact = true;
-    for (size_t k = 0; k < COUNT_OF(fields); k++) {
-        for (Id i = 0; i < shown->count && fields[k].is_there; i++) {
-            const Change change = fields[k].totals ? total_change(fields[k].totals, shown->items[i])
-                                                   : outside_change(diff, shown->items[i]);
-            change_add_cells(&table, &change, EXACT);
-            exact &= total_bound(fields[k].totals ? fields[k].totals : totals->inside,
-                                 shown->items[i]) == EXACT;
-        }
+    bool is_exact = true;
+    for (Id i = 0; i < shown->count; i++)
+        change_add_columns(&table, key, diff_shown(diff, i)->name, NULL, true);
+    for (Id i = 0; i < shown->count; i++) {
+        const Change change =
+            totals ? total_change(totals, shown->items[i]) : outside_change(diff, shown->items[i]);
+        change_add_cells(&table, &change, EXACT);
+        is_exact &= !totals || total_bound(totals, shown->items[i]) == EXACT;
     }
-    table_add(&table, cell_number_if(!exact, false));
     document_fields(document, &table);
+    return is_exact;
+}
+
+static void write_total_fields(Document *document, const Diff *diff)
+{
+    const Totals *totals = &diff->result->totals;
+    bool is_exact = write_total_field(document, diff, "total", totals->inside);
+    if (filter_sole_root(diff->result->filter))
+        write_total_field(document, diff, "outside", NULL);
+    for (StartedKind kind = 0; kind < STARTED_KINDS; kind++)
+        if (started_has_costs(&totals->started[kind]))
+            is_exact &=
+                write_total_field(document, diff, STARTED[kind].key, totals->started[kind].totals);
+    if (!is_exact)
+        document_flag(document, diff->report->arena, "exact", false);
 }
 
 static void add_total_row(Table *table, const Metric *metric, Change change, Bound bound,
@@ -98,7 +90,7 @@ static void write_total_rows(Document *document, const Diff *diff)
             add_total(&table, diff, started->totals, shown->items[i], STARTED[kind].suffix);
     }
     document_table(document, NULL, &table);
-    if (!has_only_root(filter))
+    if (!filter_sole_root(filter))
         return;
     const MetricPair metric = diff->result->sort;
     const Change outside = outside_change(diff, metric);
@@ -162,12 +154,8 @@ static void write_rows(Document *document, const Diff *diff)
 {
     const Report *report = diff->report;
     Table rows = table_new(report->arena, &report->style);
-    if (diff->options->by == BY_LINE) {
-        diff_add_lines(&rows, diff, rows_limit(report));
-    } else {
-        diff_add_row_columns(&rows, diff);
-        diff_add_rows(&rows, diff, rows_limit(report), NULL);
-    }
+    diff_add_row_columns(&rows, diff);
+    diff_add_rows(&rows, diff, rows_limit(report), NULL);
     if (table_rows(&rows) > 0)
         document_fold(document, "What changed");
     document_table(document, "rows", &rows);
@@ -199,7 +187,7 @@ bool diff_report(Report *report, const DiffOptions *options, const Profile *old,
     Document *document = &review.document;
     review_begin(&review, report, !report->over_limit, headline(&diff));
     if (style_is_for_people(&report->style)) {
-        document_explanation(document, &explanation, CAUSES_SHOWN);
+        document_explanation(document, &explanation, MOST_CAUSES);
         write_total_rows(document, &diff);
     } else {
         write_total_fields(document, &diff);

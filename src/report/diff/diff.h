@@ -41,13 +41,10 @@ bool diff_note_idle(const Report *report, const Limit *limit, StringList *notes)
 
 // ---- rows.c
 
-// The changed rows, largest change first. With a benchmark's name, only the first that
-// went the way in which it failed.
+// The changed rows, largest change first. With a benchmark's name, each row begins with that, and
+// only those that went the way in which it failed are added.
 void diff_add_row_columns(Table *table, const Diff *diff);
 void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *benchmark);
-
-// Columns and rows for --by=line.
-void diff_add_lines(Table *table, const Diff *diff, uint32_t limit);
 
 // ---- causes.c
 
@@ -55,6 +52,8 @@ typedef struct {
     const char *name, *summary;
     Table effects;
 } CauseText;
+
+enum { MOST_CAUSES = 3 }; // that people are shown
 
 // The causes of a change, in strings of their own.
 typedef struct {
@@ -66,6 +65,8 @@ typedef struct {
 
 // `benchmark` may be NULL.
 Explanation explanation_build(const Report *report, const Diff *diff, const char *benchmark);
+
+// People get at most so many causes; programs get all.
 void document_explanation(Document *document, Explanation *explanation, uint32_t most);
 
 // ---- verdict.c

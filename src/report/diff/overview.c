@@ -128,13 +128,13 @@ static void write_benchmark(Document *document, const Suite *suite, Benchmark *b
 // Under limits, a benchmark that passes has its cause only in the overview.
 static void write_benchmarks(Document *document, const Suite *suite)
 {
-    for (int passed = 0; passed <= !suite->has_limits; passed++) {
-        for (Id b = 0; b < suite->benchmarks.count; b++) {
-            Benchmark *benchmark = &suite->benchmarks.items[b];
-            if (benchmark->passed == passed && (!passed || benchmark->changed))
-                write_benchmark(document, suite, benchmark);
-        }
-    }
+    Benchmark *all = suite->benchmarks.items;
+    for (Id i = 0; i < suite->benchmarks.count; i++)
+        if (!all[i].passed)
+            write_benchmark(document, suite, &all[i]);
+    for (Id i = 0; i < suite->benchmarks.count && !suite->has_limits; i++)
+        if (all[i].passed && all[i].changed)
+            write_benchmark(document, suite, &all[i]);
 }
 
 static void write_for_programs(Document *document, const Suite *suite)

@@ -37,9 +37,7 @@ static bool check_filter(Diff *diff)
 static void warn_of_growth_around_main(const Diff *diff)
 {
     const Result *result = diff->result;
-    for (Id i = 0;
-         i < diff->gate.limits.count && !filter_drops(result->filter) && !result->filter->leaf;
-         i++) {
+    for (Id i = 0; i < diff->gate.limits.count && filter_sole_root(result->filter); i++) {
         const Limit *limit = &diff->gate.limits.items[i];
         if (limit->kind != LIMIT_TOTAL && limit->kind != LIMIT_FUNCTION_COST)
             continue;

@@ -3,29 +3,39 @@
 
 enum { MOST_FORMER_CALLERS = 10 };
 
+// Programs get both measures, and people the one that they asked for.
+static void add_measure_columns(Table *table, const Diff *diff, bool inclusive)
+{
+    for (Id i = 0; i < diff->result->shown.count; i++) {
+        const char *event = text_copy(table->arena, text_of(diff_shown(diff, i)->name));
+        const char *title =
+            arena_printf(table->arena, "%s %s", inclusive ? "incl." : "self", event);
+        change_add_columns(table, inclusive ? "inclusive" : "self", event,
+                           inclusive == diff->options->inclusive ? title : NULL,
+                           diff->result->shown.count == 1);
+    }
+}
+
 void diff_add_row_columns(Table *table, const Diff *diff)
 {
-    static const char *const KEYS[] = {[MEASURE_SELF] = "self", [MEASURE_INCLUSIVE] = "inclusive"};
-    identity_add_columns(table, diff->rows.by);
+    const GroupBy by = diff->rows.by;
+    identity_add_columns(table, by);
     table_add_column(table, (Column){COLUMN_TEXT, NULL, {"status"}});
-    change_add_columns(table, "calls", NULL, NULL, false);
-    for (Measure measure = MEASURE_SELF; measure <= MEASURE_INCLUSIVE; measure++) {
-        for (Id i = 0; i < diff->result->shown.count; i++) {
-            const char *event = text_copy(table->arena, text_of(diff_shown(diff, i)->name));
-            const char *title = arena_printf(table->arena, "%s %s",
-                                             measure == MEASURE_SELF ? "self" : "incl.", event);
-            change_add_columns(table, KEYS[measure], event,
-                               (measure == MEASURE_INCLUSIVE) == diff->options->inclusive ? title
-                                                                                          : NULL,
-                               diff->result->shown.count == 1);
-        }
-    }
-    table_add_column(table, (Column){COLUMN_CHANGE, "calls", {NULL}});
     table_add_column(table, (Column){COLUMN_TEXT, "note", {NULL}});
+    if (by == BY_LINE) {
+        add_measure_columns(table, diff, false);
+        exact_add_column(table, diff->result, "exact");
+        table->is_inexact = comparison_bound(diff->result->comparison) != EXACT;
+        return;
+    }
+    change_add_columns(table, "calls", NULL, NULL, false);
+    add_measure_columns(table, diff, false);
+    add_measure_columns(table, diff, true);
+    table_add_column(table, (Column){COLUMN_CHANGE, "calls", {NULL}});
     table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}, .sparse = true});
     table_add_column(table,
                      (Column){COLUMN_LIST, "was called by", {"former_callers"}, .sparse = true});
-    if (diff->rows.by == BY_FUNCTION)
+    if (by == BY_FUNCTION)
         table_add_column(table, (Column){COLUMN_NAME, "was", {"old_function"}, .sparse = true});
 }
 
@@ -58,13 +68,17 @@ static void add_row(Table *table, const Diff *diff, const Row *row)
 {
     const char *note = presence_note(row->presence);
     const Cost added = change_delta(row->calls.values);
-    identity_add_cells(table, diff->rows.by, row->graph, row->node, cell_blank());
+    identity_add_cells(table, diff->rows.by, row);
     table_add(table, cell_text(note ? note : "changed"));
+    table_add(table, cell_text(note));
+    if (diff->rows.by == BY_LINE) {
+        table_add(table, cell_number(add_changes(table, diff->result, &row->self)));
+        return;
+    }
     change_add_cells(table, row->calls.is_known ? &row->calls.values : NULL, EXACT);
     bool exact = add_changes(table, diff->result, &row->self);
     exact &= add_changes(table, diff->result, &row->inclusive);
     table_add(table, cell_number_if(row->calls.is_known && added != 0, added));
-    table_add(table, cell_text(note));
     table_add(table, cell_number_if(!exact || table->style->format == FORMAT_CSV, exact));
     table_add(table, cell_list(former_callers(table->arena, diff, row)));
     if (diff->rows.by == BY_FUNCTION)
@@ -108,46 +122,12 @@ void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *b
             table_add(table, cell_text(benchmark));
         add_row(table, diff, &row);
     }
-    const char *label = benchmark ? NULL : rows_rest_label(table, sorted.rest_count);
-    if (!label)
+    if (benchmark || !identity_add_rest(table, rows.by, sorted.rest_count))
         return;
-    identity_add_cells(table, rows.by, NULL, ID_NONE, cell_text(label));
     table_add(table, cell_blank());
-    change_add_cells(table, NULL, EXACT);
-    add_changes(table, diff->result, &sorted.rest);
-    table_end_row(table);
-}
-
-void diff_add_lines(Table *table, const Diff *diff, uint32_t limit)
-{
-    const Column columns[] = {
-        {COLUMN_PATH, NULL, {"file"}},   {COLUMN_LABEL, NULL, {"line"}},
-        {COLUMN_PATH, "line", {NULL}},   {COLUMN_NAME, "mostly in", {"function"}},
-        {COLUMN_TEXT, NULL, {"status"}}, {COLUMN_TEXT, "note", {NULL}},
-    };
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
-        table_add_column(table, columns[i]);
-    for (Id i = 0; i < diff->result->shown.count; i++)
-        change_add_columns(table, "self", diff_shown(diff, i)->name,
-                           arena_printf(table->arena, "self %s", diff_shown(diff, i)->name),
-                           diff->result->shown.count == 1);
-    exact_add_column(table, diff->result, "exact");
-    table->is_inexact = comparison_bound(diff->result->comparison) != EXACT;
-    const SortedRows sorted =
-        rows_sort(table->arena, &diff->rows, (RowOrder){CHANGES_ONLY, .limit = limit});
-    for (Id i = 0; i < sorted.ids.count; i++) {
-        const Row row = rows_at(&diff->rows, sorted.ids.items[i]);
-        const char *note = presence_note(row.presence);
-        line_add_cells(table, &row);
-        table_add(table, cell_text(note ? note : "changed"));
-        table_add(table, cell_text(note));
-        table_add(table, cell_number(add_changes(table, diff->result, &row.self)));
-    }
-    const char *label = rows_rest_label(table, sorted.rest_count);
-    if (!label)
-        return;
-    for (size_t i = 0; i < COUNT_OF(columns); i++)
-        table_add(table, cell_text(i == 2 ? label : NULL));
+    table_add(table, cell_blank());
+    if (rows.by != BY_LINE)
+        change_add_cells(table, NULL, EXACT);
     add_changes(table, diff->result, &sorted.rest);
     table_end_row(table);
 }

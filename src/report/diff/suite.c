@@ -54,8 +54,7 @@ static void note_named_limits(Suite *suite, const Diff *diff)
 // A root that is a sliver of its run may have handed the work to another process.
 static void note_narrow_root(Suite *suite, const Benchmark *benchmark, const Diff *diff)
 {
-    const Filter *filter = diff->result->filter;
-    const char *root = filter->leaf || filter_drops(filter) ? NULL : filter->root;
+    const char *root = filter_sole_root(diff->result->filter);
     const MetricId metric = diff->result->sort.id[NEW];
     const Cost whole = metric_total(result_metric(diff->result, diff->result->sort));
     Cost held = diff->result->totals.inside[NEW].costs[metric];

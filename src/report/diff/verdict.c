@@ -99,10 +99,7 @@ void review_begin(Review *review, const Report *report, bool passed, const char 
     const bool is_comment = report->style.format == FORMAT_MARKDOWN;
     review->draft = writer_new(report->arena, WRITER_IN_MEMORY);
     review->document = document_begin(is_comment ? &review->draft : report->out, &report->style);
-    Table table = table_new(report->arena, &report->style);
-    table_add_column(&table, (Column){COLUMN_FLAG, NULL, {"passed"}});
-    table_add(&table, cell_number(passed));
-    document_fields(&review->document, &table);
+    document_flag(&review->document, report->arena, "passed", passed);
     if (is_comment) {
         document_heading(&review->document, verdict);
         document_warnings(&review->document, report);

@@ -62,7 +62,7 @@ const FrameChange *changes_by_frame(const Flame *flame, const StackTree *tree)
 
 // The change in its width; but where that is not known, or is offset above it, that in its own
 // cost.
-static Cost loudest(const FrameChange *change)
+static Cost change_to_colour(const FrameChange *change)
 {
     return change->inclusive_known &&
                    cost_magnitude(change->inclusive) >= cost_magnitude(change->self)
@@ -80,9 +80,9 @@ void changes_paint(const Flame *flame, const FlameItems *items, FlameChart *char
     // A profile in which next to nothing has changed must not look as if much had.
     Cost large = flame->stacks.total / 100;
     for (Id i = 0; i < items->count; i++)
-        large = MAX(large, cost_magnitude(loudest(&items->items[i].change)));
+        large = MAX(large, cost_magnitude(change_to_colour(&items->items[i].change)));
     for (Id i = 0; i < items->count; i++) {
-        const Cost change = loudest(&items->items[i].change);
+        const Cost change = change_to_colour(&items->items[i].change);
         const double part = percent_of(cost_magnitude(change), large) / 100;
         chart->items.items[i + 1].colour =
             cost_magnitude(change) > large / 100

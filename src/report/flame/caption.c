@@ -33,7 +33,7 @@ static const char *describe_total(const Flame *flame, const char *unit)
     Buffer text = {.arena = arena};
     buffer_add_string(&text,
                       arena_printf(arena, "%s %s", cost_describe(arena, total, bound), unit));
-    if (filter_focuses(filter) || filter_drops(filter))
+    if (filter_narrows(filter))
         buffer_add_string(
             &text, arena_printf(arena, " (%s%% of the profile)%s", number_fixed(share, 2).text,
                                 picture_label(arena, focus_describe(arena, filter), ROOT_COLUMNS)));

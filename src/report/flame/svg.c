@@ -19,12 +19,6 @@ typedef struct {
     bool too_high;
 } Layout;
 
-static int parent_first(const void *context, Id a, Id b)
-{
-    (void)context;
-    return COMPARE(a, b);
-}
-
 static Ranking rank_frames(Layout *layout)
 {
     const Flame *flame = layout->flame;
@@ -40,7 +34,8 @@ static Ranking rank_frames(Layout *layout)
         else
             layout->too_high = true;
     }
-    return ranking_start(arena, entries, count, parent_first, NULL);
+    // A parent has a lower id than its children.
+    return ranking_start(arena, entries, count, lower_id_first, NULL);
 }
 
 static void choose_frames(Layout *layout)

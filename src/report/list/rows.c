@@ -90,8 +90,7 @@ static void add_row(Table *table, Lister *lister, const Listed *row)
     const Cell line = cell_number_if(is_located && position.line > 0, (int64_t)position.line);
     const Count count = {{0, row->counts.executed}, row->is_counted || is_jump};
     table_add(table, cell_text(kind_of(lister, row)));
-    identity_add_cells(table, BY_FUNCTION, result_graph(lister->result, NEW), lister->node,
-                       cell_blank());
+    function_add_cells(table, result_graph(lister->result, NEW), lister->node, cell_blank());
     table_add(table, cell_text(is_gone(row) ? NULL : row->file));
     table_add(table, line);
     table_add(table, cell_text(assembly && is_located ? hex(table, position.address) : NULL));

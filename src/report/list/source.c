@@ -116,9 +116,7 @@ bool list_source(Lister *lister)
     const Id *order =
         ids_sorted(&lister->arena, sections.count, costlier_first,
                    &(SectionOrder){sections.items, lister->listing.sides[NEW].own_file});
-    double least = DEFAULT_LEAST_PERCENT;
-    if (lister->options->least)
-        percent_parse(text_of(lister->options->least), &least);
+    const double least = percent_or(lister->options->least, DEFAULT_LEAST_PERCENT);
     Cost all = 0;
     for (Id i = 0; i < sections.count; i++)
         all = cost_saturated_sum(all, sections.items[i].cost);

@@ -6,7 +6,7 @@
 static const char *describe(const Trend *trend, const Series *series)
 {
     Arena *arena = trend->report->arena;
-    if (trend->has_functions)
+    if (trend->is_within_run)
         return arena_printf(arena, "at most %s",
                             number_grouped(series_peak(&trend->history, series)).text);
     const char *step = trend_describe_step(trend, series);
@@ -27,7 +27,7 @@ static void add_rows(LineChart *chart, const Trend *trend, const Id *rows, uint3
             series->function.name != ID_NONE && series->benchmark != all[0].benchmark;
         VECTOR_PUSH(arena, &chart->series,
                     (ChartSeries){NULL, labels[i], describe(trend, series), series->values,
-                                  trend->has_functions && trend->labels.count > 1});
+                                  trend->is_within_run && trend->labels.count > 1});
     }
     if (trend->report->style.short_names)
         shorten_names(arena, labels, count);
@@ -129,7 +129,7 @@ static void add_notes(LineChart *chart, const Trend *trend, const IdList *rows, 
             arena, &chart->notes,
             "Each area is what one function has allocated. Only Massif's detailed snapshots "
             "tell them apart, so between those the shares are estimates.");
-    else if (trend->has_functions)
+    else if (trend->is_within_run)
         VECTOR_PUSH(arena, &chart->notes,
                     "Each area is the self cost of one function in each dump.");
     else if (rows->count > most)
@@ -150,19 +150,19 @@ void trend_write_chart(const Trend *trend, const IdList *rows)
     Arena *arena = report->arena;
     const History *history = &trend->history;
     const uint32_t most = MIN(rows_limit(report), (uint32_t)CHART_COLOURS);
-    const bool by_benchmark = !trend->has_functions && trend->options->by == TREND_BY_BENCHMARK;
+    const bool by_benchmark = !trend->is_within_run && trend->options->by == TREND_BY_BENCHMARK;
     LineChart chart = {.unit = trend_string(trend, history->series.items[0].event),
                        .labels = trend->labels,
                        .times = trend->times,
                        .time_unit = trend->times ? spell_time_unit(trend->time_unit) : NULL,
                        .scale = SCALE_PLAIN};
-    if (!trend->has_functions && rows->count > 1)
+    if (!trend->is_within_run && rows->count > 1)
         chart.scale = by_benchmark ? SCALE_PERCENT : SCALE_CHANGE;
     for (Id i = 0; i < history->series.count; i++)
         if (history->series.items[i].event != history->series.items[0].event)
             chart.unit = "(each in its own event)";
     const char *subject = by_benchmark ? "" : " by function";
-    if (trend->has_functions)
+    if (trend->is_within_run)
         subject = arena_printf(arena, " of %s", trend->command);
     chart.title = arena_printf(arena, "%s%s%s%s", chart.unit, subject,
                                scope_describe(arena, &report->common->filter),
@@ -170,7 +170,7 @@ void trend_write_chart(const Trend *trend, const IdList *rows)
     if (by_benchmark && rows->count > most)
         ids_sort(arena, rows->items, rows->count, moved_most, history);
     add_notes(&chart, trend, rows, most);
-    if (trend->has_functions) {
+    if (trend->is_within_run) {
         stack_functions(&chart, trend, rows, most);
         fill_gaps(&chart, trend, chart.series.items[0].values);
     } else {

@@ -86,8 +86,9 @@ Trend *trend_begin_moments(Report *report, const TrendOptions *options, const Pr
     const Filter *filter = &report->common->filter;
     const bool is_heap = profile->snapshots.count > 0;
     CommonOptions common = *report->common;
-    // A heap is read at its peak, which may lack what the other moments have.
-    common.filter = is_heap ? (Filter){{0}} : (Filter){.match = filter->match, filter->ignore};
+    // These moments are read and filtered one by one. A heap's peak may lack what the others have.
+    if (is_heap || filter_needs(filter) != 0)
+        common.filter = (Filter){{0}};
     Report unfiltered = *report;
     unfiltered.common = &common;
     const Result *result =
@@ -102,6 +103,7 @@ Trend *trend_begin_moments(Report *report, const TrendOptions *options, const Pr
         moment_of = list_dumps(trend, result, moments);
     History *history = &trend->history;
     history->run_count = moments->count;
+    trend->is_within_run = true;
     trend->has_functions = ARENA_NEW(arena, bool, moments->count);
     trend->benchmark = text_copy(arena, text_of(path_base(profile->origin.path)));
     trend->command = profile->origin.command ? text_copy(arena, text_of(profile->origin.command))
@@ -116,8 +118,7 @@ Trend *trend_begin_moments(Report *report, const TrendOptions *options, const Pr
         // An empty heap needs no tree.
         const Cost heap = profile->snapshots.items[i].heap;
         trend->has_functions[i] = heap == 0;
-        if (!moments->items[i].is_wanted &&
-            (heap == 0 || (!filter_focuses(filter) && !filter_drops(filter))))
+        if (!moments->items[i].is_wanted && (heap == 0 || !filter_narrows(filter)))
             history_add_total(history, i, heap);
     }
     return trend;

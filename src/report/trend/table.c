@@ -5,7 +5,7 @@
 typedef struct {
     const Trend *trend;
     Table table;
-    bool has_functions;
+    bool names_functions;
     bool many_benchmarks, many_events; // if not, people need no column for them
 } Sheet;
 
@@ -13,7 +13,7 @@ static void add_columns(Sheet *sheet)
 {
     const Trend *trend = sheet->trend;
     Table *table = &sheet->table;
-    const bool is_csv = table->style->format == FORMAT_CSV, functions = sheet->has_functions;
+    const bool is_csv = table->style->format == FORMAT_CSV, functions = sheet->names_functions;
     const char *event = trend_string(trend, trend->history.series.items[0].event);
     const Column names[] = {
         {COLUMN_TEXT, NULL, {"benchmark"}},
@@ -21,13 +21,13 @@ static void add_columns(Sheet *sheet)
         {COLUMN_TEXT, NULL, {functions ? "file" : NULL}},
         {COLUMN_TEXT, NULL, {functions ? "object" : NULL}},
         {COLUMN_TEXT, NULL, {"event"}},
-        {COLUMN_COUNT, trend->has_functions ? "peak" : NULL, {NULL}},
+        {COLUMN_COUNT, trend->is_within_run ? "peak" : NULL, {NULL}},
         {COLUMN_COUNT,
-         sheet->many_events || trend->has_functions ? "last"
+         sheet->many_events || trend->is_within_run ? "last"
                                                     : arena_printf(table->arena, "last %s", event),
          {NULL},
          .expendable = 2},
-        {COLUMN_PERCENT, trend->has_functions ? NULL : "change", {NULL}},
+        {COLUMN_PERCENT, trend->is_within_run ? NULL : "change", {NULL}},
         {COLUMN_SERIES, "trend", {is_csv ? NULL : "values"}},
         {COLUMN_TEXT, sheet->many_events ? "event" : NULL, {NULL}},
         {functions ? COLUMN_TEXT : COLUMN_CODE,
@@ -55,7 +55,7 @@ const char *trend_describe_step(const Trend *trend, const Series *series)
     const double percent = percent_of(series->step, cost_magnitude(before));
     // Within a run, and from or to nothing, a percentage says too little.
     const bool as_count =
-        trend->has_functions || before == 0 || percent > 999 || (percent < 0.05 && percent > -0.05);
+        trend->is_within_run || before == 0 || percent > 999 || (percent < 0.05 && percent > -0.05);
     const char *cause =
         trend_string(trend, series->cause == series->function.name ? ID_NONE : series->cause);
     if (cause && trend->report->style.short_names)
@@ -86,7 +86,7 @@ static void add_row(Sheet *sheet, const Series *series)
         event,
         {.number = series_peak(&trend->history, series), true, (uint8_t)series->bound},
         {.number = span.new,
-         !trend->has_functions || series->values[values->count - 1] != COST_ABSENT,
+         !trend->is_within_run || series->values[values->count - 1] != COST_ABSENT,
          (uint8_t)series->bound},
         cell_percent(change_delta(span), cost_magnitude(span.old)),
         {.series = values, true},
@@ -108,12 +108,12 @@ static void add_row(Sheet *sheet, const Series *series)
 static const char *describe_runs(const Trend *trend)
 {
     const StringList *labels = &trend->labels;
-    const char *noun = !trend->has_functions ? "run" : trend->times ? "snapshot" : "dump";
+    const char *noun = !trend->is_within_run ? "run" : trend->times ? "snapshot" : "dump";
     Arena *arena = trend->report->arena;
     const char *scope = scope_describe(arena, &trend->report->common->filter);
     if (scope[0] != '\0')
         scope = arena_printf(arena, ";%s", scope);
-    if (trend->has_functions && trend->history.events.count == 1)
+    if (trend->is_within_run && trend->history.events.count == 1)
         scope = arena_printf(arena, "; in %s%s",
                              trend_string(trend, trend->history.events.items[0]), scope);
     if (labels->count == 1)
@@ -127,13 +127,13 @@ void trend_write_table(const Trend *trend, const IdList *rows)
     const Report *report = trend->report;
     const Series *all = trend->history.series.items;
     Sheet sheet = {trend, table_new(report->arena, &report->style),
-                   trend->has_functions || trend->options->by == TREND_BY_FUNCTION};
+                   trend->is_within_run || trend->options->by == TREND_BY_FUNCTION};
     for (Id id = 0; id < trend->history.series.count; id++) {
         sheet.many_benchmarks |= all[id].benchmark != all[0].benchmark;
         sheet.many_events |= all[id].event != all[0].event;
     }
     add_columns(&sheet);
-    const uint32_t count = sheet.has_functions || report->common->rows.given
+    const uint32_t count = sheet.names_functions || report->common->rows.given
                                ? MIN(rows->count, rows_limit(report))
                                : rows->count;
     BoundSet seen = 0;

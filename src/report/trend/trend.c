@@ -88,9 +88,9 @@ static IdList choose_rows(const Trend *trend)
         const Cost moved = MAX(cost_magnitude(change_delta(series_span(history, series))),
                                cost_magnitude(series->step));
         if (series->function.name != ID_NONE && peak > 0)
-            entries[count++] = (Ranked){trend->has_functions ? peak : moved, id};
+            entries[count++] = (Ranked){trend->is_within_run ? peak : moved, id};
         else if (series->function.name == ID_NONE &&
-                 (trend->has_functions || trend->options->by == TREND_BY_BENCHMARK))
+                 (trend->is_within_run || trend->options->by == TREND_BY_BENCHMARK))
             VECTOR_PUSH(arena, &rows, id);
     }
     Ranking ranking = ranking_start(arena, entries, count, by_names, history);
@@ -105,9 +105,9 @@ bool trend_finish(Trend *trend)
     if (!trend->benchmark)
         return FAIL(report->error, "%s",
                     report->problems.count > 0 ? report->problems.items[0] : trend->first_error);
-    if (trend->has_functions && trend->first_error && !trend->has_any)
+    if (trend->is_within_run && trend->first_error && !trend->has_any)
         return FAIL(report->error, "%s", trend->first_error);
-    if (trend->has_functions)
+    if (trend->is_within_run)
         history_end_moments(&trend->history, trend->has_functions);
     else
         history_end_benchmark(&trend->history);

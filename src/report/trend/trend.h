@@ -11,10 +11,11 @@ struct Trend {
     StringList labels;
     History history;
     const char *benchmark;   // the one that is being added, or NULL
-    const char *first_error; // why the first run that was not added was not
+    const char *first_error; // the reason, for the first run that could not be added
 
     // For the moments of one run
-    bool *has_functions; // by moment; NULL for several runs
+    bool is_within_run;
+    bool *has_functions; // by moment: more than its total is known
     bool has_any;        // some moment had what the filter is about
     const char *command, *time_unit;
     Cost *times; // by moment; NULL for dumps
