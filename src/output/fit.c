@@ -2,7 +2,7 @@
 
 #include "renderers.h"
 
-enum { MINOR_COLUMNS = 18 }; // the most for any other text, once room is short
+enum { MINOR_COLUMNS = 18 }; // the most for a text beside the main one, once room is short
 
 size_t field_share_width(const Layout *layout, const Field *field)
 {
@@ -87,7 +87,7 @@ static unsigned last_resort(const Column *column)
     return column->type == COLUMN_PERCENT ? 2 : 3;
 }
 
-// From the right.
+// Each round drops from the right, and spares the first column.
 static void drop_as_last_resort(Layout *layout, size_t wanted)
 {
     for (unsigned round = 1; round <= 3; round++)

@@ -102,7 +102,8 @@ static ALWAYS_INLINE void end_ink(const Sheet *sheet, const char *colour)
 
 static void write_aligned(Sheet *sheet, Text text, size_t width, bool right, const char *colour)
 {
-    // What stands right is ASCII; and what reaches past its column needs no measuring.
+    // What is aligned right is ASCII. A character has at most four bytes, so a text that is longer
+    // still fills its column, and needs no measuring.
     const bool is_long = text.length > 4 * width;
     const size_t columns = right || is_long ? text.length : text_columns(text),
                  padding = width - MIN(columns, width);

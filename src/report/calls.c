@@ -131,7 +131,7 @@ static bool calls_report(Report *report, const ShowOptions *options, const Profi
                          const Profile *profile)
 {
     if (!report_require_calls(report, profile, "this command") ||
-        (base && !report_require_calls(report, base, "this command")))
+        !report_require_calls(report, base, "this command"))
         return false;
     const Result *result = report_open(report, base, profile, (Needs){GRAPH_WHOLE});
     Found found;

@@ -6,16 +6,9 @@ static const char *hiding_option(const Filter *filter)
     return filter->mine ? "--mine" : "--hide";
 }
 
-static bool check_calls(const Report *report, const Profile *profile)
-{
-    const Filter *filter = &report->common->filter;
-    const char *option = filter->root ? "--root" : filter->leaf ? "--leaf" : hiding_option(filter);
-    return !profile || filter_needs(filter) == 0 || report_require_calls(report, profile, option);
-}
-
 bool report_require_calls(const Report *report, const Profile *profile, const char *what)
 {
-    return !profile->traits.lacks_calls ||
+    return !profile || !profile->traits.lacks_calls ||
            FAIL(report->error,
                 "%s: Cachegrind records no calls, which %s needs; use valgrind --tool=callgrind",
                 profile->origin.path, what);
@@ -51,29 +44,26 @@ static bool check_what_is_left(const Report *report, const Result *result, bool 
     return true;
 }
 
-static Request request_of(const Report *report, Needs needs)
-{
-    const CommonOptions *common = report->common;
-    return (Request){common->show,
-                     common->sort,
-                     &common->filter,
-                     {&common->renames, &common->search.path_maps, common->demangle},
-                     needs};
-}
-
 const Result *report_open(const Report *report, const Profile *old, const Profile *new, Needs needs)
 {
-    const Filter *filter = &report->common->filter;
-    const Request request = request_of(report, needs);
-    if (!check_calls(report, new) || !check_calls(report, old))
+    const CommonOptions *common = report->common;
+    const Filter *filter = &common->filter;
+    const PairingRules rules = {&common->renames, &common->search.path_maps, common->demangle};
+    const Request request = {common->show, common->sort, filter, rules, needs};
+    const char *option = filter->root ? "--root" : filter->leaf ? "--leaf" : hiding_option(filter);
+    if (filter_needs(filter) != 0 &&
+        (!report_require_calls(report, new, option) || !report_require_calls(report, old, option)))
         return NULL;
     const Result *result =
         result_open(report->arena, old, new, &request, report->warnings, report->error);
-    for (int s = SIDES; result && filter_hides(filter) && s-- > (old ? OLD : NEW);)
-        warn_of_hiding(report, result->sides[s]);
-    return result && (!filter_drops(filter) || check_what_is_left(report, result, needs.only_code))
-               ? result
-               : NULL;
+    if (!result)
+        return NULL;
+    if (filter_hides(filter))
+        warn_of_hiding(report, result->sides[NEW]);
+    if (filter_hides(filter) && old)
+        warn_of_hiding(report, result->sides[OLD]);
+    return !filter_drops(filter) || check_what_is_left(report, result, needs.only_code) ? result
+                                                                                        : NULL;
 }
 
 bool report_refuse_ratios(const Report *report, const Result *result)

@@ -148,7 +148,8 @@ BoundSet costs_add_cells(Table *table, const Result *result, const Figure *figur
         if (ratio->under != ID_NONE)
             bound |= figure_bound(result, figure, (MetricPair){{ID_NONE, ratio->under}});
         table_add(table, ratio_cell(ratio, figure->costs[NEW], calls, bound));
-        seen |= bound != EXACT && seen == 0 ? 1U << ESTIMATE : 0;
+        if (bound != EXACT && seen == 0) // the ratio is of events that are not shown
+            seen = 1U << ESTIMATE;
     }
     return seen;
 }
@@ -178,12 +179,12 @@ void change_add_columns(Table *table, const char *key, const char *event, const 
 void change_add_cells(Table *table, const Change *change, Bound bound)
 {
     const Change values = change ? *change : (Change){0, 0};
-    const Cost numbers[] = {change_delta(values), values.old, values.new, change_delta(values)};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        table_add(table, (Cell){.number = numbers[i], change != NULL, (uint8_t)bound});
-        if (i == 0)
-            table_add(table, cell_percent(change_delta(values), cost_magnitude(values.old)));
-    }
+    const Cell delta = {.number = change_delta(values), change != NULL, (uint8_t)bound};
+    table_add(table, delta);
+    table_add(table, cell_percent(delta.number, cost_magnitude(values.old)));
+    table_add(table, (Cell){.number = values.old, delta.given, delta.bound});
+    table_add(table, (Cell){.number = values.new, delta.given, delta.bound});
+    table_add(table, delta);
 }
 
 void changes_add_columns(Table *table, const Result *result)

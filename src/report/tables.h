@@ -38,7 +38,9 @@ typedef unsigned BoundSet;
 // The new side's costs, or blanks. `calls` are for a ratio. Returns the bounds that the cells show.
 BoundSet costs_add_cells(Table *table, const Result *result, const Figure *figure, Count calls);
 
-// Columns for a change: delta, percent, old and new. People get the last two only if `in_full`.
+// Columns for a change: delta, percent, old and new. Programs get them under `key` and `event`, and
+// people under `title`; any of the three may be NULL. People get the percentage only with an
+// `event`, and old and new only if `in_full`.
 void change_add_columns(Table *table, const char *key, const char *event, const char *title,
                         bool in_full);
 

@@ -7,7 +7,8 @@
 #define ALL_DROPPED "--match and --ignore leave no function: all are gone, inlined or renamed"
 
 // Opens the result that the common options ask for, and warns of what the filter could not do.
-// `old` may be NULL. It is an absence if the filter leaves no function. Returns NULL on failure.
+// `old` may be NULL. Returns NULL on failure; the error has `is_absence` if the filter left no
+// function.
 const Result *report_open(const Report *report, const Profile *old, const Profile *new,
                           Needs needs);
 
@@ -20,7 +21,7 @@ bool report_refuse_calls(const Report *report, const Result *result);
 // Refuses negative costs in the sort event, which no picture or tree can show.
 bool report_check_drawable(const Report *report, const Result *result);
 
-// Refuses a profile that records no calls. `what` needs them.
+// Refuses a profile that records no calls, which `what` needs. The profile may be NULL.
 bool report_require_calls(const Report *report, const Profile *profile, const char *what);
 
 // Warns, if a profile records no calls, that inclusive costs are only self costs.

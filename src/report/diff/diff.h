@@ -25,7 +25,7 @@ static inline const Metric *diff_shown(const Diff *diff, uint32_t index)
 // Compares the profiles and judges them. The verdict lies in `verdict_arena`.
 bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *verdict_arena);
 
-// For a verdict that has an objection and no failure: false, with an error.
+// Fails if no limit was exceeded, but the runs cannot be said to be within them either.
 bool diff_fail_on_objection(const Diff *diff);
 
 // "Passed: within the limits", and what was not measured.
@@ -36,7 +36,8 @@ const char *diff_spell_pass(Arena *arena, const bool unmeasured[STARTED_KINDS]);
 // `event` is for a limit that names none.
 bool diff_build_gate(Diff *diff, const char *event);
 
-// For a limit whose function is in no profile: an error, or a note.
+// For a limit whose function is in no profile. That is an error for one on its cost, and a note for
+// one on its calls.
 bool diff_note_idle(const Report *report, const Limit *limit, StringList *notes);
 
 // ---- rows.c

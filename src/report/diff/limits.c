@@ -32,7 +32,8 @@ typedef struct {
 
 typedef VECTOR(TypedLimit) TypedLimits;
 
-// Whether a later one is spelled the same, with "none" in place of the amount.
+// Whether this limit or a later one is spelled the same, with "none" in place of the amount. Unlike
+// `holds`, it needs no profile to tell the default event.
 static bool is_cancelled(const GivenLimits *limits, Id id)
 {
     const GivenLimit *own = &limits->items[id];

@@ -200,7 +200,10 @@ void suite_write(const Suite *suite, const SuiteEnding *ending)
     // A comment may be cut, so it names many failures before it explains them.
     if (!is_comment || suite->failed > MOST_UNFOLDED)
         write_overview(document, suite, is_comment);
-    (style_is_for_people(&report->style) ? write_benchmarks : write_for_programs)(document, suite);
+    if (style_is_for_people(&report->style))
+        write_benchmarks(document, suite);
+    else
+        write_for_programs(document, suite);
     if (is_comment) {
         write_overview(document, suite, false);
     } else {

@@ -128,6 +128,7 @@ void suite_add_error(Suite *suite, const char *name)
     mark_error(suite, add_benchmark(suite, name, NULL));
 }
 
+// The benchmark was held against itself, but it has no old cost.
 static void keep_new_failures(Benchmark *benchmark, Failures failures)
 {
     for (Id i = 0; i < failures.count; i++)
@@ -227,7 +228,7 @@ bool suite_finish(Suite *suite, SuiteEnding ending)
 {
     Report *report = suite->report;
     count_benchmarks(suite);
-    // That is how a mistake in the options shows.
+    // If no benchmark at all could be compared, the likely cause is a mistake in the options.
     if (!ending.is_expected && report->problems.count > 0 &&
         report->problems.count == suite->benchmarks.count)
         return FAIL(report->error, "%s", report->problems.items[0]);

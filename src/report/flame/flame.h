@@ -16,9 +16,9 @@ enum { THINNEST_REVERSED = 20000 };
 // function.
 typedef struct {
     Cost self, inclusive;
-    // These are wide so that the struct, which is hashed, has no padding.
+    // These widths leave no padding in the struct, which is hashed.
     uint16_t is_new;
-    uint16_t self_bound;
+    uint16_t self_bound;      // a Bound
     uint32_t inclusive_known; // both sides are exact
 } FrameChange;
 
