@@ -43,10 +43,7 @@ static void start_table(Calls *calls, Arena *arena)
                                      result->has_old ? "more calls" : NULL,
                                      {result->has_old ? "calls_delta" : NULL}});
     exact_add_column(table, result, "self_exact");
-    // Call sites say more than the file does.
-    for (Id i = 0; i < table->columns.count; i++)
-        if (table->columns.items[i].type == COLUMN_PATH)
-            table->columns.items[i].expendable = 3;
+    paths_make_expendable(table); // call sites say more than the file does
 }
 
 // `name` has the row's mark; and its text, if it has no function.
@@ -63,20 +60,19 @@ static void add_row(Calls *calls, const CallRow *row, const char *relation, Cell
     table_add(table, cell_text(row->is_recursive ? "recursive" : note));
     table_add(table, cell_text(relation));
     table_add(table, cell_number(row->depth));
-    identity_add_cells(table, BY_FUNCTION, row->graph, row->node, name);
-    BoundSet bounds = costs_add_cells(table, result, &row->cost, row->calls);
+    function_add_cells(table, row->graph, row->node, name);
+    calls->seen |= costs_add_cells(table, result, &row->cost, row->calls);
     table_add(table, is_self ? cell_blank() : calls_cell(row->calls));
     table_add(table, cell_list(sites));
-    const BoundSet own = costs_add_cells(table, result, &function.self, function.calls);
-    table_add(table, cell_number(bounds == 0));
+    costs_add_cells(table, result, &function.self, function.calls);
+    table_add(table, exact_cell(result, &row->cost));
     table_add(table, cell_number(row->is_recursive));
-    bounds |= changes_add(table, result, is_rest ? &(Figure){{0}} : &row->cost);
+    calls->seen |= changes_add(table, result, is_rest ? &(Figure){{0}} : &row->cost);
     const Cost added = change_delta(row->calls.values);
     table_add(table, cell_number_if(row->calls.is_known && !is_self &&
                                         (added != 0 || !style_is_for_people(table->style)),
                                     added));
-    table_add(table, cell_number(own == 0));
-    calls->seen |= bounds;
+    table_add(table, exact_cell(result, &function.self));
 }
 
 static const StringList *describe_sites(const Calls *calls, const CallRow *row)
@@ -135,7 +131,7 @@ static bool calls_report(Report *report, const ShowOptions *options, const Profi
                          const Profile *profile)
 {
     if (!report_require_calls(report, profile, "this command") ||
-        (base && !report_require_calls(report, base, "this command")))
+        !report_require_calls(report, base, "this command"))
         return false;
     const Result *result = report_open(report, base, profile, (Needs){GRAPH_WHOLE});
     Found found;

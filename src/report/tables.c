@@ -23,47 +23,72 @@ const char *rows_rest_label(const Table *table, uint32_t count)
 
 void identity_add_columns(Table *table, GroupBy by)
 {
-    const bool whole = by == BY_FUNCTION;
-    if (whole)
+    if (by == BY_FUNCTION) {
         table_add_column(table, (Column){COLUMN_NAME, "function", {"function"}});
-    if (whole || by == BY_FILE)
-        table_add_column(table,
-                         (Column){COLUMN_PATH, "file", {"file"}, .expendable = whole ? 1 : 0});
-    if (whole || by == BY_OBJECT)
-        table_add_column(table,
-                         (Column){COLUMN_PATH, "object", {"object"}, .expendable = whole ? 3 : 0});
+        table_add_column(table, (Column){COLUMN_PATH, "file", {"file"}, .expendable = 1});
+        table_add_column(table, (Column){COLUMN_PATH, "object", {"object"}, .expendable = 3});
+    } else if (by == BY_LINE) {
+        table_add_column(table, (Column){COLUMN_PATH, "line", {"file"}, .is_minor = true});
+        table_add_column(table, (Column){COLUMN_LABEL, NULL, {"line"}});
+        table_add_column(table, (Column){COLUMN_NAME, "mostly in", {"function"}});
+    } else {
+        const char *word = by == BY_FILE ? "file" : "object";
+        table_add_column(table, (Column){COLUMN_PATH, word, {word}});
+    }
 }
 
-void identity_add_cells(Table *table, GroupBy by, const CallGraph *graph, NodeId node, Cell name)
+void function_add_cells(Table *table, const CallGraph *graph, NodeId node, Cell name)
 {
     const Function *function = node != ID_NONE ? call_graph_identity(graph, node) : NULL;
-    if (function && by == BY_FUNCTION) {
+    if (function) {
         name.text = call_graph_name(graph, node);
         name.given = true;
     }
-    if (by == BY_FUNCTION || !function)
-        table_add(table, name);
-    if (by == BY_FUNCTION || (function && by == BY_FILE))
-        table_add(table,
-                  cell_text(function ? profile_string(graph->profile, function->file) : NULL));
-    if (by == BY_FUNCTION || (function && by == BY_OBJECT))
-        table_add(table,
-                  cell_text(function ? profile_string(graph->profile, function->object) : NULL));
+    table_add(table, name);
+    table_add(table, cell_text(function ? profile_string(graph->profile, function->file) : NULL));
+    table_add(table, cell_text(function ? profile_string(graph->profile, function->object) : NULL));
 }
 
-void line_add_cells(Table *table, const Row *row)
+// People get the file and the number in one cell.
+static const char *spell_line(const Table *table, const Row *row)
 {
-    const bool is_gone = row->presence == ONLY_OLD;
-    table_add(table, cell_text(row->file));
-    table_add(table, cell_number_if(!is_gone, (int64_t)row->line));
-    if (is_gone || !style_is_for_people(table->style))
-        table_add(table, cell_text(row->file));
-    else if (row->line == 0)
-        table_add(table, cell_text(arena_printf(table->arena, "%s (no line)", row->file)));
-    else
-        table_add(table, cell_text(arena_printf(table->arena, "%s:%s", row->file,
-                                                number_unsigned(row->line).text)));
-    table_add(table, cell_text(call_graph_name(row->graph, row->node)));
+    if (row->presence == ONLY_OLD || !style_is_for_people(table->style))
+        return row->file;
+    return row->line == 0
+               ? arena_printf(table->arena, "%s (no line)", row->file)
+               : arena_printf(table->arena, "%s:%s", row->file, number_unsigned(row->line).text);
+}
+
+void identity_add_cells(Table *table, GroupBy by, const Row *row)
+{
+    if (by == BY_FUNCTION) {
+        function_add_cells(table, row->graph, row->node, cell_blank());
+    } else if (by == BY_LINE) {
+        table_add(table, cell_text(spell_line(table, row)));
+        table_add(table, cell_number_if(row->presence != ONLY_OLD, (int64_t)row->line));
+        table_add(table, cell_text(call_graph_name(row->graph, row->node)));
+    } else {
+        const Function *group = call_graph_identity(row->graph, row->node);
+        table_add(table, cell_text(profile_string(row->graph->profile,
+                                                  by == BY_FILE ? group->file : group->object)));
+    }
+}
+
+bool identity_add_rest(Table *table, GroupBy by, uint32_t count)
+{
+    const Cell label = cell_text(rows_rest_label(table, count));
+    if (label.given && (by == BY_FUNCTION || by == BY_LINE)) // both have three columns
+        function_add_cells(table, NULL, ID_NONE, label);
+    else if (label.given)
+        table_add(table, label);
+    return label.given;
+}
+
+void paths_make_expendable(Table *table)
+{
+    for (Id i = 0; i < table->columns.count; i++)
+        if (table->columns.items[i].type == COLUMN_PATH)
+            table->columns.items[i].expendable = 3;
 }
 
 const char *identity_describe(const Report *report, const CallGraph *graph, NodeId node)
@@ -117,9 +142,15 @@ BoundSet costs_add_cells(Table *table, const Result *result, const Figure *figur
         table_add(table, cell);
         seen |= cell.bound != EXACT ? 1U << cell.bound : 0;
     }
-    for (Id i = 0; i < result->ratios.count; i++)
-        table_add(table, ratio_cell(&result->ratios.items[i], figure->costs[NEW], calls,
-                                    seen != 0 ? ESTIMATE : EXACT));
+    for (Id i = 0; i < result->ratios.count; i++) {
+        const Ratio *ratio = &result->ratios.items[i];
+        Bound bound = figure_bound(result, figure, (MetricPair){{ID_NONE, ratio->over}});
+        if (ratio->under != ID_NONE)
+            bound |= figure_bound(result, figure, (MetricPair){{ID_NONE, ratio->under}});
+        table_add(table, ratio_cell(ratio, figure->costs[NEW], calls, bound));
+        if (bound != EXACT && seen == 0) // the ratio is of events that are not shown
+            seen = 1U << ESTIMATE;
+    }
     return seen;
 }
 
@@ -148,12 +179,12 @@ void change_add_columns(Table *table, const char *key, const char *event, const 
 void change_add_cells(Table *table, const Change *change, Bound bound)
 {
     const Change values = change ? *change : (Change){0, 0};
-    const Cost numbers[] = {change_delta(values), values.old, values.new, change_delta(values)};
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        table_add(table, (Cell){.number = numbers[i], change != NULL, (uint8_t)bound});
-        if (i == 0)
-            table_add(table, cell_percent(change_delta(values), cost_magnitude(values.old)));
-    }
+    const Cell delta = {.number = change_delta(values), change != NULL, (uint8_t)bound};
+    table_add(table, delta);
+    table_add(table, cell_percent(delta.number, cost_magnitude(values.old)));
+    table_add(table, (Cell){.number = values.old, delta.given, delta.bound});
+    table_add(table, (Cell){.number = values.new, delta.given, delta.bound});
+    table_add(table, delta);
 }
 
 void changes_add_columns(Table *table, const Result *result)
@@ -183,6 +214,14 @@ BoundSet changes_add(Table *table, const Result *result, const Figure *figure)
     return seen;
 }
 
+Cell exact_cell(const Result *result, const Figure *figure)
+{
+    Bound bound = EXACT;
+    for (Id i = 0; i < result->shown.count; i++)
+        bound |= figure_change_bound(result, figure, result->shown.items[i]);
+    return cell_number(bound == EXACT);
+}
+
 void exact_add_column(Table *table, const Result *result, const char *key)
 {
     const bool may_estimate = filter_focuses(result->filter) ||
@@ -191,15 +230,12 @@ void exact_add_column(Table *table, const Result *result, const char *key)
     table_add_column(table, (Column){COLUMN_FLAG, NULL, {may_estimate ? key : NULL}});
 }
 
-// What the shares are of.
-static Figure whole_figure(const Result *result)
+void document_flag(Document *document, Arena *arena, const char *key, bool value)
 {
-    const CallGraph *graph = result_graph(result, NEW);
-    Figure whole = {{result->wholes[OLD], result->wholes[NEW]}};
-    for (NodeId node = 0; node < graph->count && result->filter->leaf; node++)
-        if (graph->nodes[node].is_leaf)
-            whole.bounds[NEW] |= call_graph_self_bound(graph, node);
-    return whole;
+    Table table = table_new(arena, document->style);
+    table_add_column(&table, (Column){COLUMN_FLAG, NULL, {key}});
+    table_add(&table, cell_number(value));
+    document_fields(document, &table);
 }
 
 Document document_open(const Report *report, const Result *result)
@@ -210,17 +246,19 @@ Document document_open(const Report *report, const Result *result)
     Document document = document_begin(report->out, &report->style);
     Table fields = table_new(arena, &report->style);
     costs_add_columns(&fields, result, "total", NULL, false);
-    table_add_column(&fields, (Column){COLUMN_FLAG, NULL, {"total_exact"}, .sparse = true});
+
     const bool is_exact = costs_add_cells(&fields, result, &whole, (Count){{0}}) == 0;
-    table_add(&fields, cell_number_if(!is_exact, false));
     document_fields(&document, &fields);
+    if (!is_exact)
+        document_flag(&document, arena, "total_exact", false);
 
     Buffer heading = {.arena = arena};
     for (Id i = 0; i < result->shown.count; i++) {
         const MetricPair metric = result->shown.items[i];
+        const char *cost = cost_describe(arena, result_whole(result, metric),
+                                         figure_bound(result, &whole, metric));
         buffer_add_item(&heading, ", ",
-                        arena_printf(arena, "%s %s",
-                                     number_grouped(result_whole(result, metric)).text,
+                        arena_printf(arena, "%s %s", cost,
                                      metric_describe(arena, result_metric(result, metric))));
     }
     const double share = percent_of(result_whole(result, result->sort),
@@ -233,10 +271,7 @@ Document document_open(const Report *report, const Result *result)
         buffer_add_item(&heading, "; ", profile->origin.snapshot);
     if (profile->coverage.subset.what)
         buffer_add_item(&heading, "; only ", profile->coverage.subset.what);
-    document_heading(&document,
-                     arena_printf(arena, "Total: %s%s",
-                                  bound_words(figure_bound(result, &whole, result->sort)),
-                                  buffer_text(&heading).bytes));
+    document_heading(&document, arena_printf(arena, "Total: %s", buffer_text(&heading).bytes));
     return document;
 }
 

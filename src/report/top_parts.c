@@ -74,7 +74,7 @@ static BoundSet add_part(Table *table, const Result *result, const PartRow *row,
     table_add(table, name_cell(result, row->name));
     table_add(table, name_cell(result, row->command));
     table_add(table, cell_text(row->function));
-    table_add(table, cell_number(seen == 0));
+    table_add(table, exact_cell(result, &row->self));
     return seen | changes_add(table, result, row->self.costs[OLD] ? &row->self : &(Figure){{0}});
 }
 
@@ -84,8 +84,7 @@ bool top_add_parts(Table *table, const Report *report, const Result *result, Gro
     const Profile *profile = result->profiles[NEW];
     if (profile->snapshots.count > 0 && by == BY_PART) {
         add_snapshots(table, report, profile);
-        return (!result->has_old && !filter_drops(result->filter) &&
-                !filter_focuses(result->filter)) ||
+        return (!result->has_old && !filter_narrows(result->filter)) ||
                FAIL(report->error,
                     "%s: most snapshots have only totals, which cannot be filtered or paired; "
                     "callsift trend follows the others",

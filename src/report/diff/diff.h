@@ -25,7 +25,7 @@ static inline const Metric *diff_shown(const Diff *diff, uint32_t index)
 // Compares the profiles and judges them. The verdict lies in `verdict_arena`.
 bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *verdict_arena);
 
-// For a verdict that has an objection and no failure: false, with an error.
+// Fails if no limit was exceeded, but the runs cannot be said to be within them either.
 bool diff_fail_on_objection(const Diff *diff);
 
 // "Passed: within the limits", and what was not measured.
@@ -36,18 +36,16 @@ const char *diff_spell_pass(Arena *arena, const bool unmeasured[STARTED_KINDS]);
 // `event` is for a limit that names none.
 bool diff_build_gate(Diff *diff, const char *event);
 
-// For a limit whose function is in no profile: an error, or a note.
+// For a limit whose function is in no profile. That is an error for one on its cost, and a note for
+// one on its calls.
 bool diff_note_idle(const Report *report, const Limit *limit, StringList *notes);
 
 // ---- rows.c
 
-// The changed rows, largest change first. With a benchmark's name, only the first that
-// went the way in which it failed.
+// The changed rows, largest change first. With a benchmark's name, each row begins with that, and
+// only those that went the way in which it failed are added.
 void diff_add_row_columns(Table *table, const Diff *diff);
 void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *benchmark);
-
-// Columns and rows for --by=line.
-void diff_add_lines(Table *table, const Diff *diff, uint32_t limit);
 
 // ---- causes.c
 
@@ -55,6 +53,8 @@ typedef struct {
     const char *name, *summary;
     Table effects;
 } CauseText;
+
+enum { MOST_CAUSES = 3 }; // that people are shown
 
 // The causes of a change, in strings of their own.
 typedef struct {
@@ -66,6 +66,8 @@ typedef struct {
 
 // `benchmark` may be NULL.
 Explanation explanation_build(const Report *report, const Diff *diff, const char *benchmark);
+
+// People get at most so many causes; programs get all.
 void document_explanation(Document *document, Explanation *explanation, uint32_t most);
 
 // ---- verdict.c

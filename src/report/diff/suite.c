@@ -54,8 +54,7 @@ static void note_named_limits(Suite *suite, const Diff *diff)
 // A root that is a sliver of its run may have handed the work to another process.
 static void note_narrow_root(Suite *suite, const Benchmark *benchmark, const Diff *diff)
 {
-    const Filter *filter = diff->result->filter;
-    const char *root = filter->leaf || filter_drops(filter) ? NULL : filter->root;
+    const char *root = filter_sole_root(diff->result->filter);
     const MetricId metric = diff->result->sort.id[NEW];
     const Cost whole = metric_total(result_metric(diff->result, diff->result->sort));
     Cost held = diff->result->totals.inside[NEW].costs[metric];
@@ -129,6 +128,7 @@ void suite_add_error(Suite *suite, const char *name)
     mark_error(suite, add_benchmark(suite, name, NULL));
 }
 
+// The benchmark was held against itself, but it has no old cost.
 static void keep_new_failures(Benchmark *benchmark, Failures failures)
 {
     for (Id i = 0; i < failures.count; i++)
@@ -228,7 +228,7 @@ bool suite_finish(Suite *suite, SuiteEnding ending)
 {
     Report *report = suite->report;
     count_benchmarks(suite);
-    // That is how a mistake in the options shows.
+    // If no benchmark at all could be compared, the likely cause is a mistake in the options.
     if (!ending.is_expected && report->problems.count > 0 &&
         report->problems.count == suite->benchmarks.count)
         return FAIL(report->error, "%s", report->problems.items[0]);
