@@ -121,10 +121,14 @@ static bool share_is_known(const Trial *trial, Pair pair, Measure measure)
             continue;
         const Node *node = &graph->nodes[pair.node[s]];
         const bool is_known[] = {[MEASURE_SELF] = !node->share_is_estimate,
-                                 [MEASURE_INCLUSIVE] = node->bound != ESTIMATE,
+                                 [MEASURE_INCLUSIVE] = node->bound == EXACT,
                                  [MEASURE_CALLS] = !node->calls_are_unknown};
-        if (!is_known[measure] || trial->totals->root_starts_work ||
-            !graph->focus->is_wanted[trial->limit->metric.id[s]])
+        const MetricId metric = trial->limit->metric.id[s];
+        // Memory on a stack that is cut short may lie under the root unseen.
+        const bool is_cut =
+            graph->profile->traits.is_heap && trial->totals->inside[s].bounds[metric] & LOWER_BOUND;
+        if (!is_known[measure] || is_cut || trial->totals->root_starts_work ||
+            !graph->focus->is_wanted[metric])
             return false;
     }
     return true;
@@ -137,6 +141,18 @@ static bool is_outside(const Trial *trial, Pair pair)
             !result_graph(trial->result, s)->nodes[pair.node[s]].is_outside)
             return false;
     return true;
+}
+
+// The stacks of a focus leave out what is to be hidden, so that has no inclusive cost there.
+static bool is_hidden(const Trial *trial, Pair pair)
+{
+    for (int s = 0; s < SIDES; s++) {
+        const Selection *side = trial->result->sides[s];
+        for (NodeId node = 0; node < side->graph.count && side->hide && side->graph.focus; node++)
+            if (side->hide[node] && trial->comparison->paired[s].of_whole[node] == pair.node[s])
+                return true;
+    }
+    return false;
 }
 
 // `is_unfocused` says which figure to take. Towards a leaf, that alone has self cost: all it calls.
@@ -307,8 +323,8 @@ static bool judge_inclusive(const Trial *trial)
         return true;
     }
     // A limit on a function that is nowhere in the focus can only mean its whole cost.
-    const bool is_unfocused =
-        is_outside(trial, pair) || !share_is_known(trial, pair, MEASURE_INCLUSIVE);
+    const bool is_unfocused = is_outside(trial, pair) || is_hidden(trial, pair) ||
+                              !share_is_known(trial, pair, MEASURE_INCLUSIVE);
     Failure own =
         failure_of_pair(trial, pair, measure_pair(trial, pair, MEASURE_INCLUSIVE, is_unfocused));
     own.is_unfocused = is_unfocused;
@@ -332,11 +348,13 @@ static int larger_growth_first(const void *context, Id a, Id b)
     return order != 0 ? order : strcmp(failures[a].function, failures[b].function);
 }
 
-static void judge_functions(const Trial *trial)
+static bool judge_functions(const Trial *trial)
 {
     const Limit *limit = trial->limit;
     const Pairs *functions = &trial->comparison->functions;
     const bool on_calls = limit_is_on_calls(limit);
+    if (!on_calls && !check_end(trial, trial->totals->leaf, trial->result->filter->leaf))
+        return false;
     const Cost old_total = total_change(trial->totals->inside, limit->metric).old;
     Arena scratch = {0};
     const DiffGraph graph = comparison_graph(&scratch, trial->comparison, limit->metric,
@@ -353,7 +371,9 @@ static void judge_functions(const Trial *trial)
         const Change change = measure_pair(trial, pair, measure, is_unfocused);
         const Cost exemption =
             exemptions[graph.vertex_of[pair_side(pair)][pair.node[pair_side(pair)]]];
-        const Change fair = {cost_saturated_sum(change.old, exemption), change.new};
+        // The exemption may be of the whole run, and so take off more than a share has.
+        const Change fair = {MAX(cost_saturated_sum(change.old, exemption), MIN(change.old, 0)),
+                             change.new};
         if (allowance_exceeded(limit->allowance, change_delta(fair), fair.old) &&
             (on_calls || allowance_exceeded(trial->gate->noise, change_delta(fair), old_total))) {
             VECTOR_PUSH(&scratch, &found, failure_of_pair(trial, pair, change));
@@ -365,6 +385,8 @@ static void judge_functions(const Trial *trial)
     for (Id i = 0; i < found.count; i++)
         VECTOR_PUSH(trial->arena, &trial->verdict->failures, found.items[order[i]]);
     arena_free(&scratch);
+    note_unmeasured(trial, ID_NONE);
+    return true;
 }
 
 // ---- One function
@@ -423,6 +445,17 @@ static bool check_attributed(const Trial *trial)
     return true;
 }
 
+static bool judge(const Trial *trial)
+{
+    const Limit *limit = trial->limit;
+    if (!check_attributed(trial))
+        return false;
+    object(trial, comparison_find_mismatch(trial->arena, trial->comparison, limit->event));
+    if (limit->kind == LIMIT_FUNCTION_COST || limit->kind == LIMIT_FUNCTION_CALLS)
+        return judge_functions(trial);
+    return limit->function ? judge_named(trial) : judge_totals(trial);
+}
+
 bool gate_judge(Arena *arena, const Gate *gate, const Result *result, Verdict *verdict,
                 Error *error)
 {
@@ -432,16 +465,8 @@ bool gate_judge(Arena *arena, const Gate *gate, const Result *result, Verdict *v
         const Trial trial = {
             arena,   gate, result, comparison, &result->totals, &unfocused, &gate->limits.items[i],
             verdict, error};
-        const LimitKind kind = trial.limit->kind;
-        if (!check_attributed(&trial))
+        if (!judge(&trial))
             return false;
-        object(&trial, comparison_find_mismatch(arena, comparison, trial.limit->event));
-        if (kind == LIMIT_FUNCTION_COST || kind == LIMIT_FUNCTION_CALLS) {
-            judge_functions(&trial);
-            note_unmeasured(&trial, ID_NONE);
-        } else if (!(trial.limit->function ? judge_named(&trial) : judge_totals(&trial))) {
-            return false;
-        }
     }
     return true;
 }

@@ -241,6 +241,10 @@ test_stacks_that_are_cut_short_pass_no_gate_on_main() {
     valgrind --leak-check=full --log-file=cut.log ./deep
     valgrind --leak-check=full --num-callers=50 --log-file=whole.log ./deep
     refuses 'lower bound.*--num-callers' callsift diff --root=main --fail-total=0 whole.log cut.log
+    # On the cut stack, dive does not seem to be under main. Its 90 bytes have grown to 95.
+    sed 's/90 bytes/95 bytes/; s/100 bytes/105 bytes/' cut.log >grown.log
+    run callsift diff --root=main --fail-function=4 cut.log grown.log
+    expect_status 1
     succeeds callsift total --root=main whole.log
     expect_line 100
 }

@@ -226,3 +226,33 @@ test_every_filter_and_pair_in_check() {
     expect_status 1
     query '.rows[] | "\(.benchmark) \(.total.Ir.old)"' | expect_output totals
 }
+
+# Under a, fetch has 64 + 128 + 256; on the way to x, 128. In all it has 8,192 more.
+test_a_limit_on_a_hidden_function_judges_its_whole_cost_in_a_focus() {
+    use graphs
+    stacks 1 | as_callgrind >old
+    stacks 3 | as_callgrind >new
+    for form in contexts calls; do
+        for focus in --root=a --leaf=x; do
+            fails $focus --hide=fetch --fail-inclusive=_Z5fetchv=17279
+            passes $focus --hide=fetch --fail-inclusive=_Z5fetchv=17280
+        done
+        [ $form = calls ] || sed -i "s/'.*//" old new
+    done
+}
+
+# The calls of a and b nest in some way that the profile does not show.
+test_no_limit_judges_a_leaf_whose_cost_is_a_bound() {
+    use graphs
+    graph 'main 1' 'main a 1 60' 'main b 1 60' 'a 60' 'a b 1 30' 'b 60' 'b a 1 30' >old
+    cp old new
+    refuses 'cost of a .* upper bound' callsift diff --leaf=a --fail-function=1% old new
+}
+
+test_a_cheaper_variant_outside_the_root_fails_no_limit() {
+    use graphs
+    set -- 'main 1' 'main a 1 10' 'main x 1 5' 'a 5' 'a x 1 5' 'x 10'
+    graph "$@" 'main __memcpy_sse2 1 900' '__memcpy_sse2 900' >old
+    graph "$@" 'main __memcpy_avx 1 100' '__memcpy_avx 100' >new
+    passes --root=a --fail-function=1%
+}
