@@ -58,7 +58,11 @@ static void add_part_columns(Table *table, const Result *result, GroupBy by, con
     table_add_column(table, (Column){COLUMN_TEXT, name, {name}});
     table_add_column(table, (Column){COLUMN_TEXT, shows_command ? "command" : NULL, {"command"}});
     table_add_column(table, (Column){COLUMN_NAME, "costliest function", {"function"}});
-    exact_add_column(table, result, "exact");
+    // Even where hiding is exact, it is not known in which dump a function took over what.
+    if (filter_hides(result->filter) && filter_drops(result->filter))
+        table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
+    else
+        exact_add_column(table, result, "exact");
     changes_add_columns(table, result);
 }
 

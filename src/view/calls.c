@@ -200,51 +200,41 @@ SiteIndex site_index_build(Arena *arena, const CallGraph *graph)
         buckets_build(arena, edges, sizeof(Id), calls.list.count, graph->edges.count)};
 }
 
-// An edge's calls, less their addresses.
 typedef struct {
-    KEY_TABLE(Call) calls;
-    CostTable costs;
+    const Site *sites;
+    const CostTable *costs;
     MetricId metric;
-} SiteCalls;
+} SiteOrder;
 
-static int costlier_call_first(const void *context, Id a, Id b)
+static int costlier_site_first(const void *context, Id a, Id b)
 {
-    const SiteCalls *by = context;
+    const SiteOrder *by = context;
     const int order =
-        COMPARE(cost_row(&by->costs, b)[by->metric], cost_row(&by->costs, a)[by->metric]);
-    return order != 0 ? order
-                      : position_compare(by->calls.items[a].position, by->calls.items[b].position);
+        COMPARE(cost_row(by->costs, b)[by->metric], cost_row(by->costs, a)[by->metric]);
+    return order != 0 ? order : COMPARE(by->sites[a].line, by->sites[b].line);
 }
 
 Sites view_call_sites(Arena *arena, const SiteIndex *index, Id edge, MetricId metric)
 {
     const CallGraph *graph = index->graph;
-    const Buckets *by_edge = &index->by_edge;
-    const Profile *profile = graph->profile;
     Arena scratch = {0};
-    VECTOR(Cost) counts = {0};
-    SiteCalls lines = {.costs = cost_table_new(&scratch, 0, graph->self.width, 0), metric};
-    for (uint32_t i = 0; i < buckets_size(by_edge, edge); i++) {
-        const Id id = buckets_at(by_edge, edge)[i];
-        Call call = index->calls.list.items[id];
-        call.position.address = 0;
-        const Id row = KEY_TABLE_ADD(&scratch, &lines.calls, &call);
-        *VECTOR_REACH(&scratch, &counts, row, 0) += cost_or_zero(index->calls.counts.items[id]);
-        line_costs_sum(&index->calls.costs, cost_table_reach(&scratch, &lines.costs, row), id);
+    KEY_TABLE(Place) places = {0};
+    CostTable costs = cost_table_new(&scratch, 0, graph->self.width, 0);
+    Sites found = {0}, sites = {0};
+    for (uint32_t i = 0; i < buckets_size(&index->by_edge, edge); i++) {
+        const Id id = buckets_at(&index->by_edge, edge)[i];
+        const Call *call = &index->calls.list.items[id];
+        const Place place = {
+            0, graph->profile->fragments.items[call->caller].file, {call->position.line, 0}};
+        const Id site = KEY_TABLE_ADD(&scratch, &places, &place);
+        VECTOR_REACH(&scratch, &found, site, (Site){place.file, place.position.line})->calls +=
+            cost_or_zero(index->calls.counts.items[id]);
+        line_costs_sum(&index->calls.costs, cost_table_reach(&scratch, &costs, site), id);
     }
-    const Id *order = ids_sorted(&scratch, lines.calls.count, costlier_call_first, &lines);
-    KEY_TABLE(Place) seen = {0};
-    Sites sites = {0};
-    for (Id i = 0; i < lines.calls.count; i++) {
-        const Call *call = &lines.calls.items[order[i]];
-        const Place place = {0, profile->fragments.items[call->caller].file, call->position};
-        if (place.position.line == 0)
-            continue;
-        const Id site = KEY_TABLE_ADD(&scratch, &seen, &place);
-        ASSUME(counts.items);
-        VECTOR_REACH(arena, &sites, site, (Site){place.file, place.position.line})->calls +=
-            counts.items[order[i]];
-    }
+    const Id *order = ids_sorted(&scratch, found.count, costlier_site_first,
+                                 &(SiteOrder){found.items, &costs, metric});
+    for (Id i = 0; i < found.count; i++)
+        VECTOR_PUSH(arena, &sites, found.items[order[i]]);
     arena_free(&scratch);
     return sites;
 }

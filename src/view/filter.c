@@ -42,7 +42,7 @@ static bool *match_functions(Arena *arena, const Functions *functions, const Pat
 // A name that also fits a visible function means that one.
 static void spare_from_hiding(Arena *arena, const CallGraph *graph, const char *name, bool *hide)
 {
-    const IdList named = name ? nodes_named(arena, graph, name) : (IdList){0};
+    const IdList named = name ? nodes_of_end(arena, graph, name) : (IdList){0};
     IdList visible = {0};
     for (Id i = 0; i < named.count; i++)
         if (!hide[named.items[i]])

@@ -1,5 +1,6 @@
 #include "callsift/view/find.h"
 
+#include "callsift/analysis/libraries.h"
 #include "callsift/analysis/pairing.h"
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
@@ -277,10 +278,29 @@ IdList nodes_all_named(Arena *arena, const CallGraph *graph, const char *name)
     return found;
 }
 
+IdList nodes_variants(Arena *arena, const CallGraph *graph, const char *name)
+{
+    const char *routine = string_equal(name, "memmove") ? "memcpy" : name;
+    IdList found = {0};
+    for (NodeId node = 0; node < graph->count && routine[0]; node++) {
+        const Function *function = call_graph_identity(graph, node);
+        if (text_is(function_cpu_routine(graph->grouping.names, function), routine) &&
+            !function_is_in_dynamic_linker(graph->grouping.names, function))
+            VECTOR_PUSH(arena, &found, node);
+    }
+    return found;
+}
+
+IdList nodes_of_end(Arena *arena, const CallGraph *graph, const char *name)
+{
+    const IdList variants = nodes_variants(arena, graph, name);
+    return variants.count > 0 ? variants : nodes_named(arena, graph, name);
+}
+
 bool nodes_find_one(Arena *arena, const CallGraph *graph, const char *name, IdList *nodes,
                     Error *error)
 {
-    const IdList found = nodes_named(arena, graph, name);
+    const IdList found = nodes_of_end(arena, graph, name);
     if (found.count == 0) {
         *nodes = search_folded(arena, graph, name);
         return nodes->count > 0 || nodes_fail_unknown(arena, graph, name, error);

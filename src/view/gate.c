@@ -299,8 +299,10 @@ static bool judge_totals(const Trial *trial)
         return false;
     const bool is_sum =
         filter_focuses(filter) && (filter_drops(filter) || !filter->root == !filter->leaf);
-    const Failure own =
+    Failure own =
         is_sum ? sum_shares(trial) : failure_of(trial, total_change(totals->inside, limit->metric));
+    if (!own.is_unfocused)
+        own.bound |= total_bound(totals->inside, limit->metric);
     judge_cost(trial, limit->kind == LIMIT_ABOVE ? add_started(trial, own) : own);
     for (StartedKind kind = 0; kind < STARTED_KINDS && limit->kind != LIMIT_ABOVE; kind++)
         judge_started(trial, &totals->started[kind], kind, own);
@@ -348,6 +350,15 @@ static int larger_growth_first(const void *context, Id a, Id b)
     return order != 0 ? order : strcmp(failures[a].function, failures[b].function);
 }
 
+static bool has_share_of_hidden_code(const Pairs *functions, Pair pair)
+{
+    for (int s = 0; s < SIDES; s++)
+        if (pair.node[s] != ID_NONE &&
+            functions->sides[s].graph.nodes[pair.node[s]].self_is_estimate)
+            return true;
+    return false;
+}
+
 static bool judge_functions(const Trial *trial)
 {
     const Limit *limit = trial->limit;
@@ -379,6 +390,8 @@ static bool judge_functions(const Trial *trial)
             VECTOR_PUSH(&scratch, &found, failure_of_pair(trial, pair, change));
             VECTOR_LAST(&found).excused = MAX(exemption, 0);
             VECTOR_LAST(&found).is_unfocused = is_unfocused;
+            if (!on_calls && has_share_of_hidden_code(functions, pair))
+                VECTOR_LAST(&found).bound = ESTIMATE;
         }
     }
     const Id *order = ids_sorted(&scratch, found.count, larger_growth_first, found.items);

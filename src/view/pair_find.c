@@ -1,24 +1,6 @@
 // Finds a function that the user named, on both sides of a comparison.
-#include "callsift/analysis/ownership.h"
 #include "callsift/view/comparison.h"
 #include "callsift/view/find.h"
-
-typedef IdList Finder(Arena *arena, const Comparison *comparison, int side, const char *name);
-
-// The function that is really called strlen only picks a variant, or is the dynamic linker's.
-static IdList find_variants(Arena *arena, const Comparison *comparison, int side, const char *name)
-{
-    const CallGraph *graph = &comparison->functions.sides[side].graph;
-    const char *routine = string_equal(name, "memmove") ? "memcpy" : name;
-    IdList found = {0};
-    for (NodeId node = 0; node < graph->count; node++) {
-        const Function *function = call_graph_identity(graph, node);
-        if (text_is(function_cpu_routine(graph->grouping.names, function), routine) &&
-            !function_is_in_dynamic_linker(graph->grouping.names, function))
-            VECTOR_PUSH(arena, &found, node);
-    }
-    return found;
-}
 
 // A clone answers to its own name too.
 static IdList find_exactly(Arena *arena, const Comparison *comparison, int side, const char *name)
@@ -34,11 +16,12 @@ static IdList find_exactly(Arena *arena, const Comparison *comparison, int side,
 
 PairList comparison_find(Arena *arena, const Comparison *comparison, const char *name)
 {
-    static Finder *const FINDERS[] = {find_variants, find_exactly};
     KEY_TABLE(Pair) pairs = {0};
-    for (size_t way = 0; way < COUNT_OF(FINDERS) && pairs.count == 0; way++) {
+    for (int round = 0; round < 2 && pairs.count == 0; round++) {
         for (int s = 0; s < SIDES; s++) {
-            const IdList found = FINDERS[way](arena, comparison, s, name);
+            const IdList found =
+                round == 0 ? nodes_variants(arena, &comparison->functions.sides[s].graph, name)
+                           : find_exactly(arena, comparison, s, name);
             for (Id i = 0; i < found.count; i++) {
                 Pair pair;
                 pair.node[s] = found.items[i];
@@ -58,13 +41,11 @@ bool comparison_find_one(Arena *arena, const Comparison *comparison, const char 
         *pair = found.items[0];
         return true;
     }
-    if (found.count > 1 && find_variants(arena, comparison, OLD, name).count +
-                                   find_variants(arena, comparison, NEW, name).count >
-                               0)
-        return FAIL(error, "'%s' has several variants for CPUs; name one as 'callsift top' does",
-                    name);
     for (int s = 0; s < SIDES; s++) {
         const CallGraph *graph = &comparison->functions.sides[s].graph;
+        if (nodes_variants(arena, graph, name).count > 0)
+            return FAIL(
+                error, "'%s' has several variants for CPUs; name one as 'callsift top' does", name);
         IdList named = nodes_all_named(arena, graph, name);
         if (named.count > 1)
             return nodes_fail_ambiguous(arena, graph, name, named, error);

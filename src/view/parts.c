@@ -120,6 +120,7 @@ static void sum_shares(Side *side)
 
 static Side read_side(Arena *arena, const Result *result, int which, GroupBy by)
 {
+    const Filter *filter = result->filter;
     const Profile *profile = result->profiles[which];
     const Metrics *metrics = result->metrics[which];
     Side side = {arena,
@@ -135,8 +136,15 @@ static Side read_side(Arena *arena, const Result *result, int which, GroupBy by)
         side.nodes[i] = side.selection->kept[node] ? node : ID_NONE;
     }
     // Hiding alone moves no cost from one part to another.
-    if (filter_drops(result->filter) || filter_focuses(result->filter))
+    if (filter_drops(filter) || filter_focuses(filter))
         sum_shares(&side);
+    // A function that takes over its callees' cost need not spend its own in the same dump. In the
+    // same thread it does, although a sample may not catch that.
+    const bool takes_over =
+        filter->leaf || (filter_hides(filter) && (filter->root || filter_drops(filter)));
+    if (takes_over && side.sums.rows > 1 && (by == BY_PART || profile_has_stacks(profile)))
+        for (Id row = 0; row < side.sums.rows; row++)
+            side.parts.rows.items[row].self.bounds[NEW] = ESTIMATE;
     return side;
 }
 

@@ -130,9 +130,10 @@ static bool find_end(const Opening *opening, const char *name, FoundEnd *found)
         return false;
     for (int s = 0; s < SIDES; s++) {
         const CallGraph *groups = &comparison->functions.sides[s].graph;
-        if (found->pair.node[s] == ID_NONE && opening->request->needs.both_roots)
+        const NodeId group = found->pair.node[s];
+        if (group == ID_NONE ? opening->request->needs.both_roots : groups->nodes[group].hidden)
             return nodes_fail_unknown(opening->arena, groups, name, opening->error);
-        take_end(opening, found, s, groups, comparison->paired[s].of_whole, found->pair.node[s]);
+        take_end(opening, found, s, groups, comparison->paired[s].of_whole, group);
     }
     return true;
 }

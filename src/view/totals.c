@@ -49,14 +49,19 @@ Total total_of_selection(Arena *arena, const Selection *selection)
     const CallGraph *graph = &selection->graph;
     Cost *sums = ARENA_NEW(arena, Cost, graph->self.width);
     Bound *bounds = ARENA_NEW(arena, Bound, graph->self.width), bound = EXACT;
+    bool keeps_heir = false, drops_heir = false;
     for (NodeId id = 0; id < graph->count; id++) {
         const Node *node = &graph->nodes[id];
+        *(selection->kept[id] ? &keeps_heir : &drops_heir) |= node->self_is_estimate;
         if (!selection->kept[id])
             continue;
         costs_add(sums, cost_row(&graph->self, id), graph->self.width);
         bound = bound_join(bound, node->share_is_estimate ? ESTIMATE : EXACT);
         bound = bound_join(bound, node->is_leaf ? node->bound : EXACT);
     }
+    // The callers' shares of hidden code are estimates, but the sum of them all is not.
+    if (keeps_heir && drops_heir)
+        bound = ESTIMATE;
     for (MetricId metric = 0; metric < graph->self.width; metric++) {
         const Metric *own = call_graph_metric(graph, metric);
         bounds[metric] = bound_join(bound, graph->focus ? metric_call_bound(own) : own->bound);

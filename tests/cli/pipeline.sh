@@ -256,3 +256,53 @@ test_a_cheaper_variant_outside_the_root_fails_no_limit() {
     graph "$@" 'main __memcpy_avx 1 100' '__memcpy_avx 100' >new
     passes --root=a --fail-function=1%
 }
+
+# Hidden h costs 40 and calls x. The calls do not say how much of the 40 is a's and how much b's.
+test_a_total_of_some_heirs_of_hidden_code_is_an_estimate() {
+    use graphs
+    graph 'main 1' 'main a 1 52' 'main b 1 54' 'a 2' 'a h 1 50' 'b 4' 'b h 1 50' 'h 40' \
+        'h x 2 60' 'x 60' >old
+    sed 's/^1 2$/1 9/; s/^1 52$/1 59/' old >new
+    run callsift total --format=json --hide='^h$' --match='^a$' old
+    expect_json '22 false' '.total.Ir, .exact'
+    run callsift total --format=json --hide='^h$' --match='^[ab]$' old
+    expect_json '46 true' '.total.Ir, .exact'
+    fails --hide='^h$' --match='^a$' --fail-total=6 --fail-function=6
+    expect_json '7 false 7 false' '.failures[] | .growth.delta, .exact'
+}
+
+# The function that is really called memcpy only picks the variant.
+test_a_routine_of_libc_means_its_variant_as_a_leaf_of_one_profile_or_two() {
+    use graphs
+    libc=/lib/libc.so.6
+    set -- 'main 1' "main $libc:memcpy 1 2" "$libc:memcpy 2"
+    graph "$@" "main $libc:__memcpy_avx 1 10" "$libc:__memcpy_avx 10" >old
+    graph "$@" "main $libc:__memcpy_avx 1 30" "$libc:__memcpy_avx 30" >new
+    for hiding in --demangle --mine; do
+        succeeds callsift total --leaf=memcpy $hiding old
+        expect_line 10
+        fails --leaf=memcpy $hiding --fail-function=19
+        passes --leaf=memcpy $hiding --fail-function=20
+    done
+}
+
+# In the first dump a spends 10 and its callee 100. In the second only the callee runs, for 1,000.
+test_what_a_function_takes_over_is_an_estimate_in_each_dump() {
+    lines 'events: Ir' 'part: 1' fn=a '1 10' cfn=x 'calls=1 1' '1 100' fn=x '1 100' \
+        'part: 2' fn=a cfn=x 'calls=0 1' '1 1000' fn=x '1 1000' >dumps
+    json top --by=part --root=a dumps
+    expect_json '110 1000 true' '.rows[].self.Ir, all(.rows[]; .exact)'
+    for filter in --leaf=a '--root=a --hide=^x' '--match=^a --hide=^x'; do
+        # shellcheck disable=SC2086 # a filter to a word
+        json top --by=part $filter dumps
+        expect_json '1110 false false' '([.rows[].self.Ir] | add), .rows[].exact'
+    done
+}
+
+# Line 1 calls x for 6 in each of two contexts, and line 2 for 10 in one.
+test_the_sites_of_a_call_are_ordered_by_their_cost_in_all_contexts() {
+    lines 'events: Ir' fl=a.c "fn=a'p" "cfn=x'a'p" 'calls=1 1' '1 6' "cfn=x'a'p" 'calls=1 1' '2 10' \
+        "fn=a'q" "cfn=x'a'q" 'calls=1 1' '1 6' "fn=x'a'p" '9 16' "fn=x'a'q" '9 6' >contexts
+    json calls x contexts
+    expect_json 'a.c:1 a.c:2' '.rows[] | select(.relation == "caller") | .sites[]'
+}

@@ -27,7 +27,14 @@ IdList nodes_all_named(Arena *arena, const CallGraph *graph, const char *name);
 // Adds the copies that the compiler made of them, such as f.part.0 for f, and the other way round.
 IdList nodes_with_clones(Arena *arena, const CallGraph *graph, IdList nodes);
 
-// One function with its clones. It is an error to find none or several.
+// The variants for CPUs of a routine of libc, hidden or not. The function that is really called
+// strlen only picks one of them, or is the dynamic linker's.
+IdList nodes_variants(Arena *arena, const CallGraph *graph, const char *name);
+
+// What the name of a root or a leaf may mean: those variants, or else what nodes_named finds.
+IdList nodes_of_end(Arena *arena, const CallGraph *graph, const char *name);
+
+// One of these with its clones. It is an error to find none or several.
 bool nodes_find_one(Arena *arena, const CallGraph *graph, const char *name, IdList *nodes,
                     Error *error);
 

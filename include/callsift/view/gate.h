@@ -78,8 +78,9 @@ typedef struct {
     bool total_is_unfocused;        // as in Failure, for some part of it
 } Verdict;
 
-// A limit never judges an estimate. Where a function's share in the focus is one, or the root
-// starts work that the focus lacks, the limit holds for the function's whole cost.
+// A limit never judges an estimate of a share in the focus. Where the share is one, or the root
+// starts work that the focus lacks, the limit holds for the function's whole cost. A share of
+// hidden code has nothing exact to fall back on, so it is judged, and a failure has its bound.
 bool gate_judge(Arena *arena, const Gate *gate, const Result *result, Verdict *verdict,
                 Error *error);
 
