@@ -27,10 +27,10 @@ static void filter_pairs(Arena *arena, const Filter *filter, Comparison *compari
     bool *matched[SIDES], *ignored[SIDES];
     for (int s = 0; s < SIDES; s++) {
         const Selection *side = &comparison->sides[s];
-        matched[s] = filter_matches(arena, filter, &paired[s].grouping);
+        matched[s] = nodes_match(arena, &paired[s].grouping, &filter->match);
         ignored[s] = nodes_match(arena, &paired[s].grouping, &filter->ignore);
         for (NodeId node = 0; node < side->graph.count; node++)
-            matched[s][paired[s].of_whole[node]] |= side->kept[node];
+            matched[s][paired[s].of_whole[node]] |= side->kept[node] || filter->match.count == 0;
     }
     for (int s = 0; s < SIDES; s++) {
         Selection *side = &comparison->sides[s];

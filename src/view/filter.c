@@ -77,14 +77,6 @@ static bool build_hiding(Arena *arena, const FunctionCosts *costs, const Functio
     return true;
 }
 
-bool *filter_matches(Arena *arena, const Filter *filter, const Grouping *grouping)
-{
-    bool *matched = nodes_match(arena, grouping, &filter->match);
-    if (filter->match.count == 0)
-        memset(matched, true, grouping->groups.count * sizeof(bool));
-    return matched;
-}
-
 bool selection_build(Arena *arena, const Metrics *metrics, const Filter *filter,
                      const Patterns *renames, GraphDetail detail, Selection *selection,
                      Error *error)

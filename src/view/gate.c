@@ -68,104 +68,80 @@ typedef struct {
     const Limit *limit;
     Verdict *verdict;
     Error *error;
-} Trial;
+} LimitCheck;
 
-static Failure failure_of(const Trial *trial, Change change)
+static Failure failure_of(const LimitCheck *check, Change change)
 {
-    const Limit *limit = trial->limit;
-    return (Failure){.event = text_copy(trial->arena, text_of(limit->event)),
+    const Limit *limit = check->limit;
+    return (Failure){.event = text_copy(check->arena, text_of(limit->event)),
                      limit->typed,
                      change,
                      limit->is_stale ? LIMIT_STALE : limit->kind,
-                     comparison_bound(trial->comparison)};
+                     comparison_bound(check->comparison)};
 }
 
-static Failure failure_of_pair(const Trial *trial, Pair pair, Change change)
+static Failure failure_of_pair(const LimitCheck *check, Pair pair, Change change)
 {
-    const CallGraph *graph = &trial->comparison->functions.sides[pair_side(pair)].graph;
+    const CallGraph *graph = &check->comparison->functions.sides[pair_side(pair)].graph;
     const Function *function = call_graph_identity(graph, pair.node[pair_side(pair)]);
-    Failure failure = failure_of(trial, change);
-    failure.function = text_copy(trial->arena, names_text(graph->grouping.names, function->name));
-    failure.file = text_copy(trial->arena, names_text(graph->grouping.names, function->file));
+    Failure failure = failure_of(check, change);
+    failure.function = text_copy(check->arena, names_text(graph->grouping.names, function->name));
+    failure.file = text_copy(check->arena, names_text(graph->grouping.names, function->file));
     return failure;
 }
 
-static bool check_exact(const Trial *trial, const Total totals[SIDES], const char *function)
+static void note_objection(const LimitCheck *check, const char *objection)
 {
-    for (int s = 0; s < SIDES; s++) {
-        const CallGraph *graph = &trial->comparison->sides[s].graph;
-        const MetricId metric = trial->limit->metric.id[s];
-        // A profile that is all bounds got this far only because the user asked for it.
-        if (totals[s].costs && totals[s].bounds[metric] != profile_bound(graph->profile))
-            return FAIL(trial->error, "the cost of %s cannot be held to a limit, since it is %s",
-                        function,
-                        bound_reason(graph->profile, call_graph_metric(graph, metric),
-                                     totals[s].bounds[metric]));
-    }
-    return true;
-}
-
-static void object(const Trial *trial, const char *objection)
-{
-    if (objection && !trial->verdict->objection)
-        trial->verdict->objection = text_copy(trial->arena, text_of(objection));
+    if (objection && !check->verdict->objection)
+        check->verdict->objection = text_copy(check->arena, text_of(objection));
 }
 
 // ---- What is judged of a function
 
-static bool share_is_known(const Trial *trial, Pair pair, Measure measure)
+static bool share_is_known(const LimitCheck *check, Pair pair, Measure measure)
 {
     for (int s = 0; s < SIDES; s++) {
-        const CallGraph *graph = result_graph(trial->result, s);
+        const CallGraph *graph = result_graph(check->result, s);
         if (!graph->focus || pair.node[s] == ID_NONE)
             continue;
         const Node *node = &graph->nodes[pair.node[s]];
         const bool is_known[] = {[MEASURE_SELF] = !node->share_is_estimate,
                                  [MEASURE_INCLUSIVE] = node->bound == EXACT,
                                  [MEASURE_CALLS] = !node->calls_are_unknown};
-        const MetricId metric = trial->limit->metric.id[s];
+        const MetricId metric = check->limit->metric.id[s];
         // Memory on a stack that is cut short may lie under the root unseen.
         const bool is_cut =
-            graph->profile->traits.is_heap && trial->totals->inside[s].bounds[metric] & LOWER_BOUND;
-        if (!is_known[measure] || is_cut || trial->totals->root_starts_work ||
+            graph->profile->traits.is_heap && check->totals->inside[s].bounds[metric] & LOWER_BOUND;
+        if (!is_known[measure] || is_cut || check->totals->root_starts_work ||
             !graph->focus->is_wanted[metric])
             return false;
     }
     return true;
 }
 
-static bool is_outside(const Trial *trial, Pair pair)
-{
-    for (int s = 0; s < SIDES; s++)
-        if (pair.node[s] != ID_NONE &&
-            !result_graph(trial->result, s)->nodes[pair.node[s]].is_outside)
-            return false;
-    return true;
-}
-
 // The stacks of a focus leave out what is to be hidden, so that has no inclusive cost there.
-static bool is_hidden(const Trial *trial, Pair pair)
+static bool is_hidden(const LimitCheck *check, Pair pair)
 {
     for (int s = 0; s < SIDES; s++) {
-        const Selection *side = trial->result->sides[s];
+        const Selection *side = check->result->sides[s];
         for (NodeId node = 0; node < side->graph.count && side->hide && side->graph.focus; node++)
-            if (side->hide[node] && trial->comparison->paired[s].of_whole[node] == pair.node[s])
+            if (side->hide[node] && check->comparison->paired[s].of_whole[node] == pair.node[s])
                 return true;
     }
     return false;
 }
 
 // `is_unfocused` says which figure to take. Towards a leaf, that alone has self cost: all it calls.
-static Change measure_pair(const Trial *trial, Pair pair, Measure measure, bool is_unfocused)
+static Change measure_pair(const LimitCheck *check, Pair pair, Measure measure, bool is_unfocused)
 {
-    const MetricPair metric = trial->limit->metric;
+    const MetricPair metric = check->limit->metric;
     if (!is_unfocused)
-        return pair_change(&trial->comparison->functions, pair, measure, metric);
-    if (measure != MEASURE_SELF || !trial->result->filter->leaf)
-        return pair_change(trial->unfocused, pair, measure, metric);
+        return pair_change(&check->comparison->functions, pair, measure, metric);
+    if (measure != MEASURE_SELF || !check->result->filter->leaf)
+        return pair_change(check->unfocused, pair, measure, metric);
     const int side = pair_side(pair);
-    return pair.node[side] == trial->totals->leaf.node[side]
-               ? pair_change(trial->unfocused, pair, MEASURE_INCLUSIVE, metric)
+    return pair.node[side] == check->totals->leaf.node[side]
+               ? pair_change(check->unfocused, pair, MEASURE_INCLUSIVE, metric)
                : (Change){0, 0};
 }
 
@@ -179,37 +155,39 @@ static Cost excess_of(const Limit *limit, Change change)
     return limit_is_on_fall(limit) ? -change_delta(change) : change_delta(change);
 }
 
-static void judge_cost(const Trial *trial, Failure own)
+static void judge_cost(const LimitCheck *check, Failure own)
 {
-    const Limit *limit = trial->limit;
+    const Limit *limit = check->limit;
     const Cost excess = excess_of(limit, own.change);
-    if (trial->gate->is_on_label && limit->kind == LIMIT_NAMED_COST &&
-        !allowance_exceeded(trial->gate->noise, excess,
-                            total_change(trial->totals->inside, limit->metric).old))
+    if (check->gate->is_on_label && limit->kind == LIMIT_NAMED_COST &&
+        !allowance_exceeded(check->gate->noise, excess,
+                            total_change(check->totals->inside, limit->metric).old))
         return;
     if (allowance_exceeded(limit->allowance, excess, own.change.old))
-        VECTOR_PUSH(trial->arena, &trial->verdict->failures, own);
+        VECTOR_PUSH(check->arena, &check->verdict->failures, own);
     else if ((limit->kind == LIMIT_TOTAL ||
               (limit->kind == LIMIT_NAMED_COST && !limit->is_stale)) &&
              allowance_exceeded(limit->allowance,
                                 cost_saturated_sum(excess, comparison_saving_by_variants(
-                                                               trial->comparison, limit->metric)),
+                                                               check->comparison, limit->metric)),
                                 own.change.old))
-        object(trial, "the runs chose different CPU variants of libc's routines, and without what "
-                      "that saves the new one is over the limit");
+        note_objection(check,
+                       "the runs chose different CPU variants of libc's routines, and without what "
+                       "that saves the new one is over the limit");
 }
 
-static bool can_judge(const Trial *trial, const Started *started)
+static bool can_judge(const LimitCheck *check, const Started *started)
 {
     if (started->lacks_old)
-        object(trial, "the old profile was stored without the cost of its child programs");
+        note_objection(check, "the old profile was stored without the cost of its child programs");
     return started_has_costs(started);
 }
 
-static void judge_started(const Trial *trial, const Started *started, StartedKind kind, Failure own)
+static void judge_started(const LimitCheck *check, const Started *started, StartedKind kind,
+                          Failure own)
 {
-    const Limit *limit = trial->limit;
-    if (!can_judge(trial, started))
+    const Limit *limit = check->limit;
+    if (!can_judge(check, started))
         return;
     Failure failure = own;
     failure.change = total_change(started->totals, limit->metric);
@@ -222,22 +200,22 @@ static void judge_started(const Trial *trial, const Started *started, StartedKin
     // A thread that mostly waits does not cost the same twice.
     if (allowance_exceeded(limit->allowance, excess, base) &&
         (limit->allowance.per == 0 ||
-         allowance_exceeded(trial->gate->noise, excess,
+         allowance_exceeded(check->gate->noise, excess,
                             cost_saturated_sum(own.change.old, failure.change.old))))
-        VECTOR_PUSH(trial->arena, &trial->verdict->failures, failure);
+        VECTOR_PUSH(check->arena, &check->verdict->failures, failure);
 }
 
 // One ceiling is for the root and all that it starts. The sum is only a bound if those may overlap,
 // as where a child program has threads, or if other functions start some.
-static Failure add_started(const Trial *trial, Failure own)
+static Failure add_started(const LimitCheck *check, Failure own)
 {
-    const Totals *totals = trial->totals;
-    const MetricPair metric = trial->limit->metric;
+    const Totals *totals = check->totals;
+    const MetricPair metric = check->limit->metric;
     Cost sums[SIDES] = {own.change.old, own.change.new};
     for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
         const Started *started = &totals->started[kind];
-        for (int s = 0; s < SIDES && can_judge(trial, started); s++) {
-            const CallGraph *graph = &trial->comparison->sides[s].graph;
+        for (int s = 0; s < SIDES && can_judge(check, started); s++) {
+            const CallGraph *graph = &check->comparison->sides[s].graph;
             sums[s] = MIN(cost_saturated_sum(sums[s], started->totals[s].costs[metric.id[s]]),
                           call_graph_metric(graph, metric.id[s])->gains);
             if (started->is_shared || kind == IN_PROGRAMS)
@@ -248,96 +226,104 @@ static Failure add_started(const Trial *trial, Failure own)
     return own;
 }
 
-static void note_unmeasured(const Trial *trial, NodeId node)
+static void note_unmeasured(const LimitCheck *check, NodeId node)
 {
-    if (limit_is_on_fall(trial->limit))
+    if (limit_is_on_fall(check->limit))
         return;
     Arena scratch = {0};
     for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
-        const Omission omission = comparison_find_omission(&scratch, trial->comparison, node, kind);
-        trial->verdict->unmeasured[kind] |= omission != NOTHING_OMITTED;
+        const Omission omission = comparison_find_omission(&scratch, check->comparison, node, kind);
+        check->verdict->unmeasured[kind] |= omission != NOTHING_OMITTED;
         if (omission == OMITTED_UNASKED)
-            object(trial, "the run started child processes that the profile lacks; callsift record "
-                          "follows them, and its --single-process leaves them out");
+            note_objection(
+                check, "the run started child processes that the profile lacks; callsift record "
+                       "follows them, and its --single-process leaves them out");
     }
     arena_free(&scratch);
 }
 
 // A function's whole inclusive cost must be exact, for a share in it to be.
-static bool check_end(const Trial *trial, Pair end, const char *name)
+static bool require_exact(const LimitCheck *check, Pair end, const char *name)
 {
-    Total totals[SIDES] = {{NULL, NULL}, {NULL, NULL}};
-    for (int s = 0; s < SIDES; s++)
-        if (end.node[s] != ID_NONE)
-            totals[s] = total_of_node(trial->arena, &trial->unfocused->sides[s].graph, end.node[s]);
-    return check_exact(trial, totals, name);
-}
-
-// Where a focus meets another step of the filter, the total is a sum of shares.
-static Failure sum_shares(const Trial *trial)
-{
-    const Pairs *functions = &trial->comparison->functions;
-    Failure sum = failure_of(trial, (Change){0, 0});
-    for (Id i = 0; i < functions->pairs.count; i++) {
-        const Pair pair = functions->pairs.items[i];
-        const bool is_unfocused = !share_is_known(trial, pair, MEASURE_SELF);
-        const Change own = measure_pair(trial, pair, MEASURE_SELF, is_unfocused);
-        sum.change = (Change){sum.change.old + own.old, sum.change.new + own.new};
-        sum.is_unfocused |= is_unfocused;
+    for (int s = 0; s < SIDES; s++) {
+        if (end.node[s] == ID_NONE)
+            continue;
+        const CallGraph *graph = &check->unfocused->sides[s].graph;
+        const MetricId metric = check->limit->metric.id[s];
+        const Bound bound = total_of_node(check->arena, graph, end.node[s]).bounds[metric];
+        // A profile that is all bounds got this far only because the user asked for it.
+        if (bound != profile_bound(graph->profile))
+            return FAIL(check->error, "the cost of %s cannot be held to a limit, since it is %s",
+                        name,
+                        bound_reason(graph->profile, call_graph_metric(graph, metric), bound));
     }
-    trial->verdict->total_is_unfocused |= sum.is_unfocused;
-    return sum;
-}
-
-static bool judge_totals(const Trial *trial)
-{
-    const Limit *limit = trial->limit;
-    const Totals *totals = trial->totals;
-    const Filter *filter = trial->result->filter;
-    if (!check_end(trial, totals->root, filter->root) ||
-        !check_end(trial, totals->leaf, filter->leaf))
-        return false;
-    const bool is_sum =
-        filter_focuses(filter) && (filter_drops(filter) || !filter->root == !filter->leaf);
-    Failure own =
-        is_sum ? sum_shares(trial) : failure_of(trial, total_change(totals->inside, limit->metric));
-    if (!own.is_unfocused)
-        own.bound |= total_bound(totals->inside, limit->metric);
-    judge_cost(trial, limit->kind == LIMIT_ABOVE ? add_started(trial, own) : own);
-    for (StartedKind kind = 0; kind < STARTED_KINDS && limit->kind != LIMIT_ABOVE; kind++)
-        judge_started(trial, &totals->started[kind], kind, own);
-    note_unmeasured(trial, totals->root.node[NEW]);
     return true;
 }
 
-static bool judge_inclusive(const Trial *trial)
+// Where a focus meets another step of the filter, the total is a sum of shares.
+static Failure sum_shares(const LimitCheck *check)
 {
-    const Comparison *comparison = trial->comparison;
-    const Limit *limit = trial->limit;
+    const Pairs *functions = &check->comparison->functions;
+    Failure sum = failure_of(check, (Change){0, 0});
+    for (Id i = 0; i < functions->pairs.count; i++) {
+        const Pair pair = functions->pairs.items[i];
+        const bool is_unfocused = !share_is_known(check, pair, MEASURE_SELF);
+        const Change own = measure_pair(check, pair, MEASURE_SELF, is_unfocused);
+        sum.change = (Change){sum.change.old + own.old, sum.change.new + own.new};
+        sum.is_unfocused |= is_unfocused;
+    }
+    check->verdict->total_is_unfocused |= sum.is_unfocused;
+    return sum;
+}
+
+static bool judge_totals(const LimitCheck *check)
+{
+    const Limit *limit = check->limit;
+    const Totals *totals = check->totals;
+    const Filter *filter = check->result->filter;
+    if (!require_exact(check, totals->root, filter->root) ||
+        !require_exact(check, totals->leaf, filter->leaf))
+        return false;
+    const bool is_sum = filter_focuses(filter) && !filter_leaves_one_end(filter);
+    Failure own =
+        is_sum ? sum_shares(check) : failure_of(check, total_change(totals->inside, limit->metric));
+    if (!own.is_unfocused)
+        own.bound |= total_bound(totals->inside, limit->metric);
+    judge_cost(check, limit->kind == LIMIT_ABOVE ? add_started(check, own) : own);
+    for (StartedKind kind = 0; kind < STARTED_KINDS && limit->kind != LIMIT_ABOVE; kind++)
+        judge_started(check, &totals->started[kind], kind, own);
+    note_unmeasured(check, totals->root.node[NEW]);
+    return true;
+}
+
+static bool judge_inclusive(const LimitCheck *check)
+{
+    const Comparison *comparison = check->comparison;
+    const Limit *limit = check->limit;
     Pair pair;
-    if (!comparison_find_one(trial->arena, comparison, limit->function, &pair, trial->error) ||
-        !check_end(trial, pair, limit->function))
+    if (!comparison_find_one(check->arena, comparison, limit->function, &pair, check->error) ||
+        !require_exact(check, pair, limit->function))
         return false;
     if (pair.node[NEW] == ID_NONE) {
-        object(trial,
-               arena_printf(trial->arena, "%s is gone or was inlined, so its limit guards nothing",
-                            limit->function));
+        note_objection(check, arena_printf(check->arena,
+                                           "%s is gone or was inlined, so its limit guards nothing",
+                                           limit->function));
         return true;
     }
     // A limit on a function that is nowhere in the focus can only mean its whole cost.
-    const bool is_unfocused = is_outside(trial, pair) || is_hidden(trial, pair) ||
-                              !share_is_known(trial, pair, MEASURE_INCLUSIVE);
+    const bool is_unfocused = result_is_outside(check->result, pair) || is_hidden(check, pair) ||
+                              !share_is_known(check, pair, MEASURE_INCLUSIVE);
     Failure own =
-        failure_of_pair(trial, pair, measure_pair(trial, pair, MEASURE_INCLUSIVE, is_unfocused));
+        failure_of_pair(check, pair, measure_pair(check, pair, MEASURE_INCLUSIVE, is_unfocused));
     own.is_unfocused = is_unfocused;
-    judge_cost(trial, own);
+    judge_cost(check, own);
     Arena scratch = {0};
     for (StartedKind kind = 0; kind < STARTED_KINDS; kind++) {
         const Started started = comparison_started(&scratch, comparison, pair, kind);
-        judge_started(trial, &started, kind, own);
+        judge_started(check, &started, kind, own);
     }
     arena_free(&scratch);
-    note_unmeasured(trial, pair.node[NEW]);
+    note_unmeasured(check, pair.node[NEW]);
     return true;
 }
 
@@ -359,35 +345,35 @@ static bool has_share_of_hidden_code(const Pairs *functions, Pair pair)
     return false;
 }
 
-static bool judge_functions(const Trial *trial)
+static bool judge_functions(const LimitCheck *check)
 {
-    const Limit *limit = trial->limit;
-    const Pairs *functions = &trial->comparison->functions;
+    const Limit *limit = check->limit;
+    const Pairs *functions = &check->comparison->functions;
     const bool on_calls = limit_is_on_calls(limit);
-    if (!on_calls && !check_end(trial, trial->totals->leaf, trial->result->filter->leaf))
+    if (!on_calls && !require_exact(check, check->totals->leaf, check->result->filter->leaf))
         return false;
-    const Cost old_total = total_change(trial->totals->inside, limit->metric).old;
+    const Cost old_total = total_change(check->totals->inside, limit->metric).old;
     Arena scratch = {0};
-    const DiffGraph graph = comparison_graph(&scratch, trial->comparison, limit->metric,
-                                             result_trusts_focus(trial->result));
+    const DiffGraph graph = comparison_graph(&scratch, check->comparison, limit->metric,
+                                             result_trusts_focus(check->result));
     // Towards a leaf, no other function has self cost that could have moved.
-    const Cost *exemptions = trial->result->filter->leaf
+    const Cost *exemptions = check->result->filter->leaf
                                  ? ARENA_NEW(&scratch, Cost, graph.vertices.count)
-                                 : exemptions_find(&scratch, &graph, trial->totals, on_calls);
+                                 : exemptions_find(&scratch, &graph, check->totals, on_calls);
     const Measure measure = on_calls ? MEASURE_CALLS : MEASURE_SELF;
     Failures found = {0};
     for (Id i = 0; i < functions->pairs.count; i++) {
         const Pair pair = functions->pairs.items[i];
-        const bool is_unfocused = !share_is_known(trial, pair, measure);
-        const Change change = measure_pair(trial, pair, measure, is_unfocused);
+        const bool is_unfocused = !share_is_known(check, pair, measure);
+        const Change change = measure_pair(check, pair, measure, is_unfocused);
         const Cost exemption =
             exemptions[graph.vertex_of[pair_side(pair)][pair.node[pair_side(pair)]]];
         // The exemption may be of the whole run, and so take off more than a share has.
         const Change fair = {MAX(cost_saturated_sum(change.old, exemption), MIN(change.old, 0)),
                              change.new};
         if (allowance_exceeded(limit->allowance, change_delta(fair), fair.old) &&
-            (on_calls || allowance_exceeded(trial->gate->noise, change_delta(fair), old_total))) {
-            VECTOR_PUSH(&scratch, &found, failure_of_pair(trial, pair, change));
+            (on_calls || allowance_exceeded(check->gate->noise, change_delta(fair), old_total))) {
+            VECTOR_PUSH(&scratch, &found, failure_of_pair(check, pair, change));
             VECTOR_LAST(&found).excused = MAX(exemption, 0);
             VECTOR_LAST(&found).is_unfocused = is_unfocused;
             if (!on_calls && has_share_of_hidden_code(functions, pair))
@@ -396,77 +382,77 @@ static bool judge_functions(const Trial *trial)
     }
     const Id *order = ids_sorted(&scratch, found.count, larger_growth_first, found.items);
     for (Id i = 0; i < found.count; i++)
-        VECTOR_PUSH(trial->arena, &trial->verdict->failures, found.items[order[i]]);
+        VECTOR_PUSH(check->arena, &check->verdict->failures, found.items[order[i]]);
     arena_free(&scratch);
-    note_unmeasured(trial, ID_NONE);
+    note_unmeasured(check, ID_NONE);
     return true;
 }
 
 // ---- One function
 
 // The calls of all functions of the name count, as of the several overloads of operator new.
-static void judge_calls(const Trial *trial, const PairList *found)
+static void judge_calls(const LimitCheck *check, const PairList *found)
 {
-    const Limit *limit = trial->limit;
+    const Limit *limit = check->limit;
     bool is_unfocused = false, all_outside = true;
     for (Id i = 0; i < found->count; i++) {
-        is_unfocused |= !share_is_known(trial, found->items[i], MEASURE_CALLS);
-        all_outside &= is_outside(trial, found->items[i]);
+        is_unfocused |= !share_is_known(check, found->items[i], MEASURE_CALLS);
+        all_outside &= result_is_outside(check->result, found->items[i]);
     }
     is_unfocused |= all_outside;
     Change change = {0, 0};
     for (Id i = 0; i < found->count; i++) {
-        const Change calls = measure_pair(trial, found->items[i], MEASURE_CALLS, is_unfocused);
+        const Change calls = measure_pair(check, found->items[i], MEASURE_CALLS, is_unfocused);
         change = (Change){change.old + calls.old, change.new + calls.new};
     }
-    Failure failure = failure_of_pair(trial, found->items[0], change);
+    Failure failure = failure_of_pair(check, found->items[0], change);
     failure.is_unfocused = is_unfocused;
     if (found->count > 1)
-        failure.function = text_copy(trial->arena, text_of(limit->function));
-    judge_cost(trial, failure);
+        failure.function = text_copy(check->arena, text_of(limit->function));
+    judge_cost(check, failure);
 }
 
-static bool judge_named(const Trial *trial)
+static bool judge_named(const LimitCheck *check)
 {
-    const Limit *limit = trial->limit;
-    const PairList found = comparison_find(trial->arena, trial->comparison, limit->function);
+    const Limit *limit = check->limit;
+    const PairList found = comparison_find(check->arena, check->comparison, limit->function);
     if (found.count == 0)
-        VECTOR_PUSH(trial->arena, &trial->verdict->idle, (Id)(limit - trial->gate->limits.items));
+        VECTOR_PUSH(check->arena, &check->verdict->idle, (Id)(limit - check->gate->limits.items));
     else if (limit->kind == LIMIT_NAMED_CALLS)
-        judge_calls(trial, &found);
+        judge_calls(check, &found);
     else
-        return judge_inclusive(trial);
+        return judge_inclusive(check);
     return true;
 }
 
 // Memory without a stack may be any function's, so a limit on some functions would miss it.
-static bool check_attributed(const Trial *trial)
+static bool check_attributed(const LimitCheck *check)
 {
-    const Selection *side = &trial->comparison->sides[NEW];
+    const Selection *side = &check->comparison->sides[NEW];
     const CallGraph *graph = call_graph_unfocused(&side->graph);
     const NameId name = names_find(graph->grouping.names, text_of(NO_STACK_FUNCTION));
     for (NodeId node = 0; node < graph->count && name != ID_NONE; node++) {
-        const Cost cost = cost_row(&graph->self, node)[trial->limit->metric.id[NEW]];
+        const Cost cost = cost_row(&graph->self, node)[check->limit->metric.id[NEW]];
         if (call_graph_identity(graph, node)->name == name && cost != 0 &&
-            trial->result->filter->match.count > 0 && !side->kept[node])
+            check->result->filter->match.count > 0 && !side->kept[node])
             return FAIL(
-                trial->error,
+                check->error,
                 "%s: %s %s have no stack and may be any function's, so only the whole can "
                 "be held to a limit; record all stacks, as Memcheck does with --leak-check=full",
-                graph->profile->origin.path, number_grouped(cost).text, trial->limit->event);
+                graph->profile->origin.path, number_grouped(cost).text, check->limit->event);
     }
     return true;
 }
 
-static bool judge(const Trial *trial)
+static bool judge(const LimitCheck *check)
 {
-    const Limit *limit = trial->limit;
-    if (!check_attributed(trial))
+    const Limit *limit = check->limit;
+    if (!check_attributed(check))
         return false;
-    object(trial, comparison_find_mismatch(trial->arena, trial->comparison, limit->event));
+    note_objection(check, comparison_find_mismatch(check->arena, check->comparison, limit->event));
     if (limit->kind == LIMIT_FUNCTION_COST || limit->kind == LIMIT_FUNCTION_CALLS)
-        return judge_functions(trial);
-    return limit->function ? judge_named(trial) : judge_totals(trial);
+        return judge_functions(check);
+    return limit->function ? judge_named(check) : judge_totals(check);
 }
 
 bool gate_judge(Arena *arena, const Gate *gate, const Result *result, Verdict *verdict,
@@ -475,10 +461,10 @@ bool gate_judge(Arena *arena, const Gate *gate, const Result *result, Verdict *v
     const Comparison *comparison = result->comparison;
     const Pairs unfocused = pairs_unfocused(&comparison->functions);
     for (Id i = 0; i < gate->limits.count; i++) {
-        const Trial trial = {
+        const LimitCheck check = {
             arena,   gate, result, comparison, &result->totals, &unfocused, &gate->limits.items[i],
             verdict, error};
-        if (!judge(&trial))
+        if (!judge(&check))
             return false;
     }
     return true;

@@ -100,13 +100,6 @@ static bool find_anywhere(Arena *arena, const Result *result, const char *patter
                             graph->profile->origin.path, pattern));
 }
 
-static bool is_outside(const Result *result, NodeId node)
-{
-    const NodeId old = result_pair(result, node).node[OLD];
-    return result_graph(result, NEW)->nodes[node].is_outside &&
-           (old == ID_NONE || result_graph(result, OLD)->nodes[old].is_outside);
-}
-
 static int more_calls_first(const void *context, Id a, Id b)
 {
     const Node *nodes = context;
@@ -122,7 +115,7 @@ bool view_find(Arena *arena, const Result *result, const char *pattern, Found *f
     IdList *nodes = &found->nodes;
     uint32_t kept = 0;
     for (Id i = 0; i < nodes->count; i++)
-        if (!is_outside(result, nodes->items[i]))
+        if (!result_is_outside(result, result_pair(result, nodes->items[i])))
             nodes->items[kept++] = nodes->items[i];
     nodes->count = kept;
     call_graph_sort_nodes(arena, graph, result->sort.id[NEW], nodes);

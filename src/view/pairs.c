@@ -23,16 +23,6 @@ Change pair_change(const Pairs *pairs, Pair pair, Measure measure, MetricPair me
                     measure_node(pairs, pair, NEW, measure, metric)};
 }
 
-Bound pair_bound(const Pairs *pairs, Pair pair, MetricPair metric)
-{
-    Bound bound = EXACT;
-    for (int s = 0; s < SIDES; s++)
-        if (pair.node[s] != ID_NONE)
-            bound = bound_join(
-                bound, call_graph_bound(&pairs->sides[s].graph, pair.node[s], metric.id[s]));
-    return bound;
-}
-
 const char *pair_old_name(const Pairs *pairs, Pair pair)
 {
     if (pair.node[OLD] == ID_NONE || pair.node[NEW] == ID_NONE ||

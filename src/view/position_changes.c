@@ -35,7 +35,7 @@ typedef struct {
     Arena *arena;
     const Comparison *comparison;
     Pair pair;
-    Listing *result;
+    Listing *listing;
     Id *old_of;
     bool *is_matched; // by old row
 } Matching;
@@ -54,7 +54,7 @@ static uint64_t callee_key(const Comparison *comparison, int side, const Positio
 static FileList find_sections(const Matching *matching, int side)
 {
     Arena *arena = matching->arena;
-    const PositionRows *rows = &matching->result->sides[side];
+    const PositionRows *rows = &matching->listing->sides[side];
     FileList sections = {0};
     for (uint32_t i = 0; i < rows->rows.count; i++) {
         const PositionRow *row = row_at(rows, i);
@@ -80,7 +80,7 @@ static FileList find_sections(const Matching *matching, int side)
 // Takes the rows of a new line, and looks for each on the old line that `old` is a row of.
 static void match_rows(const Matching *matching, PositionRow old, const Id *new_span)
 {
-    const PositionRows *sides = matching->result->sides;
+    const PositionRows *sides = matching->listing->sides;
     for (uint32_t j = new_span[0]; j < new_span[1]; j++) {
         const PositionRow *new = row_at(&sides[NEW], j);
         old.kind = new->kind;
@@ -102,7 +102,7 @@ static void match_section(const Matching *matching, FileLines *old, FileLines *n
     for (Id j = 0; j < new->lines.count; j++)
         if (old_of[j] != ID_NONE)
             match_rows(matching,
-                       *row_at(&matching->result->sides[OLD], old->starts.items[old_of[j]]),
+                       *row_at(&matching->listing->sides[OLD], old->starts.items[old_of[j]]),
                        &new->starts.items[j]);
     old->is_taken = new->is_taken = true;
 }

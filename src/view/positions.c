@@ -38,7 +38,6 @@ PositionIndex *view_position_indexes(Arena *arena, const Result *result)
 typedef struct {
     Arena *arena;
     const CallGraph *graph;
-    NodeId node;
     Grain grain;
     MetricId metric;
     PositionRows result;
@@ -187,7 +186,6 @@ PositionRows positions_of(Arena *arena, const PositionIndex *index, NodeId node,
     const InlineMap *inlined = grain == GRAIN_LINE ? index->inlined : NULL;
     Gathering gathering = {arena,
                            graph,
-                           node,
                            grain,
                            metric,
                            {.costs = cost_table_new(arena, 0, graph->self.width, 0),
@@ -204,7 +202,7 @@ PositionRows positions_of(Arena *arena, const PositionIndex *index, NodeId node,
                 (JumpCounts){0, 0});
     }
     for (uint32_t i = 0; i < buckets_size(&index->calls, node); i++)
-        add_call(&gathering, &index->transfers, buckets_at(&index->calls, node)[i]);
+        add_call(&gathering, &index->line_calls, buckets_at(&index->calls, node)[i]);
     for (uint32_t i = 0; i < buckets_size(&index->jumps, node) && grain == GRAIN_INSTRUCTION; i++)
         add_jump(&gathering, buckets_at(&index->jumps, node)[i]);
     count_executions(&gathering);

@@ -22,19 +22,11 @@ typedef struct {
     FoundEnd root, leaf;
 } Opening;
 
-// A total is an inclusive cost if the filter has a root or a leaf, and nothing cuts that down.
-static const FoundEnd *sole_end(const Opening *opening)
-{
-    const Filter *filter = opening->request->filter;
-    if (filter_drops(filter) || !filter->root == !filter->leaf)
-        return NULL;
-    return filter->root ? &opening->root : &opening->leaf;
-}
-
 static bool needs_focus(const Opening *opening)
 {
     const Request *request = opening->request;
-    return filter_focuses(request->filter) && !(request->needs.only_total && sole_end(opening));
+    return filter_focuses(request->filter) &&
+           !(request->needs.only_total && filter_leaves_one_end(request->filter));
 }
 
 static GraphDetail choose_detail(const Opening *opening)
@@ -156,7 +148,7 @@ static const bool *choose_metrics_to_split(const Opening *opening, int side, uin
                       metrics->profile->origin.path, metrics->items[id].name);
             return NULL;
         }
-        wanted[id] = can_split && (id < asked || !sole_end(opening));
+        wanted[id] = can_split && (id < asked || !filter_leaves_one_end(result->filter));
     }
     return wanted;
 }
@@ -224,18 +216,19 @@ static void find_totals(const Opening *opening)
     Arena *arena = opening->arena;
     Result *result = opening->result;
     Totals *totals = &result->totals;
-    const FoundEnd *end = sole_end(opening);
+    const bool has_one_end = filter_leaves_one_end(result->filter);
+    const FoundEnd *end = opening->root.name ? &opening->root : &opening->leaf;
     *totals = (Totals){.root = opening->root.pair, opening->leaf.pair};
     for (int s = 0; s < SIDES; s++) {
         const int own = MAX(s, opening->first);
-        totals->inside[s] = end ? end->totals[own] : total_in_focus(opening, own);
+        totals->inside[s] = has_one_end ? end->totals[own] : total_in_focus(opening, own);
         if (needs_focus(opening))
             result->wholes[s] = sum_self_costs(arena, &result->sides[s]->graph);
     }
     for (StartedKind kind = 0; kind < STARTED_KINDS && result->comparison; kind++) {
         const Started started = comparison_started(arena, result->comparison, totals->root, kind);
         totals->root_starts_work |= started_has_costs(&started) || started.lacks_old;
-        if (end)
+        if (has_one_end)
             totals->started[kind] = started;
     }
 }
@@ -267,7 +260,8 @@ static void find_other_totals(const Opening *opening, Metrics *const metrics[SID
     for (Id i = 0; i < others->count; i++) {
         const MetricPair metric = others->items[i];
         bool is_known = true;
-        for (int s = 0; s < SIDES && needs_focus(opening) && !sole_end(opening); s++)
+        for (int s = 0; s < SIDES && needs_focus(opening) && !filter_leaves_one_end(result->filter);
+             s++)
             is_known &= result->sides[s]->graph.focus->is_wanted[metric.id[s]];
         if (is_known)
             VECTOR_PUSH(opening->arena, &result->others,

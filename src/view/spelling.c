@@ -10,8 +10,9 @@ static void skip_trifles(Text *rest)
         *rest = text_from(*rest, length);
 }
 
+// Whether the text is the pattern, in which an ellipsis stands for anything. Blanks do not count.
 // After a mismatch, the last ellipsis takes one more byte.
-bool text_fits_pattern(Text text, Text pattern)
+static bool text_fits_pattern(Text text, Text pattern)
 {
     Text retry_text = {NULL, 0}, retry_pattern = pattern;
     for (;;) {

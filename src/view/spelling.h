@@ -24,7 +24,4 @@ typedef enum {
 
 Fit spelling_fit(const Spelling *spelling, Text name);
 
-// Whether the text is the pattern, in which an ellipsis stands for anything. Blanks do not count.
-bool text_fits_pattern(Text text, Text pattern);
-
 #endif

@@ -45,12 +45,6 @@ static inline Bound comparison_bound(const Comparison *comparison)
 bool comparison_group(Arena *arena, const Comparison *comparison, GroupBy by, Pairs *pairs,
                       Error *error);
 
-// A function of the new side, and what it was.
-static inline Pair comparison_pair(const Comparison *comparison, NodeId node)
-{
-    return (Pair){{comparison->paired[NEW].partner[node], node}};
-}
-
 // Of the focused graphs, or of those before the focus.
 DiffGraph comparison_graph(Arena *arena, const Comparison *comparison, MetricPair metric,
                            bool is_focused);
@@ -95,7 +89,6 @@ static inline Cost change_delta(Change change)
 typedef enum { MEASURE_SELF, MEASURE_INCLUSIVE, MEASURE_CALLS } Measure;
 
 Change pair_change(const Pairs *pairs, Pair pair, Measure measure, MetricPair metric);
-Bound pair_bound(const Pairs *pairs, Pair pair, MetricPair metric); // of its inclusive cost
 
 // The same pairs with the figures that they had before the focus.
 Pairs pairs_unfocused(const Pairs *pairs);

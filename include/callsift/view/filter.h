@@ -47,6 +47,12 @@ static inline const char *filter_sole_root(const Filter *filter)
     return filter->leaf || filter_drops(filter) ? NULL : filter->root;
 }
 
+// Whether what it leaves in all is one function's inclusive cost: the root's, or the leaf's.
+static inline bool filter_leaves_one_end(const Filter *filter)
+{
+    return !filter->root != !filter->leaf && !filter_drops(filter);
+}
+
 // The Keep flags that it needs.
 static inline unsigned filter_needs(const Filter *filter)
 {
@@ -70,9 +76,6 @@ typedef struct {
 bool selection_build(Arena *arena, const Metrics *metrics, const Filter *filter,
                      const Patterns *renames, GraphDetail detail, Selection *selection,
                      Error *error);
-
-// Marks the groups that the filter's `match` lets through: all, if it has none.
-bool *filter_matches(Arena *arena, const Filter *filter, const Grouping *grouping);
 
 // With `with_code`, a function that is only called does not count. That suits a view which may be
 // of a profile that was read without its calls.

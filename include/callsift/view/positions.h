@@ -10,7 +10,7 @@
 typedef struct {
     const CallGraph *graph;
     Places self;
-    LineCalls transfers;
+    LineCalls line_calls;
     Buckets places, calls, jumps;
     // If this is set, inlined code goes to the innermost line that is the user's or the function's.
     const InlineMap *inlined;

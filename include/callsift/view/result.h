@@ -87,7 +87,17 @@ static inline Cost result_whole(const Result *result, MetricPair metric)
 // A function of the new side, and what it was.
 static inline Pair result_pair(const Result *result, NodeId node)
 {
-    return result->comparison ? comparison_pair(result->comparison, node) : (Pair){{ID_NONE, node}};
+    const Comparison *comparison = result->comparison;
+    return (Pair){{comparison ? comparison->paired[NEW].partner[node] : ID_NONE, node}};
+}
+
+// Whether the focus leaves nothing of a function on either side.
+static inline bool result_is_outside(const Result *result, Pair pair)
+{
+    for (int s = 0; s < SIDES; s++)
+        if (pair.node[s] != ID_NONE && !result_graph(result, s)->nodes[pair.node[s]].is_outside)
+            return false;
+    return true;
 }
 
 // Whether a change is to be explained by the focused costs. Estimates would make up changes, and
