@@ -3,9 +3,11 @@
 //
 // - A function that is only ever called under the root has all its cost there, as have its calls.
 // - A call from such a function to the leaf has all its cost in the leaf.
+// - If only such functions call another under the root, those calls are its share.
 //
-// Say main calls a and b, both call x, and the root is a. Then the costs of a, and of its call to
-// x, are known. What x spends itself on behalf of a is an estimate.
+// Say main calls a and b, both call x, x calls y, and the root is a. Then the costs of a are known,
+// and so are the calls and the inclusive cost of x. How that divides between x and y is an
+// estimate.
 #include "callsift/analysis/focus.h"
 
 static bool *mark_functions(Arena *arena, const CallGraph *graph, const bool *nodes)
@@ -88,7 +90,10 @@ typedef struct {
     bool has_share[SHARE_ALL + 1]; // among its functions
     bool is_on_a_stack;
     bool has_uncertain_calls; // towards the leaf
-    Cost calls;               // to the functions that are all under the root
+    bool has_shared_caller;   // one that runs both under the root and beside it
+    bool makes_calls;
+    bool is_shared; // only a part of its cost is under the root
+    Cost calls;     // from under the root
 } Facts;
 
 typedef struct {
@@ -99,6 +104,7 @@ typedef struct {
     CallGraph *graph;
     Facts *facts;
     CostTable certain; // by node: the self cost of those functions; or its calls to the leaf
+    CostTable entered; // by node: the cost of the calls to it from under the root
 } Focusing;
 
 static bool has_leaf(const Focusing *state)
@@ -132,11 +138,27 @@ static void study_functions(Focusing *state)
             costs_add(cost_row(&state->certain, node), cost_row(&costs->self, id),
                       costs->self.width);
     }
-    for (Id i = 0; i < costs->unhidden->calls.count; i++) {
-        const Arc call = costs->unhidden->calls.items[i];
-        if (focus->shares[call.to] == SHARE_ALL && !call_graph_has_inside(graph, call))
-            state->facts[graph->grouping.group_of[call.to]].calls +=
-                costs->unhidden->call_counts[i];
+}
+
+static void study_calls(Focusing *state)
+{
+    const uint8_t *shares = state->focus->shares;
+    const CallGraph *graph = state->graph;
+    const FunctionCosts *costs = graph->costs->unhidden;
+    for (Id i = 0; i < costs->calls.count; i++) {
+        const Arc call = costs->calls.items[i];
+        if (call_graph_has_inside(graph, call))
+            continue;
+        const NodeId callee = graph->grouping.group_of[call.to];
+        Facts *facts = &state->facts[callee];
+        state->facts[graph->grouping.group_of[call.from]].makes_calls = true;
+        if (shares[call.to] == SHARE_ALL || shares[call.from] == SHARE_ALL) {
+            facts->calls += costs->call_counts[i];
+            costs_add_saturating(cost_row(&state->entered, callee), cost_row(&costs->call_costs, i),
+                                 state->entered.width);
+        } else {
+            facts->has_shared_caller |= shares[call.from] == SHARE_SOME;
+        }
     }
 }
 
@@ -245,18 +267,24 @@ static void take_inclusive(const Focusing *state, NodeId id, const Cost *costs, 
 // An estimate draws a recursion too narrow, so a figure that is known replaces it.
 static void settle_under_root(const Focusing *state, NodeId id)
 {
-    const Facts *facts = &state->facts[id];
+    Facts *facts = &state->facts[id];
     Node *node = &state->graph->nodes[id];
+    const Cost *self = cost_row(&state->graph->self, id);
+    const Bound whole_bound = state->whole->nodes[id].bound;
     // A signal handler or a thread adds cost that no call shows.
-    node->calls_are_unknown |=
-        !costs_agree(state, cost_row(&state->graph->self, id), cost_row(&state->certain, id));
+    if (!facts->is_shared && !costs_agree(state, self, cost_row(&state->certain, id)))
+        facts->is_shared = node->calls_are_unknown = true;
     if (state->focus->is_exact)
         return;
-    node->share_is_estimate = node->calls_are_unknown;
+    node->share_is_estimate = facts->is_shared;
     node->bound = ESTIMATE;
-    if (!node->calls_are_unknown && !facts->has_share[SHARE_NONE])
-        take_inclusive(state, id, cost_row(&state->whole->inclusive, id),
-                       state->whole->nodes[id].bound);
+    if (!facts->is_shared && !facts->has_share[SHARE_NONE]) {
+        take_inclusive(state, id, cost_row(&state->whole->inclusive, id), whole_bound);
+    } else if (!node->calls_are_unknown && !facts->has_share[SHARE_ALL] && whole_bound == EXACT) {
+        take_inclusive(state, id, cost_row(&state->entered, id), EXACT);
+        node->share_is_estimate =
+            facts->makes_calls || !costs_agree(state, self, cost_row(&state->entered, id));
+    }
 }
 
 static void settle_towards_leaf(const Focusing *state, NodeId id)
@@ -265,13 +293,17 @@ static void settle_towards_leaf(const Focusing *state, NodeId id)
     const End *leaf = &state->focus->ends.leaf;
     Node *node = &state->graph->nodes[id];
     node->self_is_estimate = false;
+    // No profile says which of a function's calls went on to the leaf.
+    node->calls_are_unknown |= !node->is_leaf;
     if (state->focus->is_exact)
         return;
     node->bound = ESTIMATE;
     if (node->is_leaf) {
+        const Cost *known = facts->is_shared ? cost_row(&state->entered, id) : leaf->inclusive;
         node->share_is_estimate =
             node->calls_are_unknown ||
-            !costs_agree(state, cost_row(&state->graph->self, id), leaf->inclusive);
+            (facts->is_shared && (facts->has_share[SHARE_ALL] || leaf->bound != EXACT)) ||
+            !costs_agree(state, cost_row(&state->graph->self, id), known);
         node->bound = node->share_is_estimate ? ESTIMATE : leaf->bound;
     } else if (!facts->has_uncertain_calls) {
         Cost *calls = cost_row(&state->certain, id);
@@ -284,7 +316,7 @@ static void settle_towards_leaf(const Focusing *state, NodeId id)
 static void settle_node(const Focusing *state, NodeId id)
 {
     const CallGraph *graph = state->graph;
-    const Facts *facts = &state->facts[id];
+    Facts *facts = &state->facts[id];
     Node *node = &graph->nodes[id];
     node->bound = EXACT;
     node->is_outside = profile_has_stacks(graph->profile)
@@ -294,7 +326,8 @@ static void settle_node(const Focusing *state, NodeId id)
         node->calls = 0;
         node->self_is_estimate = false;
     } else if (!profile_has_stacks(graph->profile)) {
-        node->calls_are_unknown = facts->has_share[SHARE_SOME];
+        facts->is_shared = facts->has_share[SHARE_SOME];
+        node->calls_are_unknown = facts->has_shared_caller;
         (has_leaf(state) ? settle_towards_leaf : settle_under_root)(state, id);
         node->calls = node->calls_are_unknown ? node->calls : facts->calls;
     }
@@ -305,11 +338,11 @@ static void settle_edge(const Focusing *state, Id id)
     const CallGraph *graph = state->graph;
     const Edge edge = graph->edges.items[id];
     const Id before = call_graph_find_edge(state->whole, edge);
-    const Node *caller = &graph->nodes[edge.caller];
-    graph->edge_counts_unknown.items[id] |= caller->calls_are_unknown;
+    const bool is_shared = state->facts[edge.caller].is_shared;
+    graph->edge_counts_unknown.items[id] |=
+        is_shared || (has_leaf(state) && !graph->nodes[edge.callee].is_leaf);
     graph->edge_estimates.items[id] =
-        (!state->focus->is_exact &&
-         (graph->edge_estimates.items[id] || caller->calls_are_unknown)) ||
+        (!state->focus->is_exact && (graph->edge_estimates.items[id] || is_shared)) ||
         (before != ID_NONE && call_graph_edge_bound(state->whole, before) == ESTIMATE);
 }
 
@@ -331,11 +364,13 @@ CallGraph focus_graph(Arena *arena, const Focus *focus, const CallGraph *whole)
     Focusing state = {arena, .focus = focus, whole, &graph};
     state.facts = ARENA_NEW(&state.scratch, Facts, count);
     state.certain = cost_table_new(&state.scratch, count, width, 0);
+    state.entered = cost_table_new(&state.scratch, count, width, 0);
     NodeId *image = arena_ids(&state.scratch, focus->functions.count);
     for (FunctionId id = 0; id < whole->profile->functions.count; id++)
         if (whole->grouping.group_of[id] != ID_NONE)
             image[focus->functions.grouping.group_of[id]] = whole->grouping.group_of[id];
     study_functions(&state);
+    study_calls(&state);
     take_calls(&state);
     for (MetricId metric = 0; metric < width; metric++)
         take_stacks(&state, image, metric);

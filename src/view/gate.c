@@ -260,20 +260,51 @@ static bool require_exact(const LimitCheck *check, Pair end, const char *name)
     return true;
 }
 
-// Where a focus meets another step of the filter, the total is a sum of shares.
-static Failure sum_shares(const LimitCheck *check)
+static bool is_estimate(const LimitCheck *check, Pair pair, Measure measure)
+{
+    for (int s = 0; s < SIDES; s++) {
+        const Node *nodes = result_graph(check->result, s)->nodes;
+        if (pair.node[s] != ID_NONE &&
+            (measure == MEASURE_SELF ? nodes[pair.node[s]].share_is_estimate
+                                     : nodes[pair.node[s]].bound == ESTIMATE))
+            return true;
+    }
+    return false;
+}
+
+static bool fail_on_estimate(const LimitCheck *check, const char *what)
+{
+    return FAIL(check->error,
+                "%s: these filters leave only an estimate of %s, which cannot be held to %s; "
+                "callsift record --stacks makes it exact",
+                check->result->profiles[NEW]->origin.path, what, check->limit->typed);
+}
+
+static bool is_over(const Limit *limit, Change change)
+{
+    return allowance_exceeded(limit->allowance, excess_of(limit, change), change.old);
+}
+
+// Where a focus meets another step of the filter, the total is a sum of shares. One that is only
+// an estimate lies between nothing and the function's whole cost, and must not decide the verdict.
+static bool sum_shares(const LimitCheck *check, Failure *sum)
 {
     const Pairs *functions = &check->comparison->functions;
-    Failure sum = failure_of(check, (Change){0, 0});
+    Change most = {0, 0}, least = {0, 0};
     for (Id i = 0; i < functions->pairs.count; i++) {
         const Pair pair = functions->pairs.items[i];
         const bool is_unfocused = !share_is_known(check, pair, MEASURE_SELF);
         const Change own = measure_pair(check, pair, MEASURE_SELF, is_unfocused);
-        sum.change = (Change){sum.change.old + own.old, sum.change.new + own.new};
-        sum.is_unfocused |= is_unfocused;
+        most = (Change){most.old + own.old, most.new + own.new};
+        if (!is_estimate(check, pair, MEASURE_SELF))
+            least = (Change){least.old + own.old, least.new + own.new};
+        sum->is_unfocused |= is_unfocused;
     }
-    check->verdict->total_is_unfocused |= sum.is_unfocused;
-    return sum;
+    sum->change = most;
+    check->verdict->total_is_unfocused |= sum->is_unfocused;
+    return is_over(check->limit, (Change){least.old, most.new}) ==
+               is_over(check->limit, (Change){most.old, least.new}) ||
+           fail_on_estimate(check, "the total");
 }
 
 static bool judge_totals(const LimitCheck *check)
@@ -284,9 +315,9 @@ static bool judge_totals(const LimitCheck *check)
     if (!require_exact(check, totals->root, filter->root) ||
         !require_exact(check, totals->leaf, filter->leaf))
         return false;
-    const bool is_sum = filter_focuses(filter) && !filter_leaves_one_end(filter);
-    Failure own =
-        is_sum ? sum_shares(check) : failure_of(check, total_change(totals->inside, limit->metric));
+    Failure own = failure_of(check, total_change(totals->inside, limit->metric));
+    if (filter_focuses(filter) && !filter_leaves_one_end(filter) && !sum_shares(check, &own))
+        return false;
     if (!own.is_unfocused)
         own.bound |= total_bound(totals->inside, limit->metric);
     judge_cost(check, limit->kind == LIMIT_ABOVE ? add_started(check, own) : own);
@@ -304,6 +335,9 @@ static bool judge_inclusive(const LimitCheck *check)
     if (!comparison_find_one(check->arena, comparison, limit->function, &pair, check->error) ||
         !require_exact(check, pair, limit->function))
         return false;
+    // Its whole cost is no stand-in for the part that reaches a leaf.
+    if (check->result->filter->leaf && is_estimate(check, pair, MEASURE_INCLUSIVE))
+        return fail_on_estimate(check, limit->function);
     if (pair.node[NEW] == ID_NONE) {
         note_objection(check, arena_printf(check->arena,
                                            "%s is gone or was inlined, so its limit guards nothing",

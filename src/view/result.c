@@ -123,7 +123,10 @@ static bool find_end(const Opening *opening, const char *name, FoundEnd *found)
     for (int s = 0; s < SIDES; s++) {
         const CallGraph *groups = &comparison->functions.sides[s].graph;
         const NodeId group = found->pair.node[s];
-        if (group == ID_NONE ? opening->request->needs.both_roots : groups->nodes[group].hidden)
+        // A leaf that only the new side reaches has grown from nothing.
+        const bool is_needed =
+            opening->request->needs.both_roots && (s == NEW || found == &opening->root);
+        if (group == ID_NONE ? is_needed : groups->nodes[group].hidden)
             return nodes_fail_unknown(opening->arena, groups, name, opening->error);
         take_end(opening, found, s, groups, comparison->paired[s].of_whole, group);
     }

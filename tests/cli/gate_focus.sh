@@ -7,10 +7,10 @@ stacks() {
     lines 'main;a 1000' "main;a;x $1" "main;b;x $2" "main;b;y ${3:-500}"
 }
 
-# The same without stacks, where the share of x under a can only be estimated.
+# The same without stacks. Both reach x through via, so its share under a can only be estimated.
 calls() {
-    graph 'main 1' "main a 1 $((1000 + $1))" "main b 1 $((1 + $2))" 'a 1000' "a x 1 $1" 'b 1' \
-        "b x 1 $2" "x $(($1 + $2))"
+    graph 'main 1' "main a 1 $((1000 + $1))" "main b 1 $((1 + $2))" 'a 1000' "a via 1 $1" 'b 1' \
+        "b via 1 $2" "via x 2 $(($1 + $2))" "x $(($1 + $2))"
 }
 
 test_an_exact_share_is_judged() {
@@ -54,4 +54,43 @@ test_a_gate_must_not_ignore_its_leaf() {
     stacks 1000 9000 >old
     stacks 9000 9000 >new
     refuses x callsift diff --leaf=x --ignore='^x$' --fail-total=1% old new
+}
+
+test_the_calls_from_under_the_root_are_an_exact_share() {
+    calls 1000 9000 >old
+    calls 1300 9000 >new
+    fails --root=a --fail-inclusive=via=10%
+    expect_json 'via 1000 1300' '.failures[] | .function, .change.old, .change.new'
+    json top --root=a new
+    expect_json '1 1300 true' 'row("via") | .calls, .inclusive.Ir, .exact'
+    expect_json 'null false' 'row("x") | .calls, .exact'
+}
+
+test_estimates_must_not_decide_a_total() {
+    calls 1000 9000 >old
+    calls 1300 9000 >new
+    refuses 'only an estimate of the total' callsift diff --root=a --match='^x$' --fail-total=10% old new
+    # a has 1,000 on each side, and x between 0 and 20.
+    calls 10 10 >old
+    calls 10 10 >new
+    passes --root=a --ignore=via --fail-total=20
+    refuses 'only an estimate' callsift diff --root=a --ignore=via --fail-total=19 old new
+    sed 's/^1 1000$/1 2000/; s/^1 1010$/1 2010/' old >new
+    fails --root=a --ignore=via --fail-total=50%
+}
+
+test_an_estimated_way_to_the_leaf_is_refused() {
+    calls 1000 9000 >old
+    calls 1300 9000 >new
+    refuses 'only an estimate of a,' callsift diff --leaf=x --fail-inclusive=a=10% old new
+    json top --leaf=x new
+    expect_json 'null 2' '(row("via"), row("x")) | .calls'
+}
+
+test_a_leaf_that_is_new_has_grown_from_nothing() {
+    lines 'main;a 1000' >old
+    stacks 10 20 >new
+    fails --leaf=x --fail-total=0
+    expect_json '0 30' '.total[] | .old, .new'
+    refuses "no function is named 'x'" callsift diff --leaf=x --fail-total=0 new old
 }

@@ -72,9 +72,10 @@ test_the_rows_under_a_root_sum_to_its_inclusive_cost() {
 
 test_under_a_root_a_shared_function_is_an_estimate() {
     graph 'main 1' 'main f 1 130' 'main shared 3 60' 'f 10' 'f own 2 100' 'f shared 1 20' 'own 100' \
-        'shared 80' >p.out
+        'shared 40' 'shared deep 4 40' 'deep 40' >p.out
     json top --root=f p.out
-    expect_json 'own 100 2 true shared 20 null false f 10 1 true' '.rows[] | .function, .self.Ir, .calls, .exact'
+    expect_json 'own 100 2 true true deep 10 null false false f 10 1 true true shared 10 1 true false' \
+        '.rows | sort_by(-.self.Ir, .function)[] | .function, .self.Ir, .calls, .exact, .self_exact'
     stacks
     json top --root=draw p.folded
     expect_json 'draw 600 true read 70 true tiny 5 true' '.rows[] | .function, .self.Samples, .exact'

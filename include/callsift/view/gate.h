@@ -79,7 +79,8 @@ typedef struct {
 } Verdict;
 
 // A limit never judges an estimate of a share in the focus. Where the share is one, or the root
-// starts work that the focus lacks, the limit holds for the function's whole cost. A share of
+// starts work that the focus lacks, the limit holds for the function's whole cost. It is an error
+// if estimates could decide a total, or are all that is known of a way to the leaf. A share of
 // hidden code has nothing exact to fall back on, so it is judged, and a failure has its bound.
 bool gate_judge(Arena *arena, const Gate *gate, const Result *result, Verdict *verdict,
                 Error *error);

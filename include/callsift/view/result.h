@@ -13,7 +13,7 @@ typedef struct {
     bool only_total;
     bool only_code;         // the profile may have been read without its calls
     bool other_totals;      // those of the recorded events that are not shown
-    bool both_roots;        // it is an error if only one side has the root or the leaf
+    bool both_roots;        // it is an error if a side lacks the root, or the new one the leaf
     const StringList *more; // events to measure beside those shown; or NULL
 } Needs;
 
