@@ -268,7 +268,7 @@ test_a_total_of_some_heirs_of_hidden_code_is_an_estimate() {
     run callsift total --format=json --hide='^h$' --match='^[ab]$' old
     expect_json '46 true' '.total.Ir, .exact'
     fails --hide='^h$' --match='^a$' --fail-total=6 --fail-function=6
-    expect_json '7 false 7 false' '.failures[] | .growth.delta, .exact'
+    expect_json '7 false 7 false' '.failures[] | .change.delta, .exact'
 }
 
 # The function that is really called memcpy only picks the variant.
