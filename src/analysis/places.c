@@ -309,9 +309,10 @@ LineCalls line_calls_of(Arena *arena, const CallGraph *graph)
             continue;
         const bool is_estimate =
             is_hidden(&gathering, call->callee) && graph->costs->estimated_charges[i];
+        const bool is_counted = share == SHARE_ALL &&
+                                (!focus || !focus->ends.leaf.nodes || focus->is_leaf[call->callee]);
         costs_add(add_call(&gathering, *call,
-                           share == SHARE_ALL ? profile->call_counts.items[i] : COST_ABSENT,
-                           is_estimate),
+                           is_counted ? profile->call_counts.items[i] : COST_ABSENT, is_estimate),
                   costs, graph->self.width);
     }
     if (focus)

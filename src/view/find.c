@@ -158,28 +158,28 @@ static Text plain_name(const CallGraph *graph, NodeId node)
 // Static functions may have one name too, so it takes a comparison's folding to tell a clone.
 IdList nodes_with_clones(Arena *arena, const CallGraph *graph, IdList nodes)
 {
-    bool *is_taken = ARENA_NEW(arena, bool, graph->count);
-    const NodeId *group_of = NULL;
-    IdList all = {0};
+    Names plain;
+    names_init(&plain, arena);
+    bool *is_named = ARENA_NEW(arena, bool, names_count(graph->grouping.names));
+    IdList all = {0}, candidates = {0};
     for (Id i = 0; i < nodes.count; i++) {
-        is_taken[nodes.items[i]] = true;
+        (void)names_add(&plain, plain_name(graph, nodes.items[i]));
+        is_named[call_graph_identity(graph, nodes.items[i])->name] = true;
         VECTOR_PUSH(arena, &all, nodes.items[i]);
     }
-    for (Id i = 0; i < nodes.count; i++) {
-        const NodeId own = nodes.items[i];
-        const Text name = plain_name(graph, own);
-        for (NodeId node = 0; node < graph->count; node++) {
-            if (is_taken[node] || graph->nodes[node].hidden ||
-                call_graph_identity(graph, node)->name == call_graph_identity(graph, own)->name ||
-                strncmp(call_graph_name(graph, node), name.bytes, name.length) != 0 ||
-                !text_equal(plain_name(graph, node), name))
-                continue;
-            group_of = group_of ? group_of : pairing_fold(arena, graph).of_whole;
-            is_taken[node] = group_of[node] == group_of[own];
-            if (is_taken[node])
-                VECTOR_PUSH(arena, &all, node);
-        }
-    }
+    for (NodeId node = 0; node < graph->count && nodes.count > 0; node++)
+        if (!graph->nodes[node].hidden && !is_named[call_graph_identity(graph, node)->name] &&
+            names_find(&plain, plain_name(graph, node)) != ID_NONE)
+            VECTOR_PUSH(arena, &candidates, node);
+    if (candidates.count == 0)
+        return all;
+    const NodeId *group_of = pairing_fold(arena, graph).of_whole;
+    bool *is_meant = ARENA_NEW(arena, bool, graph->count);
+    for (Id i = 0; i < nodes.count; i++)
+        is_meant[group_of[nodes.items[i]]] = true;
+    for (Id i = 0; i < candidates.count; i++)
+        if (is_meant[group_of[candidates.items[i]]])
+            VECTOR_PUSH(arena, &all, candidates.items[i]);
     return all;
 }
 

@@ -85,6 +85,8 @@ test_an_estimated_way_to_the_leaf_is_refused() {
     refuses 'only an estimate of a,' callsift diff --leaf=x --fail-inclusive=a=10% old new
     json top --leaf=x new
     expect_json 'null 2' '(row("via"), row("x")) | .calls'
+    run callsift list '^(a|via)$' --leaf=x --format=json new
+    expect_json 'via null x 2' '.rows | sort_by(.target)[] | select(.kind == "call") | .target, .count'
 }
 
 test_a_leaf_that_is_new_has_grown_from_nothing() {
