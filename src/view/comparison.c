@@ -19,32 +19,6 @@ static void collect_pairs(Arena *arena, Pairs *pairs, const PairedSide paired[SI
     }
 }
 
-// A filter keeps or drops a pair as a whole. Otherwise a clone, or a file that moved, would show
-// as a change.
-static void filter_pairs(Arena *arena, const Filter *filter, Comparison *comparison)
-{
-    const PairedSide *paired = comparison->paired;
-    bool *matched[SIDES], *ignored[SIDES];
-    for (int s = 0; s < SIDES; s++) {
-        const Selection *side = &comparison->sides[s];
-        matched[s] = nodes_match(arena, &paired[s].grouping, &filter->match);
-        ignored[s] = nodes_match(arena, &paired[s].grouping, &filter->ignore);
-        for (NodeId node = 0; node < side->graph.count; node++)
-            matched[s][paired[s].of_whole[node]] |= side->kept[node] || filter->match.count == 0;
-    }
-    for (int s = 0; s < SIDES; s++) {
-        Selection *side = &comparison->sides[s];
-        side->kept = ARENA_NEW(arena, bool, side->graph.count);
-        for (NodeId node = 0; node < side->graph.count; node++) {
-            const NodeId group = paired[s].of_whole[node], partner = paired[s].partner[group];
-            const bool has_partner = partner != ID_NONE;
-            side->kept[node] = (matched[s][group] || (has_partner && matched[!s][partner])) &&
-                               !ignored[s][group] && !(has_partner && ignored[!s][partner]) &&
-                               !side->graph.nodes[node].hidden;
-        }
-    }
-}
-
 // A pair is out of sight only if all of its functions are.
 static void mark_hidden(const CallGraph *functions, const NodeId *group_of, CallGraph *groups)
 {
@@ -63,7 +37,7 @@ bool comparison_build(Arena *arena, const Selection sides[SIDES], const Filter *
     pairing_build(arena, (const CallGraph *const[]){&sides[OLD].graph, &sides[NEW].graph}, &rules,
                   paired);
     if (filter_drops(filter))
-        filter_pairs(arena, filter, comparison);
+        selections_agree(arena, filter, comparison->paired, comparison->sides);
     for (int s = 0; s < SIDES; s++) {
         Selection *groups = &comparison->functions.sides[s];
         if (!selection_regroup(arena, &comparison->sides[s], &paired[s].grouping,

@@ -96,6 +96,30 @@ bool selection_build(Arena *arena, const Metrics *metrics, const Filter *filter,
     return true;
 }
 
+void selections_agree(Arena *arena, const Filter *filter, const PairedSide paired[SIDES],
+                      Selection sides[SIDES])
+{
+    bool *matched[SIDES], *ignored[SIDES];
+    for (int s = 0; s < SIDES; s++) {
+        const Selection *side = &sides[s];
+        matched[s] = nodes_match(arena, &paired[s].grouping, &filter->match);
+        ignored[s] = nodes_match(arena, &paired[s].grouping, &filter->ignore);
+        for (NodeId node = 0; node < side->graph.count; node++)
+            matched[s][paired[s].of_whole[node]] |= side->kept[node] || filter->match.count == 0;
+    }
+    for (int s = 0; s < SIDES; s++) {
+        Selection *side = &sides[s];
+        side->kept = ARENA_NEW(arena, bool, side->graph.count);
+        for (NodeId node = 0; node < side->graph.count; node++) {
+            const NodeId group = paired[s].of_whole[node], partner = paired[s].partner[group];
+            const bool has_partner = partner != ID_NONE;
+            side->kept[node] = (matched[s][group] || (has_partner && matched[!s][partner])) &&
+                               !ignored[s][group] && !(has_partner && ignored[!s][partner]) &&
+                               !side->graph.nodes[node].hidden;
+        }
+    }
+}
+
 bool selection_keeps_any(const Selection *selection, bool with_code)
 {
     const Profile *profile = selection->graph.profile;

@@ -9,6 +9,7 @@
 #define CALLSIFT_VIEW_FILTER_H
 
 #include "callsift/analysis/focus.h"
+#include "callsift/analysis/sides.h"
 #include "callsift/base/pattern.h"
 
 // All zeros changes nothing.
@@ -76,6 +77,11 @@ typedef struct {
 bool selection_build(Arena *arena, const Metrics *metrics, const Filter *filter,
                      const Patterns *renames, GraphDetail detail, Selection *selection,
                      Error *error);
+
+// Keeps or drops each pair as a whole. Otherwise a clone, or a file that moved, would show as a
+// change.
+void selections_agree(Arena *arena, const Filter *filter, const PairedSide paired[SIDES],
+                      Selection sides[SIDES]);
 
 // With `with_code`, a function that is only called does not count. That suits a view which may be
 // of a profile that was read without its calls.
