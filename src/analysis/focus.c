@@ -80,6 +80,10 @@ const Focus *focus_build(Arena *arena, const CallGraph *functions, const bool *h
     else
         memset(leads, true, count * sizeof(bool));
     focus->leads_to_leaf = leads;
+    bool *under = mark_functions(arena, functions, ends.leaf.nodes);
+    if (ends.leaf.nodes)
+        arcs_spread(arena, count, &functions->costs->unhidden->calls, ALONG_ARCS, under);
+    focus->is_under_leaf = under;
     return focus;
 }
 
@@ -180,7 +184,7 @@ static bool is_certain(const Focusing *state, Arc call)
     if (focus->shares[call.from] != SHARE_ALL || !has_leaf(state))
         return focus->shares[call.from] == SHARE_ALL;
     const Id edge = call_graph_edge_of(&focus->functions, call);
-    return focus->is_leaf[call.to] && edge != ID_NONE &&
+    return focus->is_leaf[call.to] && !focus->is_under_leaf[call.from] && edge != ID_NONE &&
            !focus->functions.edges.items[edge].recursive;
 }
 
@@ -198,8 +202,7 @@ static void take_calls(Focusing *state)
         const NodeId caller = graph->grouping.group_of[call.from];
         const bool is_known = is_certain(state, call);
         if (has_leaf(state) && caller != graph->grouping.group_of[call.to]) {
-            state->facts[caller].has_uncertain_calls |=
-                !is_known || (costs->estimated_calls && costs->estimated_calls[i]);
+            state->facts[caller].has_uncertain_calls |= !is_known;
             costs_add_saturating(cost_row(&state->certain, caller), cost_row(&costs->call_costs, i),
                                  width);
         }
@@ -305,7 +308,8 @@ static void settle_towards_leaf(const Focusing *state, NodeId id)
             (facts->is_shared && (facts->has_share[SHARE_ALL] || leaf->bound != EXACT)) ||
             !costs_agree(state, cost_row(&state->graph->self, id), known);
         node->bound = node->share_is_estimate ? ESTIMATE : leaf->bound;
-    } else if (!facts->has_uncertain_calls) {
+    } else if (!facts->has_uncertain_calls && !state->graph->costs->hidden) {
+        // Hiding would only have guessed whose calls these are.
         Cost *calls = cost_row(&state->certain, id);
         for (MetricId metric = 0; metric < state->certain.width; metric++)
             calls[metric] = MIN(calls[metric], leaf->inclusive[metric]);
@@ -325,6 +329,9 @@ static void settle_node(const Focusing *state, NodeId id)
     if (node->is_outside) {
         node->calls = 0;
         node->self_is_estimate = false;
+        // An estimate joins the levels of a recursion, and so may draw it here all the same.
+        if (!costs_are_zero(cost_row(&graph->inclusive, id), graph->self.width))
+            node->bound = ESTIMATE;
     } else if (!profile_has_stacks(graph->profile)) {
         facts->is_shared = facts->has_share[SHARE_SOME];
         node->calls_are_unknown = facts->has_shared_caller;

@@ -83,19 +83,29 @@ static bool is_misplaced(Refiner *refiner, FunctionId function)
 }
 
 // Gives each misplaced function the file of its namesake in the guide. A name that the guide also
-// has in a library's file may be another function, and so is passed over.
+// has in a library's file may be another function, and so is passed over. So is a namesake that
+// both have in the same file of the user's.
 static void follow_guide(Refiner *refiner, const Profile *guide, NameId *files)
 {
     Profile *profile = refiner->profile;
     const uint32_t count = names_count(&profile->names);
     NameId *by_name = arena_ids(&refiner->arena, count);
+    KEY_TABLE(Function) own = {0};
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const Function key = {profile->functions.items[id].name, profile->functions.items[id].file};
+        KEY_TABLE_ADD(&refiner->arena, &own, &key);
+    }
     for (FunctionId id = 0; id < guide->functions.count; id++) {
         const Function *function = &guide->functions.items[id];
         const NameId name = names_find(&profile->names, names_text(&guide->names, function->name));
         if (name >= count || by_name[name] == NAME_UNKNOWN)
             continue;
         const NameId file = names_add(&profile->names, names_text(&guide->names, function->file));
-        by_name[name] = file_is_own(&refiner->owners, file) ? file : NAME_UNKNOWN;
+        const Function key = {name, file};
+        if (!file_is_own(&refiner->owners, file))
+            by_name[name] = NAME_UNKNOWN;
+        else if (KEY_TABLE_FIND(&own, &key) == ID_NONE)
+            by_name[name] = file;
     }
     for (FunctionId id = 0; id < profile->functions.count; id++) {
         const NodeId node = refiner->functions.group_of[id];

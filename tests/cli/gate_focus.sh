@@ -96,3 +96,29 @@ test_a_leaf_that_is_new_has_grown_from_nothing() {
     expect_json '0 30' '.total[] | .old, .new'
     refuses "no function is named 'x'" callsift diff --leaf=x --fail-total=0 new old
 }
+
+# by_callgrind LINE...: a graph in which f'2 is a nested f.
+by_callgrind() {
+    echo 'creator: callgrind-3.19.0'
+    graph "$@"
+}
+
+test_a_way_to_the_leaf_through_hidden_code_is_no_certain_one() {
+    for side in old:10 new:1000; do
+        k=${side#*:}
+        by_callgrind 'main 1' 'main b 1 30' "main a 1 $((k + 2))" 'b 10' 'b c 1 20' 'c 10' 'c a 1 10' \
+            'a 11' "a a'2 1 $((k + 1))" "a'2 1" "a'2 b 1 $k" "b $k" >"${side%:*}"
+    done
+    run callsift diff --leaf=b --hide='^a$' --fail-inclusive=main=5% old new
+    expect_status 2
+}
+
+test_what_lies_beside_the_root_or_under_the_leaf_gets_no_exact_cost() {
+    by_callgrind 'main 24' 'main e 1 106' 'main b 1 110' 'e 33' 'e a 1 80' 'a 123' 'b 23' 'b a 1 43' \
+        'b e 1 44' "e b'2 1 37" "b'2 37" >p.out
+    run callsift top --root=e --leaf=a --format=json p.out
+    expect_json '' 'row("b") | select(.exact)'
+    by_callgrind 'main 42' 'main b 1 228' 'b 96' 'b e 1 132' 'e 53' 'e b.part.0 1 79' 'b.part.0 79' >p.out
+    run callsift top --leaf=b --format=json p.out
+    expect_json '228' '(row("e") | select(.exact)), .total.Ir'
+}

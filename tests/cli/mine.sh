@@ -211,3 +211,13 @@ test_a_compact_side_takes_defining_files_from_the_other() {
     succeeds callsift trend --mine '--match=app[.]c' 300.compact 300.out
     expect_text ' 0.00%'
 }
+
+test_a_compact_side_keeps_namesakes_apart() {
+    header=/usr/include/c++/12/bits/v.h
+    lines 'events: Ir' ob=/src/app fl=/src/m.c fn=main '1 100' cfl=$header 'cfn=app::f()' 'calls=1 1' \
+        '1 5000' cfl=/src/z.cc 'cfn=app::f()' 'calls=1 1' '1 300' fl=$header 'fn=app::f()' '1 10' \
+        fi=/src/b.cc '2 4990' fl=/src/z.cc 'fn=app::f()' '1 300' >p.out
+    callsift merge --compact p.out -o compact.out
+    run callsift diff --mine --fail-function=0 compact.out p.out
+    expect_status 0
+}

@@ -18,6 +18,7 @@ typedef struct Focus {
     // By FunctionId. The first two are only for a profile without stacks.
     const uint8_t *shares;
     const bool *leads_to_leaf; // all do if there is none
+    const bool *is_under_leaf; // perhaps beside it too
     const bool *is_root, *is_leaf;
 } Focus;
 
