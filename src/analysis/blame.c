@@ -88,9 +88,17 @@ static const bool *find_owners(BlameState *state)
     bool *serves_user = ARENA_NEW(&state->arena, bool, count);
     state->is_library = ARENA_NEW(&state->arena, bool, count);
     state->is_thread_setup = ARENA_NEW(&state->arena, bool, count);
+    // Where both sides have a function, the new one's word stands.
+    for (int s = 0; s < SIDES; s++) {
+        const PairedSide *side = &diff->paired[s];
+        const Owner *owners = functions_find_owners(&state->arena, diff->sides[s]->profile,
+                                                    &side->grouping, side->ownership);
+        for (NodeId node = 0; node < diff->sides[s]->count; node++)
+            state->is_library[diff->vertex_of[s][node]] = owners[node] == OWNER_LIBRARY;
+    }
     for (Id id = 0; id < count; id++) {
         state->is_thread_setup[id] = diff_graph_function_is(diff, id, function_starts_thread);
-        state->is_library[id] = state->is_thread_setup[id] || diff->vertices.items[id].is_foreign;
+        state->is_library[id] |= state->is_thread_setup[id];
         serves_user[id] = !state->is_library[id];
     }
     ArcList calls = {0};

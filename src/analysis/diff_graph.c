@@ -14,7 +14,6 @@ static void add_vertices(Arena *arena, DiffGraph *diff, const PairedSide paired[
                 VECTOR_REACH(arena, &diff->vertices, id,
                              (DiffVertex){{{ID_NONE, ID_NONE}}, (PairedBy)paired[s].how[node]});
             vertex->pair.node[s] = node;
-            vertex->is_foreign = paired[s].owners[node] >= OWNER_LIBRARY;
             vertex->self[s] = cost_row(&graph->self, node)[diff->metric[s]];
             vertex->inclusive[s] = cost_row(&graph->inclusive, node)[diff->metric[s]];
         }
@@ -37,7 +36,7 @@ static Cost edge_cost(const CallGraph *graph, Id id, MetricId metric)
 DiffGraph diff_graph_build(Arena *arena, const CallGraph *const graphs[SIDES],
                            const PairedSide paired[SIDES], const MetricId metric[SIDES])
 {
-    DiffGraph diff = {{graphs[OLD], graphs[NEW]}, {metric[OLD], metric[NEW]}};
+    DiffGraph diff = {{graphs[OLD], graphs[NEW]}, {metric[OLD], metric[NEW]}, paired};
     add_vertices(arena, &diff, paired);
     OWNED_TABLE(Arc) arcs = {0};
     const uint32_t usual = MAX(graphs[OLD]->edges.count, graphs[NEW]->edges.count);

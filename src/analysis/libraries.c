@@ -77,12 +77,9 @@ bool function_has_standard_name(const Names *names, const Function *function)
 
 static bool has_one_of(Text path, const char *folders)
 {
-    for (Text rest = text_of(folders); rest.length > 0;) {
-        const Text folder = text_take_word(&rest);
-        for (size_t at = 0; at + folder.length <= path.length; at++)
-            if (path.bytes[at] == '/' && text_equal((Text){path.bytes + at, folder.length}, folder))
-                return true;
-    }
+    for (size_t at = 0; at < path.length; at++)
+        if (path.bytes[at] == '/' && starts_with_one_of(text_from(path, at), folders))
+            return true;
     return false;
 }
 

@@ -242,9 +242,11 @@ static Owner guess_owner(Survey *survey, NodeId node)
     return is_foreign_by_file(survey, node) ? OWNER_LIBRARY : OWNER_USER;
 }
 
-static void overrule(Owner *owner, bool is_own)
+bool function_is_surely_foreign(OwnerCache *cache, const Function *function)
 {
-    *owner = is_own ? OWNER_USER : MAX(*owner, (Owner)OWNER_LIBRARY);
+    return !(find_matches(cache, *function) & MATCHES_OWN) &&
+           (is_system(cache, function->object) ||
+            function_has_standard_name(cache->names, function));
 }
 
 const Owner *functions_find_owners(Arena *arena, const Profile *profile, const Grouping *functions,
@@ -261,24 +263,24 @@ const Owner *functions_find_owners(Arena *arena, const Profile *profile, const G
         const Function *function = &functions->groups.items[node];
         if (is_system(&survey.cache, function->object) ||
             function_has_standard_name(functions->names, function))
-            owners[node] = OWNER_SYSTEM;
+            owners[node] = OWNER_LIBRARY;
         else if (function->file > NAME_UNKNOWN)
             note_function(&survey, function);
     }
     if (profile->traits.is_heap)
         follow_libc(&survey);
     for (NodeId node = 0; node < count; node++)
-        if (owners[node] != OWNER_SYSTEM)
+        if (owners[node] != OWNER_LIBRARY)
             owners[node] = guess_owner(&survey, node);
     for (FunctionId id = 0; id < profile->marks.count; id++)
         if (profile_marks(profile, id) & (MARK_OWN | MARK_FOREIGN) &&
             functions->group_of[id] != ID_NONE)
-            overrule(&owners[functions->group_of[id]],
-                     !(profile_marks(profile, id) & MARK_FOREIGN));
+            owners[functions->group_of[id]] =
+                profile_marks(profile, id) & MARK_FOREIGN ? OWNER_LIBRARY : OWNER_USER;
     for (NodeId node = 0; node < count; node++) {
         const unsigned matches = find_matches(&survey.cache, functions->groups.items[node]);
         if (matches != 0)
-            overrule(&owners[node], matches & MATCHES_OWN);
+            owners[node] = matches & MATCHES_OWN ? OWNER_USER : OWNER_LIBRARY;
     }
     arena_free(&survey.arena);
     return owners;

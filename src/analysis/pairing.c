@@ -237,8 +237,7 @@ void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const Pai
         rules->joins_manglings && has_v0_names(graphs[OLD]) != has_v0_names(graphs[NEW]);
     for (int s = 0; s < SIDES; s++) {
         folding_apply(arena, graphs[s], rules->renames, plain_rust, &sides[s]);
-        sides[s].owners = functions_find_owners(arena, graphs[s]->profile, &sides[s].grouping,
-                                                (Ownership){rules->own});
+        sides[s].ownership = (Ownership){rules->own};
     }
     pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},
                   rules->path_maps, sides);

@@ -74,11 +74,12 @@ static bool pair_round(Arena *arena, Shape *const shapes[SIDES], PairedSide side
     VECTOR(Candidates) by_key = {0};
     for (int s = 0; s < SIDES; s++) {
         const Grouping *grouping = &sides[s].grouping;
+        OwnerCache owners = {arena, grouping->names, sides[s].ownership};
         for (NodeId node = 0; node < grouping->groups.count; node++) {
             const Shape *shape = &shapes[s][node];
             const Function *function = &grouping->groups.items[node];
             if (sides[s].partner[node] != ID_NONE || !shape->is_anchored ||
-                shape->self < LEAST_COST || sides[s].owners[node] == OWNER_SYSTEM)
+                shape->self < LEAST_COST || function_is_surely_foreign(&owners, function))
                 continue;
             const Key key = {
                 shape->neighbours,

@@ -2,9 +2,11 @@
 
 bool text_is_one_of(Text text, const char *words)
 {
-    for (Text rest = text_of(words); rest.length > 0;)
-        if (text_equal(text, text_take_word(&rest)))
+    for (const char *word = words, *end; *word != '\0'; word = end + (*end == ' ')) {
+        end = word + strcspn(word, " ");
+        if (text_equal(text, text_between(word, end)))
             return true;
+    }
     return false;
 }
 

@@ -88,6 +88,7 @@ static void prepare_column(Table *table, uint32_t index)
         shorten_column(table, index, shorten_paths);
     if (type == COLUMN_NAME && table->style->short_names)
         shorten_column(table, index, shorten_names);
+    const char *plain = NULL; // the last text that needed no change
     for (uint32_t row = 0, rows = table_rows(table); row < rows; row++) {
         Cell *cell = table_cell(table, row, index);
         const char *text = "";
@@ -101,7 +102,8 @@ static void prepare_column(Table *table, uint32_t index)
             text = arena_printf(table->arena, "%c %s", cell->mark, text);
         if (cell->indent > 0)
             text = arena_printf(table->arena, "%*s%s", cell->indent, "", text);
-        cell->text = text_printable(table->arena, text_of(text)).bytes;
+        cell->text = text == plain ? text : text_printable(table->arena, text_of(text)).bytes;
+        plain = cell->text == text ? text : plain;
     }
 }
 

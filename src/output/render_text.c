@@ -28,8 +28,16 @@ static size_t measure(const Sheet *sheet, const Field *field, bool abbreviated)
     if (column->type == COLUMN_BAR)
         return BAR_COLUMNS;
     size_t width = 0;
+    int64_t largest = -1; // written in full, no smaller count is wider
+    const bool is_count =
+        !abbreviated && (column->type == COLUMN_COST || column->type == COLUMN_COUNT);
     for (uint32_t row = 0; row < table_rows(sheet->table); row++) {
         const Cell *cell = table_cell(sheet->table, row, index_of(sheet, field));
+        if (is_count && cell->given && cell->bound == EXACT && cell->number >= 0) {
+            if (cell->number <= largest)
+                continue;
+            largest = cell->number;
+        }
         const size_t columns = column_is_numeric(column)
                                    ? readable_number(column, cell, abbreviated).length
                                    : text_columns(text_of(cell->text));

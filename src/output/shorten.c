@@ -30,6 +30,12 @@ static void collect(Shortener *shortener, const char **strings, uint32_t count)
     shortener->buffer.arena = &shortener->scratch;
     shortener->entry_of = arena_ids(&shortener->scratch, count);
     for (Id i = 0; i < count; i++) {
+        // The rows of a long table have the same few files and objects, and often one after
+        // another.
+        if (i > 0 && strings[i] == strings[i - 1]) {
+            shortener->entry_of[i] = shortener->entry_of[i - 1];
+            continue;
+        }
         Id *entry = id_list_slot(&shortener->scratch, &entry_of_name,
                                  names_add(&distinct, text_of(strings[i])));
         if (*entry == ID_NONE) {

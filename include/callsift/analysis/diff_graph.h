@@ -11,7 +11,6 @@ typedef struct {
     PairedBy how;
     Cost self[SIDES], inclusive[SIDES];
     Cost calls[SIDES]; // by other functions
-    bool is_foreign;   // a library's, on the side that names it
 } DiffVertex;
 
 typedef struct {
@@ -22,6 +21,7 @@ typedef struct {
 typedef struct {
     const CallGraph *sides[SIDES];
     MetricId metric[SIDES];
+    const PairedSide *paired; // by side
     VECTOR(DiffVertex) vertices;
     Id *vertex_of[SIDES]; // by node
     ArcList arcs;

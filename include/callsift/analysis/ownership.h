@@ -11,12 +11,10 @@ typedef struct {
     const Patterns *own, *hide;
 } Ownership;
 
-// Each is more surely foreign than the one before.
 typedef enum {
     OWNER_USER,
     OWNER_UNKNOWN, // it has no source to show, but may be the user's, built without -g
-    OWNER_LIBRARY, // by its file, or by the user's word
-    OWNER_SYSTEM,  // by its object, or by a standard name
+    OWNER_LIBRARY,
 } Owner;
 
 // By group: a whole function, or several that a comparison counts as one.
@@ -38,6 +36,9 @@ typedef struct {
 // For code whose file is certain, as that of a line or an inlined frame is. The name and the object
 // are ID_NONE if they are not known.
 bool code_is_own(OwnerCache *cache, Function code);
+
+// By its object or a standard name, with no guess from its file, so a verdict may rest on it.
+bool function_is_surely_foreign(OwnerCache *cache, const Function *function);
 
 static inline bool file_is_own(OwnerCache *cache, NameId file)
 {

@@ -22,10 +22,10 @@ typedef enum { PAIRED_BY_NAME, PAIRED_AS_VARIANTS, PAIRED_BY_SHAPE } PairedBy;
 // family, and nameless code in one group for each object.
 typedef struct {
     Grouping grouping;
-    NodeId *of_whole;    // by node of the graph that was given: its group here
-    NodeId *partner;     // by group: the other side's group, or ID_NONE
-    uint8_t *how;        // by group: a PairedBy
-    const Owner *owners; // by group
+    NodeId *of_whole; // by node of the graph that was given: its group here
+    NodeId *partner;  // by group: the other side's group, or ID_NONE
+    uint8_t *how;     // by group: a PairedBy
+    Ownership ownership;
 } PairedSide;
 
 static inline void sides_pair(PairedSide sides[SIDES], Pair pair, PairedBy how)

@@ -47,20 +47,26 @@ static void add_cost(Buffer *facts, const char *what, Cost cost, Bound bound, Co
     buffer_add_string(facts, "%)");
 }
 
+static void add_delta(Buffer *facts, const char *what, Cost delta, Bound bound)
+{
+    buffer_add_string(facts, what);
+    buffer_add_string(facts, bound == EXACT ? "" : "about ");
+    buffer_add_string(facts, delta > 0 ? "+" : "");
+    buffer_add_string(facts, number_grouped(delta).text);
+}
+
 static void add_change(Buffer *facts, const Flame *flame, const FrameChange *change)
 {
     const bool by_stack = flame->changes->by_stack;
     buffer_add_string(facts, change->is_new ? "\nNew" : "\nChange");
     buffer_add_string(facts, by_stack ? " on this stack" : "");
     if (by_stack && flame->options->reverse) {
-        buffer_add_item(facts, ": ", delta_describe(facts->arena, change->inclusive, EXACT));
+        add_delta(facts, ": ", change->inclusive, EXACT);
         return;
     }
-    buffer_add_item(facts, ": self ",
-                    delta_describe(facts->arena, change->self, (Bound)change->self_bound));
+    add_delta(facts, ": self ", change->self, (Bound)change->self_bound);
     if (change->inclusive_known)
-        buffer_add_item(facts, ", inclusive ",
-                        delta_describe(facts->arena, change->inclusive, EXACT));
+        add_delta(facts, ", inclusive ", change->inclusive, EXACT);
 }
 
 static const char *list_facts(const Flame *flame, const FlameItem *item, Buffer *facts)
