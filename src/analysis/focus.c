@@ -124,6 +124,14 @@ static bool costs_agree(const Focusing *state, const Cost *a, const Cost *b)
     return true;
 }
 
+static bool costs_fit_in(const Focusing *state, const Cost *part, const Cost *whole)
+{
+    for (MetricId metric = 0; metric < state->certain.width; metric++)
+        if (state->focus->is_wanted[metric] && part[metric] > whole[metric])
+            return false;
+    return true;
+}
+
 static void study_functions(Focusing *state)
 {
     const Focus *focus = state->focus;
@@ -283,7 +291,9 @@ static void settle_under_root(const Focusing *state, NodeId id)
     node->bound = ESTIMATE;
     if (!facts->is_shared && !facts->has_share[SHARE_NONE]) {
         take_inclusive(state, id, cost_row(&state->whole->inclusive, id), whole_bound);
-    } else if (!node->calls_are_unknown && !facts->has_share[SHARE_ALL] && whole_bound == EXACT) {
+    } else if (!node->calls_are_unknown && !facts->has_share[SHARE_ALL] && whole_bound == EXACT &&
+               costs_fit_in(state, self, cost_row(&state->entered, id))) {
+        // Otherwise its row would have an estimated self cost above its inclusive one.
         take_inclusive(state, id, cost_row(&state->entered, id), EXACT);
         node->share_is_estimate =
             facts->makes_calls || !costs_agree(state, self, cost_row(&state->entered, id));

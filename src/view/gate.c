@@ -282,7 +282,8 @@ static bool judge_inclusive(const LimitCheck *check)
         !require_exact(check, pair, limit->function))
         return false;
     // Its whole cost is no stand-in for the part that reaches a leaf.
-    if (check->result->filter->leaf && is_estimate(check, pair, MEASURE_INCLUSIVE))
+    if (check->result->filter->leaf && !is_hidden(check, pair) &&
+        is_estimate(check, pair, MEASURE_INCLUSIVE))
         return fail_on_estimate(check, limit->function);
     if (pair.node[NEW] == ID_NONE) {
         note_objection(check, arena_printf(check->arena,
