@@ -280,7 +280,7 @@ static void settle_under_root(const Focusing *state, NodeId id)
 {
     Facts *facts = &state->facts[id];
     Node *node = &state->graph->nodes[id];
-    const Cost *self = cost_row(&state->graph->self, id);
+    const Cost *self = cost_row(&state->graph->self, id), *entered = cost_row(&state->entered, id);
     const Bound whole_bound = state->whole->nodes[id].bound;
     // A signal handler or a thread adds cost that no call shows.
     if (!facts->is_shared && !costs_agree(state, self, cost_row(&state->certain, id)))
@@ -292,11 +292,11 @@ static void settle_under_root(const Focusing *state, NodeId id)
     if (!facts->is_shared && !facts->has_share[SHARE_NONE]) {
         take_inclusive(state, id, cost_row(&state->whole->inclusive, id), whole_bound);
     } else if (!node->calls_are_unknown && !facts->has_share[SHARE_ALL] && whole_bound == EXACT &&
-               costs_fit_in(state, self, cost_row(&state->entered, id))) {
-        // Otherwise its row would have an estimated self cost above its inclusive one.
-        take_inclusive(state, id, cost_row(&state->entered, id), EXACT);
-        node->share_is_estimate =
-            facts->makes_calls || !costs_agree(state, self, cost_row(&state->entered, id));
+               costs_fit_in(state, self, entered) &&
+               costs_fit_in(state, entered, state->focus->ends.root.inclusive)) {
+        // Otherwise its row would contradict the estimate of its self cost, or the total.
+        take_inclusive(state, id, entered, EXACT);
+        node->share_is_estimate = facts->makes_calls || !costs_agree(state, self, entered);
     }
 }
 

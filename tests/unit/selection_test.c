@@ -264,6 +264,7 @@ static void with_unmarked_cycles(void)
 static void with_calls_that_do_not_add_up(void)
 {
     check_shape(WRONG_CALLS);
+    check_seed(WRONG_CALLS, 6720); // the calls from the root cost more than the root
 }
 
 TESTS(TEST(without_cycles), TEST(with_marked_cycles), TEST(with_unmarked_cycles),
