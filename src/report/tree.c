@@ -183,7 +183,8 @@ static bool tree_report(Report *report, const ShowOptions *options, const Profil
         stacks[s] = view_stacks(report->arena, result, s);
     // Whoever asks for a number of rows wants so many, however thin.
     const bool has_rows = report->common->rows.number > 0;
-    const double percent = percent_or(options->least, has_rows ? 100.0 / THINNEST_COMPARED : 1);
+    const double percent =
+        percent_or(options->least, has_rows ? 100 / (double)THINNEST_COMPARED : 1);
     const Cost total = MAX(stacks[OLD].total, stacks[NEW].total);
     const double least = percent / 100 * (double)total;
     Walk walk = {report, result};
