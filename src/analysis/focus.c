@@ -275,13 +275,23 @@ static void take_inclusive(const Focusing *state, NodeId id, const Cost *costs, 
     state->graph->nodes[id].bound = bound;
 }
 
+// Whether the calls to a node from under the root are all of its share, and contradict neither the
+// estimate of its self cost nor the total.
+static bool calls_give_share(const Focusing *state, NodeId id)
+{
+    const Cost *entered = cost_row(&state->entered, id);
+    return !state->graph->nodes[id].calls_are_unknown && !state->facts[id].has_share[SHARE_ALL] &&
+           state->whole->nodes[id].bound == EXACT &&
+           costs_fit_in(state, cost_row(&state->graph->self, id), entered) &&
+           costs_fit_in(state, entered, state->focus->ends.root.inclusive);
+}
+
 // An estimate draws a recursion too narrow, so a figure that is known replaces it.
 static void settle_under_root(const Focusing *state, NodeId id)
 {
     Facts *facts = &state->facts[id];
     Node *node = &state->graph->nodes[id];
     const Cost *self = cost_row(&state->graph->self, id), *entered = cost_row(&state->entered, id);
-    const Bound whole_bound = state->whole->nodes[id].bound;
     // A signal handler or a thread adds cost that no call shows.
     if (!facts->is_shared && !costs_agree(state, self, cost_row(&state->certain, id)))
         facts->is_shared = node->calls_are_unknown = true;
@@ -290,11 +300,9 @@ static void settle_under_root(const Focusing *state, NodeId id)
     node->share_is_estimate = facts->is_shared;
     node->bound = ESTIMATE;
     if (!facts->is_shared && !facts->has_share[SHARE_NONE]) {
-        take_inclusive(state, id, cost_row(&state->whole->inclusive, id), whole_bound);
-    } else if (!node->calls_are_unknown && !facts->has_share[SHARE_ALL] && whole_bound == EXACT &&
-               costs_fit_in(state, self, entered) &&
-               costs_fit_in(state, entered, state->focus->ends.root.inclusive)) {
-        // Otherwise its row would contradict the estimate of its self cost, or the total.
+        take_inclusive(state, id, cost_row(&state->whole->inclusive, id),
+                       state->whole->nodes[id].bound);
+    } else if (calls_give_share(state, id)) {
         take_inclusive(state, id, entered, EXACT);
         node->share_is_estimate = facts->makes_calls || !costs_agree(state, self, entered);
     }

@@ -242,11 +242,14 @@ static Owner guess_owner(Survey *survey, NodeId node)
     return is_foreign_by_file(survey, node) ? OWNER_LIBRARY : OWNER_USER;
 }
 
+static bool is_standard(OwnerCache *cache, const Function *function)
+{
+    return is_system(cache, function->object) || function_has_standard_name(cache->names, function);
+}
+
 bool function_is_surely_foreign(OwnerCache *cache, const Function *function)
 {
-    return !(find_matches(cache, *function) & MATCHES_OWN) &&
-           (is_system(cache, function->object) ||
-            function_has_standard_name(cache->names, function));
+    return !(find_matches(cache, *function) & MATCHES_OWN) && is_standard(cache, function);
 }
 
 const Owner *functions_find_owners(Arena *arena, const Profile *profile, const Grouping *functions,
@@ -261,8 +264,7 @@ const Owner *functions_find_owners(Arena *arena, const Profile *profile, const G
     Owner *owners = ARENA_NEW(arena, Owner, count);
     for (NodeId node = 0; node < count; node++) {
         const Function *function = &functions->groups.items[node];
-        if (is_system(&survey.cache, function->object) ||
-            function_has_standard_name(functions->names, function))
+        if (is_standard(&survey.cache, function))
             owners[node] = OWNER_LIBRARY;
         else if (function->file > NAME_UNKNOWN)
             note_function(&survey, function);

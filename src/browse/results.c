@@ -73,7 +73,7 @@ void cache_free(ResultCache *cache)
 static unsigned least_keep(const ResultCache *cache)
 {
     const bool is_large = cache->files.size >= cache->options->large_bytes;
-    return KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES | KEEP_PARTS |
+    return KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES | KEEP_PARTS | KEEP_CALLERS |
            (is_large ? 0U : KEEP_LINES);
 }
 

@@ -9,9 +9,10 @@ static const char DEFAULT_THRESHOLD[] = "99";
 
 unsigned classic_needs(const ClassicOptions *options)
 {
+    const unsigned rows = KEEP_FRAGMENTS | KEEP_ASKED_CALLERS;
     if (options->auto_annotate || options->sources.count > 0)
-        return KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES | KEEP_FILE_LINES;
-    return KEEP_FRAGMENTS | (options->inclusive || options->tree != TREE_NONE ? KEEP_CALLS : 0U);
+        return rows | KEEP_CALLS | KEEP_CALL_LINES | KEEP_FILE_LINES;
+    return rows | (options->inclusive || options->tree != TREE_NONE ? KEEP_CALLS : 0U);
 }
 
 static bool set_threshold(const Classic *classic, SortKey *key, Text typed)

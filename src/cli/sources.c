@@ -31,7 +31,8 @@ Source session_source(Session *session, const Settings *settings, int side)
                     .refinement = refinement,
                     .output = settings->output,
                     .adds_to_output = session->command->bit == FOR_MERGE,
-                    .least_keep = session->least_keep};
+                    .least_keep =
+                        session->least_keep | (filter_needs(&common->filter) & KEEP_CALLERS)};
 }
 
 BenchmarkOptions session_benchmark(Session *session, const Settings *settings)

@@ -30,10 +30,18 @@ const char *cost_describe(Arena *arena, Cost cost, Bound bound)
     return arena_printf(arena, "%s%s", bound_words(bound), number_grouped(cost).text);
 }
 
+void delta_add(Buffer *text, Cost delta, Bound bound)
+{
+    buffer_add_string(text, bound == EXACT ? "" : "about ");
+    buffer_add_string(text, delta > 0 ? "+" : "");
+    buffer_add_string(text, number_grouped(delta).text);
+}
+
 const char *delta_describe(Arena *arena, Cost delta, Bound bound)
 {
-    return arena_printf(arena, "%s%s%s", bound == EXACT ? "" : "about ", delta > 0 ? "+" : "",
-                        number_grouped(delta).text);
+    Buffer text = {.arena = arena};
+    delta_add(&text, delta, bound);
+    return buffer_text(&text).bytes;
 }
 
 Figure whole_figure(const Result *result)

@@ -267,4 +267,10 @@ static bool graph_report(Report *report, const ShowOptions *options, const Profi
     return true;
 }
 
-const Viewer GRAPH_VIEWER = {picture_needs, graph_report};
+static unsigned graph_needs(const Report *report, const ShowOptions *options)
+{
+    (void)report, (void)options;
+    return KEEP_CALLS;
+}
+
+const Viewer GRAPH_VIEWER = {graph_needs, graph_report};

@@ -30,7 +30,7 @@ typedef struct {
 
 unsigned merge_needs(bool compact)
 {
-    return compact ? KEEP_CALLS : KEEP_SOURCE | KEEP_INSTRUCTIONS;
+    return KEEP_ASKED_CALLERS | (compact ? KEEP_CALLS : KEEP_SOURCE | KEEP_INSTRUCTIONS);
 }
 
 // Without an id before it, a name such as "(1) a" would be read as having one.

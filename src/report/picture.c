@@ -6,7 +6,7 @@
 unsigned picture_needs(const Report *report, const ShowOptions *options)
 {
     (void)report, (void)options;
-    return KEEP_CALLS;
+    return KEEP_CALLS | KEEP_CALLERS;
 }
 
 const Result *picture_open(const Report *report, const Profile *base, const Profile *profile,

@@ -187,7 +187,7 @@ LeftOvers baselines_left_over(Arena *arena, const BaselineFolder *baselines, con
 // The whole run stays loaded as the old side, while its parts come and go as the new one.
 static bool render_part(const SuiteRun *run, Source source, MergeHeading heading, Writer *out)
 {
-    if (!pair_load_side(run, NEW, source, merge_needs(true)) ||
+    if (!pair_load_side(run, NEW, source, merge_needs(true) | KEEP_CALLERS) ||
         !profile_number_nameless(&run->profiles[NEW], &run->profiles[OLD], run->report->error))
         return false;
     merge_write(out, &run->profiles[NEW], &heading);

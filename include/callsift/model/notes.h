@@ -26,6 +26,7 @@ enum { MERGE_FORMAT = 1 };
 #define NOTE_FOLLOWED "Children: followed"              // Coverage.children
 #define NOTE_LEFT_OUT "Children: left out"
 #define NOTE_UNBROKEN "Counting: never zeroed or paused" // Coverage.is_unbroken
+#define NOTE_CALLERS "Callers in names: "                // Contents.recorded_callers
 #define NOTE_SUITE "Baseline of the suite: "             // the name of its file
 
 // The function that stands for memory whose stack a heap profile does not give. Any function may

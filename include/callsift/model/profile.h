@@ -1,6 +1,6 @@
 // The one model that every reader fills and every command reads: the sum of some profiles.
 //
-// Functions here are as the profile names them, so f, f'2 and f'main are three. Each cost table
+// Functions here are as the profile names them, so f, f'2 and f'main may be three. Each cost table
 // has a row for each entry of the table before it, and a column for each event.
 //
 // Only the readers and symbols/ change a profile. Once it is loaded, everything else takes it as
@@ -34,10 +34,13 @@ typedef enum {
     // Self costs by line, whichever function they are in. KEEP_LINES has more, and takes
     // precedence.
     KEEP_FILE_LINES = 1 << 7,
+    // Callgrind's f'main stays apart from f; or only if the user asked Valgrind for such names.
+    KEEP_CALLERS = 1 << 8,
+    KEEP_ASKED_CALLERS = 1 << 9,
 
     KEEP_ANY_LINES = KEEP_CALL_LINES | KEEP_LINES | KEEP_FILE_LINES,
     KEEP_SOURCE = KEEP_FRAGMENTS | KEEP_CALLS | KEEP_CALL_LINES | KEEP_LINES,
-    KEEP_EVERYTHING = KEEP_SOURCE | KEEP_INSTRUCTIONS | KEEP_PARTS | KEEP_LABELS,
+    KEEP_EVERYTHING = KEEP_SOURCE | KEEP_INSTRUCTIONS | KEEP_PARTS | KEEP_LABELS | KEEP_CALLERS,
 } Keep;
 
 typedef struct {
@@ -190,6 +193,7 @@ typedef struct {
 typedef struct {
     bool has_addresses, has_jumps;
     bool lacks_lines_of_contexts; // of g'f, since only those of f were asked for
+    uint32_t recorded_callers;    // how many names list, if that was `record`'s doing; or else 0
     bool levels_marked;           // nested activations are named f'2
     bool total_is_calculated;     // a part stated none
     Cost sample_period;           // what every sample weighs; 0 if there are none, or PERIODS_VARY

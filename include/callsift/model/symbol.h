@@ -13,6 +13,12 @@ typedef struct {
 
 SymbolParts symbol_split(Text name);
 
+// f'2'main becomes f'2.
+static inline Text symbol_without_callers(Text name)
+{
+    return (Text){name.bytes, name.length - symbol_split(name).context.length};
+}
+
 // The name without a symbol version such as "@@GLIBC_2.34".
 Text symbol_unversioned(Text name);
 

@@ -15,6 +15,7 @@ Cell ratio_cell(const Ratio *ratio, const Cost *costs, Count calls, Bound bound)
 // For sentences: "at most 1,200" and "about +1,200". A change between bounds is only an estimate.
 const char *cost_describe(Arena *arena, Cost cost, Bound bound);
 const char *delta_describe(Arena *arena, Cost delta, Bound bound);
+void delta_add(Buffer *text, Cost delta, Bound bound);
 
 // What shares are of.
 Figure whole_figure(const Result *result);

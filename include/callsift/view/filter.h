@@ -57,7 +57,7 @@ static inline bool filter_leaves_one_end(const Filter *filter)
 // The Keep flags that it needs.
 static inline unsigned filter_needs(const Filter *filter)
 {
-    return filter_hides(filter) || filter_focuses(filter) ? KEEP_CALLS : 0U;
+    return filter_hides(filter) || filter_focuses(filter) ? KEEP_CALLS | KEEP_CALLERS : 0U;
 }
 
 static inline bool filter_is_empty(const Filter *filter)

@@ -1,4 +1,5 @@
 // From the names and ids in tokens to the profile's names.
+#include "callsift/model/symbol.h"
 #include "reader.h"
 
 #include <inttypes.h>
@@ -18,6 +19,14 @@ NameId name_undefined(Reader *reader, Aliases *aliases, uint64_t id)
     return name;
 }
 
+// Most reports have no use for callers, and with them a profile has ten times the functions.
+static bool drops_callers(const Reader *reader)
+{
+    const unsigned keep = reader->profile->keep;
+    return reader->parts.producer == CREATOR_CALLGRIND && !(keep & KEEP_CALLERS) &&
+           (!(keep & KEEP_ASKED_CALLERS) || reader->parts.recorded_callers > 0);
+}
+
 static NameId name_expanded(Reader *reader)
 {
     const Text text = buffer_text(&reader->expansion);
@@ -27,7 +36,8 @@ static NameId name_expanded(Reader *reader)
         loader_fail(reader->loader, "compressed names expand beyond all bounds");
         return ID_NONE;
     }
-    return names_add(&reader->profile->names, text);
+    return names_add(&reader->profile->names,
+                     drops_callers(reader) ? symbol_without_callers(text) : text);
 }
 
 static bool is_fork(Text name)
@@ -47,21 +57,27 @@ static bool is_fork(Text name)
 NameId name_spelled(Reader *reader, Aliases *aliases, const Token *token)
 {
     Names *names = &reader->profile->names;
-    const Text text = token_text(reader->chunk, token);
+    const Text spelled = token_text(reader->chunk, token);
+    const Text text = aliases == reader->functions && drops_callers(reader)
+                          ? symbol_without_callers(spelled)
+                          : spelled;
     reader->parts.forks |= aliases == reader->functions && is_fork(text);
     // Callgrind spells its names again in each part, under the same ids.
     const NameId known = token->flags & HAS_ID ? aliases_find(aliases, token->text.id) : ID_NONE;
     if (known != ID_NONE && text_equal(names_text(names, known), text))
         return known;
-    const bool compound = aliases == reader->functions && token->flags & HAS_ID &&
-                          text.bytes[0] == '(' && reader->parts.producer != CREATOR_CALLSIFT &&
-                          aliases_expand(aliases, names, text, &reader->expansion, MAX_LINE_BYTES);
+    const bool compound =
+        aliases == reader->functions && token->flags & HAS_ID && text.bytes[0] == '(' &&
+        reader->parts.producer != CREATOR_CALLSIFT &&
+        aliases_expand(aliases, names, spelled, &reader->expansion, MAX_LINE_BYTES);
     NameId name;
     if (compound)
         name = name_expanded(reader);
     else if (reader->loader->options->renaming.path && aliases != reader->functions &&
              text_starts_with(text, "/"))
         name = loader_rename(reader->loader, reader->loader->options->renaming.path, text);
+    else if (text.length < spelled.length)
+        name = names_add(names, text);
     else
         name = names_add_hashed(names, text, token->text.hash);
     if (token->flags & HAS_ID && name != ID_NONE)

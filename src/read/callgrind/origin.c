@@ -121,7 +121,8 @@ static bool read_note(Loader *loader, Text note, bool merged, PartNotes *notes)
     } else if (text_take_prefix(&note, NOTE_LOSSY_CALLER)) {
         origin_add_lossy_caller(loader, names_add(&profile->names, note));
     } else {
-        return text_is(note, NOTE_STACKS) || read_note_on_processes(loader, note, notes);
+        return text_is(note, NOTE_STACKS) || text_starts_with(note, NOTE_CALLERS) ||
+               read_note_on_processes(loader, note, notes);
     }
     return true;
 }
@@ -204,6 +205,8 @@ void origin_add_part(const Parts *parts)
     }
     // One dump may lack what another of the same process shows.
     Process *process = processes_current(parts->loader, parts->pid);
+    uint32_t *callers = &profile->contents.recorded_callers;
+    *callers = (uint32_t)MIN(parts->recorded_callers, first ? UINT32_MAX : *callers);
     origin->merged_parts += merged;
     process->is_summed = true;
     parts->loader->processes.is_recording |= notes.dumps_before_forks;

@@ -25,6 +25,7 @@ static void start_part(Parts *parts)
     parts->has_header = parts->has_own_events = parts->begun = parts->closed = false;
     parts->numbered = parts->summary.given = parts->totals.given = false;
     parts->summary_is_last = parts->marks_levels = parts->is_early = false;
+    parts->recorded_callers = 0;
     parts->part = part_numbered(parts->part_count + 1);
     arena_free(&parts->arena);
     parts->descriptions.items = NULL;
@@ -316,6 +317,9 @@ static void read_description(Parts *parts, Text value)
     Text trigger = value;
     if (text_take_prefix(&trigger, "Trigger: "))
         read_trigger(parts, trigger);
+    Text callers = value;
+    if (text_take_prefix(&callers, NOTE_CALLERS))
+        text_take_decimal(&callers, &parts->recorded_callers);
     parts->holds_stacks |=
         parts->producer == CREATOR_CALLSIFT && text_starts_with(value, NOTE_STACKS);
     const Text copy = {text_copy(&parts->arena, value), value.length};

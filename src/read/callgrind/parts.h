@@ -44,6 +44,7 @@ typedef struct {
     StatedTotal summary, totals;
     bool summary_is_last;
     bool marks_levels;
+    uint64_t recorded_callers;
 } Parts;
 
 void parts_open(Parts *parts, Loader *loader);

@@ -50,9 +50,7 @@ static void add_cost(Buffer *facts, const char *what, Cost cost, Bound bound, Co
 static void add_delta(Buffer *facts, const char *what, Cost delta, Bound bound)
 {
     buffer_add_string(facts, what);
-    buffer_add_string(facts, bound == EXACT ? "" : "about ");
-    buffer_add_string(facts, delta > 0 ? "+" : "");
-    buffer_add_string(facts, number_grouped(delta).text);
+    delta_add(facts, delta, bound);
 }
 
 static void add_change(Buffer *facts, const Flame *flame, const FrameChange *change)
