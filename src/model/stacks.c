@@ -14,6 +14,15 @@ FrameId stack_tree_frame(Arena *arena, StackTree *tree, Frame frame)
     return id;
 }
 
+void stack_tree_doubt(Arena *arena, StackTree *tree, FrameId frame, unsigned guesses)
+{
+    if (guesses == 0)
+        return;
+    while (tree->guesses.count <= frame)
+        VECTOR_PUSH(arena, &tree->guesses, 0);
+    tree->guesses.items[frame] |= (uint8_t)guesses;
+}
+
 StackTree stack_tree_map(Arena *arena, const StackTree *tree, const Id *map, const bool *skipped)
 {
     StackTree copy = stack_tree_new(arena, tree->self.width);
@@ -27,6 +36,9 @@ StackTree stack_tree_map(Arena *arena, const StackTree *tree, const Id *map, con
         image[id] = skipped && skipped[item]
                         ? parent
                         : stack_tree_frame(arena, &copy, (Frame){parent, item, 0});
+        const unsigned guesses = stack_tree_guesses(tree, id);
+        if (image[id] != parent)
+            stack_tree_doubt(arena, &copy, image[id], guesses);
 
         const Cost *self = cost_row(&tree->self, id);
         if (costs_are_zero(self, tree->self.width))
@@ -36,6 +48,9 @@ StackTree stack_tree_map(Arena *arena, const StackTree *tree, const Id *map, con
                 ? image[id]
                 : stack_tree_frame(arena, &copy, (Frame){ID_NONE, base_item[id], 0});
         costs_add(cost_row(&copy.self, charged), self, copy.self.width);
+        if (guesses & GUESSED_SELF)
+            stack_tree_doubt(arena, &copy, charged,
+                             image[id] == ID_NONE ? GUESSED_WIDTH | GUESSED_SELF : GUESSED_SELF);
     }
     arena_release(arena, image);
     arena_release(arena, base_item);

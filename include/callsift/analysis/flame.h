@@ -6,11 +6,10 @@
 #include "callsift/analysis/call_graph.h"
 
 typedef enum {
-    STACKS_RECORDED,       // the profile holds them
-    STACKS_FROM_CONTEXTS,  // its names list all their callers, so these are exact too
-    STACKS_SHORT_CONTEXTS, // its names list too few callers, and the rest is estimated
-    STACKS_FROM_CALLS,     // estimated
-    STACKS_FLAT,           // it has no calls: each function stands alone
+    STACKS_RECORDED,  // the profile holds them
+    STACKS_DEDUCED,   // its calls allow no others, as when its names list all their callers
+    STACKS_ESTIMATED, // in part; the tree says which
+    STACKS_FLAT,      // it has no calls: each function stands alone
 } StackSource;
 
 typedef struct {
@@ -20,7 +19,7 @@ typedef struct {
 
 static inline bool stack_source_is_exact(StackSource source)
 {
-    return source == STACKS_RECORDED || source == STACKS_FROM_CONTEXTS;
+    return source == STACKS_RECORDED || source == STACKS_DEDUCED;
 }
 
 // A function with its clones, at which stacks are cut.

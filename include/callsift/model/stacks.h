@@ -14,13 +14,24 @@ typedef struct {
     uint64_t line;  // where in the item the stack goes on or ends; 0 if unknown
 } Frame;
 
+typedef enum { GUESSED_WIDTH = 1 << 0, GUESSED_SELF = 1 << 1 } Guess;
+
 typedef struct {
     KEY_TABLE(Frame) frames;
     CostTable self;
+    VECTOR(uint8_t) guesses; // by frame, up to the last that has any
 } StackTree;
 
 StackTree stack_tree_new(Arena *arena, uint32_t width);
 FrameId stack_tree_frame(Arena *arena, StackTree *tree, Frame frame);
+
+static inline unsigned stack_tree_guesses(const StackTree *tree, FrameId frame)
+{
+    return frame < tree->guesses.count ? tree->guesses.items[frame] : 0;
+}
+
+// Adds to a frame's guesses.
+void stack_tree_doubt(Arena *arena, StackTree *tree, FrameId frame, unsigned guesses);
 
 // A copy without lines in which each item is replaced by map[item], and equal stacks are one.
 // Where skipped[map[item]], the frame is left out and its parent takes its cost; a stack of

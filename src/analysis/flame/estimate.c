@@ -7,13 +7,15 @@
 // The number of stacks can double with every row, and most are too thin to draw. Dropping those
 // would lose most of a large program, so their cost is gathered on fewer stacks that end in the
 // same call.
+//
+// Not all of it is a guess. If every call to a vertex comes from one frame, all of its calls are on
+// that stack, with the costs that were recorded. Above, a;c is exactly 100 wide, but not a;c;d.
 #include "flow.h"
 
 #include <stdlib.h>
 
 enum {
-    THIN = 5000,        // a frame under this part of the total joins others of the same call
-    VERY_THIN = 100000, // a call under this part joins the widest call of the same function
+    THIN = 5000, // a frame under this part of the total joins others of the same call
     SPARE_FRAMES = 1 << 16,
     COARSER = 4,
     PHASES = 1 << 16,
@@ -29,6 +31,7 @@ typedef struct {
 typedef struct {
     uint32_t first, count;
     Cost width;
+    bool is_split; // it is on several stacks, or may be
 } Span;
 
 typedef struct {
@@ -41,32 +44,14 @@ typedef struct {
     VECTOR(Share) shares;
     Span *spans;
     Cost thin, phase;
+    bool *is_whole; // by vertex: its width, on all its stacks together, is exact
+    IdList splits;  // the frames of which it is a guess what they call
+    bool is_exact;
 } Estimate;
 
 static Link *link_into(const Flow *flow, Id vertex, uint32_t index)
 {
     return &flow->links.items[buckets_at(&flow->incoming, vertex)[index]];
-}
-
-// Gives the shares of very thin calls to the widest, which saves a quarter of a large program's
-// stacks. Only if they are thin together too: otherwise their cost would show on the wrong caller.
-static void join_thin_calls(Cost *amounts, uint32_t count, Cost total)
-{
-    const Cost least = total / VERY_THIN;
-    uint32_t widest = 0;
-    Cost together = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        if (amounts[i] > amounts[widest])
-            widest = i;
-        if (amounts[i] < least)
-            together += amounts[i];
-    }
-    for (uint32_t i = 0; i < count && together < total / THIN; i++) {
-        if (amounts[i] < least && i != widest) {
-            amounts[widest] += amounts[i];
-            amounts[i] = 0;
-        }
-    }
 }
 
 // Replaces the costs of the calls to a vertex, and its uncalled cost, by their shares of `width`.
@@ -89,10 +74,23 @@ static void share_among_callers(Estimate *estimate, Id vertex, Cost width)
     weights[callers] = is_called ? *uncalled : 1;
 
     cost_apportion(width, weights, callers + 1);
-    join_thin_calls(weights, callers + 1, estimate->total);
     for (uint32_t i = 0; i < callers; i++)
         link_into(flow, vertex, i)->cost = weights[i];
     *uncalled = weights[callers];
+}
+
+// A call's width is exact if that is what it cost, or if it has all of an exact one.
+static void judge_calls(const Estimate *estimate, Id vertex, Cost uncalled)
+{
+    const Flow *flow = estimate->flow;
+    uint32_t ways_in = uncalled > 0;
+    for (uint32_t i = 0; i < buckets_size(&flow->incoming, vertex); i++)
+        ways_in += !link_into(flow, vertex, i)->is_void;
+    for (uint32_t i = 0; i < buckets_size(&flow->incoming, vertex); i++) {
+        Link *link = link_into(flow, vertex, i);
+        link->is_exact = !link->dropped && (link->cost == link->recorded ||
+                                            (ways_in == 1 && estimate->is_whole[vertex]));
+    }
 }
 
 // Afterwards the flow is in balance: what enters each vertex is its self cost plus what leaves it.
@@ -101,12 +99,16 @@ static void settle_links(Estimate *estimate)
     const Flow *flow = estimate->flow;
     for (Id i = flow->order.count; i-- > 0;) {
         const Id vertex = flow->order.items[i];
+        const Cost uncalled = flow->vertices.items[vertex].uncalled;
         Cost width = flow->vertices.items[vertex].self;
+        estimate->is_whole[vertex] = !flow->vertices.items[vertex].self_is_guess;
         for (uint32_t k = 0; k < buckets_size(&flow->outgoing, vertex); k++) {
             const Link *link = &flow->links.items[buckets_at(&flow->outgoing, vertex)[k]];
             width += link->dropped ? 0 : link->cost;
+            estimate->is_whole[vertex] &= link->is_void || link->is_exact;
         }
         share_among_callers(estimate, vertex, width);
+        judge_calls(estimate, vertex, uncalled);
     }
 }
 
@@ -202,6 +204,86 @@ static Span close_span(Estimate *estimate, uint32_t first, Cost self)
     return span;
 }
 
+static void doubt_shares(Estimate *estimate, uint32_t first, unsigned guesses)
+{
+    estimate->is_exact = false;
+    for (uint32_t i = first; i < estimate->shares.count; i++)
+        stack_tree_doubt(estimate->arena, &estimate->tree, estimate->shares.items[i].frame,
+                         guesses);
+}
+
+static bool makes_calls(const Flow *flow, Id vertex)
+{
+    for (uint32_t i = 0; i < buckets_size(&flow->outgoing, vertex); i++)
+        if (!flow->links.items[buckets_at(&flow->outgoing, vertex)[i]].is_void)
+            return true;
+    return false;
+}
+
+// For the vertex whose shares came last.
+static void judge_span(Estimate *estimate, Id id, Span *span)
+{
+    const Flow *flow = estimate->flow;
+    const Vertex *vertex = &flow->vertices.items[id];
+    for (uint32_t i = 1; i < span->count; i++)
+        span->is_split |= share_at(estimate, *span, i).frame != share_at(estimate, *span, 0).frame;
+    if (vertex->self_is_guess)
+        doubt_shares(estimate, span->first, GUESSED_SELF);
+    if (!span->is_split || !makes_calls(flow, id))
+        return;
+    doubt_shares(estimate, span->first, vertex->self > 0 ? GUESSED_SELF : 0);
+    for (uint32_t i = 0; i < span->count; i++)
+        VECTOR_PUSH(flow->arena, &estimate->splits, share_at(estimate, *span, i).frame);
+}
+
+// False if it took too many frames.
+static bool place_vertex(Estimate *estimate, Id id, size_t budget)
+{
+    const Flow *flow = estimate->flow;
+    const Vertex *vertex = &flow->vertices.items[id];
+    const uint32_t first = estimate->shares.count;
+    bool is_split = false, is_doubtful = false;
+    add_share(estimate, ID_NONE, vertex->node, vertex->uncalled);
+    if (vertex->uncalled > 0 && vertex->uncalled != vertex->known_base)
+        is_doubtful = !estimate->is_whole[id];
+    for (uint32_t k = 0; k < buckets_size(&flow->incoming, id); k++) {
+        const Link *link = link_into(flow, id, k);
+        if (link->is_void)
+            continue;
+        const Span caller =
+            estimate->spans[flow->arcs.items[buckets_at(&flow->incoming, id)[k]].from];
+        if (link->cost > 0)
+            place_call(estimate, caller, vertex->node, link->cost);
+        is_split |= link->dropped || caller.is_split || link->cost == 0;
+        is_doubtful |= !link->is_exact;
+        if (estimate->shares.count > budget)
+            return false;
+    }
+    if (is_doubtful)
+        doubt_shares(estimate, first,
+                     makes_calls(flow, id) ? GUESSED_WIDTH : GUESSED_WIDTH | GUESSED_SELF);
+    estimate->spans[id] = close_span(estimate, first, vertex->self);
+    estimate->spans[id].is_split = is_split;
+    judge_span(estimate, id, &estimate->spans[id]);
+    return true;
+}
+
+// All that stands on a guess is one too.
+static void spread_doubt(Estimate *estimate)
+{
+    StackTree *tree = &estimate->tree;
+    bool *is_split = ARENA_NEW(estimate->flow->arena, bool, tree->frames.count);
+    for (Id i = 0; i < estimate->splits.count; i++)
+        is_split[estimate->splits.items[i]] = true;
+    for (FrameId id = 0; id < tree->frames.count; id++) {
+        const FrameId parent = tree->frames.items[id].parent;
+        if (parent != ID_NONE && is_split[parent]) {
+            is_split[id] = true;
+            stack_tree_doubt(estimate->arena, tree, id, GUESSED_WIDTH | GUESSED_SELF);
+        }
+    }
+}
+
 // False if it took too many frames. Once every share is thin, each call takes one, which fits.
 static bool place_all(Estimate *estimate)
 {
@@ -209,35 +291,28 @@ static bool place_all(Estimate *estimate)
     const size_t budget = (size_t)flow->links.count + flow->vertices.count + SPARE_FRAMES;
     estimate->tree = stack_tree_new(estimate->arena, 1);
     hash_index_grow(estimate->arena, &estimate->tree.frames.index, 2 * flow->order.count);
-    estimate->shares.count = 0;
-    for (Id i = 0; i < flow->order.count; i++) {
-        const Id id = flow->order.items[i];
-        const Vertex *vertex = &flow->vertices.items[id];
-        const uint32_t first = estimate->shares.count;
-        add_share(estimate, ID_NONE, vertex->node, vertex->uncalled);
-        for (uint32_t k = 0; k < buckets_size(&flow->incoming, id); k++) {
-            const Id link = buckets_at(&flow->incoming, id)[k];
-            if (flow->links.items[link].cost > 0)
-                place_call(estimate, estimate->spans[flow->arcs.items[link].from], vertex->node,
-                           flow->links.items[link].cost);
-            if (estimate->shares.count > budget)
-                return false;
-        }
-        estimate->spans[id] = close_span(estimate, first, vertex->self);
-    }
+    estimate->shares.count = estimate->splits.count = 0;
+    estimate->is_exact = true;
+    for (Id i = 0; i < flow->order.count; i++)
+        if (!flow->vertices.items[flow->order.items[i]].is_idle &&
+            !place_vertex(estimate, flow->order.items[i], budget))
+            return false;
     return true;
 }
 
-StackTree flow_stacks(Arena *arena, Flow *flow)
+bool flow_stacks(Arena *arena, Flow *flow, StackTree *tree)
 {
     Estimate estimate = {flow, .weights = ARENA_NEW(flow->arena, Cost, flow->links.count + 1),
                          .arena = arena,
-                         .spans = ARENA_NEW(flow->arena, Span, flow->vertices.count)};
+                         .spans = ARENA_NEW(flow->arena, Span, flow->vertices.count),
+                         .is_whole = ARENA_NEW(flow->arena, bool, flow->vertices.count)};
     for (Id i = 0; i < flow->order.count; i++)
         estimate.total += flow->vertices.items[flow->order.items[i]].self;
     settle_links(&estimate);
     estimate.thin = MAX(estimate.total / THIN, 1);
     while (!place_all(&estimate))
         estimate.thin = MIN(estimate.thin, COST_MAX / COARSER) * COARSER;
-    return estimate.tree;
+    spread_doubt(&estimate);
+    *tree = estimate.tree;
+    return estimate.is_exact;
 }

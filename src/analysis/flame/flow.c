@@ -7,7 +7,7 @@ enum { KEY_MASK = (1 << 24) - 1 };
 typedef struct {
     Id from, to;
     Cost cost;
-    bool nested;
+    bool nested, is_guess;
 } DraftCall;
 
 // A flow in the order of the profile's records.
@@ -33,12 +33,14 @@ static void draft_from_functions(Draft *draft, const CallGraph *graph, MetricId 
     draft->vertex_count = graph->count;
     for (NodeId node = 0; node < graph->count; node++)
         draft->vertices[node] =
-            (Vertex){node, .outermost = true, .self = cost_row(&graph->self, node)[metric]};
+            (Vertex){node, true, .self_is_guess = graph->nodes[node].self_is_estimate,
+                     cost_row(&graph->self, node)[metric]};
     for (Id id = 0; id < graph->edges.count; id++) {
         const Edge edge = graph->edges.items[id];
         add_call(draft,
                  (DraftCall){edge.caller, edge.callee, cost_row(&graph->edge_costs, id)[metric],
-                             edge.recursive && graph->nodes[edge.callee].by_levels});
+                             edge.recursive && graph->nodes[edge.callee].by_levels,
+                             call_graph_edge_bound(graph, id) != EXACT});
     }
 }
 
@@ -88,16 +90,21 @@ static void draft_from_contexts(Draft *draft, const CallGraph *graph, MetricId m
 {
     const FunctionCosts *functions = graph->costs;
     const Id *vertex_of = add_contexts(draft, graph->profile, &graph->grouping);
-    for (FunctionId id = 0; id < functions->self.rows; id++)
-        if (vertex_of[id] != ID_NONE)
-            draft->vertices[vertex_of[id]].self += cost_row(&functions->self, id)[metric];
+    for (FunctionId id = 0; id < functions->self.rows; id++) {
+        if (vertex_of[id] == ID_NONE)
+            continue;
+        Vertex *vertex = &draft->vertices[vertex_of[id]];
+        vertex->self += cost_row(&functions->self, id)[metric];
+        vertex->self_is_guess |= functions->estimated && functions->estimated_self[id];
+    }
     for (Id id = 0; id < functions->calls.count; id++) {
         const Arc call = functions->calls.items[id];
         const bool is_nested = !graph->grouping.has_contexts && graph->grouping.nested[call.to] &&
                                !(profile_marks(graph->profile, call.to) & MARK_INLINED) &&
                                graph->nodes[graph->grouping.group_of[call.to]].by_levels;
         add_call(draft, (DraftCall){vertex_of[call.from], vertex_of[call.to],
-                                    cost_row(&functions->call_costs, id)[metric], is_nested});
+                                    cost_row(&functions->call_costs, id)[metric], is_nested,
+                                    functions->estimated_calls && functions->estimated_calls[id]});
     }
 }
 
@@ -163,14 +170,14 @@ static void take_links(Flow *flow, Draft *draft, const Id *places)
     const DraftCall *last = NULL;
     for (Id i = 0; i < draft->calls.count; i++) {
         const DraftCall *call = &draft->calls.items[order[i]];
-        if (last && last->from == call->from && last->to == call->to &&
-            last->nested == call->nested) {
-            Link *link = &VECTOR_LAST(&flow->links);
-            link->cost = cost_saturated_sum(link->cost, call->cost);
-        } else {
+        if (!last || last->from != call->from || last->to != call->to ||
+            last->nested != call->nested) {
             VECTOR_PUSH(flow->arena, &flow->arcs, (Arc){places[call->from], places[call->to]});
-            VECTOR_PUSH(flow->arena, &flow->links, (Link){call->cost, call->nested});
+            VECTOR_PUSH(flow->arena, &flow->links, (Link){.nested = call->nested});
         }
+        Link *link = &VECTOR_LAST(&flow->links);
+        link->cost = cost_saturated_sum(link->cost, call->cost);
+        link->recorded = call->is_guess || link->recorded == COST_ABSENT ? COST_ABSENT : link->cost;
         last = call;
     }
     flow->outgoing = BUCKETS_BY(flow->arena, &flow->arcs, from, flow->vertices.count);
@@ -192,7 +199,7 @@ static void balance(Flow *flow, const CallGraph *graph, MetricId metric)
         Vertex *vertex = &flow->vertices.items[id];
         const Cost spent = cost_saturated_sum(vertex->self, calls_out[id]);
         vertex->inclusive = MIN(spent, cost_row(&graph->inclusive, vertex->node)[metric]);
-        vertex->uncalled = MAX(spent - calls_in[id], 0);
+        vertex->known_base = vertex->uncalled = MAX(spent - calls_in[id], 0);
     }
 }
 

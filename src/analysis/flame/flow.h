@@ -15,18 +15,24 @@
 typedef struct {
     NodeId node;
     bool outermost; // some of its activations are not inside another of the same function
+    bool is_idle;   // it has no way to the leaf
+    bool self_is_guess;
     Cost self;
-    Cost elsewhere; // the self cost that is taken to lie outside the root
-    Cost inclusive; // an upper bound on a cycle
-    Cost uncalled;  // the part of that which no call explains, as in a signal handler
+    Cost elsewhere;  // the self cost that is taken to lie outside the root
+    Cost inclusive;  // an upper bound on a cycle
+    Cost uncalled;   // the part of that which no call explains, as in a signal handler
+    Cost known_base; // how wide it is known to be at the base of the stacks; or 0
 } Vertex;
 
 // All calls from one vertex to another.
 typedef struct {
     Cost cost;
+    Cost recorded; // what `cost` was at first; or COST_ABSENT if that says nothing of its width
     bool nested;   // the callee was running already, so other links count this cost too
     bool in_cycle; // the callee can call the caller
     bool dropped;
+    bool is_void;  // it is dropped, and is known to have no part in the stacks
+    bool is_exact; // set once it has its final cost
 } Link;
 
 typedef struct {
@@ -38,7 +44,6 @@ typedef struct {
     Cycles cycles;
 
     IdList order; // the vertices that were reached, callers first
-    bool is_tree; // each of them has one way in, and no link was dropped
 } Flow;
 
 // Vertices and links are in an order that follows from their costs and names alone, so that no
@@ -52,7 +57,8 @@ void flow_untangle(Flow *flow, const Ends *ends);
 // Changes the costs of the calls within the cycles of an untangled flow.
 void flow_fit_cycles(Flow *flow);
 
-// Lays out the stacks of an untangled flow. This changes its costs.
-StackTree flow_stacks(Arena *arena, Flow *flow);
+// Lays out the stacks of an untangled flow, with its guesses marked. This changes its costs.
+// Returns whether it needed no guess.
+bool flow_stacks(Arena *arena, Flow *flow, StackTree *tree);
 
 #endif

@@ -41,8 +41,10 @@ static void fit_to_root(Flow *flow, Cost inclusive, const bool *root)
         room += weights[i];
     }
     cost_apportion(MAX(MIN(missing, room), -room), weights, order->count);
-    for (Id i = 0; i < order->count; i++)
+    for (Id i = 0; i < order->count; i++) {
         vertices[order->items[i]].self += weights[i];
+        vertices[order->items[i]].self_is_guess |= weights[i] != 0;
+    }
 }
 
 // Drops the calls that the leaf makes, and those of what only it calls. Returns by vertex what the
@@ -52,8 +54,9 @@ static Cost *drop_calls_past_leaf(Flow *flow, const bool *leaf)
     Cost *arriving = ARENA_NEW(flow->arena, Cost, flow->vertices.count);
     for (Id i = 0; i < flow->order.count; i++) {
         const Id id = flow->order.items[i];
+        const Vertex *vertex = &flow->vertices.items[id];
         bool is_start = true;
-        arriving[id] = flow->vertices.items[id].uncalled;
+        arriving[id] = vertex->uncalled;
         for (uint32_t k = 0; k < buckets_size(&flow->incoming, id); k++) {
             const Id index = buckets_at(&flow->incoming, id)[k];
             const Id caller = flow->arcs.items[index].from;
@@ -64,9 +67,36 @@ static Cost *drop_calls_past_leaf(Flow *flow, const bool *leaf)
                 arriving[id] = cost_saturated_sum(arriving[id], MAX(link->cost, 1));
         }
         if (is_start)
-            arriving[id] = MAX(flow->vertices.items[id].inclusive, 1);
+            arriving[id] = MAX(vertex->inclusive, 1);
     }
     return arriving;
+}
+
+// What a call cost says how wide it is only if it goes to the leaf. One that the leaf makes, or
+// that has no way to it, has no width at all.
+static void forget_costs_beside_leaf(Flow *flow, const bool *leaf)
+{
+    const uint32_t count = flow->vertices.count;
+    Vertex *vertices = flow->vertices.items;
+    bool *leads = ARENA_NEW(flow->arena, bool, count);
+    ArcList arcs = {0};
+    for (Id id = 0; id < flow->arcs.count; id++)
+        if (!leaf[vertices[flow->arcs.items[id].from].node])
+            VECTOR_PUSH(flow->arena, &arcs, flow->arcs.items[id]);
+    for (Id id = 0; id < count; id++)
+        leads[id] = leaf[vertices[id].node] && vertices[id].outermost;
+    arcs_spread(flow->arena, count, &arcs, AGAINST_ARCS, leads);
+    for (Id id = 0; id < count; id++) {
+        vertices[id].is_idle = !leads[id];
+        vertices[id].known_base = leaf[vertices[id].node] ? vertices[id].known_base : 0;
+    }
+    for (Id id = 0; id < flow->links.count; id++) {
+        const Arc arc = flow->arcs.items[id];
+        Link *link = &flow->links.items[id];
+        if (!leaf[vertices[arc.to].node])
+            link->recorded = COST_ABSENT;
+        link->is_void |= !leads[arc.to] || leaf[vertices[arc.from].node];
+    }
 }
 
 // Leaves only the leaf's cost in the flow. Laying out the stacks then shares it among its callers.
@@ -85,8 +115,11 @@ static void cut_at_leaf(Flow *flow, const Ends *ends, MetricId metric)
         total = MIN(total, arrived);
     if (arrived > 0)
         cost_apportion(total, weights, flow->vertices.count);
-    for (Id id = 0; id < flow->vertices.count; id++)
+    for (Id id = 0; id < flow->vertices.count; id++) {
         flow->vertices.items[id].self = weights[id];
+        flow->vertices.items[id].self_is_guess = weights[id] > 0 && total != arrived;
+    }
+    forget_costs_beside_leaf(flow, ends->leaf.nodes);
 }
 
 FlameStacks flame_stacks(Arena *arena, const CallGraph *graph, MetricId metric, const Ends *ends)
@@ -99,16 +132,22 @@ FlameStacks flame_stacks(Arena *arena, const CallGraph *graph, MetricId metric, 
     const End *root = &ends->root;
     Flow flow = flow_build(&scratch, graph, metric);
     flow_untangle(&flow, ends);
-    if (root->nodes && root->bound == EXACT && !flow.is_tree)
+    if (root->nodes && root->bound == EXACT)
         fit_to_root(&flow, root->inclusive[metric], root->nodes);
     flow_fit_cycles(&flow);
     if (ends->leaf.nodes)
         cut_at_leaf(&flow, ends, metric);
-    FlameStacks stacks = {flow_stacks(arena, &flow), STACKS_FROM_CALLS};
-    if (graph->grouping.has_contexts)
-        stacks.source = flow.is_tree ? STACKS_FROM_CONTEXTS : STACKS_SHORT_CONTEXTS;
-    else if (profile->calls.count == 0)
+    FlameStacks stacks = {.source = STACKS_DEDUCED};
+    const bool is_exact = flow_stacks(arena, &flow, &stacks.tree);
+    const bool calls_lack_cost = call_graph_metric(graph, metric)->self_only ||
+                                 profile->lossy_callers.count > 0 || profile->traits.lacks_calls;
+    if (profile->calls.count == 0 && !graph->grouping.has_contexts) {
         stacks.source = STACKS_FLAT;
+    } else if (!is_exact || calls_lack_cost) {
+        stacks.source = STACKS_ESTIMATED;
+        for (FrameId id = 0; id < stacks.tree.frames.count && calls_lack_cost; id++)
+            stack_tree_doubt(arena, &stacks.tree, id, GUESSED_WIDTH | GUESSED_SELF);
+    }
     arena_free(&scratch);
     return stacks;
 }

@@ -115,9 +115,10 @@ static void drop_needless_links(const Untangling *state)
     for (Id id = 0; id < flow->links.count; id++) {
         const Arc arc = flow->arcs.items[id];
         Link *link = &flow->links.items[id];
+        const bool enters_root = state->root && state->starts[arc.to];
         link->dropped = !state->reached[arc.from] || !state->reached[arc.to] ||
-                        (link->nested && reached_plainly[arc.to]) ||
-                        (state->root && state->starts[arc.to]);
+                        (link->nested && reached_plainly[arc.to]) || enters_root;
+        link->is_void = enters_root && !state->reached[arc.from];
         if (!link->dropped)
             state->expected[arc.to] += (double)link->cost;
     }
@@ -160,19 +161,6 @@ static void place_all(Untangling *state)
     }
 }
 
-static bool is_tree(const Untangling *state)
-{
-    const Flow *flow = state->flow;
-    for (Id id = 0; id < flow->links.count; id++) {
-        const Arc arc = flow->arcs.items[id];
-        if (state->reached[arc.from] &&
-            (flow->links.items[id].dropped || buckets_size(&flow->incoming, arc.to) > 1 ||
-             flow->vertices.items[arc.to].uncalled > 0))
-            return false;
-    }
-    return true;
-}
-
 // Keeps of a vertex, and of the calls that it makes, the part that its callers have passed down.
 static void scale_to_callers(const Flow *flow, Id id)
 {
@@ -210,11 +198,13 @@ void flow_untangle(Flow *flow, const Ends *ends)
     find_starts(&state);
     drop_needless_links(&state);
     place_all(&state);
-    flow->is_tree = is_tree(&state);
     for (Id i = 0; i < flow->order.count && root; i++) {
         const Id id = flow->order.items[i];
-        flow->vertices.items[id].uncalled = 0;
+        Vertex *vertex = &flow->vertices.items[id];
         if (!state.starts[id])
             scale_to_callers(flow, id);
+        vertex->self_is_guess |= !state.starts[id] && vertex->uncalled > 0;
+        vertex->uncalled = 0;
+        vertex->known_base = state.starts[id] && ends->root.bound == EXACT ? vertex->inclusive : 0;
     }
 }

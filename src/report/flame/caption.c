@@ -7,16 +7,12 @@ enum { ROOT_COLUMNS = 80, CAUSE_COLUMNS = 40, MOST_CAUSES = 3 };
 
 static const char *const SOURCE_NOTES[] = {
     [STACKS_RECORDED] = "Exact: the profile holds these stacks.",
-    [STACKS_FROM_CONTEXTS] =
-        "Exact: the profile names the callers of every function. Direct recursion is one frame.",
-    [STACKS_SHORT_CONTEXTS] =
-        "Stacks are partly estimated: the profile names too few callers to "
-        "tell them all apart. A larger --separate-callers=N gives exact ones.",
-    [STACKS_FROM_CALLS] = "Stacks are estimated from calls; functions inside a recursion may look "
-                          "too narrow. For exact ones, "
-                          "record with valgrind --tool=callgrind --separate-callers=100.",
-    [STACKS_FLAT] = "The profile has no calls, so each function stands alone. For stacks, record "
-                    "with valgrind --tool=callgrind --separate-callers=100.",
+    [STACKS_DEDUCED] =
+        "Exact: the profile allows only these stacks. Direct recursion is one frame.",
+    [STACKS_ESTIMATED] = "Stacks are partly estimated: ~ marks a frame whose width is a guess. "
+                         "callsift record --stacks gives exact ones.",
+    [STACKS_FLAT] = "The profile has no calls, so each function stands alone. For stacks, use "
+                    "callsift record.",
 };
 
 static const char *describe_total(const Flame *flame, const char *unit)
@@ -98,7 +94,7 @@ void flame_caption(const Flame *flame, FlameChart *chart, Cost widest_left_out, 
     StringList *notes = &chart->notes;
     chart->title = picture_title(profile);
     chart->unit = call_graph_metric(flame->graph, flame->metric)->name;
-    chart->estimated = source == STACKS_FROM_CALLS || source == STACKS_SHORT_CONTEXTS;
+    chart->estimated = source == STACKS_ESTIMATED;
     chart->incomplete = widest_left_out > 0 || cut_off || flame->options->reverse;
 
     VECTOR_PUSH(arena, notes, describe_total(flame, chart->unit));
