@@ -142,6 +142,13 @@ Id call_graph_find_edge(const CallGraph *graph, Edge edge)
     return OWNED_TABLE_FIND(&graph->edges, edge.caller, &edge);
 }
 
+Bound call_graph_count_bound(const CallGraph *graph, Id edge)
+{
+    const CallGraph *whole = call_graph_unfocused(graph);
+    const Id id = call_graph_find_edge(whole, graph->edges.items[edge]);
+    return id < whole->edge_estimates.count && whole->edge_estimates.items[id] ? ESTIMATE : EXACT;
+}
+
 Id call_graph_edge_of(const CallGraph *graph, Arc call)
 {
     const Grouping *grouping = &graph->grouping;

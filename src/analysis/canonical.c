@@ -136,6 +136,18 @@ Text canonical_name(Text name, Buffer *buffer, NameTraits *traits)
     return buffer_text(buffer);
 }
 
+Text name_without_inlined(Text name)
+{
+    name.length -= text_ends_with(name, INLINED_SUFFIX) ? strlen(INLINED_SUFFIX) : 0;
+    return name;
+}
+
+Text name_last_word(Text name)
+{
+    const QualifiedName parts = qualified_parse(name);
+    return parts.scopes[parts.count - 1].word;
+}
+
 bool name_is_rust(Text name, Text file)
 {
     return text_ends_with(file, ".rs") || (text_is(file, "???") && text_find(name, "::") &&

@@ -1,7 +1,9 @@
 // The first of these that applies decides whose a piece of code is:
 //
 // 1. Its name, file or object matches a pattern of the user's: `own` goes before `hide`.
-// 2. Its object is the system's.
+// 2. There are patterns for `only`. It is the user's if its name or file matches one, and foreign
+//    unless its object does: the templates in an extension's object are still a library's.
+//    Without such patterns, its object is the system's.
 // 3. Its file is certain, and is the user's or not.
 // 4. Its name is one of a standard library.
 // 5. Its file is the user's.
@@ -37,24 +39,33 @@ static const char ZIG_MODULES[] =
     "mem Allocator heap array_list hash_map array_hash_map multi_array_list fmt start Thread "
     "arena_allocator debug_allocator general_purpose_allocator";
 
-enum { MATCHES_OWN = 1, MATCHES_HIDE = 2 };
+enum { MATCHES_OWN = 1, MATCHES_HIDE = 2, MATCHES_ONLY = 4 };
 
-static unsigned find_matches(OwnerCache *cache, Function code)
+static unsigned matches_of(OwnerCache *cache, NameId name)
 {
-    const Patterns *own = cache->ownership.own, *hide = cache->ownership.hide;
-    const NameId fields[] = {code.name, code.file, code.object};
-    unsigned all = 0;
-    for (size_t i = 0; i < COUNT_OF(fields); i++) {
-        if (fields[i] == ID_NONE)
-            continue;
-        Id *matches = id_list_slot(cache->arena, &cache->matches, fields[i]);
-        const char *text = names_string(cache->names, fields[i]);
-        if (*matches == ID_NONE)
-            *matches = (own && patterns_match(own, text) ? MATCHES_OWN : 0U) |
-                       (hide && patterns_match(hide, text) ? MATCHES_HIDE : 0U);
-        all |= *matches;
-    }
-    return all;
+    const Ownership *patterns = &cache->ownership;
+    if (name == ID_NONE)
+        return 0;
+    Id *matches = id_list_slot(cache->arena, &cache->matches, name);
+    const char *text = names_string(cache->names, name);
+    if (*matches == ID_NONE)
+        *matches = (patterns->own && patterns_match(patterns->own, text) ? MATCHES_OWN : 0U) |
+                   (patterns->hide && patterns_match(patterns->hide, text) ? MATCHES_HIDE : 0U) |
+                   (patterns->only && patterns_match(patterns->only, text) ? MATCHES_ONLY : 0U);
+    return *matches;
+}
+
+// OWNER_UNKNOWN if the user's patterns leave it open.
+static Owner owner_by_patterns(OwnerCache *cache, Function code)
+{
+    const unsigned own = matches_of(cache, code.name) | matches_of(cache, code.file),
+                   all = own | matches_of(cache, code.object);
+    if (all & (MATCHES_OWN | MATCHES_HIDE))
+        return all & MATCHES_OWN ? OWNER_USER : OWNER_LIBRARY;
+    if (own & MATCHES_ONLY)
+        return OWNER_USER;
+    const Patterns *only = cache->ownership.only;
+    return only && only->count > 0 && !(all & MATCHES_ONLY) ? OWNER_LIBRARY : OWNER_UNKNOWN;
 }
 
 static SourceOwner owner_of_file(OwnerCache *cache, NameId file)
@@ -69,15 +80,16 @@ static bool is_system(OwnerCache *cache, NameId object)
 {
     Id *known = id_list_slot(cache->arena, &cache->objects, object);
     if (*known == ID_NONE)
-        *known = object_is_system(names_text(cache->names, object));
+        *known = object_is_system(names_text(cache->names, object)) &&
+                 !(matches_of(cache, object) & MATCHES_ONLY);
     return *known;
 }
 
 bool code_is_own(OwnerCache *cache, Function code)
 {
-    const unsigned matches = find_matches(cache, code);
-    if (matches != 0)
-        return matches & MATCHES_OWN;
+    const Owner named = owner_by_patterns(cache, code);
+    if (named != OWNER_UNKNOWN)
+        return named == OWNER_USER;
     return (code.object == ID_NONE || !is_system(cache, code.object)) && code.file > NAME_UNKNOWN &&
            owner_of_file(cache, code.file) == SOURCE_OF_USER;
 }
@@ -249,7 +261,7 @@ static bool is_standard(OwnerCache *cache, const Function *function)
 
 bool function_is_surely_foreign(OwnerCache *cache, const Function *function)
 {
-    return !(find_matches(cache, *function) & MATCHES_OWN) && is_standard(cache, function);
+    return owner_by_patterns(cache, *function) != OWNER_USER && is_standard(cache, function);
 }
 
 const Owner *functions_find_owners(Arena *arena, const Profile *profile, const Grouping *functions,
@@ -280,9 +292,9 @@ const Owner *functions_find_owners(Arena *arena, const Profile *profile, const G
             owners[functions->group_of[id]] =
                 profile_marks(profile, id) & MARK_FOREIGN ? OWNER_LIBRARY : OWNER_USER;
     for (NodeId node = 0; node < count; node++) {
-        const unsigned matches = find_matches(&survey.cache, functions->groups.items[node]);
-        if (matches != 0)
-            owners[node] = matches & MATCHES_OWN ? OWNER_USER : OWNER_LIBRARY;
+        const Owner named = owner_by_patterns(&survey.cache, functions->groups.items[node]);
+        if (named != OWNER_UNKNOWN)
+            owners[node] = named;
     }
     arena_free(&survey.arena);
     return owners;

@@ -15,7 +15,7 @@
 
 enum { WHOLE_PATH = 64 };
 
-typedef enum { NAME, UNNUMBERED, STEM, ROUTINE } NameKey;
+typedef enum { NAME, UNNUMBERED, STEM, BARE, ROUTINE } NameKey;
 
 // How much a key says: the components of each path's end, and how much of the name.
 typedef struct {
@@ -32,6 +32,7 @@ static const Round FUNCTION_ROUNDS[] = {
     {1, 0, NAME},               // its namesakes have been paired by now
     {1, 0, UNNUMBERED},         // the compiler numbered it anew
     {1, 0, STEM},               // its signature changed
+    {1, 0, BARE},               // one side has it only inlined, and so without scope or parameters
     {0, 0, NAME},               // it moved
     {0, 0, STEM},               // both
     {0, 0, ROUTINE},            // the C library chose the variant for another CPU
@@ -43,8 +44,9 @@ typedef struct {
     const Function *items;
     uint32_t count;
     const NodeId *partner;
-    NameId program;    // the object that is the program itself, or ID_NONE
-    NameId *path_keys; // by the profile's NameId, for the round
+    NameId program;      // the object that is the program itself, or ID_NONE
+    bool may_be_inlined; // on either side
+    NameId *path_keys;   // by the profile's NameId, for the round
     NameId *object_keys;
 } Side;
 
@@ -115,7 +117,10 @@ static NameId object_key(Matcher *matcher, const Side *side, NameId object, unsi
 static Function key_of(Matcher *matcher, const Side *side, const Function *item, Round round)
 {
     Text name = item->name == ID_NONE ? text_of("") : names_text(side->names, item->name);
-    if (round.name == UNNUMBERED)
+    name = name_without_inlined(name);
+    if (round.name == BARE)
+        name = name_last_word(name);
+    else if (round.name == UNNUMBERED)
         name = name_without_serial(name);
     else if (round.name != NAME)
         name = round.name == STEM ? brackets_stem(name) : function_cpu_routine(side->names, item);
@@ -127,7 +132,7 @@ static Function key_of(Matcher *matcher, const Side *side, const Function *item,
 static bool takes_part(const Side *side, NodeId id, Round round)
 {
     const Function *item = &side->items[id];
-    if (side->partner[id] != ID_NONE)
+    if (side->partner[id] != ID_NONE || (round.name == BARE && !side->may_be_inlined))
         return false;
     if (round.name == ROUTINE)
         return item->name != ID_NONE && function_cpu_routine(side->names, item).length > 0;
@@ -194,8 +199,12 @@ void pairing_match(Arena *arena, const Profile *const profiles[SIDES], const Str
         const Grouping *grouping = &sides[s].grouping;
         sides[s].partner = arena_ids(arena, grouping->groups.count);
         sides[s].how = ARENA_NEW(arena, uint8_t, grouping->groups.count);
-        matcher.sides[s] = (Side){grouping->names, grouping->groups.items, grouping->groups.count,
-                                  sides[s].partner, .program = find_program(profiles[s])};
+        matcher.sides[s] = (Side){grouping->names,
+                                  grouping->groups.items,
+                                  grouping->groups.count,
+                                  sides[s].partner,
+                                  .program = find_program(profiles[s]),
+                                  profiles[OLD]->has_inlined || profiles[NEW]->has_inlined};
     }
     if (matcher.sides[OLD].program == ID_NONE || matcher.sides[NEW].program == ID_NONE)
         matcher.sides[OLD].program = matcher.sides[NEW].program = ID_NONE;
@@ -237,7 +246,7 @@ void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const Pai
         rules->joins_manglings && has_v0_names(graphs[OLD]) != has_v0_names(graphs[NEW]);
     for (int s = 0; s < SIDES; s++) {
         folding_apply(arena, graphs[s], rules->renames, plain_rust, &sides[s]);
-        sides[s].ownership = (Ownership){rules->own};
+        sides[s].ownership = rules->ownership;
     }
     pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},
                   rules->path_maps, sides);

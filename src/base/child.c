@@ -10,6 +10,8 @@
 
 extern char **environ;
 
+enum { READ_BYTES = 64 << 10 };
+
 // Where standard input or output is closed, a pipe must not take its place.
 bool pipe_open(int ends[2])
 {
@@ -143,7 +145,6 @@ static void feed(Child *child, Text *input)
 
 int child_ask(const char *const *arguments, Text input, LineHandler *handle, void *context)
 {
-    enum { READ_BYTES = 64 << 10 };
     Child child;
     if (child_start(&child, arguments) != 0)
         return CHILD_NOT_FOUND;
@@ -164,6 +165,19 @@ int child_ask(const char *const *arguments, Text input, LineHandler *handle, voi
         memmove(unread.bytes, rest.bytes, unread.length = rest.length);
     }
     arena_free(&arena);
+    const int status = child_finish(&child);
+    return got < 0 ? -1 : status;
+}
+
+int child_read(const char *const *arguments, Buffer *output)
+{
+    Child child;
+    if (child_start(&child, arguments) != 0)
+        return CHILD_NOT_FOUND;
+    child_close_input(&child);
+    ssize_t got;
+    while ((got = read_some(child.output, buffer_reserve(output, READ_BYTES), READ_BYTES)) > 0)
+        output->length += (size_t)got;
     const int status = child_finish(&child);
     return got < 0 ? -1 : status;
 }

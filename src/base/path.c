@@ -233,3 +233,18 @@ bool file_append(Buffer *buffer, const char *path, size_t most, Error *error)
         (void)close(descriptor);
     return got >= 0 || FAIL(error, "%s: %s", path, error_reason(problem).text);
 }
+
+const char *file_write_temporary(Arena *arena, const char *folder, Text bytes)
+{
+    char *path = arena_printf(arena, "%s/" TEMPORARY_PREFIX "XXXXXX", folder);
+    const int descriptor = mkstemp(path);
+    if (descriptor < 0)
+        return NULL;
+    for (ssize_t done = 1; done > 0 && bytes.length > 0;
+         bytes = text_from(bytes, (size_t)MAX(done, 0)))
+        done = write(descriptor, bytes.bytes, bytes.length);
+    if (close(descriptor) == 0 && bytes.length == 0)
+        return path;
+    (void)unlink(path);
+    return NULL;
+}

@@ -137,9 +137,8 @@ static bool cached_open(Cached *cached, const ResultCache *cache, const Profile 
         common->show = key->event;
     cached->report =
         (Report){&cached->arena, common, .warnings = &cached->warnings, &cached->error};
-    cached->sources = (SourceCache){&cached->arena, &common->search, profiles[NEW].origin.path,
-                                    &cached->warnings};
-    names_init(&cached->source_names, &cached->arena);
+    cached->sources =
+        (SourceCache){&cached->arena, &common->search, &profiles[NEW], &cached->warnings};
     const bool has_base = cache->files.sources[OLD].paths.count > 0;
     cached->result = report_open(&cached->report, has_base ? &profiles[OLD] : NULL, &profiles[NEW],
                                  (Needs){.stacks = true});
@@ -213,12 +212,9 @@ const PositionIndex *cached_indexes(Cached *cached)
     return cached->indexes;
 }
 
-// The names of inlined code are a page's own, and the cache of sources outlives the page.
 bool cached_source(Cached *cached, const char *file, SourceText *source)
 {
-    return source_cache_get(&cached->sources, &cached->source_names,
-                            names_add(&cached->source_names, text_of(file)), source,
-                            &cached->error);
+    return source_cache_get(&cached->sources, file, source, &cached->error);
 }
 
 StringList cached_warnings(Arena *arena, const Cached *cached)

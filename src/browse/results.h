@@ -32,7 +32,6 @@ typedef struct {
     Report report;
     const Result *result;
     SourceCache sources;
-    Names source_names; // its keys
 
     // Each is worked out when it is first needed.
     const Rows *rows[BY_LINE + 1];

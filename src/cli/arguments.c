@@ -53,7 +53,7 @@ static Id choice_index(const char *choices, const char *word)
 
 static const char *describe_value(const Option *option)
 {
-    if (option->type == TAKES_NUMBER)
+    if (option->type == TAKES_NUMBER || option->type == TAKES_ANY_COUNT)
         return "a whole number";
     if (option->type == TAKES_SECONDS)
         return "a whole number of seconds from 1 up, or none";
@@ -79,7 +79,8 @@ static bool check_repetition(Session *session, const Settings *settings, GivenOp
 static bool parse_number(OptionType type, const char *value, uint64_t *number)
 {
     if (type != TAKES_SECONDS)
-        return type == TAKES_NUMBER && text_to_decimal(text_of(value), number);
+        return (type == TAKES_NUMBER || type == TAKES_ANY_COUNT) &&
+               text_to_decimal(text_of(value), number);
     *number = NO_TIMEOUT;
     return string_equal(value, "none") || (text_to_decimal(text_of(value), number) && *number > 0);
 }
@@ -92,14 +93,16 @@ bool settings_take(Session *session, Settings *settings, GivenOption given)
     if (!check_repetition(session, settings, given))
         return false;
     VECTOR_PUSH(&session->arena, &settings->given, given);
-    if (!value) {
+    if (option->type == TAKES_NOTHING)
         *(bool *)field = true;
+    if (option->type == TAKES_ANY_COUNT)
+        *(Optional *)field = (Optional){true, UINT64_MAX};
+    if (!value)
         return true;
-    }
     const Id choice = choice_index(option->value, value);
     uint64_t number;
     double percent;
-    if ((option->type == TAKES_PATTERNS || option->type == TAKES_RULES) && value[0] != '\0')
+    if (option_has_patterns(option) && value[0] != '\0')
         return (option->type == TAKES_RULES ? patterns_add_rule : patterns_add)(
             &session->arena, field, value, arena_printf(&session->arena, "--%s", option->name),
             &session->error);
@@ -150,6 +153,8 @@ static bool apply(Parser *parser, const Option *option, const char *value)
         settings->versus = (Optional){true, settings->operands.count};
         return true;
     }
+    if (!value && option_may_stand_bare(option))
+        return settings_take(session, settings, (GivenOption){option, NULL});
     const bool has_next = parser->next < parser->end;
     if (!value && option->type == TAKES_YES_NO &&
         (!has_next || choice_index(option->value, *parser->next) == ID_NONE))

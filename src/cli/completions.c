@@ -41,7 +41,7 @@ static void write_bash_arm(Writer *out, const Command *command)
     write_string(out, "        options='");
     for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++)
         if (option->commands & command->bit)
-            write_format(out, " --%s%s", option->name, option->value ? "=" : "");
+            write_format(out, " --%s%s", option->name, option_needs_value(option) ? "=" : "");
     write_string(out, "'\n        case $previous in\n");
     for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
         if (option->commands & command->bit && has_choices(option)) {
@@ -103,7 +103,7 @@ static void write_zsh_option(Writer *out, const Option *option, const char *spel
         write_string(out, ":value:(");
         write_choices(out, option->value);
         write_char(out, ')');
-    } else if (option->value) {
+    } else if (option_needs_value(option)) {
         write_string(out, takes_path(option) ? ":path:_files" : ":value: ");
     }
     write_string(out, "' \\\n");
@@ -119,8 +119,9 @@ static void write_zsh_arm(Writer *out, const Command *command)
     for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++) {
         if (!(option->commands & command->bit))
             continue;
-        write_zsh_option(out, option,
-                         arena_printf(arena, "--%s%s", option->name, option->value ? "=" : ""));
+        write_zsh_option(
+            out, option,
+            arena_printf(arena, "--%s%s", option->name, option_needs_value(option) ? "=" : ""));
         if (option->letter)
             write_zsh_option(
                 out, option,
@@ -155,7 +156,7 @@ static void write_fish(Writer *out, const Command *commands)
         write_format(out, "' -l %s", option->name);
         if (option->letter)
             write_format(out, " -s %c", option->letter);
-        if (option->value)
+        if (option_needs_value(option))
             write_string(out, takes_path(option) ? " -r" : " -x");
         if (has_choices(option)) {
             write_string(out, " -a '");

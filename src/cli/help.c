@@ -6,8 +6,11 @@ static void write_option(Writer *out, const Option *option)
 {
     Arena *arena = out->buffer.arena;
     const char *letter = option->letter ? arena_printf(arena, "-%c, ", option->letter) : "";
-    const char *usage = arena_printf(arena, "  %s--%s%s%s", letter, option->name,
-                                     option->value ? "=" : "", option->value ? option->value : "");
+    const char *value =
+        !option->value
+            ? ""
+            : arena_printf(arena, option_needs_value(option) ? "=%s" : "[=%s]", option->value);
+    const char *usage = arena_printf(arena, "  %s--%s%s", letter, option->name, value);
     const bool fits = strlen(usage) + 2 <= HELP_COLUMN;
     write_format(out, fits ? "%s" : "%s\n", usage);
     write_padding(out, fits ? strlen(usage) : 0, HELP_COLUMN);

@@ -114,8 +114,8 @@ const Option OPTIONS[] = {
      "keep only functions and calls, as a small baseline"},
 
     {"", .help = "Filters"},
-    {"mine", 0, TAKES_NOTHING, NULL, FOR_RESULTS, IN(common.filter.mine),
-     "charge libraries to your own functions and lines"},
+    {"mine", 0, TAKES_ANY_PATTERNS, "RE", FOR_RESULTS, IN(common.filter.only),
+     "charge libraries to your own code, or to what matches"},
     {"root", 0, TAKES_STRING, "FUNCTION", FOR_RESULTS, IN(common.filter.root),
      "count only what runs inside this function", ONCE},
     {"leaf", 0, TAKES_STRING, "FUNCTION", FOR_RESULTS, IN(common.filter.leaf),
@@ -130,8 +130,10 @@ const Option OPTIONS[] = {
      "as --mine, and matching code is yours too"},
 
     {"", .help = "Recording"},
-    {"stacks", 0, TAKES_NOTHING, NULL, FOR_RECORDERS, IN(record.stacks),
-     "record whole stacks, for exact flame graphs"},
+    {"stacks", 0, TAKES_ANY_COUNT, "N", FOR_RECORD, IN(record.callers),
+     "record whole stacks, or N callers of each function (6)"},
+    {"stacks", 0, TAKES_ANY_COUNT, "N", FOR_CHECK, IN(record.callers),
+     "record whole stacks, or N callers of each function (0)"},
     {"cache", 0, TAKES_NOTHING, NULL, FOR_RECORDERS, IN(record.cache),
      "simulate caches and branch prediction too"},
     {"stable", 0, TAKES_NOTHING, NULL, FOR_RECORDERS, IN(record.stable),
@@ -168,18 +170,18 @@ const Option OPTIONS[] = {
      "colour in tables (auto: on a terminal)"},
 
     {"", .help = "Names and source"},
-    {"inlines", 0, TAKES_NOTHING, NULL, FOR_VIEWERS, IN(common.inlines),
+    {"inlines", 0, TAKES_NOTHING, NULL, FOR_RESULTS, IN(common.inlines),
      "show inlined functions as functions"},
     {"demangle", 0, TAKES_NOTHING, NULL, FOR_READERS, IN(common.demangle),
      "pass mangled names through c++filt"},
     {"rename", 0, TAKES_RULES, "s/RE/TEXT/", FOR_RESULTS, IN(common.renames),
      "rewrite function names; equal ones are one function"},
-    {"include", 'I', TAKES_STRINGS, "DIR", FOR_ANNOTATE | FOR_VIEWERS, IN(common.search.directories),
+    {"include", 'I', TAKES_STRINGS, "DIR", FOR_ANNOTATE | FOR_VIEWERS | FOR_DIFF | FOR_TREND, IN(common.search.directories),
      "also look for source and objects under DIR"},
     {"path-map", 0, TAKES_MAPPINGS, "OLD=NEW", FOR_ANNOTATE | FOR_RESULTS, IN(common.search.path_maps),
      "read paths that start with OLD as starting with NEW"},
-    {"symbols", 0, TAKES_STRING, "FILE", FOR_ANNOTATE | FOR_MERGE | FOR_VIEWERS, IN(symbols),
-     "name a stripped program's functions from FILE"},
+    {"symbols", 0, TAKES_STRINGS, "FILE", FOR_ANNOTATE | FOR_MERGE | FOR_VIEWERS | FOR_DIFF, IN(symbols),
+     "name stripped functions from FILE; or twice, old first"},
 
     {"", .help = "Input"},
     {"part", 0, TAKES_STRING, "PART", FOR_READERS, IN(part),
@@ -237,17 +239,21 @@ unsigned settings_jobs(const Settings *settings)
                                 : processor_count();
 }
 
+bool settings_have(const Settings *settings, const char *option)
+{
+    for (Id i = 0; i < settings->given.count; i++)
+        if (string_equal(settings->given.items[i].option->name, option))
+            return true;
+    return false;
+}
+
 bool settings_complete(Settings *settings, Error *error)
 {
     if (settings->jobs.given && settings->jobs.number == 0)
         return FAIL(error, "--jobs takes a number from 1 up");
-    if (settings->base.count > 0 && (settings->common.inlines || settings->symbols))
-        return FAIL(error,
-                    "%s needs the program that was profiled, and cannot go with --base, which is "
-                    "of another build",
-                    settings->symbols ? "--symbols" : "--inlines");
     settings->common.search.output = settings_name_output(settings) ? settings->output : NULL;
-    settings->common.filter.mine |= settings->common.filter.own.count > 0;
+    settings->common.filter.mine =
+        settings_have(settings, "mine") || settings_have(settings, "own");
     settings->trend.as_chart = settings->format == FORMAT_CHART;
     settings->diff.accepts_incomplete = settings->partial;
     split_sides(settings);
@@ -261,6 +267,6 @@ bool settings_complete(Settings *settings, Error *error)
 void settings_free(Settings *settings)
 {
     for (const Option *option = OPTIONS; option < OPTIONS + OPTION_COUNT; option++)
-        if (option->type == TAKES_PATTERNS || option->type == TAKES_RULES)
+        if (option_has_patterns(option))
             patterns_free((void *)((char *)settings + option->offset));
 }

@@ -42,7 +42,8 @@ typedef struct Settings {
     TrendOptions trend;
     RecordOptions record;
     CheckOptions check;
-    const char *suite, *symbols;
+    const char *suite;
+    StringList symbols;
     bool compact;
 
     const char *part;
@@ -62,19 +63,21 @@ typedef struct Settings {
 
 // Each says what the field at Option.offset is.
 typedef enum {
-    TAKES_NOTHING,   // bool
-    TAKES_YES_NO,    // bool
-    TAKES_CHOICE,    // unsigned: the index in Option.value
-    TAKES_NUMBER,    // Optional
-    TAKES_SECONDS,   // Optional: "none" is NO_TIMEOUT
-    TAKES_PERCENT,   // const char *
-    TAKES_STRING,    // const char *
-    TAKES_STRINGS,   // StringList: may be repeated
-    TAKES_LIMITS,    // GivenLimits
-    TAKES_MAPPINGS,  // StringList of OLD=NEW
-    TAKES_PATTERNS,  // Patterns
-    TAKES_RULES,     // Patterns that rewrite
-    SPLITS_OPERANDS, // Optional
+    TAKES_NOTHING,      // bool
+    TAKES_YES_NO,       // bool
+    TAKES_CHOICE,       // unsigned: the index in Option.value
+    TAKES_NUMBER,       // Optional
+    TAKES_ANY_COUNT,    // Optional: UINT64_MAX if the option stands bare
+    TAKES_SECONDS,      // Optional: "none" is NO_TIMEOUT
+    TAKES_PERCENT,      // const char *
+    TAKES_STRING,       // const char *
+    TAKES_STRINGS,      // StringList: may be repeated
+    TAKES_LIMITS,       // GivenLimits
+    TAKES_MAPPINGS,     // StringList of OLD=NEW
+    TAKES_PATTERNS,     // Patterns
+    TAKES_ANY_PATTERNS, // Patterns, to which the bare option adds none
+    TAKES_RULES,        // Patterns that rewrite
+    SPLITS_OPERANDS,    // Optional
 } OptionType;
 
 // An option that is given twice takes its last value, unless that would drop a limit or a
@@ -98,6 +101,24 @@ static inline bool option_repeats(const Option *option)
 {
     return option->type >= TAKES_STRINGS && option->type <= TAKES_RULES;
 }
+
+// Then a value must be joined to it by "=".
+static inline bool option_may_stand_bare(const Option *option)
+{
+    return option->type == TAKES_ANY_COUNT || option->type == TAKES_ANY_PATTERNS;
+}
+
+static inline bool option_needs_value(const Option *option)
+{
+    return option->value && !option_may_stand_bare(option);
+}
+
+static inline bool option_has_patterns(const Option *option)
+{
+    return option->type >= TAKES_PATTERNS && option->type <= TAKES_RULES;
+}
+
+bool settings_have(const Settings *settings, const char *option);
 
 static inline bool settings_name_output(const Settings *settings)
 {

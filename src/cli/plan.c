@@ -44,14 +44,6 @@ static bool parse_line(Session *session, const SuiteEntry *entry, Settings *line
     return check_options(session, line);
 }
 
-static bool names_option(const Settings *settings, const Option *option)
-{
-    for (Id i = 0; i < settings->given.count; i++)
-        if (string_equal(settings->given.items[i].option->name, option->name))
-            return true;
-    return false;
-}
-
 static bool combine(Session *session, const Settings *defaults, const Settings *own,
                     BenchmarkOptions *options)
 {
@@ -65,7 +57,7 @@ static bool combine(Session *session, const Settings *defaults, const Settings *
             const GivenOption given = layers[layer]->given.items[i];
             bool is_replaced = false;
             for (size_t later = layer + 1; later < COUNT_OF(layers); later++)
-                is_replaced |= names_option(layers[later], given.option);
+                is_replaced |= settings_have(layers[later], given.option->name);
             // Which limit replaces which is known only with the profile's default event.
             if ((!is_replaced || given.option->type == TAKES_LIMITS) &&
                 !settings_take(session, settings, given))

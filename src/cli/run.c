@@ -101,7 +101,7 @@ static bool may_find_inlined(const Session *session, const Source sources[SIDES]
     for (Id i = 0; i < paths->count; i++)
         can_repeat &= path_is_directory(paths->items[i]) ||
                       path_is_regular(paths->items[i], &(struct stat){0});
-    return session->error.is_absence && can_repeat && sources[OLD].paths.count == 0 &&
+    return session->error.is_absence && can_repeat &&
            session->profiles[NEW].contents.has_addresses && !sources[NEW].refinement.inlines;
 }
 
@@ -111,7 +111,9 @@ static bool show_inlined(Session *session, Source sources[SIDES], const ShowOpti
     const Error first = session->error;
     CommonOptions *common = ARENA_NEW(&session->arena, CommonOptions, 1);
     *common = *session->report.common;
-    common->inlines = sources[NEW].refinement.inlines = true;
+    common->inlines = true;
+    for (int s = 0; s < SIDES; s++)
+        sources[s].refinement.inlines = sources[s].refinement.context.asks_objects = true;
     session->report.common = common;
     warnings_add(&session->warnings,
                  "only inlined code has that name, so this is as with --inlines");

@@ -69,7 +69,7 @@ bool run_record(Session *session)
         !check_output(session, recording.output, program))
         return false;
     interrupts_catch(&interrupts);
-    recordings_run(arena, &recording, 1, 1, &(RecordWatcher){print_notice}, &result);
+    recordings_run(arena, &recording, 1, 1, &(RecordWatcher){print_notice, annex_make}, &result);
     interrupts_restore(&interrupts);
     const RecordOutcome *outcome = &result.outcome;
     if (!outcome->is_saved)
@@ -78,6 +78,8 @@ bool run_record(Session *session)
     summarise(session, recording.output, program);
     if (outcome->doubt.message[0] != '\0')
         warnings_add(&session->warnings, "%s", outcome->doubt.message);
+    if (outcome->remark.message[0] != '\0')
+        warnings_add(&session->warnings, "%s", outcome->remark.message);
     if (outcome->failure.message[0] != '\0')
         VECTOR_PUSH(arena, &session->report.problems,
                     arena_printf(arena, "%s; its profile is kept in %s", outcome->failure.message,

@@ -1,6 +1,7 @@
 // The operands of `diff`, `check` and `trend`.
 #include "callsift/base/path.h"
 #include "callsift/read/files.h"
+#include "callsift/report/open.h"
 #include "commands.h"
 
 #include <unistd.h>
@@ -30,9 +31,7 @@ static bool check_options(Session *session, bool has_folders)
     if (settings->diff.by != BY_LINE)
         return true;
     if (settings->diff.inclusive)
-        return FAIL(
-            &session->error,
-            "--inclusive=yes needs rows that call each other: use --by=function, file or object");
+        return FAIL(&session->error, LINES_NOT_INCLUSIVE);
     return !has_folders ||
            FAIL(&session->error,
                 "--by=line compares two profiles, not two suites; name one benchmark");
@@ -80,7 +79,7 @@ static const char *spell_accept_command(Session *session, const char *suite)
         const GivenOption given = settings->given.items[i];
         const char *name = given.option->name;
         if (!(given.option->commands & FOR_RECORD && !(given.option->commands & FOR_DIFF)) &&
-            !text_is_one_of(text_of(name), "baseline by part thread partial timeout"))
+            !text_is_one_of(text_of(name), "baseline by inlines part thread partial timeout"))
             continue;
         const char *word = arena_printf(arena, "--%s%s", name, given.value ? "=" : "");
         buffer_add_item(&command, " ", word);

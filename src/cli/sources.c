@@ -15,17 +15,22 @@ Source session_source(Session *session, const Settings *settings, int side)
     choice.label = choice.part.given ? NULL : chooser->part;
     const ReadMethod method = {settings_jobs(settings), 0, getenv("CALLSIFT_SCANNER"),
                                isatty(STDERR_FILENO) ? progress_update : NULL, &session->progress};
-    // The old side's objects are gone, so a comparison does without those of both.
-    const bool compares =
-        settings->base.count > 0 || session->command->bit & (FOR_DIFF | FOR_CHECK | FOR_TREND);
-    const Refinement refinement = {
-        .context = {&common->search, {&common->filter.own, &common->filter.hide}},
-        .symbols = settings->symbols,
-        .demangle = common->demangle,
-        .inlines = common->inlines,
-        .mine = common->filter.mine,
-        .uses_objects = !compares,
-        .finds_defining_files = filter_hides(&common->filter)};
+    const unsigned command = session->command->bit;
+    const bool compares = settings->base.count > 0 || command & (FOR_DIFF | FOR_CHECK | FOR_TREND);
+    // A verdict must not depend on which programs happen to be on the disk.
+    const bool shows_lines = settings->show.by == BY_LINE || command & (FOR_LIST | FOR_BROWSE) ||
+                             (settings->diff.by == BY_LINE && !diff_has_limits(&settings->diff));
+    const StringList *symbols = &settings->symbols;
+    const Refinement refinement = {.context = {&common->search, filter_ownership(&common->filter),
+                                               !compares || shows_lines || common->inlines},
+                                   .symbols = symbols->count == 0 ? NULL
+                                              : side == OLD       ? symbols->items[0]
+                                                                  : VECTOR_LAST(symbols),
+                                   .demangle = common->demangle,
+                                   .inlines = common->inlines,
+                                   .mine = common->filter.mine,
+                                   .compares = compares,
+                                   .finds_defining_files = filter_hides(&common->filter)};
     return (Source){.options = {choice, method, .partial = settings->partial},
                     .part = chooser->part,
                     .refinement = refinement,

@@ -1,6 +1,7 @@
 #include "callsift/load/source.h"
 
 #include "callsift/base/path.h"
+#include "callsift/model/symbol.h"
 #include "callsift/read/files.h"
 
 #include <sys/stat.h>
@@ -135,9 +136,87 @@ static bool has_inlined_code(const Profile *profile)
     return false;
 }
 
+static bool has_callers(const Profile *profile)
+{
+    for (FunctionId id = 0; id < profile->functions.count; id++)
+        if (symbol_split(names_text(&profile->names, profile->functions.items[id].name))
+                .context.length > 0)
+            return true;
+    return false;
+}
+
+// Exact shares on one side and estimates on the other would differ although nothing has changed.
+static bool match_callers(Profile profiles[SIDES], Error *error)
+{
+    for (int s = 0; s < SIDES; s++)
+        if (profiles[s].contents.recorded_callers > 0 && profiles[s].keep & KEEP_CALLERS &&
+            !has_callers(&profiles[!s]))
+            return profile_drop_callers(&profiles[s], error);
+    return true;
+}
+
+// Why the map is not all that a comparison needs; or NULL.
+static const char *why_incomplete(const Profile *profile, const Refinement *refinement,
+                                  const InlineMap *map)
+{
+    if (map->problem || profile->build || profile_has_stacks(profile))
+        return map->problem;
+    if (profile->origin.suite)
+        return "the baseline was made without --inlines";
+    return profile->contents.has_addresses && refinement->context.asks_objects
+               ? NULL
+               : "the profile lacks its inlined calls; make it with callsift record";
+}
+
+static bool find_chains(Profile *profile, const Refinement *refinement, InlineMap *map,
+                        Error *error)
+{
+    if (!refine_find_chains(profile, refinement, map, error))
+        return false;
+    const char *why = why_incomplete(profile, refinement, map);
+    if (!why || !refinement->compares)
+        return true;
+    map->problem = why;
+    return !refinement->inlines ||
+           FAIL(error, "%s: inlined calls cannot be compared: %s", profile->origin.path, why);
+}
+
+// Both sides get their chains, or neither does.
+static bool match_chains(const Refinement *refinement, const Profile profiles[SIDES],
+                         InlineMap maps[SIDES], Warnings *warnings, Error *error)
+{
+    for (int s = 0; s < SIDES; s++) {
+        const char *why = maps[s].problem ? maps[s].problem : maps[!s].doubt ? NULL : maps[s].doubt;
+        if (!why)
+            continue;
+        if (refinement->inlines)
+            return FAIL(error, "%s: inlined calls cannot be compared: %s", profiles[s].origin.path,
+                        why);
+        if (refinement->context.asks_objects && maps[OLD].calls.addresses.count +
+                                                        maps[NEW].calls.addresses.count +
+                                                        has_inlined_code(&profiles[NEW]) >
+                                                    0)
+            warnings_add(warnings, "%s: inlined code stays with its function, and has no line: %s",
+                         profiles[s].origin.path, why);
+        maps[OLD] = maps[NEW] = (InlineMap){NULL};
+    }
+    return true;
+}
+
 bool sources_refine(const Source files[SIDES], Profile profiles[SIDES], Warnings *warnings,
                     Error *error)
 {
+    const bool has_both = files[OLD].paths.count > 0 && files[NEW].paths.count > 0;
+    InlineMap maps[SIDES] = {{NULL}};
+    if (has_both && !match_callers(profiles, error))
+        return false;
+    for (int s = 0; s < SIDES; s++)
+        if (files[s].paths.count > 0 &&
+            !find_chains(&profiles[s], &files[s].refinement, &maps[s], error))
+            return false;
+    if (files[NEW].refinement.compares &&
+        !match_chains(&files[NEW].refinement, profiles, maps, warnings, error))
+        return false;
     // A compact baseline does not show which files its functions belong to, and a filter must treat
     // both sides alike. So the side that shows it goes first, and guides the other.
     const bool shows_files[SIDES] = {has_inlined_code(&profiles[OLD]),
@@ -148,13 +227,14 @@ bool sources_refine(const Source files[SIDES], Profile profiles[SIDES], Warnings
         Refinement refinement = files[s].refinement;
         if (shows_files[first] && !shows_files[s])
             refinement.guide = &profiles[first];
-        if (files[s].paths.count > 0 && !profile_refine(&profiles[s], &refinement, warnings, error))
+        if (files[s].paths.count > 0 &&
+            !profile_refine(&profiles[s], &refinement, &maps[s], warnings, error))
             return false;
     }
     return true;
 }
 
-static bool is_known(const void *context, const char *file)
+bool source_has_file(const void *context, const char *file)
 {
     (void)context;
     return !string_equal(file, "???");
@@ -165,14 +245,28 @@ static bool read_for_refining(Source files, unsigned keep, Profile *profile, War
                               Error *error)
 {
     const unsigned needs = refine_needs(&files.refinement);
-    // Where positions are kept only to ask addr2line, those of code without source are of no use.
-    if (needs & KEEP_INSTRUCTIONS && !(keep & KEEP_ANY_LINES))
-        files.options.lines.in_file = is_known;
+    WantedLines *lines = &files.options.lines;
+    LineChoice choice = {&files.refinement};
     if (refine_changes(&files.refinement)) {
         keep |= keep & KEEP_FILE_LINES ? KEEP_LINES : 0U;
-        files.options.lines.function_word = NULL;
+        lines->function_word = NULL;
     }
-    return source_read_files(&files, keep | needs, profile, warnings, error);
+    // Where positions are kept only for their chains, most are of no use.
+    if (needs & KEEP_INSTRUCTIONS && !((keep | files.least_keep) & KEEP_ANY_LINES)) {
+        *lines = (WantedLines){source_has_file, .state = &choice};
+        if (files.paths.count == 1 && has_only_files(&files, &(uint64_t){0}))
+            lines->of_function = refine_wants_lines;
+    }
+    const uint64_t left_out = warnings->left_out;
+    bool ok = source_read_files(&files, keep | needs, profile, warnings, error);
+    arena_free(&choice.arena);
+    if (ok && lines->of_function && profile->build &&
+        (profile->build->annex_count > 1 || !choice.has_annex)) {
+        lines->of_function = NULL;
+        warnings->left_out = left_out;
+        ok = source_read_files(&files, keep | needs, profile, warnings, error);
+    }
+    return ok;
 }
 
 bool sources_load(Arena *arena, const Source sources[SIDES], const unsigned keep[SIDES],
@@ -200,5 +294,10 @@ bool source_load(Arena *arena, const Source *source, unsigned keep, Profile *pro
         files.refinement.guide = NULL;
     if (shows_files)
         *shows_files = has_inlined;
-    return profile_refine(profile, &files.refinement, warnings, error);
+    InlineMap map;
+    if (!find_chains(profile, &files.refinement, &map, error))
+        return false;
+    if (files.refinement.compares && map.problem)
+        map = (InlineMap){NULL};
+    return profile_refine(profile, &files.refinement, &map, warnings, error);
 }

@@ -128,28 +128,40 @@ void defining_files_from_stacks(const Names *names, Function *functions, uint32_
 
 // The lowest address decides. But a macro of a library may put some of a function's own code in
 // that library's file, so a file of the user's goes first.
-const InlineFrame **defining_files_from_map(Arena *arena, const Profile *profile,
-                                            const InlineMap *map, const Id *group_of,
-                                            uint32_t group_count)
+Id *defining_scopes_of_hosts(Arena *arena, const InlineMap *map)
 {
-    const InlineFrame **best = ARENA_NEW(arena, const InlineFrame *, group_count);
-    uint64_t *lowest = ARENA_NEW(arena, uint64_t, group_count);
-    for (Id i = 0; i < profile->places.count && map->addresses.count > 0; i++) {
-        const Place *place = &profile->places.items[i];
-        const FunctionId function = profile_owner(profile, place->fragment);
-        const uint64_t address = place->position.address;
-        const InlineFrame *frame =
-            inline_map_find(map, profile->functions.items[function].object, address).frames;
-        const Id group = group_of[function];
-        if (!frame || frame->file <= NAME_UNKNOWN)
+    const InlinedCalls *calls = &map->calls;
+    const InlineScope *scopes = calls->scopes.items;
+    Id *best = arena_ids(arena, calls->hosts.count), *first = arena_ids(arena, calls->scopes.count);
+    uint64_t *lowest = ARENA_NEW(arena, uint64_t, calls->hosts.count);
+    for (Id id = 0; id < calls->scopes.count; id++)
+        first[id] = scopes[id].caller == ID_NONE ? id : first[scopes[id].caller];
+    for (Id i = 0; i < calls->addresses.count; i++) {
+        const Id host = calls->origins.items[i].host, scope = first[calls->origins.items[i].scope];
+        const uint64_t address = calls->addresses.items[i].address;
+        if (scopes[scope].file <= NAME_UNKNOWN ||
+            inlined_calls_state(calls, scopes[scope].object) >= OBJECT_UNRESOLVED)
             continue;
-        if (!best[group] ||
-            (frame->is_own == best[group]->is_own ? address < lowest[group] : frame->is_own)) {
-            best[group] = frame;
-            lowest[group] = address;
+        if (best[host] == ID_NONE ||
+            (map->is_own[scope] == map->is_own[best[host]] ? address < lowest[host]
+                                                           : map->is_own[scope])) {
+            best[host] = scope;
+            lowest[host] = address;
         }
     }
     return best;
+}
+
+// By scope: how many addresses lie in it or under it.
+static uint32_t *count_addresses(Arena *arena, const InlinedCalls *calls)
+{
+    uint32_t *counts = ARENA_NEW(arena, uint32_t, calls->scopes.count);
+    for (Id i = 0; i < calls->origins.count; i++)
+        counts[calls->origins.items[i].scope]++;
+    for (Id id = calls->scopes.count; id-- > 0;)
+        if (calls->scopes.items[id].caller != ID_NONE)
+            counts[calls->scopes.items[id].caller] += counts[id];
+    return counts;
 }
 
 // Some of a function's code may have a line of what was inlined into it, so the file of most frames
@@ -159,12 +171,14 @@ IdList defining_files_of_inlined(Arena *arena, const InlineMap *map)
     Arena scratch = {0};
     KEY_TABLE(Function) candidates = {0};
     IdList votes = {0}, most_votes = {0}, files = {0};
-    for (Id i = 0; i < map->frames.count; i++) {
-        const Function key = {map->frames.items[i].function, map->frames.items[i].file};
+    const uint32_t *weights = count_addresses(&scratch, &map->calls);
+    for (Id i = 0; i < map->calls.scopes.count; i++) {
+        const Function key = {map->calls.scopes.items[i].function, map->calls.scopes.items[i].file};
         const Id id = KEY_TABLE_ADD(&scratch, &candidates, &key);
-        const uint32_t count = ++*VECTOR_REACH(&scratch, &votes, id, 0);
+        const uint32_t count = *VECTOR_REACH(&scratch, &votes, id, 0) += weights[i];
         Id *most = id_list_slot(&scratch, &most_votes, key.name);
-        if (*most == ID_NONE || count > *most) {
+        if (*most == ID_NONE || count > *most ||
+            (count == *most && names_compare(map->names, key.file, files.items[key.name]) < 0)) {
             *most = count;
             *id_list_slot(arena, &files, key.name) = key.file;
         }

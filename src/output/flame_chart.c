@@ -33,11 +33,6 @@ static unsigned header_height(const FlameChart *chart)
     return HEADING_HEIGHT + chart->notes.count * LINE_HEIGHT + 16;
 }
 
-static const char *width_lead(const FlameChart *chart)
-{
-    return chart->estimated ? "This frame, estimated: " : "This frame: ";
-}
-
 // Returns where it starts.
 static size_t write_legend(Writer *writer, const FlameChart *chart)
 {
@@ -91,7 +86,7 @@ static void write_tooltip(Writer *writer, const FlameChart *chart, const ChartFr
     write_string(writer, "<title>");
     write_xml(writer, text_of(item->name));
     write_char(writer, '\n');
-    write_string(writer, width_lead(chart));
+    write_string(writer, frame->is_guess ? "This frame: about " : "This frame: ");
     write_number(writer, number_grouped(frame->width));
     write_char(writer, ' ');
     write_xml(writer, text_of(chart->unit));
@@ -144,10 +139,10 @@ static void write_frame(Writer *writer, const FlameChart *chart, const ChartFram
     const double columns = (width - 4) / LETTER_WIDTH;
     if (columns >= (double)LEAST_LABEL_COLUMNS) {
         write_position(writer, "<text", x + 3, y + 12);
-        write_char(writer, '>');
+        write_string(writer, frame->is_guess ? ">~" : ">");
+        const size_t room = (size_t)columns - frame->is_guess;
         write_xml(writer,
-                  text_of(picture_label(writer->buffer.arena, choose_label(item, (size_t)columns),
-                                        (size_t)columns)));
+                  text_of(picture_label(writer->buffer.arena, choose_label(item, room), room)));
         write_string(writer, "</text>");
     }
     write_string(writer, "</g>\n");
@@ -208,7 +203,7 @@ static void write_frame_data(Writer *writer, const FlameChart *chart)
             if (fields[k] > MOST_EXACT)
                 write_char(writer, 'n');
         }
-        write_string(writer, "],");
+        write_string(writer, frame->is_guess ? ",1]," : "],");
     }
     write_string(writer, "\n]");
 }
@@ -219,9 +214,9 @@ static void write_script(Writer *writer, const FlameChart *chart)
     write_lines(writer, FLAME_SCRIPT);
     write_format(writer,
                  "})({\nwidth: %d, margin: %d, top: %u, bottom: %d, rowHeight: %d, "
-                 "letterWidth: %s,\nlead: '%s', hedge: '%s', unit: ",
+                 "letterWidth: %s,\nhedge: '%s', unit: ",
                  CHART_WIDTH, MARGIN, header_height(chart), FOOTER_HEIGHT, ROW_HEIGHT,
-                 number_fixed(LETTER_WIDTH, 2).text, width_lead(chart),
+                 number_fixed(LETTER_WIDTH, 2).text,
                  chart->estimated    ? "about "
                  : chart->incomplete ? "at least "
                                      : "");

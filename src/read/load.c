@@ -1,5 +1,6 @@
 #include "callees.h"
 #include "callsift/base/path.h"
+#include "callsift/model/build.h"
 #include "loader.h"
 #include "run_names.h"
 
@@ -31,6 +32,11 @@ static const char *name_of_file(const Loader *loader, const char *path)
                : path;
 }
 
+static uint32_t count_annexes(const Profile *profile)
+{
+    return profile->build ? profile->build->annex_count : 0;
+}
+
 static bool read_file(Loader *loader, const char *path, bool *empty)
 {
     Origin *origin = &loader->profile->origin;
@@ -40,10 +46,13 @@ static bool read_file(Loader *loader, const char *path, bool *empty)
         origin->path = text_copy(&loader->profile->arena, text_of(loader->path));
     loader->bytes_read = 0;
     loader->damaged = false;
+    const uint32_t annexes_before = count_annexes(loader->profile);
     QueuedFile *file = queue_advance(&loader->queue);
     loader->input = &file->input;
     const bool ok = file->is_readable ? read_format(loader, file->detection, empty)
                                       : FAIL(loader->error, "%s", file->error.message);
+    loader->lacks_annex |=
+        origin->part_count > parts_before && count_annexes(loader->profile) == annexes_before;
     origin->file_count += origin->part_count > parts_before;
     return ok;
 }
@@ -140,6 +149,8 @@ static bool complete_profile(Loader *loader)
                          event_name(profile, id));
     }
     choose_sample_event(profile);
+    if (loader->lacks_annex)
+        profile->build = NULL;
     return !(profile->keep & KEEP_CALLS) || profile_has_stacks(profile) ||
            callees_redirect(profile) || loader_overflow(loader);
 }

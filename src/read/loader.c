@@ -99,10 +99,14 @@ static bool holds_word(Loader *loader, NameId function)
 bool loader_wants_lines(Loader *loader, NameId file, NameId function)
 {
     const LoadOptions *options = loader->options;
-    if (options->lines.function_word) {
+    const WantedLines *lines = &options->lines;
+    if (lines->function_word || lines->of_function) {
         Id *is_wanted = id_list_slot(&loader->arena, &loader->wanted.functions, function);
         if (*is_wanted == ID_NONE)
-            *is_wanted = holds_word(loader, function);
+            *is_wanted = lines->of_function
+                             ? lines->of_function(lines->state, loader->profile,
+                                                  names_text(&loader->profile->names, function))
+                             : holds_word(loader, function);
         if (!*is_wanted)
             return false;
     }

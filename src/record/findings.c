@@ -202,6 +202,8 @@ StringList findings_write_notes(const Run *run, const Lineage *lineage, Error *d
         VECTOR_PUSH(arena, &notes, NOTE_FORKS_DUMPED);
     if (!run->log.was_ever_off && !run->log.was_ever_zeroed)
         VECTOR_PUSH(arena, &notes, NOTE_UNBROKEN);
+    if (run->launch.hides_callers)
+        VECTOR_PUSH(arena, &notes, arena_printf(arena, NOTE_CALLERS "%u", run->launch.callers));
     VECTOR_PUSH(arena, &notes, run->launch.follows_every_exec ? NOTE_FOLLOWED : NOTE_LEFT_OUT);
     return notes;
 }

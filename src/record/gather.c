@@ -79,7 +79,7 @@ static void add_line(Buffer *profile, const char *key, Text value)
 }
 
 static void add_dump(Buffer *profile, Text rest, const Heading *heading, const DumpFacts *facts,
-                     const StringList *notes)
+                     const StringList *notes, Text annex)
 {
     for (bool in_header = true; in_header && rest.length > 0;) {
         const Text line = text_take_until(&rest, '\n');
@@ -99,7 +99,14 @@ static void add_dump(Buffer *profile, Text rest, const Heading *heading, const D
         add_line(profile, "desc: ", text_of(NOTE_AFTER_EXEC));
     if (facts->leaves_threads)
         add_line(profile, "desc: ", text_of(NOTE_ONE_THREAD));
-    buffer_add(profile, rest);
+    // A reader learns from the annex which costs it needs in detail, so that comes before them.
+    const char *body = annex.length > 0 ? text_find(rest, "\nsummary:") : NULL;
+    body = body ? memchr(body + 1, '\n', (size_t)(text_end(rest) - body - 1)) : NULL;
+    if (body) {
+        buffer_add(profile, text_between(rest.bytes, body + 1));
+        buffer_add(profile, annex);
+    }
+    buffer_add(profile, body ? text_between(body + 1, text_end(rest)) : rest);
     // One that was cut off must not run into the next.
     if (!text_ends_with(rest, "\n"))
         buffer_add_string(profile, "\n");
@@ -116,7 +123,7 @@ static void add_empty_end(Buffer *profile, Text dump, const Heading *before,
     text_take_until(&rest, '\n');
     add_dump(profile, text_between(dump.bytes, rest.bytes),
              &(Heading){before->number + 1, LAST_TRIGGER, before->command},
-             &(DumpFacts){.fork = ID_NONE}, notes);
+             &(DumpFacts){.fork = ID_NONE}, notes, text_of(""));
     add_line(profile, "totals: ", text_of("0"));
 }
 
@@ -128,7 +135,8 @@ static Id end_of_process(const Dumps *dumps, Id first)
     return end;
 }
 
-bool gather_dumps(Buffer *profile, const Lineage *lineage, const StringList *notes, Error *error)
+bool gather_dumps(Buffer *profile, const Lineage *lineage, const StringList *notes, Text annex,
+                  Error *error)
 {
     const Dumps *dumps = lineage->dumps;
     const DumpFacts *facts = lineage->facts;
@@ -150,7 +158,8 @@ bool gather_dumps(Buffer *profile, const Lineage *lineage, const StringList *not
             bytes.length = 0;
             if (!file_append(&bytes, dumps->items[i].path, SIZE_MAX, error))
                 return false;
-            add_dump(profile, buffer_text(&bytes), &headings[i], &facts[i], notes);
+            add_dump(profile, buffer_text(&bytes), &headings[i], &facts[i], notes, annex);
+            annex.length = 0;
         }
         if (headings[first].is_borrowed)
             add_empty_end(profile, buffer_text(&bytes), &headings[first], notes);

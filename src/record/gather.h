@@ -5,6 +5,7 @@
 #include "lineage.h"
 
 // Appends all that are not dropped. Each gets the notes as lines of its header.
-bool gather_dumps(Buffer *profile, const Lineage *lineage, const StringList *notes, Error *error);
+bool gather_dumps(Buffer *profile, const Lineage *lineage, const StringList *notes, Text annex,
+                  Error *error);
 
 #endif

@@ -6,6 +6,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+// Each further caller costs an interpreter or a compiler about a tenth more time and memory.
+enum { USUAL_CALLERS = 6, WHOLE_STACKS = 100, MOST_CALLERS = 1000 };
+
 // ---- Finding programs
 
 static const char *in_folder(Arena *arena, const char *folder, const char *path)
@@ -142,8 +145,24 @@ static bool check_options(const RecordOptions *options, Error *error)
         if (options->environment.items[i][0] == '=')
             return FAIL(error, "--env takes NAME or NAME=VALUE, not '%s'",
                         options->environment.items[i]);
+    if (options->callers.number > MOST_CALLERS && options->callers.number != UINT64_MAX)
+        return FAIL(error, "--stacks takes a number of callers up to %d", MOST_CALLERS);
     return options->expected_exit.number <= UINT8_MAX ||
            FAIL(error, "--expect-exit takes a status from 0 to 255");
+}
+
+// Whoever asks Valgrind itself for callers, of all functions or of some, gets only those.
+static void choose_callers(const Recording *recording, Launch *launch)
+{
+    const Optional given = recording->options->callers;
+    bool has_own = false;
+    for (Id i = 0; i < launch->of_user.count; i++)
+        has_own |= text_starts_with(text_of(launch->of_user.items[i]), "--separate-callers");
+    if (given.given)
+        launch->callers = given.number == UINT64_MAX ? WHOLE_STACKS : (unsigned)given.number;
+    else if (!has_own && !recording->is_unattended)
+        launch->callers = USUAL_CALLERS;
+    launch->hides_callers = launch->callers > 0 && !has_own && given.number != UINT64_MAX;
 }
 
 bool launch_plan(Arena *arena, const Recording *recording, Launch *launch, Error *error)
@@ -163,6 +182,7 @@ bool launch_plan(Arena *arena, const Recording *recording, Launch *launch, Error
         find_implied_options(arena, launch);
     add_users_options(arena, &launch->implied, "--trace-children --separate-threads", launch);
     add_users_options(arena, &options->valgrind, "", launch);
+    choose_callers(recording, launch);
     launch->follows_every_exec =
         !options->single_process && !launch_has(launch, "--trace-children", "no") &&
         !launch_option(launch, "--trace-children-skip --trace-children-skip-by-arg");
@@ -213,12 +233,14 @@ static bool simulates_caches(const RecordOptions *options, const Launch *launch)
 static void add_defaults(Arena *arena, const Recording *recording, Launch *launch)
 {
     const RecordOptions *options = recording->options;
-    add_flags(arena, launch, true, "tool=callgrind vgdb=no");
+    add_flags(arena, launch, true, "tool=callgrind");
+    add_flags(arena, launch, true, recording->is_unattended ? "vgdb=no" : "vgdb=yes");
     add_flags(arena, launch, !options->single_process, "trace-children=yes");
     add_flags(arena, launch, recording->with_addresses, "dump-instr=yes collect-jumps=yes");
     add_flags(arena, launch, recording->with_threads, "separate-threads=yes");
     add_flags(arena, launch, options->cache, "cache-sim=yes branch-sim=yes");
-    add_flags(arena, launch, options->stacks, "separate-callers=100");
+    add_flags(arena, launch, launch->callers > 0,
+              arena_printf(arena, "separate-callers=%u", launch->callers));
     add_flags(arena, launch, options->stable, "command-line-only=yes"); // and so no .valgrindrc
     // To name a size switches the simulation on.
     add_flags(arena, launch, options->stable && simulates_caches(options, launch),

@@ -16,6 +16,7 @@ typedef struct {
     const RecordWatcher *watcher;
     Launch launch;
     DumpFolder folder;
+    time_t start;
 
     // These are what supervise finds.
     RunLog log;

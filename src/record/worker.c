@@ -50,6 +50,17 @@ static void save_partial(const Run *run, bool is_cut, Writer *profile, Error *fa
               advice ? arena_printf(arena, "; %s", advice) : "");
 }
 
+static Text make_annex(const Run *run, const Lineage *lineage, Error *remark)
+{
+    StringList paths = {0};
+    for (Id i = 0; i < lineage->dumps->count; i++)
+        if (!lineage->facts[i].is_dropped)
+            VECTOR_PUSH(run->arena, &paths, lineage->dumps->items[i].path);
+    return run->recording->with_addresses && paths.count > 0
+               ? run->watcher->make_annex(run->arena, &paths, run->start, remark)
+               : text_of("");
+}
+
 static void make_profile(const Run *run, Dumps *dumps, RecordOutcome *outcome)
 {
     const LineageScope scope = {(uint64_t)run->pid, run->launch.follows_every_exec,
@@ -65,7 +76,8 @@ static void make_profile(const Run *run, Dumps *dumps, RecordOutcome *outcome)
     zeroing_follow(run->arena, &lineage, !run->log.was_ever_off);
     const StringList notes = findings_write_notes(run, &lineage, &outcome->doubt);
     Writer profile = writer_new(run->arena, WRITER_IN_MEMORY);
-    if (!gather_dumps(&profile.buffer, &lineage, &notes, &outcome->failure))
+    const Text annex = make_annex(run, &lineage, &outcome->remark);
+    if (!gather_dumps(&profile.buffer, &lineage, &notes, annex, &outcome->failure))
         return;
     if (lineage.problems.is_cut || lineage.problems.root_was_killed)
         save_partial(run, lineage.problems.is_cut, &profile, &outcome->failure);
@@ -76,7 +88,7 @@ static void make_profile(const Run *run, Dumps *dumps, RecordOutcome *outcome)
 void worker_record(Arena *arena, const Recording *recording, const RecordWatcher *watcher,
                    RecordOutcome *outcome)
 {
-    Run run = {arena, recording, watcher};
+    Run run = {arena, recording, watcher, .start = time(NULL)};
     Dumps dumps = {0};
     Error *error = &outcome->failure;
     if (!dump_folder_make(arena, &run.folder, error))

@@ -1,11 +1,17 @@
 // `calls`: a function's row, then the tree of its callers, then the tree of its callees.
 #include "callsift/view/calls.h"
 #include "callsift/base/path.h"
+#include "callsift/view/sites.h"
 #include "tables.h"
 
 enum { DEEPEST_INDENT = 40 };
 
-static const StringList NO_SITES;
+// A row's lines, and beside them the calls made on each.
+typedef struct {
+    StringList lines, calls;
+} SiteTexts;
+
+static const SiteTexts NO_SITES;
 
 typedef struct {
     const Report *report;
@@ -43,12 +49,13 @@ static void start_table(Calls *calls, Arena *arena)
                                      result->has_old ? "more calls" : NULL,
                                      {result->has_old ? "calls_delta" : NULL}});
     exact_add_column(table, result, "self_exact");
+    table_add_column(table, (Column){COLUMN_LIST, NULL, {"site_calls"}});
     paths_make_expendable(table); // call sites say more than the file does
 }
 
 // `name` has the row's mark; and its text, if it has no function.
 static void add_row(Calls *calls, const CallRow *row, const char *relation, Cell name,
-                    const StringList *sites)
+                    const SiteTexts *sites)
 {
     const Result *result = calls->result;
     Table *table = &calls->table;
@@ -63,32 +70,51 @@ static void add_row(Calls *calls, const CallRow *row, const char *relation, Cell
     function_add_cells(table, row->graph, row->node, name);
     calls->seen |= costs_add_cells(table, result, &row->cost, row->calls);
     table_add(table, is_self ? cell_blank() : calls_cell(row->calls));
-    table_add(table, cell_list(sites));
+    table_add(table, cell_list(sites ? &sites->lines : NULL));
     costs_add_cells(table, result, &function.self, function.calls);
     table_add(table, exact_cell(result, &row->cost));
     table_add(table, cell_number(row->is_recursive));
     calls->seen |= changes_add(table, result, is_rest ? &(Figure){{0}} : &row->cost);
-    const Cost added = change_delta(row->calls.values);
-    table_add(table, cell_number_if(row->calls.is_known && !is_self &&
-                                        (added != 0 || !style_is_for_people(table->style)),
-                                    added));
+    Cell added = added_calls_cell(row->calls);
+    added.given =
+        !is_self && (style_is_for_people(table->style) ? added.given : row->calls.is_known);
+    table_add(table, added);
+    calls->seen |= 1U << row->calls.bound;
     table_add(table, exact_cell(result, &function.self));
+    table_add(table, cell_list(sites ? &sites->calls : NULL));
 }
 
-static const StringList *describe_sites(const Calls *calls, const CallRow *row)
+// People get a line's count only where it is not the row's.
+static const SiteTexts *describe_sites(Calls *calls, const CallRow *row)
 {
     if (row->edge == ID_NONE)
         return row->is_gone ? &NO_SITES : NULL;
     Arena *arena = calls->table.arena;
     const Sites sites =
         view_call_sites(arena, &calls->sites, row->edge, calls->result->sort.id[NEW]);
-    StringList *texts = ARENA_NEW(arena, StringList, 1);
+    SiteTexts *texts = ARENA_NEW(arena, SiteTexts, 1);
     for (Id i = 0; i < sites.count; i++) {
-        const char *file = profile_string(row->graph->profile, sites.items[i].file);
-        VECTOR_PUSH(arena, texts,
-                    arena_printf(arena, "%s:%s",
-                                 style_is_for_people(calls->table.style) ? path_base(file) : file,
-                                 number_unsigned(sites.items[i].line).text));
+        const Site *site = &sites.items[i];
+        const Count count = site->calls;
+        const char *file = profile_string(row->graph->profile, site->file),
+                   *mark = count.bound == EXACT ? "" : "~";
+        const Number line = number_unsigned(site->line);
+        const bool shows_count = count.is_known && (count.values.new != row->calls.values.new ||
+                                                    count.bound != row->calls.bound);
+        if (!style_is_for_people(calls->table.style))
+            VECTOR_PUSH(arena, &texts->lines, arena_printf(arena, "%s:%s", file, line.text));
+        else if (shows_count)
+            VECTOR_PUSH(arena, &texts->lines,
+                        arena_printf(arena, "%s:%s (%s%sx)", path_base(file), line.text, mark,
+                                     number_grouped(count.values.new).text));
+        else
+            VECTOR_PUSH(arena, &texts->lines,
+                        arena_printf(arena, "%s%s:%s", count.is_known ? "" : mark, path_base(file),
+                                     line.text));
+        if (count.is_known)
+            VECTOR_PUSH(arena, &texts->calls,
+                        arena_printf(arena, "%s%s", mark, number_plain(count.values.new).text));
+        calls->seen |= 1U << count.bound;
     }
     return texts;
 }

@@ -82,12 +82,14 @@ bool functions_look_up_inlining(const Report *report, const PositionIndex *index
             has_inlined |= place->file != call_graph_identity(graph, nodes->items[i])->file;
         }
     }
-    const CodeContext context = {&common->search, {&common->filter.own, &common->filter.hide}};
+    const CodeContext context = {&common->search, filter_ownership(&common->filter), true};
     if (!inline_map_build(report->arena, profile,
                           names_extend(report->arena, graph->grouping.names), wanted, &context, map,
                           report->error))
         return false;
     if (!has_inlined || profile_has_stacks(profile))
         map->problem = NULL;
+    if (map->doubt)
+        warnings_add(report->warnings, "%s", map->doubt);
     return true;
 }

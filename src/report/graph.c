@@ -95,8 +95,8 @@ static void write_caption(const Drawing *drawing)
              number_grouped(outline->nodes.count).text, number_grouped(graph->count).text,
              bound == EXACT ? "all " : bound_words(bound), number_grouped(drawing->total).text,
              call_graph_metric(graph, drawing->metric)->name, focus);
-    if (graph->focus && !graph->focus->is_exact)
-        add_line(drawing, &lines, "~ marks an estimate; callsift record --stacks makes it exact.");
+    if ((graph->focus && !graph->focus->is_exact) || graph->costs->estimated)
+        add_line(drawing, &lines, ESTIMATE_REMARK);
     if (result->has_old)
         add_line(drawing, &lines, "Changes are from %s, which had %s. What is gone is not drawn.",
                  path_base(result->profiles[OLD]->origin.path),
@@ -104,8 +104,6 @@ static void write_caption(const Drawing *drawing)
                                whole.bounds[OLD]));
     if (profile_bound(graph->profile) != EXACT)
         add_line(drawing, &lines, "All costs are upper bounds: some may be counted twice.");
-    if (graph->costs->estimated)
-        add_line(drawing, &lines, "Calls through hidden functions are estimated.");
     if (outline->nodes_capped)
         add_line(drawing, &lines,
                  "Of %s functions over the threshold, these are where cost stays or branches; "
@@ -196,8 +194,8 @@ static void write_calls(const Drawing *drawing, Edge edge, bool *written)
         if (change)
             add_line(drawing, &dot.lines, " %s", change);
         if (count > 0)
-            add_line(drawing, &dot.lines, " %s" TIMES "%s", number_grouped(count).text,
-                     edge.recursive ? " recursive" : "");
+            add_line(drawing, &dot.lines, " %s%s" TIMES "%s", row.calls.bound == EXACT ? "" : "~",
+                     number_grouped(count).text, edge.recursive ? " recursive" : "");
         else if (edge.recursive)
             add_line(drawing, &dot.lines, " recursive");
     }

@@ -8,6 +8,7 @@
 #include "callsift/model/events.h"
 #include "callsift/model/notes.h"
 #include "callsift/output/shorten.h"
+#include "callsift/report/annex.h"
 #include "callsift/report/report.h"
 
 typedef struct {
@@ -209,8 +210,9 @@ static void write_fragment(Merger *merger, const ByFragment *index, FragmentId f
         caller = brief_name(merger, function);
         if (gets_id(merger, profile->functions.items[function].name))
             write_format(merger->out, "# in %s\n", caller);
-        write_costs(merger, (Position){0, 0}, cost_row(&profile->self, fragment));
     }
+    if (!(profile->keep & KEEP_LINES))
+        write_costs(merger, (Position){0, 0}, cost_row(&profile->self, fragment));
     const Id *ids = sorted_bucket(merger, &index->places, fragment, place_order);
     for (uint32_t i = 0; i < buckets_size(&index->places, fragment); i++)
         write_costs(merger, profile->places.items[ids[i]].position,
@@ -392,11 +394,13 @@ void merge_write(Writer *out, const Profile *profile, const MergeHeading *headin
     Merger merger = {arena, out, profile, heading, .object = NAME_EMPTY};
     merger.has_addresses = profile->contents.has_addresses && profile->keep & KEEP_INSTRUCTIONS &&
                            !profile_has_stacks(profile);
-    merger.is_compact = !(profile->keep & KEEP_LINES);
+    merger.is_compact = !(profile->keep & KEEP_LINES) || heading->suite;
     merger.objects.id_of = arena_ids(arena, names);
     merger.files.id_of = arena_ids(arena, names);
     merger.functions.id_of = arena_ids(arena, names);
     write_header(&merger);
+    if (profile->build && merger.has_addresses)
+        annex_write(out, profile, profile->build);
     if (profile_has_stacks(profile))
         write_stacks(&merger);
     else

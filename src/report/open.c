@@ -17,12 +17,6 @@ bool report_require_calls(const Report *report, const Profile *profile, const ch
 static void warn_of_hiding(const Report *report, const Selection *selection)
 {
     const Filter *filter = &report->common->filter;
-    if (selection->graph.costs->estimated)
-        warnings_add(report->warnings,
-                     "%s: where a hidden function has several callers and calls "
-                     "visible ones, each caller's share is an estimate; callsift record --stacks "
-                     "makes it exact",
-                     hiding_option(filter));
     if (filter->mine && !memchr(selection->hide, false, selection->graph.count))
         warnings_add(report->warnings,
                      "--mine: no function looks like your own; name yours with --own=RE");
@@ -49,7 +43,7 @@ const Result *report_open(const Report *report, const Profile *old, const Profil
     const CommonOptions *common = report->common;
     const Filter *filter = &common->filter;
     const PairingRules rules = {&common->renames, &common->search.path_maps, common->demangle};
-    const Request request = {common->show, common->sort, filter, rules, needs};
+    const Request request = {common->show, common->sort, filter, rules, needs, &common->search};
     const char *option = filter->root ? "--root" : filter->leaf ? "--leaf" : hiding_option(filter);
     if (filter_needs(filter) != 0 &&
         (!report_require_calls(report, new, option) || !report_require_calls(report, old, option)))

@@ -222,12 +222,16 @@ Cell exact_cell(const Result *result, const Figure *figure)
     return cell_number(bound == EXACT);
 }
 
+bool result_may_estimate(const Result *result)
+{
+    return filter_focuses(result->filter) || result->sides[OLD]->graph.costs->estimated ||
+           result->sides[NEW]->graph.costs->estimated;
+}
+
 void exact_add_column(Table *table, const Result *result, const char *key)
 {
-    const bool may_estimate = filter_focuses(result->filter) ||
-                              result->sides[OLD]->graph.costs->estimated ||
-                              result->sides[NEW]->graph.costs->estimated;
-    table_add_column(table, (Column){COLUMN_FLAG, NULL, {may_estimate ? key : NULL}});
+    table_add_column(table,
+                     (Column){COLUMN_FLAG, NULL, {result_may_estimate(result) ? key : NULL}});
 }
 
 void document_flag(Document *document, Arena *arena, const char *key, bool value)
@@ -277,14 +281,10 @@ Document document_open(const Report *report, const Result *result)
 
 void document_explain_estimates(Document *document, const Result *result, BoundSet seen)
 {
-    document_explain_bounds(document, seen);
-    if (filter_focuses(result->filter) && seen & 1U << ESTIMATE)
-        document_remark(
-            document,
-            result->filter->leaf
-                ? "The way there is not recorded; callsift record --stacks makes it exact."
-                : "Such a function also runs elsewhere; callsift record --stacks makes "
-                  "its share exact.");
+    const BoundSet guesses = filter_needs(result->filter) != 0 ? seen & 1U << ESTIMATE : 0;
+    document_explain_bounds(document, seen & ~guesses);
+    if (guesses != 0)
+        document_remark(document, ESTIMATE_REMARK);
 }
 
 void document_explain_more(Document *document, const Report *report, uint32_t functions_left_out)

@@ -56,6 +56,7 @@ Cell exact_cell(const Result *result, const Figure *figure);
 
 // A flag for programs, in a table that needs it only where the filter may make estimates.
 void exact_add_column(Table *table, const Result *result, const char *key);
+bool result_may_estimate(const Result *result);
 
 // A field of the JSON document itself.
 void document_flag(Document *document, Arena *arena, const char *key, bool value);

@@ -6,28 +6,32 @@ static unsigned top_needs(const Report *report, const ShowOptions *options)
 {
     const unsigned calls = options->has_base ? KEEP_CALLS : filter_needs(&report->common->filter);
     if (options->by == BY_LINE)
-        return calls ? KEEP_SOURCE : KEEP_FRAGMENTS | KEEP_LINES;
+        return calls || options->inclusive ? KEEP_SOURCE : KEEP_FRAGMENTS | KEEP_LINES;
     return options->by >= BY_PART ? KEEP_PARTS | calls : KEEP_CALLS;
 }
 
-// A line has only a self cost.
+// A line's inclusive cost takes work, and is there only if it was asked for.
 static void add_columns(Table *table, const Result *result, const ShowOptions *options)
 {
     const bool has_calls = options->by != BY_LINE;
     identity_add_columns(table, options->by);
     table_add_column(table, (Column){COLUMN_COUNT, NULL, {has_calls ? "calls" : NULL}});
     costs_add_columns(table, result, "self", "self", !options->inclusive);
-    if (has_calls) {
+    const bool has_inclusive = has_calls || options->inclusive;
+    if (has_inclusive) {
         const bool keeps_calls = result->shown.count == 1 || result->sorts_by_calls;
         costs_add_columns(table, result, "inclusive", "incl.", options->inclusive);
-        table_add_column(
-            table, (Column){COLUMN_COUNT, "calls", {NULL}, .expendable = keeps_calls ? 0 : 2});
+        table_add_column(table, (Column){COLUMN_COUNT,
+                                         has_calls ? "calls" : NULL,
+                                         {NULL},
+                                         .expendable = keeps_calls ? 0 : 2});
         table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
     }
-    if (has_calls && table->is_inexact)
-        table_add_column(table, (Column){COLUMN_FLAG, NULL, {"self_exact"}});
+    if (has_inclusive ? table->is_inexact : result->has_old)
+        table_add_column(table,
+                         (Column){COLUMN_FLAG, NULL, {has_inclusive ? "self_exact" : "exact"}});
     else
-        exact_add_column(table, result, has_calls ? "self_exact" : "exact");
+        exact_add_column(table, result, has_inclusive ? "self_exact" : "exact");
     changes_add_columns(table, result);
     table_add_column(table, (Column){COLUMN_TEXT, result->has_old ? "note" : NULL, {NULL}});
     table_add_column(table, (Column){COLUMN_TEXT, NULL, {result->has_old ? "status" : NULL}});
@@ -40,7 +44,7 @@ static BoundSet add_row(Table *table, const Result *result, const ShowOptions *o
     identity_add_cells(table, options->by, row);
     table_add(table, calls_cell(row->calls));
     BoundSet seen = costs_add_cells(table, result, &row->self, row->calls);
-    if (options->by != BY_LINE) {
+    if (options->by != BY_LINE || options->inclusive) {
         const bool shows_inclusive =
             !result->profiles[NEW]->traits.lacks_calls || !style_is_for_people(table->style);
         seen |= costs_add_cells(table, result, shows_inclusive ? &row->inclusive : &(Figure){{0}},
@@ -62,6 +66,8 @@ static bool add_rows(Table *table, const Report *report, const ShowOptions *opti
     Rows rows;
     if (!view_rows(report->arena, result, (GroupBy)options->by, &rows, report->error))
         return false;
+    if (options->by == BY_LINE && options->inclusive)
+        lines_add_inclusive(report->arena, &rows);
     // In a heap profile, most stacks have no cost in any one event.
     const bool skips_idle = options->by != BY_LINE && style_is_for_people(table->style) &&
                             profile_has_stacks(result->profiles[NEW]);
@@ -97,13 +103,16 @@ static bool top_report(Report *report, const ShowOptions *options, const Profile
                        const Profile *profile)
 {
     const GroupBy by = (GroupBy)options->by;
-    if (by >= BY_LINE && options->inclusive)
+    if (by > BY_LINE && options->inclusive)
         return FAIL(report->error, "--inclusive=yes needs rows that call each other: use "
-                                   "--by=function, file or object");
-    const Result *result =
-        report_open(report, base, profile,
-                    (Needs){by == BY_FUNCTION ? GRAPH_WITHOUT_EDGES : GRAPH_SELF_ONLY,
-                            .only_code = by >= BY_LINE});
+                                   "--by=function, file, object or line");
+    if (by == BY_LINE && options->inclusive && base)
+        return FAIL(report->error, LINES_NOT_INCLUSIVE);
+    const Result *result = report_open(
+        report, base, profile,
+        (Needs){by == BY_FUNCTION || (by == BY_LINE && options->inclusive) ? GRAPH_WITHOUT_EDGES
+                                                                           : GRAPH_SELF_ONLY,
+                .only_code = by >= BY_LINE});
     if (!result || (by >= BY_LINE && !report_refuse_calls(report, result)))
         return false;
     if (options->inclusive)

@@ -13,6 +13,7 @@ typedef struct {
     FrameId frame; // ID_NONE for those
     uint32_t depth, rest_count;
     Change width;
+    Bound bound;
 } TreeRow;
 
 typedef VECTOR(TreeRow) TreeRows;
@@ -44,14 +45,17 @@ static void push_children(const Walk *walk, FrameId frame, uint32_t depth, TreeR
             break;
         rest.width.old += width.old;
         rest.width.new += width.new;
+        rest.bound |= call_tree_bound(&walk->tree, children.items[shown - 1], GUESSED_WIDTH);
     }
     // Together they must be worth a row too.
     if (rest.rest_count > 0 && wider(rest.width) >= walk->least)
         VECTOR_PUSH(arena, waiting, rest);
-    while (shown-- > 0)
+    while (shown-- > 0) {
+        const FrameId child = children.items[shown];
         VECTOR_PUSH(arena, waiting,
-                    (TreeRow){children.items[shown], depth,
-                              .width = call_tree_width(&walk->tree, children.items[shown])});
+                    (TreeRow){child, depth, 0, call_tree_width(&walk->tree, child),
+                              call_tree_bound(&walk->tree, child, GUESSED_WIDTH)});
+    }
 }
 
 static void find_rows(Walk *walk, Optional depth)
@@ -97,16 +101,20 @@ static void add_columns(Table *table, const Walk *walk, Indent indent)
                                      .expendable = result->has_old ? 2 : 0});
     changes_add_columns(table, result);
     table_add_column(table, (Column){COLUMN_COUNT, shows_depth ? "depth" : NULL, {NULL}});
+    const bool has_guesses = !walk->tree.is_exact;
+    table_add_column(table, (Column){COLUMN_FLAG, NULL, {has_guesses ? "exact" : NULL}});
+    table_add_column(table, (Column){COLUMN_FLAG, NULL, {has_guesses ? "self_exact" : NULL}});
 }
 
-static void add_row(Table *table, const Walk *walk, const TreeRow *row, Indent indent)
+// Returns the bounds that the row shows.
+static BoundSet add_row(Table *table, const Walk *walk, const TreeRow *row, Indent indent)
 {
     const Result *result = walk->result;
     const CallTree *tree = &walk->tree;
     const bool is_rest = row->frame == ID_NONE;
     Cell name = cell_text(rows_rest_label(table, row->rest_count));
     if (is_rest && !name.given)
-        return;
+        return 0;
     name.indent = (uint16_t)MIN(row->depth * indent.step, indent.most);
 
     const MetricPair metric = result->sort;
@@ -114,15 +122,20 @@ static void add_row(Table *table, const Walk *walk, const TreeRow *row, Indent i
     self[metric.id[NEW]] = is_rest ? 0 : call_tree_self(tree, row->frame).new;
     old[metric.id[OLD]] = row->width.old;
     new[metric.id[NEW]] = row->width.new;
-    const Figure inclusive = {{old, new}};
+    const Figure inclusive = {{old, new}, {row->bound, row->bound}},
+                 own = {{NULL, self},
+                        {EXACT, is_rest ? EXACT : call_tree_bound(tree, row->frame, GUESSED_SELF)}};
     table_add(table, cell_number(row->depth));
     function_add_cells(table, is_rest ? NULL : call_tree_graph(tree, row->frame),
                        is_rest ? ID_NONE : call_tree_node(tree, row->frame), name);
-    costs_add_cells(table, result, &(Figure){{NULL, self}}, (Count){{0}});
-    costs_add_cells(table, result, &inclusive, (Count){{0}});
-    table_add(table, cell_number_if(!is_rest, self[metric.id[NEW]]));
+    costs_add_cells(table, result, &own, (Count){{0}});
+    const BoundSet seen = costs_add_cells(table, result, &inclusive, (Count){{0}});
+    table_add(table, is_rest ? cell_blank() : figure_cell(result, &own, metric));
     changes_add(table, result, &inclusive);
     table_add(table, cell_number(row->depth));
+    table_add(table, exact_cell(result, &inclusive));
+    table_add(table, exact_cell(result, &own));
+    return seen | (tree->is_reversed ? 0 : 1U << own.bounds[NEW]);
 }
 
 static void write_tree(const Walk *walk)
@@ -131,8 +144,9 @@ static void write_tree(const Walk *walk)
     const Indent indent = choose_indent(walk);
     Table table = table_new(report->arena, &report->style);
     add_columns(&table, walk, indent);
+    BoundSet seen = 0;
     for (Id i = 0; i < walk->rows.count; i++)
-        add_row(&table, walk, &walk->rows.items[i], indent);
+        seen |= add_row(&table, walk, &walk->rows.items[i], indent);
 
     Document document = document_open(report, walk->result);
     document_flag(&document, report->arena, "exact", walk->tree.is_exact && !table.is_inexact);
@@ -141,14 +155,8 @@ static void write_tree(const Walk *walk)
         document_remark(&document, "Thinner rows are left out; a larger --rows shows more.");
     if (walk->tree.is_reversed)
         document_remark(&document, "Each function is followed by its callers.");
-    if (!walk->tree.is_exact)
-        document_remark(
-            &document,
-            "This is an estimate: a function with several callers is split among them in "
-            "proportion. callsift record --stacks makes it exact.");
-    if (!walk->tree.is_exact && report->style.format == FORMAT_CSV)
-        warnings_add(report->warnings,
-                     "the stacks are estimates; callsift record --stacks makes them exact");
+    if (seen & 1U << ESTIMATE)
+        document_remark(&document, ESTIMATE_REMARK);
     document_close(&document, report);
 }
 

@@ -187,10 +187,13 @@ LeftOvers baselines_left_over(Arena *arena, const BaselineFolder *baselines, con
 // The whole run stays loaded as the old side, while its parts come and go as the new one.
 static bool render_part(const SuiteRun *run, Source source, MergeHeading heading, Writer *out)
 {
+    Profile *part = &run->profiles[NEW];
+    const bool has_chains = source.least_keep & KEEP_INSTRUCTIONS;
     if (!pair_load_side(run, NEW, source, merge_needs(true) | KEEP_CALLERS) ||
-        !profile_number_nameless(&run->profiles[NEW], &run->profiles[OLD], run->report->error))
+        !profile_number_nameless(part, &run->profiles[OLD], run->report->error) ||
+        (has_chains && !profile_keep_only_chains(part, run->report->error)))
         return false;
-    merge_write(out, &run->profiles[NEW], &heading);
+    merge_write(out, part, &heading);
     return true;
 }
 
@@ -217,7 +220,10 @@ bool baseline_render(const SuiteRun *run, const BaselineFolder *baselines, const
                      const char *profile, Writer *out, const char **total)
 {
     Source source = source_of_paths(benchmark->options.sources[NEW], (StringList){&profile, 1, 1});
-    source.refinement.finds_defining_files = false; // a baseline must serve any filter
+    // A baseline must serve any filter.
+    source.least_keep = source.refinement.inlines ? merge_needs(false) : 0U;
+    source.refinement =
+        (Refinement){source.refinement.context, .demangle = source.refinement.demangle};
     const Profile *whole = &run->profiles[OLD];
     // What no gate would take must not become its baseline.
     if (!benchmark_can_judge(run, benchmark, profile) ||

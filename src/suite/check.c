@@ -49,12 +49,13 @@ static bool plan_recordings(Check *check)
         if (!source->part)
             VECTOR_PUSH(check->arena, &options->record.valgrind, "--dump-every-bb=0");
         // Where threads are not told apart, a labelled dump has the cost of all of them.
-        check->recordings[i] = (Recording){&options->record,
-                                           benchmark->command,
-                                           check->baselines.suite_folder,
-                                           .with_addresses = check->options->keep != NULL,
-                                           .with_threads = source->options.choice.thread.given,
-                                           .is_unattended = true};
+        check->recordings[i] =
+            (Recording){&options->record,
+                        benchmark->command,
+                        check->baselines.suite_folder,
+                        .with_addresses = check->options->keep || options->common->inlines,
+                        .with_threads = source->options.choice.thread.given,
+                        .is_unattended = true};
         const char *program;
         if (benchmark->command.count == 0)
             return FAIL(check->error, "%s: %s has no command; write it after --", benchmark->place,
@@ -149,7 +150,8 @@ static void record_all(Check *check)
         check->recordings[i].copy =
             options->keep ? benchmark_file(check->arena, options->keep, benchmark->name) : NULL;
     }
-    const RecordWatcher watcher = {NULL, options->show_status ? show_progress : NULL, check};
+    const RecordWatcher watcher = {NULL, annex_make, options->show_status ? show_progress : NULL,
+                                   check};
     recordings_run(check->arena, check->recordings, check->chosen.count,
                    MIN(options->jobs, check->chosen.count), &watcher, check->results);
     if (options->show_status)

@@ -24,6 +24,8 @@ static bool check_outcome(const Check *check, Id index)
     const RecordResult *result = &check->results[index];
     if (result->outcome.doubt.message[0] != '\0')
         warnings_add(check->run.report->warnings, "%s: %s", name, result->outcome.doubt.message);
+    if (result->outcome.remark.message[0] != '\0')
+        warnings_add(check->run.report->warnings, "%s: %s", name, result->outcome.remark.message);
     if (result->outcome.failure.message[0] == '\0')
         return true;
     if (result->output.length > 0)

@@ -2,10 +2,11 @@
 
 #include "callsift/base/child.h"
 #include "callsift/base/number.h"
+#include "callsift/base/qualified.h"
 
 enum { LONGEST_INSTRUCTION = 16 };
 
-// `arguments` begin with GNU's name for the program, and may be changed.
+// `arguments` begin with the program to try first, and are changed if it is missing.
 static ToolResult ask(const char **arguments, const char *other, Text input, LineHandler *handle,
                       void *context)
 {
@@ -93,7 +94,8 @@ typedef struct {
     SourceChains *chains;
     NameId function; // of the frame whose place comes next, or ID_NONE
     uint64_t answers;
-    bool skips_place; // of a frame of a first answer
+    unsigned repeats; // how often each address is asked
+    bool skips_place; // of a frame of an answer before the last
 } Symbolizing;
 
 static NameId name_or_unknown(Names *names, Text name)
@@ -120,35 +122,85 @@ static void read_frame(void *context, Text line)
             (SourceFrame){state->function, file, value <= UINT32_MAX ? (uint32_t)value : 0});
         state->function = ID_NONE;
     } else if (text_starts_with(line, "0x")) {
-        if (++state->answers % 2 == 0)
+        if (++state->answers % state->repeats == 0)
             VECTOR_PUSH(state->arena, &chains->starts, chains->frames.count);
-    } else if (state->answers % 2 == 1) {
+    } else if (state->answers % state->repeats != 0) {
         state->skips_place = true;
     } else {
         state->function = name_or_unknown(state->names, line);
     }
 }
 
+static int ask_addresses(const char *program, const char *object, const uint64_t *addresses,
+                         uint32_t count, Symbolizing state)
+{
+    Buffer input = {.arena = state.arena};
+    for (uint64_t i = 0; i < (uint64_t)state.repeats * count; i++) {
+        buffer_add_string(&input, number_hex(addresses[i / state.repeats]).text);
+        buffer_add_string(&input, "\n");
+    }
+    const char *const arguments[] = {
+        program, "-a", "-i", "-f", "-e", as_operand(state.arena, object), NULL};
+    return child_ask(arguments, buffer_text(&input), read_frame, &state);
+}
+
+static void note_section(void *context, Text line)
+{
+    *(bool *)context |= text_find(line, " .debug_addr ") != NULL;
+}
+
+// GNU addr2line passes over an inlined call that gives its addresses by way of this section, as
+// those of split DWARF and of clang's DWARF 5 do.
+static bool has_address_table(Arena *arena, const char *object)
+{
+    bool is_found = false;
+    child_ask((const char *const[]){"objdump", "-h", as_operand(arena, object), NULL}, text_of(""),
+              note_section, &is_found);
+    return is_found;
+}
+
+// c++filt spells names as Valgrind does, and LLVM's own demangler does not.
+static void adopt_names(Arena *scratch, Names *raw, Names *names, const SourceChains *chains)
+{
+    const uint32_t count = names_count(raw);
+    IdList mangled = {0};
+    NameId *image = arena_ids(scratch, count);
+    for (NameId id = 0; id < count; id++)
+        if (name_is_mangled(names_text(raw, id)))
+            VECTOR_PUSH(scratch, &mangled, id);
+    if (mangled.count > 0)
+        demangle(scratch, raw, mangled.items, mangled.count);
+    for (NameId id = 0, next = 0; id < count; id++)
+        image[id] = names_add(
+            names,
+            names_text(raw, name_is_mangled(names_text(raw, id)) ? mangled.items[next++] : id));
+    for (Id i = 0; i < chains->frames.count; i++) {
+        SourceFrame *frame = &chains->frames.items[i];
+        *frame = (SourceFrame){image[frame->function], image[frame->file], frame->line};
+    }
+}
+
 ToolResult symbolize(Arena *arena, Names *names, const char *object, const uint64_t *addresses,
                      uint32_t count, SourceChains *chains)
 {
-    Arena scratch = {0};
-    Buffer input = {.arena = &scratch};
-    // GNU addr2line, the first time that it meets an inlined function with no linkage name, gives
-    // it the name of the symbol around it. So each address is asked twice, and the second answer
-    // counts.
-    for (uint64_t i = 0; i < 2 * (uint64_t)count; i++) {
-        buffer_add_string(&input, number_hex(addresses[i / 2]).text);
-        buffer_add_string(&input, "\n");
-    }
+    Names raw;
+    names_init(&raw, arena);
     *chains = (SourceChains){.starts = {0}};
-    const char *arguments[] = {
-        "addr2line", "-a", "-i", "-f", "-C", "-e", as_operand(&scratch, object), NULL};
-    const ToolResult result = ask(arguments, "llvm-addr2line", buffer_text(&input), read_frame,
-                                  &(Symbolizing){arena, names, chains, ID_NONE});
-    arena_free(&scratch);
+    Symbolizing state = {arena, &raw, chains, ID_NONE, .repeats = 1};
+    int status = ask_addresses("llvm-addr2line", object, addresses, count, state);
+    if (status != 0) {
+        // GNU's, the first time that it meets an inlined function with no linkage name, gives it
+        // the name of the symbol around it. So the second answer counts.
+        *chains = (SourceChains){.is_from_gnu = true, has_address_table(arena, object)};
+        state.repeats = 2;
+        const int other = ask_addresses("addr2line", object, addresses, count, state);
+        status = other == CHILD_NOT_FOUND ? status : other;
+    }
     VECTOR_PUSH(arena, &chains->starts, chains->frames.count);
-    return result == TOOL_ANSWERED && chains->starts.count != count + 1 ? TOOL_FAILED : result;
+    if (status != 0 || chains->starts.count != count + 1)
+        return status == CHILD_NOT_FOUND ? TOOL_IS_MISSING : TOOL_FAILED;
+    adopt_names(arena, &raw, names, chains);
+    return TOOL_ANSWERED;
 }
 
 // ---- c++filt

@@ -80,19 +80,20 @@ static FunctionId enter(Inlining *inlining, FunctionId parent, const InlineFrame
 // Without a chain, only the function is known.
 static Location relocate_without_chain(Inlining *inlining, Location location)
 {
-    const NameId file = inlining->profile->functions.items[location.function].file;
-    if (inlining->rules.mine && location.file != file && location.file > NAME_UNKNOWN &&
-        !file_is_own(&inlining->owners, location.file))
-        return (Location){location.function, file, {0, location.position.address}};
+    const Function *host = &inlining->profile->functions.items[location.function];
+    if (inlining->rules.mine && location.file != host->file && location.file > NAME_UNKNOWN &&
+        !code_is_own(&inlining->owners, (Function){ID_NONE, location.file, host->object}))
+        return (Location){location.function, host->file, {0, location.position.address}};
     return location;
 }
 
 static Location relocate(void *context, Location location, const Cost *costs)
 {
     Inlining *inlining = context;
-    const InlineChain chain = inline_map_find(
-        inlining->rules.map, inlining->profile->functions.items[location.function].object,
-        location.position.address);
+    InlineChain chain;
+    inline_map_find(inlining->rules.map,
+                    inlining->profile->functions.items[location.function].object, location.position,
+                    &chain);
     if (chain.count == 0)
         return relocate_without_chain(inlining, location);
     const InlineFrame *at = chain.frames;

@@ -4,11 +4,6 @@
 #include "rewrite.h"
 #include "steps.h"
 
-static bool needs_chains(const Refinement *refinement)
-{
-    return refinement->inlines || (refinement->mine && refinement->uses_objects);
-}
-
 static bool renames(const Refinement *refinement)
 {
     return refinement->symbols || refinement->demangle;
@@ -26,7 +21,7 @@ bool refine_changes(const Refinement *refinement)
 
 unsigned refine_needs(const Refinement *refinement)
 {
-    if (needs_chains(refinement))
+    if (refine_needs_chains(refinement))
         return KEEP_SOURCE | KEEP_INSTRUCTIONS;
     return refinement->finds_defining_files ? KEEP_FRAGMENTS : 0U;
 }
@@ -37,6 +32,7 @@ typedef struct {
     const Refinement *refinement;
     Function *identities; // by function, as the marks are
     uint8_t *marks;
+    bool has_moved; // some function, to another file
     Grouping functions;
     // These leave the user's patterns out: they must not change which file defines a function.
     bool *foreign; // by whole function
@@ -56,7 +52,6 @@ static bool rename_functions(Refiner *refiner, Warnings *warnings, Error *error)
 {
     Profile *profile = refiner->profile;
     const Refinement *refinement = refiner->refinement;
-    start_identities(refiner);
     if (refinement->symbols) {
         if (!names_from_symbols(profile, refinement->symbols, refinement->context.search,
                                 refiner->identities, error))
@@ -66,8 +61,12 @@ static bool rename_functions(Refiner *refiner, Warnings *warnings, Error *error)
     }
     const bool demangled =
         refinement->demangle && names_demangle(profile, refiner->identities, warnings);
-    return !(refinement->symbols || demangled) ||
-           profile_rewrite(profile, refiner->identities, NULL, NULL, NULL, error);
+    if (!refinement->symbols && !demangled)
+        return true;
+    const bool fits =
+        profile_rewrite(profile, refiner->identities, refiner->marks, NULL, NULL, error);
+    start_identities(refiner);
+    return fits;
 }
 
 // ---- Defining files
@@ -124,7 +123,7 @@ static const NameId *guess_defining_files(Refiner *refiner)
     NameId *files = arena_ids(&refiner->arena, refiner->functions.groups.count);
     for (NodeId node = 0; node < refiner->functions.groups.count; node++)
         files[node] = NAME_UNKNOWN;
-    if (!refiner->refinement->finds_defining_files || profile->traits.is_heap)
+    if (profile->traits.is_heap)
         return files;
     for (FragmentId id = 0; id < profile->fragments.count; id++) {
         const Fragment fragment = profile->fragments.items[id];
@@ -138,92 +137,63 @@ static const NameId *guess_defining_files(Refiner *refiner)
     return files;
 }
 
-// Returns whether any function has moved.
-static bool move_to_defining_files(Refiner *refiner, const InlineMap *map)
+static void move_by_guesses(Refiner *refiner)
 {
     const Profile *profile = refiner->profile;
-    const Grouping *functions = &refiner->functions;
-    const NameId *guesses = guess_defining_files(refiner);
-    const InlineFrame **frames = defining_files_from_map(
-        &refiner->arena, profile, map, functions->group_of, functions->groups.count);
-    bool has_moved = false;
-    for (FunctionId id = 0; id < profile->functions.count; id++) {
-        const NodeId node = functions->group_of[id];
-        if (node == ID_NONE || (!frames[node] && guesses[node] == NAME_UNKNOWN))
-            continue;
-        refiner->identities[id].file = frames[node] ? frames[node]->file : guesses[node];
-        if (frames[node])
-            refiner->marks[id] = frames[node]->is_own ? MARK_OWN : MARK_FOREIGN;
-        has_moved = true;
-    }
-    return has_moved;
-}
-
-// ---- Inlined code
-
-// For `mine`, an object matters only if it has both the user's code and other code with lines.
-static bool *choose_functions(Refiner *refiner, bool *has_any)
-{
-    const Profile *profile = refiner->profile;
-    const Refinement *refinement = refiner->refinement;
-    const bool takes_all =
-        refinement->context.ownership.own->count > 0 || (refinement->inlines && !refinement->mine);
-    bool *has_own = ARENA_NEW(&refiner->arena, bool, names_count(&profile->names)),
-         *has_other = ARENA_NEW(&refiner->arena, bool, names_count(&profile->names));
-    for (FragmentId id = 0; id < profile->fragments.count; id++) {
-        const Fragment fragment = profile->fragments.items[id];
-        const NameId object = profile->functions.items[fragment.function].object;
-        has_own[object] |= !refiner->foreign[refiner->functions.group_of[fragment.function]];
-        has_other[object] |=
-            refinement->inlines || refinement->context.ownership.hide->count > 0 ||
-            (fragment.file > NAME_UNKNOWN && !file_is_own(&refiner->owners, fragment.file));
-    }
-    bool *wanted = ARENA_NEW(&refiner->arena, bool, profile->functions.count);
-    for (FunctionId id = 0; id < profile->functions.count; id++) {
-        const NameId object = profile->functions.items[id].object;
-        wanted[id] = takes_all || (has_own[object] && has_other[object]);
-        *has_any |= wanted[id];
-    }
-    return wanted;
-}
-
-static bool relocate_code(Refiner *refiner, Warnings *warnings, Error *error)
-{
-    Profile *profile = refiner->profile;
-    const Refinement *refinement = refiner->refinement;
-    start_identities(refiner);
     refiner->functions = grouping_by_function(&refiner->arena, profile);
     refiner->foreign =
         functions_find_foreign(&refiner->arena, profile, &refiner->functions, (Ownership){0});
     refiner->owners = (OwnerCache){&refiner->arena, &profile->names};
     // The grouping's names extend the profile's, which now grow: from here on only its ids serve.
-    InlineMap map = {0};
-    bool has_any = false;
-    // In a profile of stacks, inlined frames are functions already.
-    const bool *wanted = needs_chains(refinement) && !profile_has_stacks(profile)
-                             ? choose_functions(refiner, &has_any)
-                             : NULL;
-    if (has_any && !inline_map_build(&refiner->arena, profile, &profile->names, wanted,
-                                     &refinement->context, &map, error))
-        return false;
-    if (map.problem)
+    const NameId *guesses = guess_defining_files(refiner);
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const NodeId node = refiner->functions.group_of[id];
+        const unsigned marks = profile_marks(profile, id) | refiner->marks[id];
+        if (node != ID_NONE && guesses[node] != NAME_UNKNOWN &&
+            !(marks & (MARK_OWN | MARK_FOREIGN))) {
+            refiner->identities[id].file = guesses[node];
+            refiner->has_moved = true;
+        }
+    }
+}
+
+static void move_by_debug_information(Refiner *refiner, const InlineMap *map)
+{
+    Profile *profile = refiner->profile;
+    const Id *scopes = defining_scopes_of_hosts(&refiner->arena, map);
+    for (FunctionId id = 0; id < profile->functions.count && map->calls.hosts.count > 0; id++) {
+        const Function key = function_as_host(&profile->names, profile, id);
+        const Id host = KEY_TABLE_FIND(&map->calls.hosts, &key);
+        if (host == ID_NONE || scopes[host] == ID_NONE)
+            continue;
+        refiner->identities[id].file = map->calls.scopes.items[scopes[host]].file;
+        refiner->marks[id] = map->is_own[scopes[host]] ? MARK_OWN : MARK_FOREIGN;
+        refiner->has_moved = true;
+    }
+}
+
+bool profile_refine(Profile *profile, const Refinement *refinement, const InlineMap *map,
+                    Warnings *warnings, Error *error)
+{
+    if (!refine_changes(refinement))
+        return true;
+    if (map->problem)
         warnings_add(warnings, "%s: %s",
                      refinement->inlines ? "some inlined calls cannot be told apart"
                                          : "inlined code stays with its function, and has no line",
-                     map.problem);
-    const bool has_moved = move_to_defining_files(refiner, &map);
-    const InliningRules rules = {refinement->inlines, refinement->mine,
-                                 refinement->context.ownership, &map};
-    return (!has_moved && !refinement->mine) ||
-           inlining_apply(profile, rules, refiner->identities, refiner->marks, error);
-}
-
-bool profile_refine(Profile *profile, const Refinement *refinement, Warnings *warnings,
-                    Error *error)
-{
+                     map->problem);
+    if (map->doubt)
+        warnings_add(warnings, "%s", map->doubt);
     Refiner refiner = {.profile = profile, .refinement = refinement};
-    const bool ok = (!renames(refinement) || rename_functions(&refiner, warnings, error)) &&
-                    (!relocates(refinement) || relocate_code(&refiner, warnings, error));
+    start_identities(&refiner);
+    move_by_debug_information(&refiner, map);
+    bool ok = !renames(refinement) || rename_functions(&refiner, warnings, error);
+    if (ok && refinement->finds_defining_files)
+        move_by_guesses(&refiner);
+    const InliningRules rules = {refinement->inlines, refinement->mine,
+                                 refinement->context.ownership, map};
+    if (ok && (refiner.has_moved || refinement->mine))
+        ok = inlining_apply(profile, rules, refiner.identities, refiner.marks, error);
     arena_free(&refiner.arena);
     return ok;
 }

@@ -2,6 +2,7 @@
 
 #include "callsift/base/child.h"
 #include "callsift/base/path.h"
+#include "callsift/symbols/source_store.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -94,33 +95,66 @@ void source_warn_short(const SourceFile *file, Warnings *warnings)
                  file->path);
 }
 
-static bool read_lines(SourceCache *cache, SourceText *text, Error *error)
+// The file may be gone, and its folder with it.
+static bool find_elsewhere(const SourceCache *cache, const char *name, const SourceText *text,
+                           const Sha1 *hash, Buffer *contents)
 {
-    Buffer contents = {.arena = cache->arena};
-    if (!source_read(cache->search, &text->file, &contents, error))
+    Arena *arena = cache->arena;
+    const StringList *directories = &cache->search->directories;
+    StringList folders = {0};
+    const char *near =
+        text->found ? text->file.path : path_map(arena, &cache->search->path_maps, name);
+    for (size_t length = SIZE_MAX; strlen(near) < length && !path_is_directory(near);
+         near = path_parent(arena, near))
+        length = strlen(near);
+    VECTOR_PUSH(arena, &folders, near);
+    VECTOR_PUSH(arena, &folders, ".");
+    for (Id i = 0; i < directories->count; i++)
+        VECTOR_PUSH(arena, &folders, directories->items[i]);
+    return source_store_find(hash, &folders, contents);
+}
+
+static bool find_text(const SourceCache *cache, const char *name, SourceText *text, Error *error)
+{
+    const Sha1 *hash = profile_source_hash(cache->profile, text_of(name));
+    Buffer now = {.arena = cache->arena}, then = {.arena = cache->arena};
+    text->found = source_find(cache->arena, cache->search, name, &text->file);
+    if (text->found && !source_read(cache->search, &text->file, &now, error))
         return false;
-    source_warn_if_newer(&text->file, cache->profile_path, cache->warnings);
-    for (Text rest = buffer_text(&contents); rest.length > 0;) {
-        Text line = text_take_until(&rest, '\n');
-        line.length -= text_ends_with(line, "\r");
-        VECTOR_PUSH(cache->arena, &text->lines, line);
-    }
+    text->bytes = buffer_text(&now);
+    const Sha1 actual = hash && text->found ? sha1_of_blob(text->bytes) : (Sha1){""};
+    text->is_built = hash && sha1_equal(hash, &actual);
+    if (hash && !text->is_built && strlen(name) <= LONGEST_PATH &&
+        find_elsewhere(cache, name, text, hash, &then))
+        *text = (SourceText){true, true, true, {name, name}, buffer_text(&then)};
+    else if (cache->warnings && text->found && hash && !text->is_built)
+        warnings_add(cache->warnings,
+                     "%s has changed since it was built, and the old text is neither in git nor in "
+                     "the cache, so its costs may stand beside the wrong lines",
+                     text->file.path);
+    else if (cache->warnings && text->found && !hash)
+        source_warn_if_newer(&text->file, cache->profile->origin.path, cache->warnings);
     return true;
 }
 
-bool source_cache_get(SourceCache *cache, const Names *names, NameId name, SourceText *text,
-                      Error *error)
+bool source_cache_get(SourceCache *cache, const char *name, SourceText *text, Error *error)
 {
-    const Id id = KEY_TABLE_ADD(cache->arena, &cache->names, &name);
-    const bool is_new = id == cache->texts.count;
-    SourceText *cached =
-        VECTOR_REACH(cache->arena, &cache->texts, id, (SourceText){.found = false});
-    if (is_new) {
-        cached->found =
-            source_find(cache->arena, cache->search, names_string(names, name), &cached->file);
-        if (cached->found && !read_lines(cache, cached, error))
+    if (!cache->names.arena)
+        names_init(&cache->names, cache->arena);
+    const NameId id = names_add(&cache->names, text_of(name));
+    while (cache->texts.count < MAX(id, NAME_UNKNOWN + 1))
+        VECTOR_PUSH(cache->arena, &cache->texts, (SourceText){.found = false});
+    if (id == cache->texts.count) {
+        SourceText found = {.found = false};
+        if (!find_text(cache, names_string(&cache->names, id), &found, error))
             return false;
+        for (Text rest = found.bytes; rest.length > 0;) {
+            Text line = text_take_until(&rest, '\n');
+            line.length -= text_ends_with(line, "\r");
+            VECTOR_PUSH(cache->arena, &found.lines, line);
+        }
+        VECTOR_PUSH(cache->arena, &cache->texts, found);
     }
-    *text = *cached;
+    *text = cache->texts.items[id];
     return true;
 }

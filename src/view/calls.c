@@ -51,6 +51,7 @@ static CallRow describe_edge(const Walk *walk, const Id edges[SIDES])
         *(s == OLD ? &row.calls.values.old : &row.calls.values.new) =
             graph->edge_counts.items[edges[s]];
         row.calls.is_known &= call_graph_counts_edge(graph, edges[s]);
+        row.calls.bound |= call_graph_count_bound(graph, edges[s]);
     }
     return row;
 }
@@ -120,6 +121,7 @@ static CallRow sum_rest(const Walk *walk, const Level *level, uint32_t depth)
         const CallRow *row = &level->rows.items[level->order[i]];
         rest.calls.values.new += row->calls.values.new;
         rest.calls.is_known &= call_graph_counts_edge(row->graph, row->edge);
+        rest.calls.bound |= row->calls.bound;
         if (row->is_recursive)
             continue;
         costs_add_saturating(costs, row->cost.costs[NEW], width);
@@ -184,57 +186,4 @@ bool callees_overlap(const CallGraph *graph, NodeId node, MetricId metric)
     for (uint32_t i = 0; i < buckets_size(&graph->incoming, node); i++)
         is_recursive |= graph->edges.items[buckets_at(&graph->incoming, node)[i]].recursive;
     return is_recursive && sum > cost_row(&graph->inclusive, node)[metric];
-}
-
-// ---- Sites
-
-SiteIndex site_index_build(Arena *arena, const CallGraph *graph)
-{
-    const LineCalls calls = line_calls_of(arena, graph);
-    Id *edges = arena_ids(arena, calls.list.count);
-    for (Id i = 0; i < calls.list.count; i++)
-        if (calls.list.items[i].position.line > 0)
-            edges[i] = call_graph_edge_of(graph, call_arc(graph->profile, &calls.list.items[i]));
-    return (SiteIndex){
-        graph, calls,
-        buckets_build(arena, edges, sizeof(Id), calls.list.count, graph->edges.count)};
-}
-
-typedef struct {
-    const Site *sites;
-    const CostTable *costs;
-    MetricId metric;
-} SiteOrder;
-
-static int costlier_site_first(const void *context, Id a, Id b)
-{
-    const SiteOrder *by = context;
-    const int order =
-        COMPARE(cost_row(by->costs, b)[by->metric], cost_row(by->costs, a)[by->metric]);
-    return order != 0 ? order : COMPARE(by->sites[a].line, by->sites[b].line);
-}
-
-Sites view_call_sites(Arena *arena, const SiteIndex *index, Id edge, MetricId metric)
-{
-    const CallGraph *graph = index->graph;
-    Arena scratch = {0};
-    KEY_TABLE(Place) places = {0};
-    CostTable costs = cost_table_new(&scratch, 0, graph->self.width, 0);
-    Sites found = {0}, sites = {0};
-    for (uint32_t i = 0; i < buckets_size(&index->by_edge, edge); i++) {
-        const Id id = buckets_at(&index->by_edge, edge)[i];
-        const Call *call = &index->calls.list.items[id];
-        const Place place = {
-            0, graph->profile->fragments.items[call->caller].file, {call->position.line, 0}};
-        const Id site = KEY_TABLE_ADD(&scratch, &places, &place);
-        VECTOR_REACH(&scratch, &found, site, (Site){place.file, place.position.line})->calls +=
-            cost_or_zero(index->calls.counts.items[id]);
-        line_costs_sum(&index->calls.costs, cost_table_reach(&scratch, &costs, site), id);
-    }
-    const Id *order = ids_sorted(&scratch, found.count, costlier_site_first,
-                                 &(SiteOrder){found.items, &costs, metric});
-    for (Id i = 0; i < found.count; i++)
-        VECTOR_PUSH(arena, &sites, found.items[order[i]]);
-    arena_free(&scratch);
-    return sites;
 }

@@ -45,7 +45,8 @@ static Site find_site(CauseQuery *query, Id arc, Cost added)
             query->sites = site_index_build(query->arena, graph);
         const Sites sites = view_call_sites(query->arena, &query->sites, id, diff->metric[NEW]);
         for (Id i = 0; i < sites.count; i++)
-            if (best.line == 0 || (best.calls != added && sites.items[i].calls == added))
+            if (best.line == 0 ||
+                (best.calls.values.new != added &&sites.items[i].calls.values.new == added))
                 best = sites.items[i];
     }
     return best;

@@ -31,7 +31,7 @@ static void mark_hidden(const CallGraph *functions, const NodeId *group_of, Call
 bool comparison_build(Arena *arena, const Selection sides[SIDES], const Filter *filter,
                       PairingRules rules, Comparison *comparison, Error *error)
 {
-    rules.own = &filter->own;
+    rules.ownership = (Ownership){&filter->own, NULL, &filter->only};
     *comparison = (Comparison){{sides[OLD], sides[NEW]}, .rules = rules};
     PairedSide *paired = comparison->paired;
     pairing_build(arena, (const CallGraph *const[]){&sides[OLD].graph, &sides[NEW].graph}, &rules,

@@ -61,7 +61,7 @@ static bool build_hiding(Arena *arena, const FunctionCosts *costs, const Functio
     if (!call_graph_build(arena, costs, grouping, GRAPH_WITHOUT_EDGES, &plain, error))
         return false;
     bool *hide = filter->mine ? functions_find_foreign(arena, costs->profile, grouping,
-                                                       (Ownership){&filter->own, &filter->hide})
+                                                       filter_ownership(filter))
                               : match_functions(arena, functions, &filter->hide);
     spare_from_hiding(arena, &plain, filter->root, hide);
     spare_from_hiding(arena, &plain, filter->leaf, hide);

@@ -30,6 +30,8 @@ typedef struct {
     Names file_names;
     KEY_TABLE(RowKey) arrivals; // new lines of their functions, by the names of their files
     IdList arrival_rows;
+    Edits *edits;
+    IdList successors; // by old file: the new one, or NAME_EMPTY
 } Summing;
 
 static const Names *names_of(const Summing *summing, int side)
@@ -100,18 +102,58 @@ static void add_function(Summing *summing, const PositionIndex indexes[SIDES], I
     arena_free(&scratch);
 }
 
-// A line that was inlined, or no longer is, turns up in another function.
+// The one of the new side's hashed files whose path ends most alike; or NAME_EMPTY.
+static NameId find_successor(const Summing *summing, NameId file)
+{
+    const Build *build = summing->result->profiles[NEW]->build;
+    const Text path = names_text(names_of(summing, OLD), file);
+    for (unsigned components = 1; build; components++) {
+        NameId found = NAME_EMPTY;
+        uint32_t count = 0;
+        for (Id i = 0; i < build->sources.count; i++) {
+            const Text other = names_text(names_of(summing, NEW), build->sources.items[i]);
+            if (text_equal(path_tail(other, components), path_tail(path, components))) {
+                found = build->sources.items[i];
+                count++;
+            }
+        }
+        if (count <= 1 || path_tail(path, components).length == path.length)
+            return count == 1 ? found : NAME_EMPTY;
+    }
+    return NAME_EMPTY;
+}
+
+// Where an old line is now; or the row for what is gone.
+static RowKey follow_stray(Summing *summing, Stray stray)
+{
+    const RowKey gone = {0, stray.file, stray.pair};
+    Id *successor = id_list_slot(summing->arena, &summing->successors, stray.file);
+    if (*successor == ID_NONE)
+        *successor = find_successor(summing, stray.file);
+    const FileEdit edit =
+        edits_of_file(summing->edits, names_string(names_of(summing, OLD), stray.file),
+                      names_string(names_of(summing, NEW), *successor));
+    if (edit.is_known) {
+        const uint64_t line = edit_follow_line(&edit, stray.line);
+        return line > 0 ? (RowKey){line, *successor, ID_NONE} : gone;
+    }
+    const RowKey place = arrival_key(summing, OLD, stray.file, stray.line);
+    const Id arrival = KEY_TABLE_FIND(&summing->arrivals, &place);
+    return stray.line > 0 && arrival < summing->arrival_rows.count
+               ? summing->keys.items[summing->arrival_rows.items[arrival]]
+               : gone;
+}
+
+// A line that was inlined, or no longer is, turns up in another function. Or it no longer runs.
 static void add_strays(Summing *summing)
 {
     for (Id i = 0; i < summing->strays.count; i++) {
         const Stray stray = summing->strays.items[i];
-        const RowKey place = arrival_key(summing, OLD, stray.file, stray.line);
-        const Id arrival = KEY_TABLE_FIND(&summing->arrivals, &place);
-        const RowKey key = stray.line > 0 && arrival < summing->arrival_rows.count
-                               ? summing->keys.items[summing->arrival_rows.items[arrival]]
-                               : (RowKey){0, stray.file, stray.pair};
-        add_costs(summing, key, summing->result->comparison->functions.pairs.items[stray.pair],
-                  (Figure){{cost_row(&summing->stray_costs, i)}, {stray.bound}});
+        const RowKey key = follow_stray(summing, stray);
+        const Id row =
+            add_costs(summing, key, summing->result->comparison->functions.pairs.items[stray.pair],
+                      (Figure){{cost_row(&summing->stray_costs, i)}, {stray.bound}});
+        summing->rows->lines.items[row].is_on[NEW] |= key.gone_from == ID_NONE;
     }
 }
 
@@ -121,6 +163,7 @@ void lines_compare(Arena *arena, Rows *rows)
     Summing summing = {arena, result, rows};
     const PositionIndex *indexes = view_position_indexes(arena, result);
     summing.stray_costs = cost_table_new(arena, 0, result->metrics[OLD]->count, 0);
+    summing.edits = indexes[NEW].edits;
     names_init(&summing.file_names, arena);
     for (Id i = 0; i < result->comparison->functions.pairs.count; i++)
         add_function(&summing, indexes, i);

@@ -3,12 +3,6 @@
 
 #include "callsift/analysis/places.h"
 
-typedef struct {
-    NameId file;
-    NodeId function; // only where there is no line
-    uint64_t line;
-} LineKey;
-
 // What one function spends on one line.
 typedef struct {
     Id line;
@@ -52,8 +46,7 @@ void lines_gather(Arena *arena, Rows *rows)
         const NodeId node = graph->grouping.group_of[profile_owner(profile, place->fragment)];
         if (!selection->kept[node])
             continue;
-        const LineKey key = {place->file, place->position.line == 0 ? node : ID_NONE,
-                             place->position.line};
+        const LineKey key = line_key(place->file, place->position.line, node);
         const LineShare share = {KEY_TABLE_ADD(&scratch, &keys, &key), node};
         const Id id = KEY_TABLE_ADD(&scratch, &shares.keys, &share);
         Line *line = VECTOR_REACH(

@@ -6,9 +6,10 @@ Figure listing_figure(const Listing *listing, Id row)
 {
     const PositionRows *old = &listing->sides[OLD], *new = &listing->sides[NEW];
     const Id partner = listing->old_of[row];
+    const Bound before = partner != ID_NONE ? position_bound(old, partner) : EXACT;
     return (Figure){
         {partner != ID_NONE ? cost_row(&old->costs, partner) : NULL, cost_row(&new->costs, row)},
-        {partner != ID_NONE ? position_bound(old, partner) : EXACT, position_bound(new, row)}};
+        {listing->is_guess[row] ? ESTIMATE : before, position_bound(new, row)}};
 }
 
 Sections listing_sections(Arena *arena, const Listing *listing)
@@ -40,6 +41,8 @@ static Listed describe(Arena *arena, const Listing *listing, int side, Id id)
     if (at->kind == AT_SELF || at->kind == AT_CALL || at->kind == AT_INLINED)
         row.cost = side == NEW ? listing_figure(listing, id)
                                : (Figure){{cost_row(&rows->costs, id)}, {position_bound(rows, id)}};
+    if (side == OLD && at->kind == AT_SELF)
+        row.text = edits_old_text(arena, listing->edits, row.file, at->position.line);
     if (at->kind == AT_INLINED) {
         row.callee =
             arena_printf(arena, "%s" INLINED_SUFFIX, names_string(rows->names, (NameId)at->target));

@@ -37,6 +37,7 @@ typedef struct {
     Pair pair;
     Listing *listing;
     Id *old_of;
+    bool *is_guess;
     bool *is_matched; // by old row
 } Matching;
 
@@ -92,17 +93,72 @@ static void match_rows(const Matching *matching, PositionRow old, const Id *new_
     }
 }
 
+// A diff shows a function that has moved within its file as gone, and new elsewhere.
+static bool has_moved_whole(const FileEdit *edit, const FileLines *old, const FileLines *new)
+{
+    bool is_whole = old->lines.count == new->lines.count && !edit->is_same, has_gone = false;
+    for (Id i = 0; i < old->lines.count && is_whole; i++) {
+        const uint64_t before = old->lines.items[i].number, after = new->lines.items[i].number;
+        is_whole = (before == 0 && after == 0) || edit_lines_are_equal(edit, before, after);
+        has_gone |= edit_follow_line(edit, before) != after;
+    }
+    return is_whole && has_gone;
+}
+
+// For each new line, the index of its old one, or ID_NONE.
+static const Id *follow_edit(Arena *arena, const FileEdit *edit, const FileLines *old,
+                             const FileLines *new)
+{
+    Id *old_of = arena_ids(arena, new->lines.count);
+    const bool has_moved = has_moved_whole(edit, old, new);
+    for (Id i = 0, j = 0; i < old->lines.count; i++) {
+        const uint64_t before = old->lines.items[i].number;
+        const uint64_t after =
+            has_moved ? new->lines.items[i].number : edit_follow_line(edit, before);
+        while (j < new->lines.count &&new->lines.items[j].number < after)
+            j++;
+        if (j < new->lines.count &&new->lines.items[j].number == after &&
+            (after > 0 || before == 0))
+            old_of[j] = i;
+    }
+    return old_of;
+}
+
+// Without the texts, a match is taken for certain only if all lines lie as far apart as they did,
+// or if none has another number.
+static bool lie_as_before(const FileLines *old, const FileLines *new, const Id *old_of)
+{
+    bool has_same_gaps = old->lines.count == new->lines.count, has_same_numbers = true;
+    const uint64_t shift = VECTOR_LAST(&new->lines).number - VECTOR_LAST(&old->lines).number;
+    for (Id j = 0; j < new->lines.count; j++) {
+        const uint64_t number = new->lines.items[j].number;
+        has_same_gaps &=
+            old_of[j] == j && (number == 0 || number - old->lines.items[j].number == shift);
+        has_same_numbers &= old_of[j] == ID_NONE || number == old->lines.items[old_of[j]].number;
+    }
+    return has_same_gaps || (has_same_numbers && shift == 0);
+}
+
 static void match_section(const Matching *matching, FileLines *old, FileLines *new)
 {
+    const PositionRows *sides = matching->listing->sides;
+    const FileEdit edit =
+        edits_of_file(matching->listing->edits, names_string(sides[OLD].names, old->file),
+                      names_string(sides[NEW].names, new->file));
     const Change calls = pair_change(&matching->comparison->functions, matching->pair,
                                      MEASURE_CALLS, (MetricPair){{0, 0}});
     const Id *old_of =
-        lines_align(matching->arena, (CodeLines){old->lines.items, old->lines.count, calls.old},
-                    (CodeLines){new->lines.items, new->lines.count, calls.new});
+        edit.is_known ? follow_edit(matching->arena, &edit, old, new)
+                      : lines_align(matching->arena,
+                                    (CodeLines){old->lines.items, old->lines.count, calls.old},
+                                    (CodeLines){new->lines.items, new->lines.count, calls.new});
+    const bool is_guess = !edit.is_known && !lie_as_before(old, new, old_of);
+    for (uint32_t j = new->starts.items[0]; j < VECTOR_LAST(&new->starts); j++)
+        matching->is_guess[sides[NEW].order[j]] =
+            is_guess && row_at(&sides[NEW], j)->position.line > 0;
     for (Id j = 0; j < new->lines.count; j++)
         if (old_of[j] != ID_NONE)
-            match_rows(matching,
-                       *row_at(&matching->listing->sides[OLD], old->starts.items[old_of[j]]),
+            match_rows(matching, *row_at(&sides[OLD], old->starts.items[old_of[j]]),
                        &new->starts.items[j]);
     old->is_taken = new->is_taken = true;
 }
@@ -137,7 +193,7 @@ static void match_sections(const Matching *matching, const FileList sections[SID
 Listing view_listing(Arena *arena, const Result *result, const PositionIndex indexes[SIDES],
                      Pair pair, Grain grain)
 {
-    Listing listing = {result};
+    Listing listing = {result, .edits = indexes[NEW].edits};
     const PositionRows *old = &listing.sides[OLD];
     for (int s = 0; s < SIDES; s++)
         if (pair.node[s] != ID_NONE)
@@ -148,7 +204,9 @@ Listing view_listing(Arena *arena, const Result *result, const PositionIndex ind
                                pair,
                                &listing,
                                arena_ids(arena, listing.sides[NEW].rows.count),
+                               ARENA_NEW(arena, bool, listing.sides[NEW].rows.count),
                                ARENA_NEW(arena, bool, old->rows.count)};
+    listing.is_guess = matching.is_guess;
     listing.old_of = matching.old_of;
     if (pair.node[OLD] != ID_NONE && pair.node[NEW] != ID_NONE)
         match_sections(&matching, (const FileList[]){find_sections(&matching, OLD),

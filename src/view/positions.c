@@ -32,6 +32,8 @@ PositionIndex *view_position_indexes(Arena *arena, const Result *result)
                                      BY_NODE(calls.list, caller),
                                      BY_NODE(graph->profile->jumps, fragment)};
     }
+    if (result->has_old)
+        indexes[NEW].edits = edits_open(arena, result->search, result->profiles);
     return indexes;
 }
 
@@ -64,9 +66,9 @@ static void sum_row(Gathering *gathering, PositionRow row, JumpCounts counts)
 
 // A compiler may inline a function into itself. Only the outermost copy counts, as it holds the
 // others.
-static bool is_nested(InlineChain chain, const InlineFrame *frame)
+static bool is_nested(const InlineChain *chain, const InlineFrame *frame)
 {
-    for (const InlineFrame *outer = chain.frames; outer < frame; outer++)
+    for (const InlineFrame *outer = chain->frames; outer < frame; outer++)
         if (outer->function == frame->function && outer->file == frame->file)
             return true;
     return false;
@@ -78,15 +80,16 @@ static void add_row(Gathering *gathering, FragmentId fragment, PositionRow row, 
     const Profile *profile = gathering->graph->profile;
     row.file = profile->fragments.items[fragment].file;
     const NameId object = profile->functions.items[profile_owner(profile, fragment)].object;
-    const InlineChain chain =
-        gathering->inlined ? inline_map_find(gathering->inlined, object, row.position.address)
-                           : (InlineChain){0};
+    InlineChain chain;
+    chain.count = 0;
+    if (gathering->inlined)
+        inline_map_find(gathering->inlined, object, row.position, &chain);
     if (chain.count > 0) {
         const InlineFrame *at = chain.frames;
         if (at->file > NAME_UNKNOWN && (at->is_own || gathering->result.rows.count == 0))
             gathering->result.own_file = at->file;
         for (const InlineFrame *frame = at + 1; frame < chain.frames + chain.count; frame++) {
-            if (frame->is_own && row.kind != AT_RECURSIVE_CALL && !is_nested(chain, frame))
+            if (frame->is_own && row.kind != AT_RECURSIVE_CALL && !is_nested(&chain, frame))
                 sum_row(gathering, (PositionRow){at->file, AT_INLINED, {at->line}, frame->function},
                         (JumpCounts){0, 0});
             at = frame->is_own ? frame : at;

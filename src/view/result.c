@@ -278,7 +278,7 @@ const Result *result_open(Arena *arena, const Profile *old, const Profile *new,
 {
     const Filter *filter = request->filter;
     Result *result = ARENA_NEW(arena, Result, 1);
-    *result = (Result){filter, old != NULL, {old ? old : new, new}};
+    *result = (Result){filter, request->search, old != NULL, {old ? old : new, new}};
     Opening opening = {arena, request, error, result, old ? OLD : NEW};
     Metrics *metrics = ARENA_NEW(arena, Metrics, SIDES), *other_metrics[SIDES];
     for (int s = 0; s < SIDES; s++) {

@@ -46,6 +46,9 @@ static Row line_row(const Rows *rows, Id id)
         row.self.costs[s] = cost_row(&rows->line_costs[s], id);
         row.self.bounds[s] = line->is_estimate[s] ? ESTIMATE : EXACT;
     }
+    if (id < rows->line_inclusive.rows)
+        row.inclusive = (Figure){
+            {NULL, cost_row(&rows->line_inclusive, id)}, {EXACT, line->inclusive_bound}, true};
     return row;
 }
 
@@ -71,6 +74,8 @@ static Change measure_row(const Rows *rows, Id id, Measure measure, MetricPair m
 {
     if (rows->by != BY_LINE)
         return pair_change(&rows->groups, rows->groups.pairs.items[id], measure, metric);
+    if (measure == MEASURE_INCLUSIVE && id < rows->line_inclusive.rows)
+        return (Change){0, cost_row(&rows->line_inclusive, id)[metric.id[NEW]]};
     if (measure != MEASURE_SELF)
         return (Change){0, 0};
     return (Change){rows->result->has_old ? cost_row(&rows->line_costs[OLD], id)[metric.id[OLD]]
@@ -130,7 +135,9 @@ static bool is_idle(const Rows *rows, Id id)
     const Result *result = rows->result;
     for (Id i = 0; i <= result->shown.count; i++) {
         const Change cost =
-            measure_row(rows, id, rows->by == BY_LINE ? MEASURE_SELF : MEASURE_INCLUSIVE,
+            measure_row(rows, id,
+                        rows->by == BY_LINE && id >= rows->line_inclusive.rows ? MEASURE_SELF
+                                                                               : MEASURE_INCLUSIVE,
                         i < result->shown.count ? result->shown.items[i] : result->sort);
         if (cost.old != 0 || cost.new != 0)
             return false;

@@ -18,6 +18,16 @@ Stacks view_stacks(Arena *arena, const Result *result, int side)
             *self = 0;
         stacks.total += *self;
     }
+    // With only some of the cost, a frame is as certain as all the self costs above it.
+    for (FrameId id = stacks.tree.frames.count; drops && id-- > 0;) {
+        const Frame frame = stacks.tree.frames.items[id];
+        const unsigned guesses = stack_tree_guesses(&stacks.tree, id);
+        if (guesses & GUESSED_SELF && selection->kept[frame.item])
+            stack_tree_doubt(arena, &stacks.tree, id, GUESSED_WIDTH);
+        if (frame.parent != ID_NONE)
+            stack_tree_doubt(arena, &stacks.tree, frame.parent,
+                             stack_tree_guesses(&stacks.tree, id) & GUESSED_WIDTH);
+    }
     return stacks;
 }
 
@@ -40,6 +50,7 @@ static const FrameId *overlay(Arena *arena, const Comparison *comparison, int si
             key.item = comparison->paired[NEW].grouping.groups.count + group;
         image[id] = is_clone ? parent : stack_tree_frame(arena, both, key);
         cost_row(&both->self, image[id])[side] += *cost_row(&own->self, id);
+        stack_tree_doubt(arena, both, image[id], stack_tree_guesses(own, id));
     }
     return image;
 }
@@ -95,6 +106,20 @@ static void sort_children(Arena *arena, CallTree *tree)
     arena_release(arena, keys);
 }
 
+// An estimate may have left out a stack that ran, so to be missing from one side is no exact 0 if
+// anything below is a guess.
+static void doubt_lone_frames(Arena *arena, CallTree *tree)
+{
+    StackTree *stacks = &tree->stacks;
+    for (FrameId id = 0; id < stacks->frames.count; id++) {
+        const FrameId parent = stacks->frames.items[id].parent;
+        const Change width = call_tree_width(tree, id);
+        if (parent != ID_NONE && stack_tree_guesses(stacks, parent) != 0 &&
+            (width.old == 0 || width.new == 0))
+            stack_tree_doubt(arena, stacks, id, GUESSED_WIDTH | GUESSED_SELF);
+    }
+}
+
 CallTree view_call_tree(Arena *arena, const Result *result, const Stacks stacks[SIDES],
                         bool reverse, Cost least)
 {
@@ -107,15 +132,18 @@ CallTree view_call_tree(Arena *arena, const Result *result, const Stacks stacks[
     for (int s = SIDES; s-- > (has_old ? OLD : NEW);) {
         StackTree own = stacks[s].tree;
         if (reverse)
-            flame_reverse(arena, &own, least, MOST_REVERSED_ROWS);
+            flame_reverse(arena, &result->sides[s]->graph, &own, least, MOST_REVERSED_ROWS);
         if (has_old)
             overlay(arena, result->comparison, s, &own, &tree.stacks);
         for (FrameId id = 0; id < own.frames.count && !has_old; id++) {
             stack_tree_frame(arena, &tree.stacks, own.frames.items[id]);
             cost_row(&tree.stacks.self, id)[NEW] = *cost_row(&own.self, id);
+            stack_tree_doubt(arena, &tree.stacks, id, stack_tree_guesses(&own, id));
         }
     }
     tree.widths = stack_tree_widths(arena, &tree.stacks);
+    if (has_old && !tree.is_exact)
+        doubt_lone_frames(arena, &tree);
     sort_children(arena, &tree);
     return tree;
 }

@@ -135,6 +135,9 @@ static inline Bound call_graph_edge_bound(const CallGraph *graph, Id edge)
     return (Bound)(caller->bound & LOWER_BOUND);
 }
 
+// ESTIMATE if some of the calls came through hidden code that others call too.
+Bound call_graph_count_bound(const CallGraph *graph, Id edge);
+
 static inline bool call_graph_counts_edge(const CallGraph *graph, Id edge)
 {
     return edge >= graph->edge_counts_unknown.count || !graph->edge_counts_unknown.items[edge];

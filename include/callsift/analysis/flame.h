@@ -42,7 +42,9 @@ FlameStacks flame_stacks(Arena *arena, const CallGraph *graph, MetricId metric, 
 
 // Turns each stack over. One is cut short, and keeps its cost, where it has become thinner than
 // `least` or is `most_rows` high. Returns false if stacks had to be cut to bound the work too.
-bool flame_reverse(Arena *arena, StackTree *tree, Cost least, uint32_t most_rows);
+// `graph` is the one that names its frames, with any focus.
+bool flame_reverse(Arena *arena, const CallGraph *graph, StackTree *tree, Cost least,
+                   uint32_t most_rows);
 
 // The frames that have any width, each before its children, which are in order of their names.
 IdList flame_walk(Arena *arena, const CallGraph *graph, const StackTree *tree, const Cost *widths);

@@ -6,10 +6,18 @@
 #include "callsift/analysis/libraries.h"
 #include "callsift/base/pattern.h"
 
-// What the user said of names, files and objects. Either may be NULL.
+// What the user said of names, files and objects. Any may be NULL.
 typedef struct {
     const Patterns *own, *hide;
+    const Patterns *only; // if there are any, all other code is foreign
 } Ownership;
+
+// Whether the user has named any code as their own.
+static inline bool ownership_names_own(Ownership ownership)
+{
+    return (ownership.own && ownership.own->count > 0) ||
+           (ownership.only && ownership.only->count > 0);
+}
 
 typedef enum {
     OWNER_USER,

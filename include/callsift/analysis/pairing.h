@@ -15,7 +15,7 @@ typedef struct {
     const StringList *path_maps; // "OLD=NEW"
     bool joins_manglings; // Rust's v0 names are made to look like its legacy ones, if the sides
                           // differ so
-    const Patterns *own;  // what the user counts as their own code; or NULL
+    Ownership ownership;  // what the user counts as their own code
 } PairingRules;
 
 // Sets only `partner` and `how`, for groupings that are given: those of files or objects.

@@ -31,6 +31,9 @@ typedef void LineHandler(void *context, Text line);
 // CHILD_NOT_FOUND if it could not be started, and -1 if it was killed.
 int child_ask(const char *const *arguments, Text input, LineHandler *handle, void *context);
 
+// The same with no input, for a program whose output is wanted byte for byte. It is appended.
+int child_read(const char *const *arguments, Buffer *output);
+
 // The status of a child that could not be executed, where the system reports that late.
 enum { CHILD_NOT_FOUND = 127 };
 

@@ -67,6 +67,11 @@ bool file_is_newer(const struct stat *a, const struct stat *b);
 // Appends a file's bytes, or at least the first `most`.
 bool file_append(Buffer *buffer, const char *path, size_t most, Error *error);
 
+#define TEMPORARY_PREFIX "callsift."
+
+// Makes a file that only the user can read, and returns its path; or NULL, and leaves none.
+const char *file_write_temporary(Arena *arena, const char *folder, Text bytes);
+
 // Adds the names in a directory that do not start with a dot, in byte order.
 bool path_list_directory(Arena *arena, const char *directory, StringList *names, Error *error);
 

@@ -31,6 +31,9 @@ static inline Source source_of_label(Source model, const char *label)
     return model;
 }
 
+// For WantedLines.in_file: false for code without debug information.
+bool source_has_file(const void *context, const char *file);
+
 // Fails if one of the files is the output.
 bool source_check_output(const Source *source, const StringList *inputs, Error *error);
 

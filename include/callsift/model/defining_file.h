@@ -22,11 +22,8 @@ typedef VECTOR(FrameCall) FrameCalls;
 void defining_files_from_stacks(const Names *names, Function *functions, uint32_t count,
                                 const FrameCalls *calls, const bool *is_inlined);
 
-// By debug information: for each group of the profile's functions, the frame whose file defines it,
-// or NULL if the map has none of its code.
-const InlineFrame **defining_files_from_map(Arena *arena, const Profile *profile,
-                                            const InlineMap *map, const Id *group_of,
-                                            uint32_t group_count);
+// By debug information: for each of the map's hosts, the scope whose file defines it, or ID_NONE.
+Id *defining_scopes_of_hosts(Arena *arena, const InlineMap *map);
 
 // The same for inlined functions, by name. ID_NONE, or no entry, where each frame keeps its file.
 IdList defining_files_of_inlined(Arena *arena, const InlineMap *map);

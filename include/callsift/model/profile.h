@@ -217,6 +217,7 @@ typedef struct {
     Origin origin;
     Contents contents;
     Coverage coverage;
+    struct Build *build; // NULL unless every file has an annex
 
     VECTOR(Event) events;
     EventId default_event; // the one that people want when they name none

@@ -14,6 +14,7 @@ typedef struct {
     uint64_t line;  // where in the item the stack goes on or ends; 0 if unknown
 } Frame;
 
+// Which figures of an estimated frame are not certain. Its width includes the frames above it.
 typedef enum { GUESSED_WIDTH = 1 << 0, GUESSED_SELF = 1 << 1 } Guess;
 
 typedef struct {

@@ -20,6 +20,7 @@ typedef struct {
     Id item;
     uint32_t row;
     int64_t start, width;
+    bool is_guess; // its width
 } ChartFrame;
 
 typedef struct {
@@ -32,7 +33,7 @@ typedef struct {
     const char *unit;
     StringList notes;
     VECTOR(ChartKey) legend;
-    bool estimated;  // the widths are
+    bool estimated;  // some of the widths are
     bool incomplete; // frames were left out, so a search may miss some
 
     StringList places;

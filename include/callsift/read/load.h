@@ -47,6 +47,9 @@ typedef struct {
     bool (*in_file)(const void *context, const char *file); // if set, those where it is false
     const void *context;
     const char *function_word; // if set, those of a function whose name does not hold this word
+    // If set, those of a function for which it is false. It sees the profile as far as it is read.
+    bool (*of_function)(void *state, const Profile *profile, Text name);
+    void *state;
 } WantedLines;
 
 // Other names for what the files say, and for the files themselves.

@@ -13,10 +13,13 @@
 #include "callsift/base/error.h"
 #include "callsift/base/text.h"
 
+#include <time.h>
+
 #define NO_TIMEOUT UINT64_MAX
 
 typedef struct {
-    bool cache, stacks, stable;
+    bool cache, stable;
+    Optional callers; // how many to keep apart; UINT64_MAX for whole stacks
     bool single_process;
     const char *directory;  // to run it in, as seen from the recording's folder; or NULL
     StringList valgrind;    // more options for it
@@ -50,6 +53,7 @@ typedef struct {
     bool is_saved;
     Error failure; // why there is no profile, or the program did not end well
     Error doubt;   // why the profile's costs may not be the run's
+    Error remark;  // what could not be found out about the programs
 } RecordOutcome;
 
 typedef struct {
@@ -61,8 +65,12 @@ typedef struct {
 // Fails if the recording could not even begin. Sets the path of the program that it would run.
 bool recording_check(Arena *arena, const Recording *recording, const char **program, Error *error);
 
+// Gives the lines of a profile's annex, from the run's dumps. It is called in the worker.
+typedef Text AnnexMaker(Arena *arena, const StringList *dumps, time_t start, Error *remark);
+
 typedef struct {
     void (*notice)(const char *message); // for the user, while a program runs
+    AnnexMaker *make_annex;              // for a recording with addresses
     // Called whenever a recording begins or ends; or NULL.
     void (*progress)(const void *context, const RecordResult *results);
     const void *context;

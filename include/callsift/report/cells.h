@@ -6,6 +6,8 @@
 #include "callsift/view/causes.h"
 #include "callsift/view/listing.h"
 
+#define ESTIMATE_REMARK "~ marks an estimate; callsift record --stacks makes it exact."
+
 // The new side's cost; blank if it has none.
 Cell figure_cell(const Result *result, const Figure *figure, MetricPair metric);
 
@@ -22,7 +24,14 @@ Figure whole_figure(const Result *result);
 
 static inline Cell calls_cell(Count calls)
 {
-    return cell_number_if(calls.is_known, calls.values.new);
+    return (Cell){.number = calls.values.new, calls.is_known, (uint8_t)calls.bound};
+}
+
+// Blank if there are as many as before.
+static inline Cell added_calls_cell(Count calls)
+{
+    const Cost added = change_delta(calls.values);
+    return (Cell){.number = added, calls.is_known && added != 0, (uint8_t)calls.bound};
 }
 
 // "new", "gone" or NULL.

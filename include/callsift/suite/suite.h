@@ -38,6 +38,10 @@ static inline bool fail_at(Error *error, const char *place)
     return FAIL(error, "%s: %s", place, cause.message);
 }
 
+// For `record` and `check`: resolves the inlined calls of the user's programs, and hashes their
+// source.
+AnnexMaker annex_make;
+
 // ---- diff
 
 // Each side's paths are summed.

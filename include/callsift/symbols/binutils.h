@@ -1,4 +1,5 @@
-// What objdump, addr2line and c++filt say. LLVM's programs stand in for those that are missing.
+// What objdump, addr2line and c++filt say. LLVM's programs stand in for those that are missing,
+// but its addr2line goes first, since GNU's has faults.
 #ifndef CALLSIFT_SYMBOLS_BINUTILS_H
 #define CALLSIFT_SYMBOLS_BINUTILS_H
 
@@ -29,6 +30,7 @@ typedef struct {
 typedef struct {
     VECTOR(SourceFrame) frames;
     IdList starts; // by address, and one more
+    bool is_from_gnu, lacks_frames;
 } SourceChains;
 
 typedef enum { TOOL_ANSWERED, TOOL_IS_MISSING, TOOL_FAILED } ToolResult;

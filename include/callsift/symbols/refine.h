@@ -10,10 +10,16 @@ typedef struct {
     bool demangle;
     bool inlines;              // each inlined call becomes a call
     bool mine;                 // a library's code goes to the user's line that it was inlined at
-    bool uses_objects;         // for that; if not, it goes to its function, and has no line
+    bool compares;             // with another profile, which must be treated alike
+    bool does_without_chains;  // so for `mine` such code stays with its function, and has no line
     bool finds_defining_files; // of the user's functions that begin with inlined code
     const Profile *guide;      // a refined one to take those files from, if this one cannot tell
 } Refinement;
+
+static inline bool refine_needs_chains(const Refinement *refinement)
+{
+    return refinement->inlines || (refinement->mine && !refinement->does_without_chains);
+}
 
 // The Keep flags that the profile must at least be read with.
 unsigned refine_needs(const Refinement *refinement);
@@ -21,8 +27,32 @@ unsigned refine_needs(const Refinement *refinement);
 // Whether it may rename or move anything. If so, each line that is kept must know its function.
 bool refine_changes(const Refinement *refinement);
 
-bool profile_refine(Profile *profile, const Refinement *refinement, Warnings *warnings,
-                    Error *error);
+// For WantedLines.of_function, where lines are read only to refine the profile. It knows by the
+// first annex, so it must not be used for a profile that has several. Set the first field only.
+typedef struct {
+    const Refinement *refinement;
+    Arena arena;
+    Names hosts; // the functions that need their lines
+    bool is_ready, wants_all;
+    bool has_annex; // it came in time
+} LineChoice;
+
+bool refine_wants_lines(void *choice, const Profile *profile, Text function);
+
+// The first step: finds the chains of inlined calls that the refinement needs, if any.
+bool refine_find_chains(Profile *profile, const Refinement *refinement, InlineMap *map,
+                        Error *error);
+
+// The second, with that map or an empty one.
+bool profile_refine(Profile *profile, const Refinement *refinement, const InlineMap *map,
+                    Warnings *warnings, Error *error);
+
+// Makes one function of f'a and f'b.
+bool profile_drop_callers(Profile *profile, Error *error);
+
+// For a baseline: drops lines and jumps, and puts all the code of one chain of inlined functions at
+// one address, which follows from their names alone.
+bool profile_keep_only_chains(Profile *profile, Error *error);
 
 // Valgrind calls a function without a name by its address, which moves with any edit before it.
 // This numbers those of the user's objects in their order, as in "0x0 #3".

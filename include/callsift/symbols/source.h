@@ -2,8 +2,7 @@
 #ifndef CALLSIFT_SYMBOLS_SOURCE_H
 #define CALLSIFT_SYMBOLS_SOURCE_H
 
-#include "callsift/base/error.h"
-#include "callsift/base/names.h"
+#include "callsift/model/build.h"
 
 #include <sys/stat.h>
 
@@ -38,7 +37,10 @@ void source_warn_short(const SourceFile *file, Warnings *warnings);
 
 typedef struct {
     bool found;
+    bool is_built; // it has the hash that the profile gives
+    bool is_older; // than the file on the disk, if there is one; then `file` has only its label
     SourceFile file;
+    Text bytes;
     VECTOR(Text) lines; // without their ends; none if it was not found
 } SourceText;
 
@@ -46,13 +48,13 @@ typedef struct {
 typedef struct {
     Arena *arena;
     const SourceSearch *search;
-    const char *profile_path;
-    Warnings *warnings;
-    KEY_TABLE(NameId) names;
+    const Profile *profile;
+    Warnings *warnings; // or NULL
+    Names names;
     VECTOR(SourceText) texts;
 } SourceCache;
 
-bool source_cache_get(SourceCache *cache, const Names *names, NameId name, SourceText *text,
-                      Error *error);
+// The text that was built, wherever that is to be had; or else the file as it is now.
+bool source_cache_get(SourceCache *cache, const char *name, SourceText *text, Error *error);
 
 #endif

@@ -2,7 +2,6 @@
 #ifndef CALLSIFT_VIEW_CALLS_H
 #define CALLSIFT_VIEW_CALLS_H
 
-#include "callsift/analysis/places.h"
 #include "callsift/view/rows.h"
 
 // The calls between two functions, or the sum of the rest of a list.
@@ -31,25 +30,5 @@ CallRows view_calls(Arena *arena, const Result *result, NodeId start, Direction 
 
 // Whether the callees sum to more than the function, since under recursion one runs inside another.
 bool callees_overlap(const CallGraph *graph, NodeId node, MetricId metric);
-
-// The calls that have a line, by the edge that they belong to. Needs KEEP_CALL_LINES.
-typedef struct {
-    const CallGraph *graph;
-    LineCalls calls;
-    Buckets by_edge;
-} SiteIndex;
-
-SiteIndex site_index_build(Arena *arena, const CallGraph *graph);
-
-typedef struct {
-    NameId file;
-    uint64_t line;
-    Cost calls;
-} Site;
-
-typedef VECTOR(Site) Sites;
-
-// Where an edge's calls are made, costliest first.
-Sites view_call_sites(Arena *arena, const SiteIndex *index, Id edge, MetricId metric);
 
 #endif

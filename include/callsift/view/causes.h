@@ -3,6 +3,7 @@
 #define CALLSIFT_VIEW_CAUSES_H
 
 #include "callsift/view/calls.h"
+#include "callsift/view/sites.h"
 
 // What a cause is blamed for on account of one callee.
 typedef struct {

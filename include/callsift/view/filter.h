@@ -17,9 +17,15 @@ typedef struct {
     Patterns hide;
     bool mine;               // also hide all that is not the user's own
     Patterns own;            // but not these
+    Patterns only;           // if there are any, nothing else is the user's own
     const char *root, *leaf; // the names of functions, or NULL; they are never hidden
     Patterns match, ignore;  // keep only these; drop these
 } Filter;
+
+static inline Ownership filter_ownership(const Filter *filter)
+{
+    return (Ownership){&filter->own, &filter->hide, &filter->only};
+}
 
 static inline bool filter_hides(const Filter *filter)
 {

@@ -13,8 +13,10 @@ bool result_check_lines(const Result *result, Error *error);
 typedef struct {
     const Result *result;
     PositionRows sides[SIDES];
-    const Id *old_of; // by new row: the old row, or ID_NONE
-    IdList gone;      // the old rows that no new row has, in their order
+    const Id *old_of;     // by new row: the old row, or ID_NONE
+    const bool *is_guess; // by new row: which old row it is
+    IdList gone;          // the old rows that no new row has, in their order
+    Edits *edits;
 } Listing;
 
 // Instructions cannot be compared, so for those the pair's old node must be ID_NONE.

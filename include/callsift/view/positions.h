@@ -4,6 +4,7 @@
 
 #include "callsift/analysis/places.h"
 #include "callsift/model/inlined.h"
+#include "callsift/symbols/edits.h"
 #include "callsift/view/result.h"
 
 // The profile's records by the node that they lie in. It serves any number of questions.
@@ -14,6 +15,7 @@ typedef struct {
     Buckets places, calls, jumps;
     // If this is set, inlined code goes to the innermost line that is the user's or the function's.
     const InlineMap *inlined;
+    Edits *edits; // from the old side; NULL without one
 } PositionIndex;
 
 // By side, for the result's functions. Needs KEEP_SOURCE.

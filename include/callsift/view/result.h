@@ -4,6 +4,7 @@
 #ifndef CALLSIFT_VIEW_RESULT_H
 #define CALLSIFT_VIEW_RESULT_H
 
+#include "callsift/symbols/source.h"
 #include "callsift/view/totals.h"
 
 // What a command will ask of its result. All zeros is enough for any view but that of stacks.
@@ -22,6 +23,7 @@ typedef struct {
     const Filter *filter;
     PairingRules rules; // its renames also hold for one profile
     Needs needs;
+    const SourceSearch *search;
 } Request;
 
 // A column such as D1mr/Dr.
@@ -41,6 +43,7 @@ typedef struct {
 
 typedef struct {
     const Filter *filter;
+    const SourceSearch *search;
     bool has_old;
     const Profile *profiles[SIDES]; // without an old side, both are the new one; and so below
     const Metrics *metrics[SIDES];

@@ -26,6 +26,7 @@ Bound figure_change_bound(const Result *result, const Figure *figure, MetricPair
 typedef struct {
     Change values;
     bool is_known;
+    Bound bound;
 } Count;
 
 // Whether the calls to a node are counted, unlike those to an inlined function.
@@ -43,7 +44,7 @@ typedef struct {
     Figure self, inclusive;
     Count calls;
 
-    // Only for a line, which has only a self cost
+    // Only for a line
     const char *file;
     uint64_t line; // on the new side; 0 for none
 } Row;
@@ -72,6 +73,7 @@ typedef struct {
     const char *file;
     uint64_t line;
     bool is_on[SIDES], is_estimate[SIDES];
+    Bound inclusive_bound;
 } Line;
 
 // A large profile has too many rows to work all of them out, so rows_at does that for one.
@@ -82,11 +84,16 @@ typedef struct {
     Pairs groups;
     VECTOR(Line) lines;
     CostTable line_costs[SIDES];
+    CostTable line_inclusive; // empty until lines_add_inclusive
 } Rows;
 
 // By function, file, object or line. Lines need what places_of does, and with an old side
 // KEEP_SOURCE. Code without a line has a row for each function; so have the lines that are gone.
 bool view_rows(Arena *arena, const Result *result, GroupBy by, Rows *rows, Error *error);
+
+// For the lines of one profile: what each costs with all that it calls, counted once under
+// recursion. Needs KEEP_SOURCE, and a graph with inclusive costs.
+void lines_add_inclusive(Arena *arena, Rows *rows);
 
 Row rows_at(const Rows *rows, Id id);
 

@@ -70,6 +70,12 @@ static inline Change call_tree_width(const CallTree *tree, FrameId frame)
     return (Change){cost_row(&tree->widths, frame)[OLD], cost_row(&tree->widths, frame)[NEW]};
 }
 
+// Of the frame's width or its self cost, on both sides.
+static inline Bound call_tree_bound(const CallTree *tree, FrameId frame, Guess figure)
+{
+    return stack_tree_guesses(&tree->stacks, frame) & figure ? ESTIMATE : EXACT;
+}
+
 // Turned over, all of a stack's cost is that of the function at the base.
 Change call_tree_self(const CallTree *tree, FrameId frame);
 

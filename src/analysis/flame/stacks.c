@@ -157,15 +157,26 @@ typedef struct {
     FrameId next; // of the old tree: the frame to copy next
     FrameId top;  // of the new tree
     Cost cost;
+    bool is_guess;
 } Turning;
 
 // All stacks grow by one row at a time, so that the width of each new frame is known at once.
-bool flame_reverse(Arena *arena, StackTree *tree, Cost least, uint32_t most_rows)
+bool flame_reverse(Arena *arena, const CallGraph *graph, StackTree *tree, Cost least,
+                   uint32_t most_rows)
 {
+    // One guess may have taken cost from any other stack that ends in the same function.
+    uint32_t items = 0;
+    for (FrameId id = 0; id < tree->frames.count; id++)
+        items = MAX(items, tree->frames.items[id].item + 1);
+    bool *guessed = ARENA_NEW(arena, bool, items);
+    for (FrameId id = 0; id < tree->frames.count; id++)
+        guessed[tree->frames.items[id].item] |= (stack_tree_guesses(tree, id) & GUESSED_SELF) != 0;
     VECTOR(Turning) stacks = {0};
     for (FrameId id = 0; id < tree->frames.count; id++)
         if (*cost_row(&tree->self, id) > 0)
-            VECTOR_PUSH(arena, &stacks, (Turning){id, ID_NONE, *cost_row(&tree->self, id)});
+            VECTOR_PUSH(arena, &stacks,
+                        (Turning){id, ID_NONE, *cost_row(&tree->self, id),
+                                  guessed[tree->frames.items[id].item]});
 
     StackTree turned = stack_tree_new(arena, 1);
     size_t steps = 0;
@@ -181,6 +192,8 @@ bool flame_reverse(Arena *arena, StackTree *tree, Cost least, uint32_t most_rows
                 *cost_row(&turned.self, stack->top) -= stack->cost;
             stack->top = stack_tree_frame(arena, &turned, (Frame){stack->top, frame->item, 0});
             *cost_row(&turned.self, stack->top) += stack->cost;
+            if (stack->is_guess && (row > 0 || call_graph_self_bound(graph, frame->item) != EXACT))
+                stack_tree_doubt(arena, &turned, stack->top, GUESSED_WIDTH | GUESSED_SELF);
             stack->next = frame->parent;
         }
         uint32_t growing = 0;

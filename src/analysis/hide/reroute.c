@@ -79,7 +79,8 @@ static bool may_inherit(const Rerouting *state, FunctionId heir, FunctionId call
                : node_of[heir] != node_of[callee];
 }
 
-// Splits a call that a unit makes among its heirs. The count goes as the first metric does.
+// Splits a call that a unit makes among its heirs. The count goes as the first metric does, and
+// an heir that gets none of the calls gets none of their cost.
 static CostTable share_call(Arena *arena, const Rerouting *state, Span span, Id call)
 {
     ASSUME(state->heirs.items);
@@ -94,13 +95,19 @@ static CostTable share_call(Arena *arena, const Rerouting *state, Span span, Id 
     for (uint32_t i = count == 0 ? span.count : 0; i-- > 0;)
         heirs[count++] = i;
     Cost *weights = ARENA_NEW(arena, Cost, count);
-    for (uint32_t column = 0; column < shares.width; column++) {
+    const Cost *amounts = cost_row(&state->units->call_costs, call);
+    for (uint32_t column = shares.width; column-- > 0;) {
         for (uint32_t i = 0; i < count; i++)
             weights[i] =
                 cost_row(&state->heir_weights, span.first + heirs[i])[column % state->width];
-        cost_apportion(cost_row(&state->units->call_costs, call)[column], weights, count);
-        for (uint32_t i = 0; i < count; i++)
+        cost_apportion(amounts[column], weights, count);
+        uint32_t left = 0;
+        for (uint32_t i = 0; i < count; i++) {
             cost_row(&shares, heirs[i])[column] = weights[i];
+            if (column < state->width || weights[i] > 0 || amounts[column] == 0)
+                heirs[left++] = heirs[i];
+        }
+        count = left;
     }
     return shares;
 }

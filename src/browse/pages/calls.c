@@ -6,11 +6,10 @@ enum { COST, CALLS, CHANGE, MORE_CALLS = CHANGE + 2 };
 
 static void set_figures(const Page *page, Entry *row, const Figure *cost, Count calls)
 {
-    const Cost added = change_delta(calls.values);
     row->figures[COST] = page_cell(page, cost);
     row->figures[CALLS] = calls_cell(calls);
     figures_set_change(page, &row->figures[CHANGE], cost);
-    row->figures[MORE_CALLS] = cell_number_if(calls.is_known && added != 0, added);
+    row->figures[MORE_CALLS] = added_calls_cell(calls);
 }
 
 // A caller's row leads to the line that makes the call.

@@ -101,6 +101,8 @@ static void draw_box(const Page *page, Arena *arena, const Box *box, Pen pen)
     if (page->search[0] == '\0' && page->result->has_old &&
         (ink == INK_FLAME_WORSE || ink == INK_FLAME_BETTER))
         pen_write(&pen, ink, ink == INK_FLAME_WORSE ? "+" : "-");
+    if (row.figures[0].bound == ESTIMATE)
+        pen_write(&pen, ink, "~");
     if (pen_room(&pen) >= LEAST_FITTED)
         pen_write(&pen, ink, page_fit_name(page, arena, row.text, pen_room(&pen)));
     else if (pen_room(&pen) > 1)

@@ -24,6 +24,9 @@ static void introduce(const Code *code, NameId file, const SourceText *source)
     else if (!source->found)
         page->content.remark =
             arena_printf(arena, "%s was not found; try -I DIR or --path-map.", name);
+    else if (source->is_older)
+        page->content.remark =
+            arena_printf(arena, "This is %s as it was built, not as it is now.", path_base(name));
 }
 
 static void add_section(Code *code, const Section *section)
@@ -70,8 +73,10 @@ static void add_gone_rows(const Code *code)
         const Listed *listed = &gone.items[i];
         const uint64_t line = listed->at.position.line;
         Entry row = {ROW_NAME, .text = listed->callee ? listed->callee : ""};
+        if (listed->text)
+            row = (Entry){ROW_TEXT, .text = readable_code(arena, listed->text)};
         row.lead = arena_printf(arena, "%s:%s%s", path_base(listed->file),
-                                number_unsigned(line).text, listed->callee ? " => " : "");
+                                number_unsigned(line).text, listed->callee ? " => " : " ");
         figures_set_change(page, &row.figures[1], &listed->cost);
         if (is_sought && (subject->position.line == 0 || subject->position.line == line) &&
             string_equal(path_base(subject->file), path_base(listed->file))) {

@@ -31,7 +31,7 @@ bool stacks_begin(Page *page)
     if (cached->result->profiles[NEW]->traits.lacks_calls)
         page->content.remark = "Cachegrind records no calls, so each function stands alone.";
     else if (!tree->is_exact)
-        page->content.remark = "This is an estimate; callsift record --stacks makes it exact.";
+        page->content.remark = ESTIMATE_REMARK;
     else if (page->reversed)
         page->content.remark = "A stack ends where it is under 0.005% of the whole, or 1,000 deep.";
     else if (filter_drops(&cached->common.filter))
@@ -46,8 +46,10 @@ void stacks_describe(const Page *page, FrameId frame, Entry *row)
     *row = function_row(call_tree_graph(tree, frame), call_tree_node(tree, frame));
     row->figures[0] = cell_number(width.new);
     row->figures[1] = cell_number_if(!tree->is_reversed, call_tree_self(tree, frame).new);
+    row->figures[0].bound = (uint8_t)call_tree_bound(tree, frame, GUESSED_WIDTH);
+    row->figures[1].bound = (uint8_t)call_tree_bound(tree, frame, GUESSED_SELF);
     if (page->result->has_old)
-        figures_set_counts(&row->figures[2], width, EXACT);
+        figures_set_counts(&row->figures[2], width, row->figures[0].bound);
 }
 
 FrameId stacks_find_start(const Page *page)

@@ -291,7 +291,7 @@ static ALWAYS_INLINE bool read_token(Reader *reader, const Token *token, const C
     if (token->kind == TOKEN_COSTS)
         return read_costs(reader, token, values, token->width);
     if (UNLIKELY(reader->transfer != TOKEN_COSTS) && token->kind < TOKEN_MALFORMED &&
-        !drop_transfer(reader))
+        token->kind != TOKEN_ANNEX && !drop_transfer(reader))
         return false;
     switch (token->kind) {
     case TOKEN_WHOLE_CALL:
@@ -328,6 +328,8 @@ static ALWAYS_INLINE bool read_token(Reader *reader, const Token *token, const C
         return name_of(reader, reader->files, token) != ID_NONE;
     case TOKEN_OTHER_FUNCTION:
         return name_of(reader, reader->functions, token) != ID_NONE;
+    case TOKEN_ANNEX:
+        return annex_read_line(&reader->annex, reader->loader, token_text(reader->chunk, token));
     case TOKEN_HEADER:
         return read_header(reader, token);
     default:

@@ -3,6 +3,7 @@
 #define CALLSIFT_READ_CALLGRIND_READER_H
 
 #include "aliases.h"
+#include "annex.h"
 #include "parts.h"
 #include "pipeline.h"
 
@@ -10,6 +11,7 @@ typedef struct {
     Loader *loader;
     Profile *profile;
     Parts parts;
+    Annex annex;
     Aliases *objects, *files, *functions;
     Buffer expansion;
     uint64_t expanded_bytes;

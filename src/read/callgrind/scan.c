@@ -1,3 +1,4 @@
+#include "callsift/model/build.h"
 #include "scanner.h"
 
 // Zeros after the text, so that a vector, and a word at its last byte, can be loaded at any line.
@@ -221,10 +222,13 @@ static void scan_line(Scanner *scanner)
     const Text content = text_trim(line);
     scanner->at = text_end(line) + 1;
     scanner->line++;
-    if (content.length == 0 || line.bytes[0] == '#')
+    const bool is_annex = text_starts_with(line, ANNEX_MARK);
+    if (content.length == 0 || (line.bytes[0] == '#' && !is_annex))
         return;
     if (memchr(line.bytes, '\0', line.length))
         add_text(scanner, TOKEN_MALFORMED, line);
+    else if (is_annex)
+        add_text(scanner, TOKEN_ANNEX, text_trim(text_from(line, strlen(ANNEX_MARK))));
     else if (starts_cost_line(content.bytes[0]))
         scan_costs(scanner, line);
     else if (!scan_keyed(scanner, line))

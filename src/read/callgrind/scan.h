@@ -66,6 +66,7 @@ typedef enum {
     TOKEN_CALLEE,
     TOKEN_OTHER_FILE, // these two only define ids
     TOKEN_OTHER_FUNCTION,
+    TOKEN_ANNEX,
     TOKEN_HEADER, // any other line
     TOKEN_MALFORMED,
     TOKEN_TOO_MANY_COUNTS,

@@ -117,10 +117,6 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *ver
         return false;
     if (diff->options->inclusive)
         report_warn_of_inclusive(report, result);
-    if (by == BY_LINE && result->filter->mine)
-        warnings_add(report->warnings,
-                     "--mine: a comparison cannot put inlined code on the line that calls it, so a "
-                     "line's change may be only a part; the changes of functions are whole");
     if (!view_rows(report->arena, result, by <= BY_LINE ? by : BY_FUNCTION, &diff->rows,
                    report->error) ||
         !gate_judge(verdict_arena, &diff->gate, result, &diff->verdict, report->error))

@@ -24,7 +24,7 @@ void diff_add_row_columns(Table *table, const Diff *diff)
     table_add_column(table, (Column){COLUMN_TEXT, "note", {NULL}});
     if (by == BY_LINE) {
         add_measure_columns(table, diff, false);
-        exact_add_column(table, diff->result, "exact");
+        table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
         table->is_inexact = comparison_bound(diff->result->comparison) != EXACT;
         return;
     }
@@ -67,7 +67,6 @@ static bool add_changes(Table *table, const Result *result, const Figure *figure
 static void add_row(Table *table, const Diff *diff, const Row *row)
 {
     const char *note = presence_note(row->presence);
-    const Cost added = change_delta(row->calls.values);
     identity_add_cells(table, diff->rows.by, row);
     table_add(table, cell_text(note ? note : "changed"));
     table_add(table, cell_text(note));
@@ -78,7 +77,7 @@ static void add_row(Table *table, const Diff *diff, const Row *row)
     change_add_cells(table, row->calls.is_known ? &row->calls.values : NULL, EXACT);
     bool exact = add_changes(table, diff->result, &row->self);
     exact &= add_changes(table, diff->result, &row->inclusive);
-    table_add(table, cell_number_if(row->calls.is_known && added != 0, added));
+    table_add(table, added_calls_cell(row->calls));
     table_add(table, cell_number_if(!exact || table->style->format == FORMAT_CSV, exact));
     table_add(table, cell_list(former_callers(table->arena, diff, row)));
     if (diff->rows.by == BY_FUNCTION)

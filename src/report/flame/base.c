@@ -50,7 +50,8 @@ const FrameChange *changes_by_frame(const Flame *flame, const StackTree *tree)
     }
     StackTree old = changes->old_stacks.tree;
     if (flame->options->reverse)
-        flame_reverse(arena, &old, flame->stacks.total / THINNEST_REVERSED, MOST_ROWS + 1);
+        flame_reverse(arena, &flame->result->sides[OLD]->graph, &old,
+                      flame->stacks.total / THINNEST_REVERSED, MOST_ROWS + 1);
     const StackChange *stacks = view_stack_changes(arena, flame->result->comparison, &old, tree);
     for (FrameId id = 0; id < tree->frames.count; id++)
         // Turned over, a stack ends where it began or was cut, and that is no self cost.

@@ -104,6 +104,9 @@ bool flame_write_folded(const Flame *flame)
     if (!measure(&folded, lengths))
         return FAIL(report->error, "the folded stacks would take more than 1 GiB; choose a part "
                                    "with --root or --hide, or try --names=short");
+    if (folded.tree.guesses.count > 0)
+        warnings_add(report->warnings,
+                     "some of the stacks are estimates; callsift record --stacks makes them exact");
     const IdList order = order_frames(&folded);
     Buffer stack = {.arena = report->arena};
     for (Id i = 0; i < order.count && !writer_stopped(report->out); i++)

@@ -74,7 +74,8 @@ static void place_frames(const Layout *layout, FlameChart *chart)
         const uint32_t row = layout->rows[id];
         if (row > MOST_ROWS)
             continue;
-        const ChartFrame frame = {layout->item_of[id], row, next_start[row], layout->widths[id]};
+        const ChartFrame frame = {layout->item_of[id], row, next_start[row], layout->widths[id],
+                                  stack_tree_guesses(&layout->tree, id) & GUESSED_WIDTH};
         next_start[row + 1] = frame.start;
         next_start[row] += frame.width;
         if (layout->chosen[id])
@@ -88,7 +89,7 @@ void flame_write_svg(const Flame *flame)
     Layout layout = {flame, flame->stacks.tree};
     // One row more than is drawn lets the picture see that it is cut.
     if (flame->options->reverse)
-        layout.too_high = !flame_reverse(arena, &layout.tree,
+        layout.too_high = !flame_reverse(arena, &flame->result->sides[NEW]->graph, &layout.tree,
                                          flame->stacks.total / THINNEST_REVERSED, MOST_ROWS + 1);
     layout.widths = stack_tree_widths(arena, &layout.tree).cells;
     layout.walk = flame_walk(arena, flame->graph, &layout.tree, layout.widths);

@@ -145,11 +145,10 @@ static bool list_report(Report *report, const ShowOptions *options, const Profil
 {
     if (options->assembly && !check_assembly(report, base, profile))
         return false;
-    Lister lister = {
-        report,
-        report_open(report, base, profile, (Needs){GRAPH_WHOLE}),
-        options,
-        {report->arena, &report->common->search, profile->origin.path, report->warnings}};
+    Lister lister = {report,
+                     report_open(report, base, profile, (Needs){GRAPH_WHOLE}),
+                     options,
+                     {report->arena, &report->common->search, profile, report->warnings}};
     return lister.result && result_check_lines(lister.result, report->error) &&
            find_functions(&lister) && write_functions(&lister);
 }

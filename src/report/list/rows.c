@@ -28,7 +28,8 @@ static void add_columns(Table *table, const Lister *lister)
         table_add_column(table, columns[i]);
     costs_add_columns(table, lister->result, "cost", "", !assembly);
     changes_add_columns(table, lister->result);
-    exact_add_column(table, lister->result, "exact");
+    const bool has_flag = lister->result->has_old || result_may_estimate(lister->result);
+    table_add_column(table, (Column){COLUMN_FLAG, NULL, {has_flag ? "exact" : NULL}});
     table_add_column(
         table,
         (Column){assembly ? COLUMN_TEXT : COLUMN_LABEL, "line", {NULL}, .expendable = assembly});
@@ -61,8 +62,11 @@ static const char *text_of_row(const Table *table, const Lister *lister, const L
         return "...";
     const char *transfer = row->at.kind != AT_SELF ? describe_transfer(table, row) : NULL;
     if (is_gone(row))
-        return arena_printf(table->arena, "%s:%s%s", path_base(row->file),
-                            number_unsigned(row->at.position.line).text, transfer ? transfer : "");
+        return arena_printf(table->arena, "%s:%s%s%s", path_base(row->file),
+                            number_unsigned(row->at.position.line).text, row->text ? "  " : "",
+                            transfer    ? transfer
+                            : row->text ? row->text
+                                        : "");
     if (transfer)
         return transfer;
     return row->at.position.line == 0 && !lister->options->assembly ? "(no line information)"

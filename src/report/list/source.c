@@ -10,6 +10,11 @@ static void introduce_file(Lister *lister, NameId file, const SourceText *source
     const char *name = names_string(positions->names, file);
     if (file != positions->own_file)
         document_heading(&lister->document, arena_printf(&lister->arena, "Inlined from %s", name));
+    if (source->is_older)
+        document_remark(&lister->document,
+                        arena_printf(&lister->arena,
+                                     "This is %s as it was built, not as it is now.",
+                                     path_base(name)));
     if (!source->found)
         document_remark(
             &lister->document,
@@ -38,8 +43,8 @@ static bool write_section(Lister *lister, const Section *section)
     const Optional given = lister->options->context;
     const uint64_t context = given.given ? MIN(given.number, UINT32_MAX) : DEFAULT_CONTEXT;
     SourceText source;
-    if (!source_cache_get(&lister->sources, listing->sides[NEW].names, section->file, &source,
-                          lister->report->error))
+    if (!source_cache_get(&lister->sources, names_string(listing->sides[NEW].names, section->file),
+                          &source, lister->report->error))
         return false;
     introduce_file(lister, section->file, &source);
     if (source.found && listing_at(listing, section->end - 1)->position.line > source.lines.count)
