@@ -18,6 +18,12 @@ typedef struct {
 
 typedef VECTOR(Dump) Dumps;
 
+// Whether callgrind_control asked for it. Such a dump has all threads, and is not in the log.
+static inline bool dump_is_remote(const Dump *dump)
+{
+    return string_equal(dump->trigger, "dump") || text_starts_with(text_of(dump->trigger), "dump ");
+}
+
 // Where Linux shows a thread its own descriptors, as links that lead past any closed folder.
 #define OWN_DESCRIPTORS "/proc/thread-self/fd"
 

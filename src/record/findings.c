@@ -138,6 +138,9 @@ static const char *why_overcounted(const Run *run, const RunProblems *problems)
     if (problems->keeps_zeroed)
         return "the program zeroed its counts, but not those of the threads that were "
                "running; " TOGETHER;
+    if (problems->may_keep_zeroed)
+        return "callgrind_control --zero, if that was sent, cannot reach the cost from before a "
+               "thread or a process was started; begin a phase with --dump=LABEL instead";
     if (problems->repeats_thread)
         return "a forked child with threads counts those of its parent twice; " TOGETHER;
     if (!problems->repeats_cost)
@@ -200,7 +203,7 @@ StringList findings_write_notes(const Run *run, const Lineage *lineage, Error *d
         VECTOR_PUSH(arena, &notes, arena_printf(arena, NOTE_OVERCOUNT "%s", overcount));
     if (lineage->dumps->items[0].pid != VECTOR_LAST(lineage->dumps).pid)
         VECTOR_PUSH(arena, &notes, NOTE_FORKS_DUMPED);
-    if (!run->log.was_ever_off && !run->log.was_ever_zeroed)
+    if (!run->log.was_ever_off && !run->log.was_ever_zeroed && !lineage->problems.was_controlled)
         VECTOR_PUSH(arena, &notes, NOTE_UNBROKEN);
     if (run->launch.hides_callers)
         VECTOR_PUSH(arena, &notes, arena_printf(arena, NOTE_CALLERS "%u", run->launch.callers));

@@ -40,18 +40,37 @@ static void note_killed(LineageScope scope, uint64_t pid, Lineage *lineage)
     lineage->problems.root_was_killed |= pid == scope.root;
 }
 
+// How far the dumps of one process have been found in the log.
+typedef struct {
+    uint32_t logged, remote;
+    bool is_begun; // a remote dump has taken the start of the next span
+} Progress;
+
+static Span take_span(const LoggedProcess *process, bool is_remote, Progress *progress)
+{
+    Span span = progress->logged < process->spans.count ? process->spans.items[progress->logged]
+                                                        : process->open_span;
+    if (progress->is_begun)
+        span.begins_program = span.was_zeroed = span.zeroed_late = false;
+    progress->is_begun = is_remote;
+    ++*(is_remote ? &progress->remote : &progress->logged);
+    return span;
+}
+
 static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Lineage *lineage)
 {
     const Dumps *dumps = lineage->dumps;
-    uint32_t *found = ARENA_NEW(arena, uint32_t, log->processes.count);
+    Progress *found = ARENA_NEW(arena, Progress, log->processes.count);
     for (Id i = 0; i < dumps->count; i++) {
         const Dump *dump = &dumps->items[i];
         const Id id = KEY_TABLE_FIND(&log->pids, &dump->pid);
         lineage->problems.is_cut |= dump->is_cut;
         if (i > 0 && is_other_thread_of(dump, dump - 1))
             lineage->facts[i].span = lineage->facts[i - 1].span;
-        else if (id != ID_NONE && found[id] < log->processes.items[id].spans.count)
-            lineage->facts[i].span = log->processes.items[id].spans.items[found[id]++];
+        else if (id != ID_NONE &&
+                 (dump_is_remote(dump) || found[id].logged < log->processes.items[id].spans.count))
+            lineage->facts[i].span =
+                take_span(&log->processes.items[id], dump_is_remote(dump), &found[id]);
         else
             *(id == ID_NONE ? &lineage->problems.lost_at_exec : &lineage->problems.lacks_log) =
                 dump->pid;
@@ -61,7 +80,11 @@ static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Line
         const uint64_t pid = log->pids.items[id];
         if (scope.has_only_root && pid != scope.root)
             continue;
-        lineage->problems.is_cut |= found[id] < process->spans.count;
+        lineage->problems.is_cut |= found[id].logged < process->spans.count;
+        if (process->requests > found[id].remote)
+            lineage->problems.was_controlled = pid;
+        if (process->requests > found[id].remote && process->has_late_request)
+            lineage->problems.may_keep_zeroed = pid;
         if (process->lost_at_exec)
             lineage->problems.lost_at_exec = pid;
         if (is_crash(process->signal) && pid != scope.root)

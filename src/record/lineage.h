@@ -29,15 +29,17 @@ typedef struct Image {
 // Why the dumps may not add up to the run's cost.
 typedef struct {
     // Each is a process of which it is true, or 0.
-    uint64_t was_killed;     // it made no last dump
-    uint64_t crashed;        // it is a child that a signal ended
-    uint64_t lost_child;     // it forked one that made no dump at all
-    uint64_t repeats_cost;   // it may have some of its parent's
-    uint64_t repeats_thread; // it may have that of its parent's other threads
-    uint64_t lost_at_exec;   // one was not made before an exec
-    uint64_t lacks_log;      // Valgrind's log is silent on its dumps
-    uint64_t lacks_threads;  // it had several, and only one was dumped before its exec
-    uint64_t keeps_zeroed;   // it zeroed its counts, but not those of threads that were running
+    uint64_t was_killed;      // it made no last dump
+    uint64_t crashed;         // it is a child that a signal ended
+    uint64_t lost_child;      // it forked one that made no dump at all
+    uint64_t repeats_cost;    // it may have some of its parent's
+    uint64_t repeats_thread;  // it may have that of its parent's other threads
+    uint64_t lost_at_exec;    // one was not made before an exec
+    uint64_t lacks_log;       // Valgrind's log is silent on its dumps
+    uint64_t lacks_threads;   // it had several, and only one was dumped before its exec
+    uint64_t keeps_zeroed;    // it zeroed its counts, but not those of threads that were running
+    uint64_t was_controlled;  // callgrind_control asked it for something other than a dump
+    uint64_t may_keep_zeroed; // and that may have been to zero what our own dumps had saved
 
     bool root_was_killed;
     bool is_cut;              // Valgrind could not write some dump whole

@@ -58,8 +58,10 @@ static void note_dump(RunLog *log, LoggedProcess *process, Text rest)
     rest.length -= text_ends_with(rest, ")...") ? strlen(")...") : 0;
     process->last_cause = triggers_find_cause(log->triggers, text_copy(log->arena, rest));
     // Only instrumented code can enter one of our triggers.
-    if (!dump_is_wanted(process->last_cause))
+    if (!dump_is_wanted(process->last_cause)) {
         set_instrumentation(log, process, true);
+        process->has_own_dump = true;
+    }
     process->open_span.end = log->now;
     VECTOR_PUSH(log->arena, &process->spans, process->open_span);
     process->open_span = (Span){process->instrumentation == INSTRUMENTATION_ON ? log->now : NEVER,
@@ -103,6 +105,10 @@ static void follow_plain(RunLog *log, LoggedProcess *process, Text text)
     if (text_starts_with(text, "Callgrind, a call-graph")) {
         begin_program(log, process);
         set_banner(log, process, true);
+        process->is_muted = true;
+    } else if (text_starts_with(text, "Remote side has terminated connection")) {
+        process->requests++;
+        process->has_late_request |= process->has_own_dump;
         process->is_muted = true;
     } else if (text_take_prefix(&text, "Process terminating with default action of signal ") &&
                text_take_decimal(&text, &signal)) {

@@ -31,8 +31,10 @@ typedef struct {
     bool has_counted;    // in its present program
     bool was_forked_off; // it inherited instrumentation that was off, and switched it on
     bool lost_at_exec;   // it ran another program while it had costs that were in no dump
-    int signal;          // that ended it, or 0
-    bool is_muted;       // its messages are routine for now
+    uint32_t requests;   // from callgrind_control, of which the log tells nothing else
+    bool has_own_dump, has_late_request; // the second came after a dump of ours
+    int signal;                          // that ended it, or 0
+    bool is_muted;                       // its messages are routine for now
     bool is_in_its_banner;
 } LoggedProcess;
 

@@ -5,6 +5,7 @@
 #include "callsift/output/writer.h"
 #include "callsift/record/interrupts.h"
 #include "descendants.h"
+#include "environment.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -261,6 +262,27 @@ static void wait_for_all(Run *run, int *log)
     dumps_move_aside(&run->folder);
 }
 
+// Valgrind makes three files through which callgrind_control reaches a process, such as
+// vgdb-pipe-to-vgdb-from-PID-by-USER-on-HOST. One that is killed, or changes its user, leaves them.
+static void remove_control_pipes(const Run *run)
+{
+    const char *own = environment_find(
+        &(StringList){run->launch.environment.items, run->launch.environment.count - 1}, "TMPDIR");
+    const char *folder = own && own[0] == '/' ? own : "/tmp";
+    StringList names = {0};
+    path_list_directory(run->arena, folder, &names, &(Error){""});
+    for (Id i = 0; i < names.count; i++) {
+        Text name = text_of(names.items[i]);
+        uint64_t pid;
+        if (text_take_prefix(&name, "vgdb-pipe-") &&
+            (text_take_prefix(&name, "from-vgdb-to-") || text_take_prefix(&name, "to-vgdb-from-") ||
+             text_take_prefix(&name, "shared-mem-vgdb-")) &&
+            text_take_decimal(&name, &pid) && log_find(&run->log, pid) &&
+            kill((pid_t)pid, 0) != 0 && errno == ESRCH)
+            (void)unlink(path_join(run->arena, folder, names.items[i]));
+    }
+}
+
 bool supervise(Run *run, Error *error)
 {
     const Launch *launch = &run->launch;
@@ -274,5 +296,7 @@ bool supervise(Run *run, Error *error)
     if (ok)
         wait_for_all(run, &log[0]);
     descriptor_close(&log[0]);
+    if (!run->recording->is_unattended)
+        remove_control_pipes(run);
     return ok;
 }

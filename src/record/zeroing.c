@@ -82,7 +82,7 @@ static void follow_image(Arena *arena, const Image *image, bool sees_every_threa
             if (others_run && facts->span.zeroed_late)
                 lineage->problems.keeps_zeroed = dump->pid;
         }
-        facts->leaves_threads = others_run && dump->cause == DUMP_OF_USER;
+        facts->leaves_threads = others_run && dump->cause == DUMP_OF_USER && !dump_is_remote(dump);
         // A thread runs a few more instructions after the dump at its end.
         facts->is_dropped |= dump->cause == DUMP_AT_END && dump->thread > 1 &&
                              find_end(&threads, dump->thread) < threads.zeroed_ends;
