@@ -86,6 +86,28 @@ bool instruction_covers(const Instruction *instruction, uint64_t address)
     return address == instruction->address + 1 && instruction->text[0] == 'f';
 }
 
+typedef struct {
+    Arena *arena;
+    AddressSet *starts;
+} SymbolSearch;
+
+// "00000000000010a0 g     F .text  00000000000000b5  main"
+static void read_symbol(void *context, Text line)
+{
+    const SymbolSearch *search = context;
+    uint64_t address;
+    if (text_take_hex(&line, &address) && text_find(line, " F "))
+        KEY_TABLE_ADD(search->arena, search->starts, &address);
+}
+
+AddressSet function_starts(Arena *arena, const char *object)
+{
+    AddressSet starts = {0};
+    const char *arguments[] = {"objdump", "-t", as_operand(arena, object), NULL};
+    ask(arguments, "llvm-objdump", text_of(""), read_symbol, &(SymbolSearch){arena, &starts});
+    return starts;
+}
+
 // ---- addr2line
 
 typedef struct {

@@ -102,10 +102,14 @@ static bool ask_object(Builder *builder, NameId object, const Addresses *asked, 
         else if (result == TOOL_FAILED)
             problem = arena_printf(builder->arena, "addr2line cannot read %s", file.path);
         else if (!take_answers(builder, asked, &chains))
-            problem = arena_printf(builder->arena,
-                                   "%s is not the build that was profiled, or has lost its debug "
+            problem =
+                arena_printf(builder->arena,
+                             chains.lacks_frames
+                                 ? "GNU addr2line cannot read the debug information of %s, or that "
+                                   "is not the build that was profiled; install llvm-addr2line"
+                                 : "%s is not the build that was profiled, or has lost its debug "
                                    "information; record it anew",
-                                   file.path);
+                             file.path);
     }
     if (!builder->map->problem)
         builder->map->problem = problem;

@@ -57,6 +57,17 @@ static NameId choose_object(const Profile *profile, const char *file)
     return named != ID_NONE || has_several ? named : only;
 }
 
+bool names_are_lacking(const Profile *profile)
+{
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const Function *function = &profile->functions.items[id];
+        if (function->object > NAME_UNKNOWN && is_nameless(profile, function) &&
+            !object_is_system(names_text(&profile->names, function->object)))
+            return true;
+    }
+    return false;
+}
+
 static SourceFrame outermost(const SourceChains *chains, Id address)
 {
     const Id end = chains->starts.items[address + 1];
@@ -64,9 +75,10 @@ static SourceFrame outermost(const SourceChains *chains, Id address)
                                                : (SourceFrame){NAME_UNKNOWN, NAME_UNKNOWN};
 }
 
-// Callgrind names a function by the address that was called, so the byte before is another's.
+// Callgrind names a function by the address that was called, so the byte before is another's. Or it
+// is of the same function's cold part, and then only the table of symbols shows the start.
 static bool take_symbols(Profile *profile, const IdList *functions, const SourceChains *chains,
-                         Function *identities)
+                         const bool *is_start, Function *identities)
 {
     Arena arena = {0};
     Buffer spare = {.arena = &arena};
@@ -75,7 +87,8 @@ static bool take_symbols(Profile *profile, const IdList *functions, const Source
         const SourceFrame frame = outermost(chains, 2 * i), before = outermost(chains, 2 * i + 1);
         Function *identity = &identities[functions->items[i]];
         // Without a line, addr2line gives the nearest symbol, even for a stub that has none.
-        const bool is_inside = frame.function == before.function && frame.file == before.file;
+        const bool is_inside =
+            !is_start[i] && frame.function == before.function && frame.file == before.file;
         insides += is_inside && frame.line > 0 && before.line > 0;
         if (is_inside || frame.function == NAME_UNKNOWN)
             continue;
@@ -116,7 +129,11 @@ static bool name_functions(Arena *arena, Profile *profile, const char *file, Fun
         return result == TOOL_IS_MISSING
                    ? FAIL(error, "--symbols needs addr2line on the PATH; install binutils")
                    : FAIL(error, "--symbols: addr2line cannot read %s", file);
-    return take_symbols(profile, &functions, &chains, identities) ||
+    const AddressSet starts = function_starts(arena, file);
+    bool *is_start = ARENA_NEW(arena, bool, functions.count);
+    for (Id i = 0; i < addresses.count; i += 2)
+        is_start[i / 2] = KEY_TABLE_FIND(&starts, &addresses.items[i]) != ID_NONE;
+    return take_symbols(profile, &functions, &chains, is_start, identities) ||
            FAIL(error, "--symbols: %s has no symbols, or is another build than %s", file,
                 profile_string(profile, object));
 }

@@ -52,7 +52,10 @@ static bool rename_functions(Refiner *refiner, Warnings *warnings, Error *error)
 {
     Profile *profile = refiner->profile;
     const Refinement *refinement = refiner->refinement;
-    if (refinement->symbols) {
+    // One side of a comparison may have been recorded before the program was stripped.
+    const bool has_symbols =
+        refinement->symbols && (!refinement->compares || names_are_lacking(profile));
+    if (has_symbols) {
         if (!names_from_symbols(profile, refinement->symbols, refinement->context.search,
                                 refiner->identities, error))
             return false;
@@ -61,7 +64,7 @@ static bool rename_functions(Refiner *refiner, Warnings *warnings, Error *error)
     }
     const bool demangled =
         refinement->demangle && names_demangle(profile, refiner->identities, warnings);
-    if (!refinement->symbols && !demangled)
+    if (!has_symbols && !demangled)
         return true;
     const bool fits =
         profile_rewrite(profile, refiner->identities, refiner->marks, NULL, NULL, error);

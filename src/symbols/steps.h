@@ -9,6 +9,9 @@ bool names_from_symbols(Profile *profile, const char *path, const SourceSearch *
                         Function *identities, Error *error);
 bool names_demangle(Profile *profile, Function *identities, Warnings *warnings);
 
+// Whether the user's code has any function without a name.
+bool names_are_lacking(const Profile *profile);
+
 typedef struct {
     bool inlines, mine; // as in Refinement
     Ownership ownership;

@@ -19,6 +19,11 @@ bool disassemble(Arena *arena, const char *object, uint64_t first, uint64_t last
 // Whether an instruction also stands for one that starts at `address`, just after it.
 bool instruction_covers(const Instruction *instruction, uint64_t address);
 
+typedef KEY_TABLE(uint64_t) AddressSet;
+
+// By the table of symbols; empty if objdump could not tell.
+AddressSet function_starts(Arena *arena, const char *object);
+
 // Either name is NAME_UNKNOWN, and the line 0, where the object does not say.
 typedef struct {
     NameId function, file;
