@@ -54,7 +54,8 @@ mkdir "$work/bin" "$work/cache"
 ln -s "$BUILD/callsift" "$work/bin/callsift"
 
 CALLSIFT=$BUILD/callsift DATA=$ROOT/tests/data CACHE=${CACHE:-$work/cache} PATH=$work/bin:$PATH LC_ALL=C
-export ROOT BUILD CALLSIFT DATA CACHE PATH LC_ALL OUTSIDE_PROFILES LARGE_PROFILES SANITIZED
+XDG_CACHE_HOME=$work/user-cache
+export XDG_CACHE_HOME ROOT BUILD CALLSIFT DATA CACHE PATH LC_ALL OUTSIDE_PROFILES LARGE_PROFILES SANITIZED
 unset CDPATH COLUMNS NO_COLOR VALGRIND_OPTS MAKEFLAGS MAKELEVEL MFLAGS
 # A sanitizer's report must not pass for one of the program's own exit statuses.
 export ASAN_OPTIONS=exitcode=99 TSAN_OPTIONS=exitcode=99:halt_on_error=1

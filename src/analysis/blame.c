@@ -7,11 +7,13 @@
 // There are three explanations:
 //
 // - The function is called more or less often. Its change goes to the callers that do so.
-// - It belongs to a library. Its change goes to the callers whose calls cost more or less.
+// - It belongs to a library, or is inlined and so has no count of calls. Its change goes to the
+//   callers whose calls cost more or less.
 // - It costs more for one caller, and just the same for others. That one passes it more work.
 #include "callsift/analysis/blame.h"
 
 #include "callsift/analysis/libraries.h"
+#include "callsift/base/qualified.h"
 
 // A change of up to 5% in the number of calls explains no change in cost of four times as much.
 static const double FEW_CALLS = 0.05, OUT_OF_PROPORTION = 4;
@@ -112,6 +114,11 @@ static const bool *find_owners(BlameState *state)
     return serves_user;
 }
 
+static bool function_is_inlined(const Names *names, const Function *function)
+{
+    return text_ends_with(names_text(names, function->name), INLINED_SUFFIX);
+}
+
 static void assign_roles(BlameState *state)
 {
     const DiffGraph *diff = state->diff;
@@ -122,8 +129,9 @@ static void assign_roles(BlameState *state)
     const bool counts_calls = profile_counts_calls(diff->sides[NEW]->profile);
     for (Id id = 0; id < count; id++) {
         // No caller is to blame for the variant that the C library chose.
-        const bool serves = state->is_library[id] && serves_user[id] &&
-                            diff->vertices.items[id].how != PAIRED_AS_VARIANTS;
+        const bool serves = (state->is_library[id] && serves_user[id] &&
+                             diff->vertices.items[id].how != PAIRED_AS_VARIANTS) ||
+                            (counts_calls && diff_graph_function_is(diff, id, function_is_inlined));
         if (!serves && calls_explain(diff, id))
             state->roles[id] = CLIMBS_BY_COUNT;
         else if (serves ||

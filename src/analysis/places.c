@@ -137,7 +137,7 @@ static void take_hidden_costs(Gathering *gathering)
     const Profile *profile = gathering->profile;
     for (Id i = 0; i < costs->charges.rows; i++)
         add_unless_zero(gathering, profile->calls.items[i].caller, profile->calls.items[i].position,
-                        cost_row(&costs->charges, i), costs->estimated_charges[i]);
+                        cost_row(&costs->charges, i), costs->charge_doubts[i] == CHARGE_ESTIMATED);
     // What stays on a hidden function came from all that it calls, and has no line.
     for (FunctionId id = 0; id < profile->functions.count; id++)
         if (is_hidden(gathering, id))
@@ -308,7 +308,7 @@ LineCalls line_calls_of(Arena *arena, const CallGraph *graph)
         if (share == SHARE_NONE || !find_visible_cost(&gathering, i, costs))
             continue;
         const bool is_estimate =
-            is_hidden(&gathering, call->callee) && graph->costs->estimated_charges[i];
+            is_hidden(&gathering, call->callee) && graph->costs->charge_doubts[i] != CHARGE_EXACT;
         const bool is_counted = share == SHARE_ALL &&
                                 (!focus || !focus->ends.leaf.nodes || focus->is_leaf[call->callee]);
         costs_add(add_call(&gathering, *call,

@@ -1,7 +1,6 @@
 // The operands of `diff`, `check` and `trend`.
 #include "callsift/base/path.h"
 #include "callsift/read/files.h"
-#include "callsift/report/open.h"
 #include "commands.h"
 
 #include <unistd.h>
@@ -25,18 +24,6 @@ static bool check_lone_folder(Session *session, const char *const paths[SIDES])
                 paths[OLD], paths[NEW]);
 }
 
-static bool check_options(Session *session, bool has_folders)
-{
-    const Settings *settings = &session->settings;
-    if (settings->diff.by != BY_LINE)
-        return true;
-    if (settings->diff.inclusive)
-        return FAIL(&session->error, LINES_NOT_INCLUSIVE);
-    return !has_folders ||
-           FAIL(&session->error,
-                "--by=line compares two profiles, not two suites; name one benchmark");
-}
-
 bool run_diff(Session *session)
 {
     const Settings *settings = &session->settings;
@@ -48,8 +35,9 @@ bool run_diff(Session *session)
     const char **paths = operands->items;
     const bool has_folders =
         operands->count == 2 && path_is_directory(paths[OLD]) && path_is_directory(paths[NEW]);
-    if (!check_options(session, has_folders))
-        return false;
+    if (has_folders && settings->diff.by == BY_LINE)
+        return FAIL(&session->error,
+                    "--by=line compares two profiles, not two suites; name one benchmark");
     if (settings->suite && settings->new_side)
         return FAIL(&session->error, "with --suite, --part and --thread go before --vs");
     const BenchmarkOptions options = session_benchmark(session, settings);

@@ -174,7 +174,7 @@ static bool find_chains(Profile *profile, const Refinement *refinement, InlineMa
     if (!refine_find_chains(profile, refinement, map, error))
         return false;
     const char *why = why_incomplete(profile, refinement, map);
-    if (!why || !refinement->compares)
+    if (!why || !refinement->compares || !refine_needs_chains(refinement))
         return true;
     map->problem = why;
     return !refinement->inlines ||

@@ -168,9 +168,10 @@ Number readable_number(const Column *column, const Cell *cell, bool abbreviated)
     const Number number = abbreviated ? number_abbreviated(value) : number_grouped(value);
     static const char *const MARKS[] = {
         [UPPER_BOUND] = "<=", [LOWER_BOUND] = ">=", [ESTIMATE] = "~"};
-    if (cell->bound != EXACT)
-        return with_mark(MARKS[column->type == COLUMN_CHANGE ? ESTIMATE : cell->bound], number);
-    return column->type == COLUMN_CHANGE && value > 0 ? with_mark("+", number) : number;
+    const bool is_change = column->type == COLUMN_CHANGE;
+    const Number shown = is_change && value > 0 ? with_mark("+", number) : number;
+    return cell->bound == EXACT ? shown
+                                : with_mark(MARKS[is_change ? ESTIMATE : cell->bound], shown);
 }
 
 Number readable_share(const Column *column, const Cell *cell)

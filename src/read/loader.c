@@ -215,15 +215,17 @@ static bool is_chosen(Optional choice, uint64_t number)
     return !choice.given || choice.number == number;
 }
 
-// A dump that was labelled "--dump-before=parse" also answers to "parse".
+// The labels "--dump-before=parse" and callgrind_control's "dump parse" also answer to "parse".
 static bool has_label(const Loader *loader, const char *wanted)
 {
-    const char *label = profile_string(loader->profile, loader->part.label);
-    const char *equals =
-        text_starts_with(text_of(label), "--dump-") && !loader->options->choice.label_is_whole
-            ? strchr(label, '=')
-            : NULL;
-    return !wanted || string_equal(label, wanted) || (equals && string_equal(equals + 1, wanted));
+    Text label = names_text(&loader->profile->names, loader->part.label);
+    if (!wanted || text_is(label, wanted))
+        return true;
+    if (text_starts_with(label, "--dump-"))
+        text_take_until(&label, '=');
+    else
+        text_take_prefix(&label, "dump ");
+    return !loader->options->choice.label_is_whole && text_is(label, wanted);
 }
 
 void loader_adopt_format(Loader *loader, FileFormat format)

@@ -106,8 +106,6 @@ static bool top_report(Report *report, const ShowOptions *options, const Profile
     if (by > BY_LINE && options->inclusive)
         return FAIL(report->error, "--inclusive=yes needs rows that call each other: use "
                                    "--by=function, file, object or line");
-    if (by == BY_LINE && options->inclusive && base)
-        return FAIL(report->error, LINES_NOT_INCLUSIVE);
     const Result *result = report_open(
         report, base, profile,
         (Needs){by == BY_FUNCTION || (by == BY_LINE && options->inclusive) ? GRAPH_WITHOUT_EDGES

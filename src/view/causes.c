@@ -29,7 +29,8 @@ static int by_callee_name(const void *context, Id a, Id b)
     return diff_graph_compare(diff, diff->arcs.items[a].to, diff->arcs.items[b].to);
 }
 
-// Of several, the one that makes just as many calls as were added; or else the costliest.
+// Of several, the one that makes just as many calls as were added; or else the costliest. Cost that
+// is gone may have been on any of them, and calls that are gone on a line that makes none now.
 static Site find_site(CauseQuery *query, Id arc, Cost added)
 {
     const DiffGraph *diff = &query->diff;
@@ -37,13 +38,15 @@ static Site find_site(CauseQuery *query, Id arc, Cost added)
     Edge edge = {diff->vertices.items[diff->arcs.items[arc].from].pair.node[NEW],
                  diff->vertices.items[diff->arcs.items[arc].to].pair.node[NEW]};
     Site best = {NAME_EMPTY};
-    for (; edge.recursive < 2; edge.recursive++) {
+    for (; edge.recursive < 2 && added >= 0; edge.recursive++) {
         const Id id = call_graph_find_edge(graph, edge);
         if (id == ID_NONE)
             continue;
         if (!query->sites.graph)
             query->sites = site_index_build(query->arena, graph);
         const Sites sites = view_call_sites(query->arena, &query->sites, id, diff->metric[NEW]);
+        if (sites.count > 1 && sides_delta(diff->links.items[arc].cost) < 0)
+            break;
         for (Id i = 0; i < sites.count; i++)
             if (best.line == 0 ||
                 (best.calls.values.new != added &&sites.items[i].calls.values.new == added))

@@ -63,6 +63,13 @@ static Id add_costs(Summing *summing, RowKey key, Pair pair, Figure figure)
     return id;
 }
 
+static void add_member(const Summing *summing, Id row, int side, Pair pair, NameId file,
+                       uint64_t line)
+{
+    const LineMember member = {line_key(file, line, pair.node[side]), row, (uint32_t)side};
+    KEY_TABLE_ADD(summing->arena, &summing->rows->members, &member);
+}
+
 static RowKey arrival_key(Summing *summing, int side, NameId file, uint64_t line)
 {
     return (RowKey){
@@ -84,6 +91,11 @@ static void add_function(Summing *summing, const PositionIndex indexes[SIDES], I
             continue;
         const Id sum = add_costs(summing, (RowKey){row->position.line, row->file, ID_NONE}, pair,
                                  listing_figure(&changes, id));
+        summing->rows->lines.items[sum].is_matched_by_guess |= changes.is_guess[id];
+        add_member(summing, sum, NEW, pair, row->file, row->position.line);
+        if (partner != ID_NONE)
+            add_member(summing, sum, OLD, pair, old->rows.items[partner].file,
+                       old->rows.items[partner].position.line);
         const RowKey key = arrival_key(summing, NEW, row->file, row->position.line);
         if (partner == ID_NONE &&
             KEY_TABLE_ADD(summing->arena, &summing->arrivals, &key) == summing->arrival_rows.count)
@@ -149,10 +161,11 @@ static void add_strays(Summing *summing)
 {
     for (Id i = 0; i < summing->strays.count; i++) {
         const Stray stray = summing->strays.items[i];
+        const Pair pair = summing->result->comparison->functions.pairs.items[stray.pair];
         const RowKey key = follow_stray(summing, stray);
-        const Id row =
-            add_costs(summing, key, summing->result->comparison->functions.pairs.items[stray.pair],
-                      (Figure){{cost_row(&summing->stray_costs, i)}, {stray.bound}});
+        const Id row = add_costs(summing, key, pair,
+                                 (Figure){{cost_row(&summing->stray_costs, i)}, {stray.bound}});
+        add_member(summing, row, OLD, pair, stray.file, stray.line);
         summing->rows->lines.items[row].is_on[NEW] |= key.gone_from == ID_NONE;
     }
 }

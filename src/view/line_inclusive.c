@@ -22,12 +22,13 @@ typedef struct {
 
 typedef struct {
     Arena arena;
-    Rows *rows;
     const Selection *selection;
     const CallGraph *graph;
     KEY_TABLE(LineKey) keys;
     VECTOR(Item) items;
     Buckets items_by_line;
+    CostTable sums, certain; // by line; the second has only what is surely not counted twice
+    Bound *bounds;
 
     const ArcList *calls;
     Buckets outgoing;
@@ -133,43 +134,40 @@ static void follow_calls(Summing *summing, const Id *lines, uint32_t count)
     arena_release(&summing->arena, levelled);
 }
 
+static bool is_only_inside(const Summing *summing, const Item *item)
+{
+    return summing->under[item->function] & ~summing->beside[item->function] &
+           bit_of(summing, item->line);
+}
+
 static void sum_line(const Summing *summing, Id line)
 {
     const CallGraph *graph = summing->graph;
     const uint32_t width = graph->self.width, count = buckets_size(&summing->items_by_line, line);
-    const uint64_t bit = bit_of(summing, line);
-    Cost certain[MAX_EVENTS], most[MAX_EVENTS],
-        *sums = cost_row(&summing->rows->line_inclusive, line);
-    memset(certain, 0, width * sizeof(Cost));
+    Cost most[MAX_EVENTS], *sums = cost_row(&summing->sums, line);
     memset(most, 0, width * sizeof(Cost));
-    Bound bound = EXACT;
+    // A profile that begins inside a recursion may have no way in.
     bool has_outside = false;
     for (uint32_t i = 0; i < count; i++)
-        has_outside |= !(summing->under[item_at(summing, line, i)->function] & bit &
-                         ~summing->beside[item_at(summing, line, i)->function]);
+        has_outside |= !is_only_inside(summing, item_at(summing, line, i));
     for (uint32_t i = 0, last = ID_NONE; i < count; i++) {
         const Item *item = item_at(summing, line, i);
         const NodeId node = graph->grouping.group_of[item->function];
-        const bool is_under = summing->under[item->function] & bit;
-        if (is_under && has_outside && !(summing->beside[item->function] & bit))
+        if (has_outside && is_only_inside(summing, item))
             continue;
         line_costs_sum(item->costs, sums, item->row);
-        if (!is_under)
-            line_costs_sum(item->costs, certain, item->row);
+        if (!(summing->under[item->function] & bit_of(summing, line)))
+            line_costs_sum(item->costs, cost_row(&summing->certain, line), item->row);
         if (node != last)
-            costs_add_saturating(most, cost_row(&graph->inclusive, last = node), width);
-        bound |= line_cost_is_estimate(item->costs, item->row)
-                     ? ESTIMATE
-                     : graph->nodes[node].bound & LOWER_BOUND;
+            costs_add_saturating(most, cost_row(&graph->inclusive, node), width);
+        last = node;
+        summing->bounds[line] |= line_cost_is_estimate(item->costs, item->row)
+                                     ? ESTIMATE
+                                     : call_graph_unfocused(graph)->nodes[node].bound & LOWER_BOUND;
     }
-    const Cost *self = cost_row(&summing->rows->line_costs[NEW], line);
-    for (MetricId id = 0; id < width; id++) {
+    for (MetricId id = 0; id < width; id++)
         if (call_graph_metric(graph, id)->losses == 0)
-            sums[id] =
-                MAX(MIN(sums[id], MIN(most[id], summing->rows->result->wholes[NEW][id])), self[id]);
-        bound |= sums[id] > MAX(certain[id], self[id]) ? UPPER_BOUND : EXACT;
-    }
-    summing->rows->lines.items[line].inclusive_bound = bound;
+            sums[id] = MIN(sums[id], MAX(most[id], cost_row(&summing->certain, line)[id]));
 }
 
 static int by_node(const void *context, Id a, Id b)
@@ -183,22 +181,14 @@ static int by_node(const void *context, Id a, Id b)
 static void gather_items(Summing *summing, const Places *places, const LineCalls *calls)
 {
     Arena *arena = &summing->arena;
-    const Profile *profile = summing->graph->profile;
-    const Rows *rows = summing->rows;
-    for (Id id = 0; id < rows->lines.count; id++) {
-        const Line *line = &rows->lines.items[id];
-        const LineKey key = line_key(names_find(&profile->names, text_of(line->file)), line->line,
-                                     line->pair.node[NEW]);
-        KEY_TABLE_ADD(arena, &summing->keys, &key);
-    }
     for (Id i = 0; i < places->list.count; i++)
         add_item(summing, places->list.items[i].fragment, places->list.items[i].position,
                  &places->costs, i);
     for (Id i = 0; i < calls->list.count; i++)
         add_item(summing, calls->list.items[i].caller, calls->list.items[i].position, &calls->costs,
                  i);
-    summing->items_by_line = BUCKETS_BY(arena, &summing->items, line, rows->lines.count);
-    for (Id id = 0; id < rows->lines.count; id++)
+    summing->items_by_line = BUCKETS_BY(arena, &summing->items, line, summing->keys.count);
+    for (Id id = 0; id < summing->keys.count; id++)
         ids_sort(arena, buckets_at(&summing->items_by_line, id),
                  buckets_size(&summing->items_by_line, id), by_node, summing);
 }
@@ -225,33 +215,82 @@ static IdList index_calls(Summing *summing)
     return (IdList){lines.items, lines.count};
 }
 
-void lines_add_inclusive(Arena *arena, Rows *rows)
+static void sum_lines(Summing *summing)
 {
-    const Selection *selection = rows->result->functions[NEW];
-    // Hiding only moves cost from a line's calls into its self cost.
-    CallGraph graph = selection->graph;
-    if (!graph.focus)
-        graph.costs = graph.costs->unhidden;
-    Summing summing = {.rows = rows, selection, &graph};
-    const Places places = places_of(&summing.arena, &graph);
-    const LineCalls calls = line_calls_of(&summing.arena, &graph);
-    gather_items(&summing, &places, &calls);
-    const IdList calling = index_calls(&summing);
-    rows->line_inclusive = cost_table_new(arena, rows->lines.count, graph.self.width, 0);
-    summing.slots = arena_ids(&summing.arena, rows->lines.count);
-    bool *is_done = ARENA_NEW(&summing.arena, bool, rows->lines.count);
+    Arena *arena = &summing->arena;
+    const uint32_t lines = summing->keys.count, width = summing->graph->self.width;
+    const Places places = places_of(arena, summing->graph);
+    const LineCalls calls = line_calls_of(arena, summing->graph);
+    gather_items(summing, &places, &calls);
+    const IdList calling = index_calls(summing);
+    summing->sums = cost_table_new(arena, lines, width, 0);
+    summing->certain = cost_table_new(arena, lines, width, 0);
+    summing->bounds = ARENA_NEW(arena, Bound, lines);
+    summing->slots = arena_ids(arena, lines);
+    bool *is_done = ARENA_NEW(arena, bool, lines);
     for (Id first = 0; first < calling.count; first += BATCH) {
-        const Id *lines = calling.items + first;
+        const Id *batch = calling.items + first;
         const uint32_t count = MIN(calling.count - first, (uint32_t)BATCH);
-        follow_calls(&summing, lines, count);
+        follow_calls(summing, batch, count);
         for (uint32_t i = 0; i < count; i++) {
-            sum_line(&summing, lines[i]);
-            summing.slots[lines[i]] = ID_NONE;
-            is_done[lines[i]] = true;
+            sum_line(summing, batch[i]);
+            summing->slots[batch[i]] = ID_NONE;
+            is_done[batch[i]] = true;
         }
     }
-    for (Id id = 0; id < rows->lines.count; id++)
+    for (Id id = 0; id < lines; id++)
         if (!is_done[id])
-            sum_line(&summing, id);
-    arena_free(&summing.arena);
+            sum_line(summing, id);
+}
+
+// Of the several lines of one row, any may run inside another.
+static void fill_rows(Summing *summing, Rows *rows, int side)
+{
+    const uint32_t width = summing->graph->self.width;
+    const CostTable least = cost_table_new(&summing->arena, rows->lines.count, width, 0);
+    for (Id i = 0; i < rows->members.count; i++) {
+        const LineMember *member = &rows->members.items[i];
+        if (member->side != (uint32_t)side)
+            continue;
+        const Id line = KEY_TABLE_FIND(&summing->keys, &member->key);
+        costs_add_saturating(cost_row(&rows->line_inclusive[side], member->row),
+                             cost_row(&summing->sums, line), width);
+        for (MetricId id = 0; id < width; id++)
+            cost_row(&least, member->row)[id] =
+                MAX(cost_row(&least, member->row)[id], cost_row(&summing->certain, line)[id]);
+        rows->lines.items[member->row].inclusive_bounds[side] |= summing->bounds[line];
+    }
+    for (Id row = 0; row < rows->lines.count; row++) {
+        Line *line = &rows->lines.items[row];
+        for (MetricId id = 0; id < width; id++) {
+            Cost *sum = &cost_row(&rows->line_inclusive[side], row)[id];
+            const Cost self = cost_row(&rows->line_costs[side], row)[id];
+            if (call_graph_metric(summing->graph, id)->losses != 0)
+                continue;
+            *sum = MAX(MIN(*sum, rows->result->wholes[side][id]), self);
+            if (*sum > MAX(cost_row(&least, row)[id], self))
+                line->inclusive_bounds[side] |= UPPER_BOUND;
+        }
+        if (line->is_matched_by_guess)
+            line->inclusive_bounds[OLD] = ESTIMATE;
+    }
+}
+
+void lines_add_inclusive(Arena *arena, Rows *rows)
+{
+    for (int s = rows->result->has_old ? OLD : NEW; s < SIDES; s++) {
+        const Selection *selection = rows->result->functions[s];
+        // Hiding only moves cost from a line's calls into its self cost.
+        CallGraph graph = selection->graph;
+        if (!graph.focus)
+            graph.costs = graph.costs->unhidden;
+        Summing summing = {.selection = selection, &graph};
+        for (Id i = 0; i < rows->members.count; i++)
+            if (rows->members.items[i].side == (uint32_t)s)
+                KEY_TABLE_ADD(&summing.arena, &summing.keys, &rows->members.items[i].key);
+        sum_lines(&summing);
+        rows->line_inclusive[s] = cost_table_new(arena, rows->lines.count, graph.self.width, 0);
+        fill_rows(&summing, rows, s);
+        arena_free(&summing.arena);
+    }
 }

@@ -57,6 +57,8 @@ void lines_gather(Arena *arena, Rows *rows)
                        i);
         line_costs_sum(&places.costs, cost_table_reach(&scratch, &shares.costs, id), i);
     }
+    for (Id id = 0; id < keys.count; id++)
+        VECTOR_PUSH(arena, &rows->members, (LineMember){keys.items[id], id, NEW});
     name_costliest(&scratch, graph, &shares, rows->result->sort.id[NEW], rows);
     arena_free(&scratch);
 }

@@ -45,10 +45,11 @@ static Row line_row(const Rows *rows, Id id)
     for (int s = result->has_old ? OLD : NEW; s < SIDES; s++) {
         row.self.costs[s] = cost_row(&rows->line_costs[s], id);
         row.self.bounds[s] = line->is_estimate[s] ? ESTIMATE : EXACT;
+        if (id < rows->line_inclusive[s].rows)
+            row.inclusive.costs[s] = cost_row(&rows->line_inclusive[s], id);
+        row.inclusive.bounds[s] = line->inclusive_bounds[s];
     }
-    if (id < rows->line_inclusive.rows)
-        row.inclusive = (Figure){
-            {NULL, cost_row(&rows->line_inclusive, id)}, {EXACT, line->inclusive_bound}, true};
+    row.inclusive.is_from_calls = true;
     return row;
 }
 
@@ -74,13 +75,11 @@ static Change measure_row(const Rows *rows, Id id, Measure measure, MetricPair m
 {
     if (rows->by != BY_LINE)
         return pair_change(&rows->groups, rows->groups.pairs.items[id], measure, metric);
-    if (measure == MEASURE_INCLUSIVE && id < rows->line_inclusive.rows)
-        return (Change){0, cost_row(&rows->line_inclusive, id)[metric.id[NEW]]};
-    if (measure != MEASURE_SELF)
+    const CostTable *costs = measure == MEASURE_SELF ? rows->line_costs : rows->line_inclusive;
+    if (measure == MEASURE_CALLS || id >= costs[NEW].rows)
         return (Change){0, 0};
-    return (Change){rows->result->has_old ? cost_row(&rows->line_costs[OLD], id)[metric.id[OLD]]
-                                          : 0,
-                    cost_row(&rows->line_costs[NEW], id)[metric.id[NEW]]};
+    return (Change){rows->result->has_old ? cost_row(&costs[OLD], id)[metric.id[OLD]] : 0,
+                    cost_row(&costs[NEW], id)[metric.id[NEW]]};
 }
 
 static Change sort_key(const Sorting *sorting, Id id)
@@ -134,11 +133,11 @@ static bool is_idle(const Rows *rows, Id id)
 {
     const Result *result = rows->result;
     for (Id i = 0; i <= result->shown.count; i++) {
-        const Change cost =
-            measure_row(rows, id,
-                        rows->by == BY_LINE && id >= rows->line_inclusive.rows ? MEASURE_SELF
-                                                                               : MEASURE_INCLUSIVE,
-                        i < result->shown.count ? result->shown.items[i] : result->sort);
+        const Change cost = measure_row(
+            rows, id,
+            rows->by == BY_LINE && id >= rows->line_inclusive[NEW].rows ? MEASURE_SELF
+                                                                        : MEASURE_INCLUSIVE,
+            i < result->shown.count ? result->shown.items[i] : result->sort);
         if (cost.old != 0 || cost.new != 0)
             return false;
     }

@@ -168,12 +168,12 @@ test_sentences_mark_estimates_under_a_root() {
 # a gets 2/8 of c's 4,000, and then 4/10 of its 6,000.
 test_causes_and_tooltips_mark_a_share_of_hidden_code() {
     shared_callee
-    warns estimate callsift diff --hide='^c$' old new
+    succeeds callsift diff --hide='^c$' old new
     expect_match '^Cause: a .* about \+1,400 Ir'
-    expect_line '~ marks an estimate.'
-    warns estimate callsift diff --hide='^c$' --format=json old new
+    expect_text '~ marks an estimate'
+    succeeds callsift diff --hide='^c$' --format=json old new
     expect_match '"causes":\[\{"function":"a"[^}]*"delta":1400,[^}]*"exact":false'
-    warns estimate callsift flame --hide='^c$' --base=old new
+    succeeds callsift flame --hide='^c$' --base=old new
     expect_text 'Function: self about 3,400 (28.33%), inclusive 5,000'
     expect_text 'Change: self about +1,400, inclusive +2,000'
     expect_text 'Largest changes: a about +1,400'

@@ -279,7 +279,7 @@ test_bounds_and_warnings_can_be_read() {
     expect_text 'w: 1 warning'
     press w 'no profile was named, so the newest was read'
     press '?' 'the flame graph; arrows move'
-    press T 'This is an estimate'
+    press T '~ marks an estimate'
 }
 
 test_a_long_name_can_be_seen_whole() {

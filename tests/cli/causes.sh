@@ -29,7 +29,7 @@ test_more_calls_to_a_helper_are_the_callers_doing() {
     lines 'Cause: f (a.c) +302 Ir, called as often as before' '+300 h 30 more calls, at a.c:1' |
         expect_output first
     succeeds callsift diff new old
-    expect_line '-300 h 30 fewer calls, at a.c:1'
+    expect_line '-300 h 30 fewer calls'
 }
 
 test_a_helper_that_costs_more_for_all_its_callers_is_the_cause() {

@@ -2,7 +2,9 @@
 use pictures
 
 folded() {
-    succeeds callsift flame --format=folded "$@"
+    run callsift flame --format=folded "$@"
+    expect_status 0
+    ! grep -v 'some of the stacks are estimates' "$ERR" || fail 'an unexpected warning'
 }
 
 # inside FUNCTION: what Callgrind collects in that function of ./paths.
@@ -173,11 +175,13 @@ test_thin_shares_are_spread_over_many_stacks() {
     expect_equal 25 "$(grep -cE '^main;f[0-9]+;hub;leaf 20[01]$' "$OUT")"
 }
 
-test_a_very_thin_call_joins_the_widest_call_of_its_function() {
+test_a_very_thin_call_stays_where_it_was_made() {
     calls_profile 'main 1000000' 'main a 10' 'main b 10' 'a 1' 'a f 6' 'a g 3' 'b 1' 'b f 3' \
         'b g 6' 'f 9' 'g 9' >p.out
     folded p.out
-    lines 'main 1000000' 'main;a 1' 'main;a;f 9' 'main;b 1' 'main;b;g 9' | expect_output
+    lines 'main 1000000' 'main;a 1' 'main;a;f 6' 'main;a;g 3' 'main;b 1' 'main;b;f 3' 'main;b;g 6' |
+        expect_output
+    expect_empty "$ERR"
 }
 
 test_thin_calls_do_not_swell_the_widest_stack() {

@@ -58,12 +58,11 @@ test_a_tooltip_has_the_true_costs() {
     lines 'events: Ir' ob=/bin/prog fl=src/a.c fn=main cfn=f 'calls=1 1' '1 300' cfn=g \
         'calls=1 1' '1 1700' fn=g '1 1000' cfn=f 'calls=1233 1' '1 700' fn=f '1 1000' >p.out
     succeeds callsift flame p.out
-    expect_text 'estimated from calls'
-    expect_text '--separate-callers=100'
+    expect_text '>Exact: '
     sed -n '/<title>f$/,/<rect/{s/<\/title>.*//;p;}' "$OUT" | sed 5q >tooltip
     expect_output tooltip <<'END'
 <g><title>f
-This frame, estimated: 300 Ir (15.00%)
+This frame: 300 Ir (15.00%)
 Function: self 1,000 (50.00%), inclusive 1,000 (50.00%), 1,234 calls
 File: src/a.c
 Object: /bin/prog

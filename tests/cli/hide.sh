@@ -17,7 +17,8 @@ test_the_callees_of_a_hidden_function_pass_to_its_callers() {
     shop >p.out
     json calls --hide='^render$' alloc p.out
     expect_json '2 200' 'row("main") | .calls, .cost.Ir'
-    warns estimate callsift top --hide='^alloc$' --format=json p.out
+    json top --hide='^alloc$' p.out
+    expect_json false '[.rows[].self_exact] | all'
     expect_json '450 400 130 20' '.rows[].self.Ir'
 }
 
@@ -90,10 +91,11 @@ test_cost_that_nothing_visible_called_for_stays() {
 }
 
 test_a_function_that_also_runs_uncalled_passes_on_only_its_share() {
-    calls_profile 'main 50' 'main thread 100' 'thread 40' 'thread work 360' 'work 360' >p.out
+    calls_profile 'main 50' 'main thread 100' 'thread 40' 'thread work 360' 'work 360' |
+        sed '/^cfn=work/{n;s/=1 /=4 /;}' >p.out
     expect_equal 'main 60 thread 30 work 360' "$(selves --hide=thread p.out)"
-    warns estimate callsift calls --hide=thread --format=json work p.out
-    expect_json 90 'row("main").cost.Ir'
+    warns 'no call accounts' callsift calls --hide=thread --format=json work p.out
+    expect_json '90 false' 'row("main") | .cost.Ir, .exact'
 }
 
 test_several_ways_from_one_visible_function_are_no_estimate() {
@@ -104,7 +106,7 @@ test_several_ways_from_one_visible_function_are_no_estimate() {
 
 test_every_command_and_format_gives_the_same_self_costs() {
     calls_profile 'start 3' 'start main 1111' 'main a 11' 'main b 1100' 'a wrap 11' 'b wrap 1100' \
-        'wrap 101' 'wrap leaf 1010' 'leaf 1010' >calls.out
+        'wrap 101' 'wrap leaf 1010' 'leaf 1010' | sed '/^cfn=leaf/{n;s/=1 /=2 /;}' >calls.out
     lines 'start 3' 'start;main;a;wrap 1' 'start;main;a;wrap;leaf 10' 'start;main;b;wrap 100' \
         'start;main;b;wrap;leaf 1000' >stacks.out
     hide='--hide=^(start|wrap)$'
@@ -179,13 +181,13 @@ test_callers_that_are_left_out_do_not_swell_the_others() {
         print "events: Ir"
         for (i = 0; i < n; i++) {
             printf "fn=user%d\ncfn=h\ncalls=1 1\n1 20000\n", i
-            printf "fn=leaf%d\n1 20000\nfn=h\ncfn=leaf%d\ncalls=1 1\n1 20000\n", i, i
+            printf "fn=leaf%d\n1 20000\nfn=h\ncfn=leaf%d\ncalls=%d 1\n1 20000\n", i, i, n
         }
     }' >p.out
-    warns estimate callsift calls --hide='^h$' --format=json user0 p.out
+    json calls --hide='^h$' user0 p.out
     expect_json 20000 '[.rows[1:][].cost.Ir] | add'
     limit_memory 30000
-    warns estimate callsift total --jobs=1 --hide='^h$' p.out
+    succeeds callsift total --jobs=1 --hide='^h$' p.out
 }
 
 # The calls of a cost more than the whole run, so h1 and h2 compete for what a has room for.
@@ -219,7 +221,7 @@ test_the_one_call_of_a_thread_goes_to_where_it_starts() {
 
 test_a_share_of_a_call_is_an_estimate_within_its_caller() {
     calls_profile 'main a 30' 'main b 10' 'a h 30' 'b h 10' 'h 4' 'h leaf 400' 'leaf 400' >p.out
-    warns estimate callsift calls --hide='^h$' --format=json a p.out
+    warns 'no call accounts' callsift calls --hide='^h$' --format=json a p.out
     expect_json '30 false' 'row("leaf") | .cost.Ir, .exact'
     expect_json true 'row("main").exact'
 }

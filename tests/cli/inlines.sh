@@ -181,7 +181,7 @@ test_an_inlined_function_with_a_namespace_has_one_row() {
     lines 'positions: instr line' 'events: Ir' ob=app fl=a.rs fn=main '0x10 5 1' '0x11 5 2' fi=b.rs '0x12 9 4' >p.out
     : >app
     mkdir bin
-    cat >bin/addr2line <<'END'
+    cat >bin/llvm-addr2line <<'END'
 #!/bin/sh
 while read -r address; do
     place=a.rs:5
@@ -189,7 +189,7 @@ while read -r address; do
     printf '%s\n' "$address" app::inner $place main a.rs:1
 done
 END
-    chmod +x bin/addr2line
+    chmod +x bin/llvm-addr2line
     PATH=$PWD/bin:$PATH any_json top --inlines p.out
     expect_json 'a.rs 7' 'row("app::inner [inlined]") | .file, .self.Ir'
 }

@@ -41,7 +41,7 @@ test_includes_point_one_way() {
         pattern=$(echo "$layer${below:+ $below}" | tr ' ' '|')
         matches "$layer" '^ *# *include *["<]callsift/' >includes
         expect_text callsift/ includes
-        ! grep -vE "callsift/($pattern)/[a-z_/]*\\.h[\">]" includes || fail "$layer reaches too far"
+        ! grep -vE "callsift/($pattern)/[a-z0-9_/]*\\.h[\">]" includes || fail "$layer reaches too far"
     done
 }
 

@@ -165,12 +165,12 @@ test_a_share_of_hidden_code_is_marked_as_an_estimate() {
         fn=memo '5 100' cfn=cb 'calls=1 1' '6 100' fn=cb '7 100' >p.out
     for options in '' --by=line --root=R; do
         # shellcheck disable=SC2086 # it may be empty
-        warns 'an estimate' callsift top --hide=memo $options p.out
+        succeeds callsift top --hide=memo $options p.out
         expect_match '^ *~(60|50) .* R( |$)'
     done
     any_json top --hide=memo p.out
     expect_json 'false true' '(row("R"), row("cb")) | .self_exact'
-    warns 'an estimate' callsift list --hide=memo R p.out
+    succeeds callsift list --hide=memo R p.out
     expect_match '~50 .*=> back through memo'
 }
 

@@ -230,35 +230,14 @@ test_levels_are_trusted_if_a_call_costs_up_to_16_too_much() {
     done
 }
 
-# ---- analysis/flame/estimate.c
-
-# thin_calls COUNT COST: how many stacks of h are left, if that many callers have that cost beside
-# one that has 5,000. The total is a million.
-thin_calls() {
-    graph "main $((995000 - $1 * $2))" 'main wide 1 5000' 'wide h 1 5000' "h $((5000 + $1 * $2))" \
-        "$(numbered "$1" "main f@ 1 $2")" "$(numbered "$1" "f@ h 1 $2")" >p.out
-    run callsift flame --format=folded p.out
-    grep -c ';h ' "$OUT"
-}
-
-# VERY_THIN
-test_a_call_of_less_than_a_hundred_thousandth_joins_the_widest() {
-    expect_equal '1 2' "$(thin_calls 1 9) $(thin_calls 1 10)" stacks
-}
-
-# THIN
-test_such_calls_stay_apart_from_a_five_thousandth_together() {
-    expect_equal '1 201' "$(thin_calls 199 1) $(thin_calls 200 1)" stacks
-}
-
 # ---- symbols/inline_map.c and names.c
 
 # addr2line_says COMMANDS: stands in for addr2line. They print a function and a place for $address.
 addr2line_says() {
     : >app
     mkdir -p bin
-    lines '#!/bin/sh' "while read -r address; do echo \$address; $1; done" >bin/addr2line
-    chmod +x bin/addr2line
+    lines '#!/bin/sh' "while read -r address; do echo \$address; $1; done" >bin/llvm-addr2line
+    chmod +x bin/llvm-addr2line
     PATH=$PWD/bin:$PATH
 }
 

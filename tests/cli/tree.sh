@@ -46,14 +46,14 @@ test_an_estimate_says_so_and_children_never_exceed_their_parent() {
         awk '{ if ($1 > 0 && (room[$1 - 1] -= $2) < 0) exit 1; room[$1] = $2 - $3 }' ||
         fail 'children exceed their parent'
     succeeds callsift tree p.out
-    expect_text 'This is an estimate'
+    expect_text '~ marks an estimate'
 }
 
 test_a_deep_tree_needs_no_deep_stack() {
     use generate
     chain 200000 >p.out
     succeeds callsift tree --min=99.9 p.out
-    warns estimates callsift tree --min=0 --format=csv p.out
+    succeeds callsift tree --min=0 --format=csv p.out
     expect_equal 200001 "$(grep -c . "$OUT")" lines
 }
 

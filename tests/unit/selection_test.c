@@ -6,7 +6,7 @@
 
 #include <inttypes.h>
 
-enum { SEEDS = 3000, FUNCTIONS = 10, FILES = 3, DEEPEST = 6 };
+enum { SEEDS = 3000, FUNCTIONS = 10, FILES = 3, LINES = 4, DEEPEST = 6 };
 
 typedef enum {
     NO_CYCLES,
@@ -14,6 +14,14 @@ typedef enum {
     UNMARKED_CYCLES,
     WRONG_CALLS, // the costs of calls are made up, as some producers' nearly are
 } Shape;
+
+// The self cost of one activation. The function at each depth is on a line of its file.
+typedef struct {
+    uint32_t functions[DEEPEST + 1], lines[DEEPEST + 1];
+    unsigned first, last; // what the root and the leaf leave of it
+    unsigned depth;
+    Cost cost;
+} Sample;
 
 // A run that is being simulated, and the truth about it. Function n is "fn", in "fileN%FILES".
 typedef struct {
@@ -26,7 +34,9 @@ typedef struct {
     Cost charged[FUNCTIONS]; // the self cost once the hidden ones have passed theirs up
 
     uint32_t root, leaf; // FUNCTIONS for none
-    uint32_t stack[DEEPEST + 1];
+    unsigned callers;    // how many names list
+    uint32_t stack[DEEPEST + 1], lines[DEEPEST + 1];
+    VECTOR(Sample) samples; // those in the focus
     Cost in_focus, focused_self[FUNCTIONS], focused_inclusive[FUNCTIONS], focused_calls[FUNCTIONS];
 } Simulation;
 
@@ -46,6 +56,10 @@ static void charge_focus(Simulation *run, unsigned depth, Cost cost)
         return;
     while (last > first && run->hidden[run->stack[last]])
         last--;
+    Sample sample = {.first = first, last, depth, cost};
+    memcpy(sample.functions, run->stack, sizeof run->stack);
+    memcpy(sample.lines, run->lines, sizeof run->lines);
+    VECTOR_PUSH(run->text.arena, &run->samples, sample);
     run->in_focus += cost;
     run->focused_self[run->stack[last]] += cost;
     bool is_on_stack[FUNCTIONS] = {false};
@@ -55,11 +69,20 @@ static void charge_focus(Simulation *run, unsigned depth, Cost cost)
         run->focused_inclusive[function] += is_on_stack[function] ? cost : 0;
 }
 
-static void write_name(Simulation *run, const char *file_key, const char *key, uint32_t function,
+static void write_name(Simulation *run, const char *file_key, const char *key, unsigned depth,
                        bool nested)
 {
-    buffer_printf(&run->text, "%s=file%" PRIu32 "\n%s=f%" PRIu32 "%s\n", file_key, function % FILES,
+    const uint32_t function = run->stack[depth];
+    buffer_printf(&run->text, "%s=file%" PRIu32 "\n%s=f%" PRIu32 "%s", file_key, function % FILES,
                   key, function, nested && run->shape == MARKED_CYCLES ? "'2" : "");
+    // Callgrind leaves direct recursion out.
+    for (unsigned left = run->callers; left > 0 && depth-- > 0;) {
+        if (run->stack[depth] != run->stack[depth + 1]) {
+            buffer_printf(&run->text, "'f%" PRIu32, run->stack[depth]);
+            left--;
+        }
+    }
+    buffer_add_string(&run->text, "\n");
 }
 
 // Runs a function, whose hidden cost falls on `heir`. Returns all that it cost.
@@ -72,9 +95,10 @@ static Cost simulate(Simulation *run, uint32_t function, uint32_t heir, unsigned
     run->charged[heir] += cost;
     run->total += cost;
     run->stack[depth] = function;
+    run->lines[depth] = 1 + (uint32_t)cost % LINES;
     charge_focus(run, depth, cost);
-    write_name(run, "fl", "fn", function, nested);
-    buffer_printf(&run->text, "1 %" PRId64 "\n", cost);
+    write_name(run, "fl", "fn", depth, nested);
+    buffer_printf(&run->text, "%" PRIu32 " %" PRId64 "\n", run->lines[depth], cost);
 
     for (uint32_t left = depth < DEEPEST ? random_below(&run->random, 3) + (depth == 0) : 0;
          left > 0; left--) {
@@ -82,10 +106,11 @@ static Cost simulate(Simulation *run, uint32_t function, uint32_t heir, unsigned
         if (lowest == FUNCTIONS)
             break;
         const uint32_t callee = lowest + random_below(&run->random, FUNCTIONS - lowest);
+        run->lines[depth] = 1 + (callee + left) % LINES;
         const Cost spent = simulate(run, callee, heir, depth + 1);
-        write_name(run, "fl", "fn", function, nested);
-        write_name(run, "cfi", "cfn", callee, run->running[callee] > 0);
-        buffer_printf(&run->text, "calls=1 1\n1 %" PRId64 "\n",
+        write_name(run, "fl", "fn", depth, nested);
+        write_name(run, "cfi", "cfn", depth + 1, run->running[callee] > 0);
+        buffer_printf(&run->text, "calls=1 1\n%" PRIu32 " %" PRId64 "\n", run->lines[depth],
                       run->shape == WRONG_CALLS ? (Cost)random_below(&run->random, 100000) : spent);
         cost += spent;
     }
@@ -186,6 +211,79 @@ static void check_focus(Arena *arena, const Simulation *run, const Result *resul
     }
 }
 
+// The frame in which a sample ends, if the tree has it. Adds the cost to the frames on the way.
+static FrameId follow_sample(const Simulation *run, const Sample *sample, const CallGraph *graph,
+                             const StackTree *tree, Cost *widths)
+{
+    FrameId frame = ID_NONE;
+    for (unsigned i = sample->first, before = FUNCTIONS; i <= sample->last; i++) {
+        const uint32_t function = sample->functions[i];
+        if (run->hidden[function] || function == before)
+            continue;
+        before = function;
+        NodeId node = 0;
+        while (call_graph_name(graph, node)[1] - '0' != (int)function)
+            node++;
+        frame = KEY_TABLE_FIND(&tree->frames, (&(Frame){frame, node, 0}));
+        if (frame == ID_NONE)
+            break;
+        widths[frame] += sample->cost;
+    }
+    return frame;
+}
+
+// A frame that is not marked as a guess is the truth.
+static void check_frames(Arena *arena, const Simulation *run, const Result *result)
+{
+    const StackTree tree = view_stacks(arena, result, NEW).tree;
+    const CostTable drawn = stack_tree_widths(arena, &tree);
+    Cost *widths = ARENA_NEW(arena, Cost, tree.frames.count),
+         *selves = ARENA_NEW(arena, Cost, tree.frames.count);
+    for (Id i = 0; i < run->samples.count; i++) {
+        const FrameId frame =
+            follow_sample(run, &run->samples.items[i], result_graph(result, NEW), &tree, widths);
+        if (frame != ID_NONE)
+            selves[frame] += run->samples.items[i].cost;
+    }
+    for (FrameId id = 0; id < tree.frames.count; id++) {
+        if (!(stack_tree_guesses(&tree, id) & GUESSED_WIDTH))
+            CHECK_EQUAL(widths[id], *cost_row(&drawn, id));
+        if (!(stack_tree_guesses(&tree, id) & GUESSED_SELF))
+            CHECK_EQUAL(selves[id], *cost_row(&tree.self, id));
+    }
+}
+
+static Cost true_line_cost(const Simulation *run, const Row *row, bool inclusive)
+{
+    Cost sum = 0;
+    for (Id i = 0; i < run->samples.count; i++) {
+        const Sample *sample = &run->samples.items[i];
+        bool has_line = false;
+        for (unsigned k = inclusive ? sample->first : sample->last; k <= sample->last; k++)
+            has_line |= !run->hidden[sample->functions[k]] && sample->lines[k] == row->line &&
+                        (int)(sample->functions[k] % FILES) == row->file[strlen("file")] - '0';
+        sum += has_line ? sample->cost : 0;
+    }
+    return sum;
+}
+
+static void check_lines(Arena *arena, const Simulation *run, const Result *result)
+{
+    Rows rows;
+    Error error;
+    CHECK(view_rows(arena, result, BY_LINE, &rows, &error));
+    lines_add_inclusive(arena, &rows);
+    for (Id id = 0; id < rows.count; id++) {
+        const Row row = rows_at(&rows, id);
+        if (row.self.bounds[NEW] == EXACT)
+            CHECK_EQUAL(true_line_cost(run, &row, false), row.self.costs[NEW][0]);
+        if (row.inclusive.bounds[NEW] == EXACT)
+            CHECK_EQUAL(true_line_cost(run, &row, true), row.inclusive.costs[NEW][0]);
+        if (row.inclusive.bounds[NEW] == UPPER_BOUND)
+            CHECK(true_line_cost(run, &row, true) <= row.inclusive.costs[NEW][0]);
+    }
+}
+
 static void check_result(Arena *arena, const Simulation *run, const Result *result)
 {
     Selection whole = *result->sides[NEW];
@@ -194,6 +292,13 @@ static void check_result(Arena *arena, const Simulation *run, const Result *resu
     if (run->shape != WRONG_CALLS)
         check_files(arena, &whole);
     check_focus(arena, run, result);
+    const bool has_truth =
+        run->shape != WRONG_CALLS && !run->hidden[0] && !filter_drops(result->filter);
+    // Names with callers tell a;h;a from direct recursion, even if h is hidden.
+    if (has_truth && (run->callers == 0 || !filter_hides(result->filter)))
+        check_frames(arena, run, result);
+    if (has_truth)
+        check_lines(arena, run, result);
     if (!filter_focuses(result->filter) && !filter_drops(result->filter))
         CHECK_EQUAL(run->total, view_stacks(arena, result, NEW).total);
 }
@@ -202,6 +307,7 @@ static void check_seed(Shape shape, unsigned seed)
 {
     Arena arena = {0};
     Simulation run = {{seed}, shape, .text.arena = &arena};
+    run.callers = shape == MARKED_CYCLES ? seed % 7 / 2 : 0;
     Filter filter = {0};
     check_context("seed %u", seed);
     if (seed % 4 != 0)
@@ -227,7 +333,7 @@ static void check_seed(Shape shape, unsigned seed)
     Profile profile;
     Warnings warnings = {0};
     Error error;
-    profile_init(&profile, KEEP_CALLS);
+    profile_init(&profile, KEEP_SOURCE | KEEP_CALLERS);
     CHECK(profile_load(&profile, &path, 1, &(LoadOptions){.method.jobs = 1}, &warnings, &error));
     const Request request = {.filter = &filter, .needs.stacks = true};
     const Result *result = result_open(&arena, NULL, &profile, &request, &warnings, &error);

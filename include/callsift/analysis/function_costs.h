@@ -6,6 +6,12 @@
 #include "callsift/analysis/cycles.h"
 #include "callsift/model/metric.h"
 
+typedef enum {
+    CHARGE_EXACT,
+    CHARGE_EXACT_FOR_LINE, // together with those of the line's other calls
+    CHARGE_ESTIMATED,
+} ChargeDoubt;
+
 typedef struct FunctionCosts {
     const Profile *profile;
     const Metrics *metrics;
@@ -25,9 +31,9 @@ typedef struct FunctionCosts {
     const bool *hidden;   // by function, after hiding
     CostTable
         charges; // after hiding, by the profile's call: what its line took over. Needs KEEP_LINES.
-    const bool *estimated_charges; // by the profile's call, beside `charges`
-    const bool *estimated_self;    // by function, after hiding: it has taken such a share; or NULL
-    bool estimated;                // hiding had to share costs out in proportion
+    const uint8_t *charge_doubts; // a ChargeDoubt beside each of those
+    const bool *estimated_self;   // by function, after hiding: it has taken such a share; or NULL
+    bool estimated;               // hiding had to share costs out in proportion
 } FunctionCosts;
 
 FunctionCosts *function_costs_read(Arena *arena, const Metrics *metrics);

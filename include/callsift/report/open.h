@@ -6,9 +6,6 @@
 
 #define ALL_DROPPED "--match and --ignore leave no function: all are gone, inlined or renamed"
 
-#define LINES_NOT_INCLUSIVE                                                                        \
-    "lines are compared by their self costs; list --base shows how the calls on each have changed"
-
 // Opens the result that the common options ask for, and warns of what the filter could not do.
 // `old` may be NULL. Returns NULL on failure; the error has `is_absence` if the filter left no
 // function.

@@ -73,8 +73,28 @@ typedef struct {
     const char *file;
     uint64_t line;
     bool is_on[SIDES], is_estimate[SIDES];
-    Bound inclusive_bound;
+    bool is_matched_by_guess;
+    Bound inclusive_bounds[SIDES];
 } Line;
+
+// A line as one profile has it.
+typedef struct {
+    NameId file;
+    NodeId function; // only where there is no line
+    uint64_t line;
+} LineKey;
+
+static inline LineKey line_key(NameId file, uint64_t line, NodeId function)
+{
+    return (LineKey){file, line == 0 ? function : ID_NONE, line};
+}
+
+// In a comparison, the row for what is gone may have several.
+typedef struct {
+    LineKey key;
+    Id row;
+    uint32_t side;
+} LineMember;
 
 // A large profile has too many rows to work all of them out, so rows_at does that for one.
 typedef struct {
@@ -84,15 +104,16 @@ typedef struct {
     Pairs groups;
     VECTOR(Line) lines;
     CostTable line_costs[SIDES];
-    CostTable line_inclusive; // empty until lines_add_inclusive
+    KEY_TABLE(LineMember) members;
+    CostTable line_inclusive[SIDES]; // empty until lines_add_inclusive
 } Rows;
 
 // By function, file, object or line. Lines need what places_of does, and with an old side
 // KEEP_SOURCE. Code without a line has a row for each function; so have the lines that are gone.
 bool view_rows(Arena *arena, const Result *result, GroupBy by, Rows *rows, Error *error);
 
-// For the lines of one profile: what each costs with all that it calls, counted once under
-// recursion. Needs KEEP_SOURCE, and a graph with inclusive costs.
+// Works out what each line costs with all that it calls, counted once under recursion. Needs
+// KEEP_SOURCE, and a graph with inclusive costs.
 void lines_add_inclusive(Arena *arena, Rows *rows);
 
 Row rows_at(const Rows *rows, Id id);

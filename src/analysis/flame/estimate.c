@@ -25,6 +25,7 @@ enum {
 typedef struct {
     FrameId frame;
     Cost start, width; // among the shares of its vertex
+    Cost passed_on;    // to its calls
 } Share;
 
 // The shares of one vertex, widest first.
@@ -126,6 +127,12 @@ static Share share_at(const Estimate *estimate, Span span, uint32_t index)
     return estimate->shares.items[span.first + index];
 }
 
+static void pass_on(Estimate *estimate, Span caller, uint32_t index, NodeId callee, Cost width)
+{
+    estimate->shares.items[caller.first + index].passed_on += width;
+    add_share(estimate, share_at(estimate, caller, index).frame, callee, width);
+}
+
 // The part of an amount that falls to a share and those before it.
 static Cost part_up_to(Cost amount, Share share, Span span)
 {
@@ -133,7 +140,7 @@ static Cost part_up_to(Cost amount, Share share, Span span)
     return end == span.width ? amount : cost_share(amount, end, span.width);
 }
 
-static Share share_covering(const Estimate *estimate, Span span, Cost position)
+static uint32_t share_covering(const Estimate *estimate, Span span, Cost position)
 {
     uint32_t low = 0;
     for (uint32_t high = span.count; high - low > 1;) {
@@ -143,7 +150,7 @@ static Share share_covering(const Estimate *estimate, Span span, Cost position)
         else
             high = middle;
     }
-    return share_at(estimate, span, low);
+    return low;
 }
 
 // Cuts the cost into pieces that are not thin, and lays them at even steps across the caller's
@@ -156,8 +163,8 @@ static void scatter(Estimate *estimate, Span caller, Cost start, NodeId callee, 
     for (Cost i = 0; i < pieces; i++) {
         const Cost position =
             start + cost_share(caller.width - start, i * PHASES + estimate->phase, pieces * PHASES);
-        add_share(estimate, share_covering(estimate, caller, position).frame, callee,
-                  cost / pieces + (i < cost % pieces));
+        pass_on(estimate, caller, share_covering(estimate, caller, position), callee,
+                cost / pieces + (i < cost % pieces));
     }
 }
 
@@ -171,7 +178,7 @@ static void place_call(Estimate *estimate, Span caller, NodeId callee, Cost cost
             scatter(estimate, caller, share.start, callee, left);
             return;
         }
-        add_share(estimate, share.frame, callee, part);
+        pass_on(estimate, caller, i, callee, part);
         left -= part;
     }
 }
@@ -182,8 +189,8 @@ static int wider_share_first(const void *left, const void *right)
     return a->width != b->width ? COMPARE(b->width, a->width) : COMPARE(a->frame, b->frame);
 }
 
-// Makes a span of the shares from `first` on, and gives them the self cost.
-static Span close_span(Estimate *estimate, uint32_t first, Cost self)
+// Makes a span of the shares from `first` on.
+static Span close_span(Estimate *estimate, uint32_t first)
 {
     Span span = {first, estimate->shares.count - first, 0};
     if (span.count == 0)
@@ -195,13 +202,23 @@ static Span close_span(Estimate *estimate, uint32_t first, Cost self)
         shares[i].start = span.width;
         span.width += shares[i].width;
     }
-    Cost given = 0;
-    for (uint32_t i = 0; given < self; i++) {
-        const Cost part = part_up_to(self, shares[i], span) - given;
-        *cost_row(&estimate->tree.self, shares[i].frame) += part;
-        given += part;
-    }
     return span;
+}
+
+// A share's self cost is what its calls have left of it, so rounding changes no width. Only where
+// they took too much do the others have to make up for that.
+static void place_self_costs(Estimate *estimate)
+{
+    const Flow *flow = estimate->flow;
+    Cost *left = ARENA_NEW(flow->arena, Cost, estimate->shares.count);
+    for (Id i = 0; i < estimate->shares.count; i++)
+        left[i] = estimate->shares.items[i].width - estimate->shares.items[i].passed_on;
+    for (Id id = 0; id < flow->vertices.count; id++)
+        if (estimate->spans[id].count > 1)
+            cost_apportion(flow->vertices.items[id].self, left + estimate->spans[id].first,
+                           estimate->spans[id].count);
+    for (Id i = 0; i < estimate->shares.count; i++)
+        *cost_row(&estimate->tree.self, estimate->shares.items[i].frame) += left[i];
 }
 
 static void doubt_shares(Estimate *estimate, uint32_t first, unsigned guesses)
@@ -262,21 +279,27 @@ static bool place_vertex(Estimate *estimate, Id id, size_t budget)
     if (is_doubtful)
         doubt_shares(estimate, first,
                      makes_calls(flow, id) ? GUESSED_WIDTH : GUESSED_WIDTH | GUESSED_SELF);
-    estimate->spans[id] = close_span(estimate, first, vertex->self);
+    estimate->spans[id] = close_span(estimate, first);
     estimate->spans[id].is_split = is_split;
     judge_span(estimate, id, &estimate->spans[id]);
     return true;
 }
 
-// All that stands on a guess is one too.
+// All that stands on a guess is one too. So is a frame that has come out wider or narrower than its
+// shares, because thin stacks were gathered above it.
 static void spread_doubt(Estimate *estimate)
 {
     StackTree *tree = &estimate->tree;
     bool *is_split = ARENA_NEW(estimate->flow->arena, bool, tree->frames.count);
     for (Id i = 0; i < estimate->splits.count; i++)
         is_split[estimate->splits.items[i]] = true;
+    Cost *surplus = stack_tree_widths(estimate->flow->arena, tree).cells;
+    for (Id i = 0; i < estimate->shares.count; i++)
+        surplus[estimate->shares.items[i].frame] -= estimate->shares.items[i].width;
     for (FrameId id = 0; id < tree->frames.count; id++) {
         const FrameId parent = tree->frames.items[id].parent;
+        if (surplus[id] != 0)
+            stack_tree_doubt(estimate->arena, tree, id, GUESSED_WIDTH);
         if (parent != ID_NONE && is_split[parent]) {
             is_split[id] = true;
             stack_tree_doubt(estimate->arena, tree, id, GUESSED_WIDTH | GUESSED_SELF);
@@ -312,7 +335,9 @@ bool flow_stacks(Arena *arena, Flow *flow, StackTree *tree)
     estimate.thin = MAX(estimate.total / THIN, 1);
     while (!place_all(&estimate))
         estimate.thin = MIN(estimate.thin, COST_MAX / COARSER) * COARSER;
-    spread_doubt(&estimate);
+    place_self_costs(&estimate);
+    if (!estimate.is_exact)
+        spread_doubt(&estimate);
     *tree = estimate.tree;
     return estimate.is_exact;
 }

@@ -190,8 +190,11 @@ static void balance(Flow *flow, const CallGraph *graph, MetricId metric)
 {
     Cost *calls_out = ARENA_NEW(flow->arena, Cost, flow->vertices.count);
     Cost *calls_in = ARENA_NEW(flow->arena, Cost, flow->vertices.count);
+    bool *is_guessed = ARENA_NEW(flow->arena, bool, flow->vertices.count);
     for (Id id = 0; id < flow->links.count; id++) {
         const Arc arc = flow->arcs.items[id];
+        is_guessed[arc.to] |=
+            flow->links.items[id].recorded == COST_ABSENT && graph->costs->estimated;
         calls_out[arc.from] = cost_saturated_sum(calls_out[arc.from], flow->links.items[id].cost);
         calls_in[arc.to] = cost_saturated_sum(calls_in[arc.to], flow->links.items[id].cost);
     }
@@ -199,7 +202,8 @@ static void balance(Flow *flow, const CallGraph *graph, MetricId metric)
         Vertex *vertex = &flow->vertices.items[id];
         const Cost spent = cost_saturated_sum(vertex->self, calls_out[id]);
         vertex->inclusive = MIN(spent, cost_row(&graph->inclusive, vertex->node)[metric]);
-        vertex->known_base = vertex->uncalled = MAX(spent - calls_in[id], 0);
+        // Estimated calls need not add up.
+        vertex->known_base = vertex->uncalled = is_guessed[id] ? 0 : MAX(spent - calls_in[id], 0);
     }
 }
 

@@ -265,21 +265,67 @@ static CostTable charge_lines(Arena *arena, Units *units)
     return charges;
 }
 
-// Hidden code that calls back is exact on a line only if no other line shares in it.
-static const bool *find_estimated_charges(Arena *arena, Units *units, const FunctionCosts *result)
+// Which lines lead into a unit that calls back.
+typedef struct {
+    Id call;        // one of the profile's that does; or ID_NONE
+    bool has_calls; // others too
+    bool has_lines; // and those are on other lines
+} WaysIn;
+
+static bool share_line(const Units *units, Id a, Id b)
 {
-    const ArcList *calls = &result->unhidden->calls;
-    bool *estimated = ARENA_NEW(arena, bool, calls->count);
-    uint32_t *ways_in = ARENA_NEW(&units->arena, uint32_t, result->self.rows);
-    for (Id i = 0; i < calls->count; i++) {
-        const Arc call = calls->items[i];
-        estimated[i] = units->hidden[call.to] && units->leads_out[units->cycles.component[call.to]];
-        ways_in[call.from] += estimated[i];
+    const Profile *profile = units->graph->profile;
+    const NodeId *node_of = units->graph->grouping.group_of;
+    const Call *left = &profile->calls.items[a], *right = &profile->calls.items[b];
+    return left->position.line == right->position.line &&
+           profile->fragments.items[left->caller].file ==
+               profile->fragments.items[right->caller].file &&
+           node_of[profile_caller(profile, left)] == node_of[profile_caller(profile, right)];
+}
+
+static void add_ways(const Units *units, WaysIn *ways, WaysIn more)
+{
+    const bool are_two = ways->call != ID_NONE && more.call != ID_NONE && ways->call != more.call;
+    ways->has_calls |= more.has_calls || are_two;
+    ways->has_lines |= more.has_lines || (are_two && !share_line(units, ways->call, more.call));
+    ways->call = MIN(ways->call, more.call);
+}
+
+// What hidden code spends itself and what it spends in calls back is known only for all its callers
+// together. So the doubt goes down from the lines, and then up again to all that share a unit.
+static const uint8_t *judge_charges(Arena *arena, Units *units)
+{
+    const ArcList *calls = &units->graph->costs->calls;
+    const Id *unit_of = units->cycles.component;
+    const uint32_t count = units->cycles.count;
+    WaysIn *ways = ARENA_NEW(&units->arena, WaysIn, count);
+    for (Id unit = 0; unit < count; unit++) {
+        const bool is_shared = units->leads_out[unit] && unit_runs_uncalled(units, unit);
+        ways[unit] = (WaysIn){ID_NONE, is_shared, is_shared};
     }
     for (Id i = 0; i < calls->count; i++)
-        estimated[i] &=
-            ways_in[calls->items[i].from] > 1 || result->estimated_self[calls->items[i].from];
-    return estimated;
+        if (!units->hidden[calls->items[i].from] && units->leads_out[unit_of[calls->items[i].to]])
+            add_ways(units, &ways[unit_of[calls->items[i].to]], (WaysIn){i});
+    for (Id step = 0; step < 2 * count; step++) {
+        const Id unit = step < count ? count - 1 - step : step - count;
+        for (uint32_t i = 0;
+             units->leads_out[unit] && i < buckets_size(&units->cycles.entrances, unit); i++) {
+            const FunctionId caller =
+                units->calls.items[buckets_at(&units->cycles.entrances, unit)[i]].from;
+            if (units->hidden[caller] && step < count)
+                add_ways(units, &ways[unit], ways[unit_of[caller]]);
+            else if (units->hidden[caller])
+                add_ways(units, &ways[unit_of[caller]], ways[unit]);
+        }
+    }
+    uint8_t *doubts = ARENA_NEW(arena, uint8_t, calls->count);
+    for (Id i = 0; i < calls->count; i++) {
+        const WaysIn own = ways[unit_of[calls->items[i].to]];
+        doubts[i] = own.has_lines   ? CHARGE_ESTIMATED
+                    : own.has_calls ? CHARGE_EXACT_FOR_LINE
+                                    : CHARGE_EXACT;
+    }
+    return doubts;
 }
 
 static void hide_in_stacks(Arena *arena, const bool *hidden, FunctionCosts *result)
@@ -315,7 +361,7 @@ const FunctionCosts *hide_functions(Arena *arena, const CallGraph *graph, const 
         units_reroute_calls(arena, &units, with_calls, result);
         if (costs->profile->keep & KEEP_LINES) {
             result->charges = charge_lines(arena, &units);
-            result->estimated_charges = find_estimated_charges(arena, &units, result);
+            result->charge_doubts = judge_charges(arena, &units);
         }
     }
     // One that runs uncalled stays in sight, as the caller of what it calls then.

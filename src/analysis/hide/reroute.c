@@ -79,8 +79,8 @@ static bool may_inherit(const Rerouting *state, FunctionId heir, FunctionId call
                : node_of[heir] != node_of[callee];
 }
 
-// Splits a call that a unit makes among its heirs. The count goes as the first metric does, and
-// an heir that gets none of the calls gets none of their cost.
+// Splits a call that a unit makes among its heirs. The count goes as the first metric does, but
+// each gets one call if there are enough.
 static CostTable share_call(Arena *arena, const Rerouting *state, Span span, Id call)
 {
     ASSUME(state->heirs.items);
@@ -95,19 +95,15 @@ static CostTable share_call(Arena *arena, const Rerouting *state, Span span, Id 
     for (uint32_t i = count == 0 ? span.count : 0; i-- > 0;)
         heirs[count++] = i;
     Cost *weights = ARENA_NEW(arena, Cost, count);
-    const Cost *amounts = cost_row(&state->units->call_costs, call);
-    for (uint32_t column = shares.width; column-- > 0;) {
+    for (uint32_t column = 0; column < shares.width; column++) {
         for (uint32_t i = 0; i < count; i++)
             weights[i] =
                 cost_row(&state->heir_weights, span.first + heirs[i])[column % state->width];
-        cost_apportion(amounts[column], weights, count);
-        uint32_t left = 0;
-        for (uint32_t i = 0; i < count; i++) {
-            cost_row(&shares, heirs[i])[column] = weights[i];
-            if (column < state->width || weights[i] > 0 || amounts[column] == 0)
-                heirs[left++] = heirs[i];
-        }
-        count = left;
+        const Cost amount = cost_row(&state->units->call_costs, call)[column];
+        const Cost each = column == state->width && amount >= count;
+        cost_apportion(amount - each * count, weights, count);
+        for (uint32_t i = 0; i < count; i++)
+            cost_row(&shares, heirs[i])[column] = weights[i] + each;
     }
     return shares;
 }
@@ -214,7 +210,10 @@ static void reroute_call(Rerouting *state, Id id)
     for (uint32_t i = 0; i < span.count; i++) {
         const FunctionId heir = state->heirs.items[span.first + i];
         const Cost *costs = cost_row(&shares, i);
-        if (heir != ID_NONE && !costs_are_zero(costs, shares.width))
+        // A share of less than one call is most likely none.
+        const bool is_phantom = is_estimate && costs[state->width] == 0 &&
+                                cost_row(&state->units->call_costs, id)[state->width] > 0;
+        if (heir != ID_NONE && !is_phantom && !costs_are_zero(costs, shares.width))
             add_call(state, (Arc){heir, call.to}, call.from, costs, costs[state->width],
                      is_estimate);
     }

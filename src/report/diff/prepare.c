@@ -121,6 +121,8 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *ver
                    report->error) ||
         !gate_judge(verdict_arena, &diff->gate, result, &diff->verdict, report->error))
         return false;
+    if (by == BY_LINE && diff->options->inclusive)
+        lines_add_inclusive(report->arena, &diff->rows);
     qualify_verdict(diff);
     warn_of_growth_around_main(diff);
     return true;

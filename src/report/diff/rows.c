@@ -24,6 +24,8 @@ void diff_add_row_columns(Table *table, const Diff *diff)
     table_add_column(table, (Column){COLUMN_TEXT, "note", {NULL}});
     if (by == BY_LINE) {
         add_measure_columns(table, diff, false);
+        if (diff->options->inclusive)
+            add_measure_columns(table, diff, true);
         table_add_column(table, (Column){COLUMN_FLAG, NULL, {"exact"}});
         table->is_inexact = comparison_bound(diff->result->comparison) != EXACT;
         return;
@@ -71,7 +73,10 @@ static void add_row(Table *table, const Diff *diff, const Row *row)
     table_add(table, cell_text(note ? note : "changed"));
     table_add(table, cell_text(note));
     if (diff->rows.by == BY_LINE) {
-        table_add(table, cell_number(add_changes(table, diff->result, &row->self)));
+        bool exact = add_changes(table, diff->result, &row->self);
+        if (diff->options->inclusive)
+            exact &= add_changes(table, diff->result, &row->inclusive);
+        table_add(table, cell_number(exact));
         return;
     }
     change_add_cells(table, row->calls.is_known ? &row->calls.values : NULL, EXACT);
