@@ -64,7 +64,9 @@ static bool add_edges(Arena *arena, CallGraph *graph, const Id *cycle_of)
     for (Id i = 0; i < costs->calls.count; i++) {
         const Arc call = costs->calls.items[i];
         const Arc arc = {grouping->group_of[call.from], grouping->group_of[call.to]};
-        if (call_graph_has_inside(graph, call))
+        const bool is_estimate = costs->estimated_calls && costs->estimated_calls[i];
+        // A share of less than one call is most likely none.
+        if (call_graph_has_inside(graph, call) || (is_estimate && costs->call_counts[i] == 0))
             continue;
         const NodeId direct_caller =
             costs->direct_callers ? grouping->group_of[costs->direct_callers[i]] : arc.from;
@@ -74,7 +76,7 @@ static bool add_edges(Arena *arena, CallGraph *graph, const Id *cycle_of)
         const Edge edge = {arc.from, arc.to, recursive};
         if (!add_edge(arena, graph, edge, costs->call_counts[i], cost_row(&costs->call_costs, i)))
             return false;
-        if (costs->estimated_calls && costs->estimated_calls[i])
+        if (is_estimate)
             mark_estimate(arena, graph, call_graph_find_edge(graph, edge));
     }
     index_edges(arena, graph);

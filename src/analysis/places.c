@@ -32,11 +32,12 @@ static Cost *add_place(Gathering *gathering, FragmentId fragment, Position posit
     return add_row(gathering->arena, &gathering->places.costs, is_estimate);
 }
 
+// A guess of zero stays, so that its line is marked.
 static void add_unless_zero(Gathering *gathering, FragmentId fragment, Position position,
                             const Cost *costs, bool is_estimate)
 {
     const uint32_t width = gathering->graph->self.width;
-    if (fragment != ID_NONE && !costs_are_zero(costs, width))
+    if (fragment != ID_NONE && (is_estimate || !costs_are_zero(costs, width)))
         costs_add(add_place(gathering, fragment, position, is_estimate), costs, width);
 }
 

@@ -159,10 +159,12 @@ static bool match_callers(Profile profiles[SIDES], Error *error)
 static const char *why_incomplete(const Profile *profile, const Refinement *refinement,
                                   const InlineMap *map)
 {
-    if (map->problem || profile->build || profile_has_stacks(profile))
+    if (profile->build || profile_has_stacks(profile))
         return map->problem;
     if (profile->origin.suite)
         return "the baseline was made without --inlines";
+    if (map->problem)
+        return map->problem;
     return profile->contents.has_addresses && refinement->context.asks_objects
                ? NULL
                : "the profile lacks its inlined calls; make it with callsift record";

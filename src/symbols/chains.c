@@ -24,7 +24,8 @@ static bool *choose_functions(Arena *arena, const Profile *profile, const Refine
         const bool is_own = code_is_own(
             &owners, (Function){has_patterns ? function->name : ID_NONE, fragment.file, object});
         is_shown[object] |= is_own || takes_libraries;
-        has_other[object] |= !is_own || refinement->inlines || has_patterns;
+        has_other[object] |=
+            !is_own || refinement->inlines || (has_patterns && profile->contents.has_addresses);
     }
     for (NameId object = 0; object < names_count(&profile->names) && takes_libraries; object++)
         is_shown[object] =

@@ -147,7 +147,7 @@ static void sum_line(const Summing *summing, Id line)
     Cost most[MAX_EVENTS], *sums = cost_row(&summing->sums, line);
     memset(most, 0, width * sizeof(Cost));
     // A profile that begins inside a recursion may have no way in.
-    bool has_outside = false;
+    bool has_outside = false, most_is_estimate = false;
     for (uint32_t i = 0; i < count; i++)
         has_outside |= !is_only_inside(summing, item_at(summing, line, i));
     for (uint32_t i = 0, last = ID_NONE; i < count; i++) {
@@ -161,13 +161,18 @@ static void sum_line(const Summing *summing, Id line)
         if (node != last)
             costs_add_saturating(most, cost_row(&graph->inclusive, node), width);
         last = node;
+        most_is_estimate |= graph->nodes[node].bound == ESTIMATE;
         summing->bounds[line] |= line_cost_is_estimate(item->costs, item->row)
                                      ? ESTIMATE
                                      : call_graph_unfocused(graph)->nodes[node].bound & LOWER_BOUND;
     }
-    for (MetricId id = 0; id < width; id++)
-        if (call_graph_metric(graph, id)->losses == 0)
-            sums[id] = MIN(sums[id], MAX(most[id], cost_row(&summing->certain, line)[id]));
+    for (MetricId id = 0; id < width; id++) {
+        const Cost limit = MAX(most[id], cost_row(&summing->certain, line)[id]);
+        if (call_graph_metric(graph, id)->losses == 0 && sums[id] > limit) {
+            sums[id] = limit;
+            summing->bounds[line] |= most_is_estimate ? ESTIMATE : EXACT;
+        }
+    }
 }
 
 static int by_node(const void *context, Id a, Id b)
@@ -267,6 +272,9 @@ static void fill_rows(Summing *summing, Rows *rows, int side)
             const Cost self = cost_row(&rows->line_costs[side], row)[id];
             if (call_graph_metric(summing->graph, id)->losses != 0)
                 continue;
+            if (*sum > rows->result->wholes[side][id] &&
+                rows->result->totals.inside[side].bounds[id] == ESTIMATE)
+                line->inclusive_bounds[side] = ESTIMATE;
             *sum = MAX(MIN(*sum, rows->result->wholes[side][id]), self);
             if (*sum > MAX(cost_row(&least, row)[id], self))
                 line->inclusive_bounds[side] |= UPPER_BOUND;

@@ -4,6 +4,9 @@
 
 #include "callsift/analysis/focus.h"
 
+// In hidden functions. Without a limit, a long chain of them takes quadratic time.
+enum { LONGEST_SEARCH = 500 };
+
 static void index_hidden_calls(Arena *arena, SiteIndex *index)
 {
     const CallGraph *graph = index->graph;
@@ -72,13 +75,18 @@ static void add_calls(Site *site, Cost count, Cost cost, bool is_estimate)
     site->cost = cost_saturated_sum(site->cost, cost);
 }
 
-// The calls of `caller` that lead to `hidden` through hidden functions alone.
+// The calls of `caller` that lead to `hidden` through hidden functions alone. One of them does, so
+// a single one needs no search. If the search is given up, any of them may.
 static IdList find_ways(Arena *arena, const SiteIndex *index, FunctionId caller, FunctionId hidden)
 {
     const FunctionCosts *costs = index->graph->costs;
+    const IdList all = {buckets_at(&index->by_caller, caller),
+                        buckets_size(&index->by_caller, caller)};
     KEY_TABLE(FunctionId) leads = {0};
     KEY_TABLE_ADD(arena, &leads, &hidden);
     for (Id next = 0; next < leads.count; next++) {
+        if (all.count <= 1 || leads.count > LONGEST_SEARCH)
+            return all;
         const FunctionId callee = leads.items[next];
         for (uint32_t i = 0; i < buckets_size(&index->incoming, callee); i++) {
             const Arc call = costs->unhidden->calls.items[buckets_at(&index->incoming, callee)[i]];
@@ -87,11 +95,9 @@ static IdList find_ways(Arena *arena, const SiteIndex *index, FunctionId caller,
         }
     }
     IdList ways = {0};
-    for (uint32_t i = 0; i < buckets_size(&index->by_caller, caller); i++) {
-        const Id call = buckets_at(&index->by_caller, caller)[i];
-        if (KEY_TABLE_FIND(&leads, &index->calls.list.items[call].callee) != ID_NONE)
-            VECTOR_PUSH(arena, &ways, call);
-    }
+    for (Id i = 0; i < all.count; i++)
+        if (KEY_TABLE_FIND(&leads, &index->calls.list.items[all.items[i]].callee) != ID_NONE)
+            VECTOR_PUSH(arena, &ways, all.items[i]);
     return ways;
 }
 

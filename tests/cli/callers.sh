@@ -136,6 +136,19 @@ END
     expect_text 'sites.c:8 (500x), sites.c:10 (~30x)'
 }
 
+# Line 1 leads to leaf through a chain of hidden functions, and line 2 to something else.
+test_a_line_is_a_guess_behind_more_than_500_hidden_functions() {
+    for case in '500 1' '501 2'; do
+        awk -v n="${case% *}" 'BEGIN {
+            print "events: Ir\nfl=a.c\nfn=main\ncfn=h1\ncalls=1 1\n1 9\ncfn=hx\ncalls=1 1\n2 9"
+            print "fn=hx\ncfn=other\ncalls=1 1\n1 9\nfn=other\n1 9\nfn=leaf\n1 9"
+            for (i = 1; i <= n; i++) printf "fn=h%d\ncfn=%s\ncalls=8 1\n1 9\n", i, i < n ? "h" (i + 1) : "leaf"
+        }' >p.out
+        json calls --hide=^h leaf p.out
+        expect_json "${case#* }" 'row("main").sites | length'
+    done
+}
+
 test_a_line_is_counted_once_under_recursion() {
     cat >deep.c <<'END'
 static volatile int sink;
@@ -165,13 +178,13 @@ test_mine_with_a_pattern_has_only_that_code() {
         fl=/usr/include/c++/12/vector 'fn=std::vector<int>::clear()' '1 7' \
         ob=/opt/python fl=/src/list.c fn=append '1 20' >p.out
     for pattern in 'ext\.so' 'ext\.c' ^crunch; do
-        json top "--mine=$pattern" p.out
+        any_json top "--mine=$pattern" p.out
         expect_json 'eval 100 crunch 37' '.rows[] | .function, .self.Ir'
     done
-    json top --mine=ext --own=append p.out
+    any_json top --mine=ext --own=append p.out
     expect_json 'eval 100 append 20 crunch 17' '.rows[] | .function, .self.Ir'
     # A bare --mine takes no word after it.
-    json top --mine p.out
+    any_json top --mine p.out
     expect_json 'eval 117 append 20' '.rows[] | .function, .self.Ir'
 }
 

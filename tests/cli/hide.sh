@@ -220,7 +220,8 @@ test_the_one_call_of_a_thread_goes_to_where_it_starts() {
 }
 
 test_a_share_of_a_call_is_an_estimate_within_its_caller() {
-    calls_profile 'main a 30' 'main b 10' 'a h 30' 'b h 10' 'h 4' 'h leaf 400' 'leaf 400' >p.out
+    calls_profile 'main a 30' 'main b 10' 'a h 30' 'b h 10' 'h 4' 'h leaf 400' 'leaf 400' |
+        sed '/^cfn=leaf/{n;s/^calls=1/calls=20/;}' >p.out
     warns 'no call accounts' callsift calls --hide='^h$' --format=json a p.out
     expect_json '30 false' 'row("leaf") | .cost.Ir, .exact'
     expect_json true 'row("main").exact'

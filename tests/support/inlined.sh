@@ -56,9 +56,3 @@ cost_by_addr2line() {
         !done && index($1, source) { done = 1; if ($1 ~ ":" line "$") total += cost[at] }
         END { printf "%.0f\n", total }' costs chains
 }
-
-# any_json COMMAND...: as json, but with any warnings.
-any_json() {
-    run callsift "$@" --format=json
-    expect_status 0
-}

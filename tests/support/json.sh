@@ -6,6 +6,12 @@ json() {
     succeeds callsift "$@" --format=json
 }
 
+# any_json ARGUMENT...: like json, but it may warn.
+any_json() {
+    run callsift "$@" --format=json
+    expect_status 0
+}
+
 # query FILTER [FILE]: what jq makes of it, a value to a line. row(NAME) is that function's rows.
 query() {
     jq -rc "def row(\$name): .rows[] | select(.function == \$name); $1" "${2:-$OUT}"

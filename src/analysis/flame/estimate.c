@@ -84,7 +84,7 @@ static void share_among_callers(Estimate *estimate, Id vertex, Cost width)
 static void judge_calls(const Estimate *estimate, Id vertex, Cost uncalled)
 {
     const Flow *flow = estimate->flow;
-    uint32_t ways_in = uncalled > 0;
+    uint32_t ways_in = uncalled > 0 || flow->vertices.items[vertex].callers_are_guesses;
     for (uint32_t i = 0; i < buckets_size(&flow->incoming, vertex); i++)
         ways_in += !link_into(flow, vertex, i)->is_void;
     for (uint32_t i = 0; i < buckets_size(&flow->incoming, vertex); i++) {
@@ -259,7 +259,7 @@ static bool place_vertex(Estimate *estimate, Id id, size_t budget)
     const Flow *flow = estimate->flow;
     const Vertex *vertex = &flow->vertices.items[id];
     const uint32_t first = estimate->shares.count;
-    bool is_split = false, is_doubtful = false;
+    bool is_split = vertex->callers_are_guesses, is_doubtful = false;
     add_share(estimate, ID_NONE, vertex->node, vertex->uncalled);
     if (vertex->uncalled > 0 && vertex->uncalled != vertex->known_base)
         is_doubtful = !estimate->is_whole[id];

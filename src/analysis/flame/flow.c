@@ -34,7 +34,7 @@ static void draft_from_functions(Draft *draft, const CallGraph *graph, MetricId 
     for (NodeId node = 0; node < graph->count; node++)
         draft->vertices[node] =
             (Vertex){node, true, .self_is_guess = graph->nodes[node].self_is_estimate,
-                     cost_row(&graph->self, node)[metric]};
+                     .self = cost_row(&graph->self, node)[metric]};
     for (Id id = 0; id < graph->edges.count; id++) {
         const Edge edge = graph->edges.items[id];
         add_call(draft,
@@ -190,10 +190,9 @@ static void balance(Flow *flow, const CallGraph *graph, MetricId metric)
 {
     Cost *calls_out = ARENA_NEW(flow->arena, Cost, flow->vertices.count);
     Cost *calls_in = ARENA_NEW(flow->arena, Cost, flow->vertices.count);
-    bool *is_guessed = ARENA_NEW(flow->arena, bool, flow->vertices.count);
     for (Id id = 0; id < flow->links.count; id++) {
         const Arc arc = flow->arcs.items[id];
-        is_guessed[arc.to] |=
+        flow->vertices.items[arc.to].callers_are_guesses |=
             flow->links.items[id].recorded == COST_ABSENT && graph->costs->estimated;
         calls_out[arc.from] = cost_saturated_sum(calls_out[arc.from], flow->links.items[id].cost);
         calls_in[arc.to] = cost_saturated_sum(calls_in[arc.to], flow->links.items[id].cost);
@@ -203,7 +202,8 @@ static void balance(Flow *flow, const CallGraph *graph, MetricId metric)
         const Cost spent = cost_saturated_sum(vertex->self, calls_out[id]);
         vertex->inclusive = MIN(spent, cost_row(&graph->inclusive, vertex->node)[metric]);
         // Estimated calls need not add up.
-        vertex->known_base = vertex->uncalled = is_guessed[id] ? 0 : MAX(spent - calls_in[id], 0);
+        vertex->known_base = vertex->uncalled =
+            vertex->callers_are_guesses ? 0 : MAX(spent - calls_in[id], 0);
     }
 }
 
@@ -212,7 +212,7 @@ Flow flow_build(Arena *arena, const CallGraph *graph, MetricId metric)
     Draft draft = {0};
     draft.vertices = ARENA_NEW(&draft.arena, Vertex, graph->costs->self.rows);
     VECTOR_RESERVE(&draft.arena, &draft.calls, graph->costs->calls.count);
-    if (graph->grouping.has_contexts || graph->profile->has_inlined)
+    if (graph->grouping.has_contexts || graph->profile->has_inlined || graph->costs->estimated)
         draft_from_contexts(&draft, graph, metric);
     else
         draft_from_functions(&draft, graph, metric);

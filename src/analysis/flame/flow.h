@@ -17,6 +17,7 @@ typedef struct {
     bool outermost; // some of its activations are not inside another of the same function
     bool is_idle;   // it has no way to the leaf
     bool self_is_guess;
+    bool callers_are_guesses; // hiding shared its calls out, so it may have others
     Cost self;
     Cost elsewhere;  // the self cost that is taken to lie outside the root
     Cost inclusive;  // an upper bound on a cycle

@@ -74,8 +74,9 @@ static Cost *drop_calls_past_leaf(Flow *flow, const bool *leaf)
 
 // What a call cost says how wide it is only if it goes to the leaf. One that the leaf makes, or
 // that has no way to it, has no width at all.
-static void forget_costs_beside_leaf(Flow *flow, const bool *leaf)
+static void forget_costs_beside_leaf(Flow *flow, const Ends *ends)
 {
+    const bool *leaf = ends->leaf.nodes;
     const uint32_t count = flow->vertices.count;
     Vertex *vertices = flow->vertices.items;
     bool *leads = ARENA_NEW(flow->arena, bool, count);
@@ -83,8 +84,9 @@ static void forget_costs_beside_leaf(Flow *flow, const bool *leaf)
     for (Id id = 0; id < flow->arcs.count; id++)
         if (!leaf[vertices[flow->arcs.items[id].from].node])
             VECTOR_PUSH(flow->arena, &arcs, flow->arcs.items[id]);
+    // The outermost activation of the leaf may lie before the root.
     for (Id id = 0; id < count; id++)
-        leads[id] = leaf[vertices[id].node] && vertices[id].outermost;
+        leads[id] = leaf[vertices[id].node] && (vertices[id].outermost || ends->root.nodes);
     arcs_spread(flow->arena, count, &arcs, AGAINST_ARCS, leads);
     for (Id id = 0; id < count; id++) {
         vertices[id].is_idle = !leads[id];
@@ -119,7 +121,7 @@ static void cut_at_leaf(Flow *flow, const Ends *ends, MetricId metric)
         flow->vertices.items[id].self = weights[id];
         flow->vertices.items[id].self_is_guess = weights[id] > 0 && total != arrived;
     }
-    forget_costs_beside_leaf(flow, ends->leaf.nodes);
+    forget_costs_beside_leaf(flow, ends);
 }
 
 FlameStacks flame_stacks(Arena *arena, const CallGraph *graph, MetricId metric, const Ends *ends)
@@ -143,7 +145,7 @@ FlameStacks flame_stacks(Arena *arena, const CallGraph *graph, MetricId metric, 
                                  profile->lossy_callers.count > 0 || profile->traits.lacks_calls;
     if (profile->calls.count == 0 && !graph->grouping.has_contexts) {
         stacks.source = STACKS_FLAT;
-    } else if (!is_exact || calls_lack_cost) {
+    } else if (!is_exact || calls_lack_cost || graph->costs->estimated) {
         stacks.source = STACKS_ESTIMATED;
         for (FrameId id = 0; id < stacks.tree.frames.count && calls_lack_cost; id++)
             stack_tree_doubt(arena, &stacks.tree, id, GUESSED_WIDTH | GUESSED_SELF);

@@ -174,6 +174,7 @@ static void scale_to_callers(const Flow *flow, Id id)
     const Cost whole = MAX(vertex->inclusive, 1);
     if (part >= whole)
         return;
+    vertex->self_is_guess |= vertex->self > 0 && vertex->self < whole;
     vertex->elsewhere = vertex->self - cost_share(vertex->self, part, whole);
     vertex->self -= vertex->elsewhere;
     for (uint32_t i = 0; i < buckets_size(&flow->outgoing, id); i++) {

@@ -359,7 +359,7 @@ const FunctionCosts *hide_functions(Arena *arena, const CallGraph *graph, const 
         find_units(&units);
         lift_self_costs(&units, &result->self);
         units_reroute_calls(arena, &units, with_calls, result);
-        if (costs->profile->keep & KEEP_LINES) {
+        if (with_calls || costs->profile->keep & KEEP_LINES) {
             result->charges = charge_lines(arena, &units);
             result->charge_doubts = judge_charges(arena, &units);
         }

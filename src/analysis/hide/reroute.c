@@ -210,10 +210,7 @@ static void reroute_call(Rerouting *state, Id id)
     for (uint32_t i = 0; i < span.count; i++) {
         const FunctionId heir = state->heirs.items[span.first + i];
         const Cost *costs = cost_row(&shares, i);
-        // A share of less than one call is most likely none.
-        const bool is_phantom = is_estimate && costs[state->width] == 0 &&
-                                cost_row(&state->units->call_costs, id)[state->width] > 0;
-        if (heir != ID_NONE && !is_phantom && !costs_are_zero(costs, shares.width))
+        if (heir != ID_NONE && !costs_are_zero(costs, shares.width))
             add_call(state, (Arc){heir, call.to}, call.from, costs, costs[state->width],
                      is_estimate);
     }
