@@ -96,8 +96,9 @@ typedef struct {
     bool has_uncertain_calls; // towards the leaf
     bool has_shared_caller;   // one that runs both under the root and beside it
     bool makes_calls;
-    bool is_shared; // only a part of its cost is under the root
-    Cost calls;     // from under the root
+    bool shares_hidden_cost; // with its own activations outside the root
+    bool is_shared;          // only a part of its cost is under the root
+    Cost calls;              // from under the root
 } Facts;
 
 typedef struct {
@@ -146,6 +147,8 @@ static void study_functions(Focusing *state)
         state->facts[node].has_share[focus->shares[id]] = true;
         state->facts[node].is_on_a_stack |=
             focus->shares[id] != SHARE_NONE && focus->leads_to_leaf[id];
+        state->facts[node].shares_hidden_cost |=
+            focus->shares[id] == SHARE_NONE && costs->shared_self && costs->shared_self[id];
         if (focus->shares[id] == SHARE_ALL && !has_leaf(state))
             costs_add(cost_row(&state->certain, node), cost_row(&costs->self, id),
                       costs->self.width);
@@ -297,7 +300,7 @@ static void settle_under_root(const Focusing *state, NodeId id)
         facts->is_shared = node->calls_are_unknown = true;
     if (state->focus->is_exact)
         return;
-    node->share_is_estimate = facts->is_shared;
+    node->share_is_estimate = facts->is_shared || facts->shares_hidden_cost;
     node->bound = ESTIMATE;
     if (!facts->is_shared && !facts->has_share[SHARE_NONE]) {
         take_inclusive(state, id, cost_row(&state->whole->inclusive, id),

@@ -185,8 +185,9 @@ static Places keep_focus(const Gathering *all)
         if (!has_cost_in_focus(all, function))
             continue;
         VECTOR_PUSH(all->arena, &nodes, all->graph->grouping.group_of[function]);
+        const Node *node = &all->graph->nodes[VECTOR_LAST(&nodes)];
         const bool is_estimate = line_cost_is_estimate(&all->places.costs, i) ||
-                                 all->graph->nodes[VECTOR_LAST(&nodes)].share_is_estimate;
+                                 node->share_is_estimate || (node->is_leaf && node->bound != EXACT);
         line_costs_sum(&all->places.costs,
                        add_place(&kept, place->fragment, place->position, is_estimate), i);
     }

@@ -7,6 +7,7 @@
 // cost already. A function that the line's calls lead to, and others too, may or may not be counted
 // already, and the figure is then an upper bound. The lines are worked out 64 at a time, a bit
 // each.
+#include "callsift/analysis/focus.h"
 #include "callsift/analysis/places.h"
 #include "lines.h"
 
@@ -30,6 +31,7 @@ typedef struct {
     CostTable sums, certain; // by line; the second has only what is surely not counted twice
     Bound *bounds;
 
+    bool *has_levels; // by node: they are marked, and none lies outside the focus
     const ArcList *calls;
     Buckets outgoing;
     Id *line_of_call;
@@ -102,7 +104,7 @@ static NodeId find_levelled_node(const Summing *summing, Id line)
     for (uint32_t i = 1; i < count; i++)
         if (node_of[item_at(summing, line, i)->function] != node)
             return ID_NONE;
-    return node != ID_NONE && summing->graph->nodes[node].by_levels ? node : ID_NONE;
+    return node != ID_NONE && summing->has_levels[node] ? node : ID_NONE;
 }
 
 // A path of calls need not be one that ever ran. The levels rule some out: no outermost activation
@@ -129,6 +131,8 @@ static void follow_calls(Summing *summing, const Id *lines, uint32_t count)
         const uint64_t outermost = node != ID_NONE && !grouping->nested[id] ? levelled[node] : 0;
         summing->under[id] &= ~outermost;
         summing->beside[id] = outermost | (~summing->under[id] & ~any_levelled);
+        if (summing->graph->focus && summing->graph->focus->is_root[id])
+            summing->beside[id] |= ~any_levelled;
     }
     spread(summing, summing->beside, true);
     arena_release(&summing->arena, levelled);
@@ -213,6 +217,13 @@ static IdList index_calls(Summing *summing)
         if (summing->line_of_call[i] != ID_NONE)
             KEY_TABLE_ADD(arena, &lines, &summing->line_of_call[i]);
     }
+    const CallGraph *graph = summing->graph;
+    summing->has_levels = ARENA_NEW(arena, bool, graph->count);
+    for (NodeId node = 0; node < graph->count; node++)
+        summing->has_levels[node] = graph->nodes[node].by_levels;
+    for (FunctionId id = 0; graph->focus && id < profile->functions.count; id++)
+        if (graph->grouping.group_of[id] != ID_NONE && graph->focus->shares[id] != SHARE_ALL)
+            summing->has_levels[graph->grouping.group_of[id]] = false;
     summing->calls = calls;
     summing->outgoing = BUCKETS_BY(arena, calls, from, profile->functions.count);
     summing->under = ARENA_NEW(arena, uint64_t, profile->functions.count);
@@ -272,12 +283,14 @@ static void fill_rows(Summing *summing, Rows *rows, int side)
             const Cost self = cost_row(&rows->line_costs[side], row)[id];
             if (call_graph_metric(summing->graph, id)->losses != 0)
                 continue;
-            if (*sum > rows->result->wholes[side][id] &&
-                rows->result->totals.inside[side].bounds[id] == ESTIMATE)
+            const Cost known = MAX(cost_row(&least, row)[id], line->is_estimate[side] ? 0 : self);
+            if (self > *sum && line->is_estimate[side])
                 line->inclusive_bounds[side] = ESTIMATE;
             *sum = MAX(MIN(*sum, rows->result->wholes[side][id]), self);
-            if (*sum > MAX(cost_row(&least, row)[id], self))
-                line->inclusive_bounds[side] |= UPPER_BOUND;
+            // What limits it may be an estimate itself.
+            if (*sum > known)
+                line->inclusive_bounds[side] |=
+                    rows->result->totals.inside[side].bounds[id] == EXACT ? UPPER_BOUND : ESTIMATE;
         }
         if (line->is_matched_by_guess)
             line->inclusive_bounds[OLD] = ESTIMATE;

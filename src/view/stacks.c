@@ -17,6 +17,9 @@ Stacks view_stacks(Arena *arena, const Result *result, int side)
         if (drops && !selection->kept[stacks.tree.frames.items[id].item])
             *self = 0;
         stacks.total += *self;
+        if (stacks.tree.frames.items[id].parent == ID_NONE && graph->focus &&
+            result->totals.inside[side].bounds[metric] == ESTIMATE)
+            stack_tree_doubt(arena, &stacks.tree, id, GUESSED_WIDTH);
     }
     // With only some of the cost, a frame is as certain as all the self costs above it.
     for (FrameId id = stacks.tree.frames.count; drops && id-- > 0;) {

@@ -33,6 +33,7 @@ typedef struct FunctionCosts {
         charges; // after hiding, by the profile's call: what its line took over. Needs KEEP_LINES.
     const uint8_t *charge_doubts; // a ChargeDoubt beside each of those
     const bool *estimated_self;   // by function, after hiding: it has taken such a share; or NULL
+    const bool *shared_self;      // the same, or has shared with itself under other callers
     bool estimated;               // hiding had to share costs out in proportion
 } FunctionCosts;
 

@@ -190,20 +190,26 @@ static void balance(Flow *flow, const CallGraph *graph, MetricId metric)
 {
     Cost *calls_out = ARENA_NEW(flow->arena, Cost, flow->vertices.count);
     Cost *calls_in = ARENA_NEW(flow->arena, Cost, flow->vertices.count);
+    bool *guesses_calls = ARENA_NEW(flow->arena, bool, flow->vertices.count);
     for (Id id = 0; id < flow->links.count; id++) {
         const Arc arc = flow->arcs.items[id];
-        flow->vertices.items[arc.to].callers_are_guesses |=
-            flow->links.items[id].recorded == COST_ABSENT && graph->costs->estimated;
+        if (flow->links.items[id].recorded == COST_ABSENT && graph->costs->estimated)
+            flow->vertices.items[arc.to].callers_are_guesses = guesses_calls[arc.from] = true;
         calls_out[arc.from] = cost_saturated_sum(calls_out[arc.from], flow->links.items[id].cost);
         calls_in[arc.to] = cost_saturated_sum(calls_in[arc.to], flow->links.items[id].cost);
     }
     for (Id id = 0; id < flow->vertices.count; id++) {
         Vertex *vertex = &flow->vertices.items[id];
         const Cost spent = cost_saturated_sum(vertex->self, calls_out[id]);
-        vertex->inclusive = MIN(spent, cost_row(&graph->inclusive, vertex->node)[metric]);
-        // Estimated calls need not add up.
-        vertex->known_base = vertex->uncalled =
-            vertex->callers_are_guesses ? 0 : MAX(spent - calls_in[id], 0);
+        const Cost most = cost_row(&graph->inclusive, vertex->node)[metric];
+        vertex->inclusive = MIN(spent, most);
+        // Estimated costs need not add up.
+        const bool spent_is_guess = vertex->self_is_guess || guesses_calls[id];
+        vertex->uncalled = vertex->callers_are_guesses || (spent_is_guess && calls_in[id] > 0)
+                               ? 0
+                               : MAX(spent - calls_in[id], 0);
+        vertex->known_width = spent_is_guess ? most : vertex->inclusive;
+        vertex->known_base = spent_is_guess && vertex->uncalled != most ? 0 : vertex->uncalled;
     }
 }
 

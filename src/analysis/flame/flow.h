@@ -19,10 +19,11 @@ typedef struct {
     bool self_is_guess;
     bool callers_are_guesses; // hiding shared its calls out, so it may have others
     Cost self;
-    Cost elsewhere;  // the self cost that is taken to lie outside the root
-    Cost inclusive;  // an upper bound on a cycle
-    Cost uncalled;   // the part of that which no call explains, as in a signal handler
-    Cost known_base; // how wide it is known to be at the base of the stacks; or 0
+    Cost elsewhere;   // the self cost that is taken to lie outside the root
+    Cost inclusive;   // an upper bound on a cycle
+    Cost uncalled;    // the part of that which no call explains, as in a signal handler
+    Cost known_width; // `inclusive`; or its function's, if that is a guess
+    Cost known_base;  // how wide it is known to be at the base of the stacks; or 0
 } Vertex;
 
 // All calls from one vertex to another.

@@ -72,6 +72,12 @@ static Cost *drop_calls_past_leaf(Flow *flow, const bool *leaf)
     return arriving;
 }
 
+// The outermost activation of the leaf has all its cost, unless it lies before the root.
+static bool ends_stacks(const Vertex *vertex, const Ends *ends)
+{
+    return ends->leaf.nodes[vertex->node] && (vertex->outermost || ends->root.nodes);
+}
+
 // What a call cost says how wide it is only if it goes to the leaf. One that the leaf makes, or
 // that has no way to it, has no width at all.
 static void forget_costs_beside_leaf(Flow *flow, const Ends *ends)
@@ -84,9 +90,8 @@ static void forget_costs_beside_leaf(Flow *flow, const Ends *ends)
     for (Id id = 0; id < flow->arcs.count; id++)
         if (!leaf[vertices[flow->arcs.items[id].from].node])
             VECTOR_PUSH(flow->arena, &arcs, flow->arcs.items[id]);
-    // The outermost activation of the leaf may lie before the root.
     for (Id id = 0; id < count; id++)
-        leads[id] = leaf[vertices[id].node] && (vertices[id].outermost || ends->root.nodes);
+        leads[id] = ends_stacks(&vertices[id], ends);
     arcs_spread(flow->arena, count, &arcs, AGAINST_ARCS, leads);
     for (Id id = 0; id < count; id++) {
         vertices[id].is_idle = !leads[id];
@@ -107,7 +112,7 @@ static void cut_at_leaf(Flow *flow, const Ends *ends, MetricId metric)
     Cost *weights = drop_calls_past_leaf(flow, ends->leaf.nodes);
     Cost arrived = 0, total = ends->leaf.inclusive[metric];
     for (Id id = 0; id < flow->vertices.count; id++) {
-        if (!ends->leaf.nodes[flow->vertices.items[id].node])
+        if (!ends_stacks(&flow->vertices.items[id], ends))
             weights[id] = 0;
         arrived = cost_saturated_sum(arrived, weights[id]);
     }

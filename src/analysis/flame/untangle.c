@@ -206,6 +206,7 @@ void flow_untangle(Flow *flow, const Ends *ends)
             scale_to_callers(flow, id);
         vertex->self_is_guess |= !state.starts[id] && vertex->uncalled > 0;
         vertex->uncalled = 0;
-        vertex->known_base = state.starts[id] && ends->root.bound == EXACT ? vertex->inclusive : 0;
+        vertex->known_base =
+            state.starts[id] && ends->root.bound == EXACT ? vertex->known_width : 0;
     }
 }

@@ -231,19 +231,23 @@ void units_reroute_calls(Arena *arena, Units *units, bool with_calls, FunctionCo
     state.cycle_of = find_node_cycles(units);
     find_ways_out(&state);
     bool *estimated_self = ARENA_NEW(arena, bool, costs->self.rows);
+    bool *shared_self = ARENA_NEW(arena, bool, costs->self.rows);
     result->estimated_self = estimated_self;
+    result->shared_self = shared_self;
     units->leads_out = state.leads_out;
     for (Id unit = units->cycles.count; unit-- > 0;) {
         if (!state.leads_out[unit])
             continue;
         const Span span = state.spans[unit] = find_heirs(&state, unit);
-        if (!has_several_heirs(&state, span))
-            continue;
-        result->estimated = true;
+        const bool is_estimate = has_several_heirs(&state, span);
+        result->estimated |= is_estimate;
         ASSUME(state.heirs.items);
-        for (uint32_t i = span.first; i < span.first + span.count; i++)
-            if (state.heirs.items[i] != ID_NONE)
-                estimated_self[state.heirs.items[i]] = true;
+        for (uint32_t i = span.first; i < span.first + span.count && span.count > 1; i++) {
+            if (state.heirs.items[i] != ID_NONE) {
+                shared_self[state.heirs.items[i]] = true;
+                estimated_self[state.heirs.items[i]] |= is_estimate;
+            }
+        }
     }
     if (!with_calls)
         return;
