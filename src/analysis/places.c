@@ -136,9 +136,12 @@ static void take_hidden_costs(Gathering *gathering)
 {
     const FunctionCosts *costs = gathering->costs;
     const Profile *profile = gathering->profile;
-    for (Id i = 0; i < costs->charges.rows; i++)
-        add_unless_zero(gathering, profile->calls.items[i].caller, profile->calls.items[i].position,
-                        cost_row(&costs->charges, i), costs->charge_doubts[i] == CHARGE_ESTIMATED);
+    for (Id i = 0; i < costs->charges.rows; i++) {
+        const Call *call = &profile->calls.items[i];
+        if (!is_hidden(gathering, profile_caller(profile, call)))
+            add_unless_zero(gathering, call->caller, call->position, cost_row(&costs->charges, i),
+                            costs->charge_doubts[i] == CHARGE_ESTIMATED);
+    }
     // What stays on a hidden function came from all that it calls, and has no line.
     for (FunctionId id = 0; id < profile->functions.count; id++)
         if (is_hidden(gathering, id))

@@ -234,9 +234,10 @@ static IdList index_calls(Summing *summing)
 static void sum_lines(Summing *summing)
 {
     Arena *arena = &summing->arena;
-    const uint32_t lines = summing->keys.count, width = summing->graph->self.width;
-    const Places places = places_of(arena, summing->graph);
-    const LineCalls calls = line_calls_of(arena, summing->graph);
+    const CallGraph *graph = summing->graph;
+    const uint32_t lines = summing->keys.count, width = graph->self.width;
+    const Places places = places_of(arena, graph);
+    const LineCalls calls = line_calls_of(arena, graph);
     gather_items(summing, &places, &calls);
     const IdList calling = index_calls(summing);
     summing->sums = cost_table_new(arena, lines, width, 0);
@@ -254,9 +255,14 @@ static void sum_lines(Summing *summing)
             is_done[batch[i]] = true;
         }
     }
-    for (Id id = 0; id < lines; id++)
+    // Nothing says which lines reach a leaf by way of hidden code.
+    const bool are_guesses = graph->focus && graph->focus->ends.leaf.nodes &&
+                             graph->costs->hidden && !profile_has_stacks(graph->profile);
+    for (Id id = 0; id < lines; id++) {
         if (!is_done[id])
             sum_line(summing, id);
+        summing->bounds[id] |= are_guesses ? ESTIMATE : EXACT;
+    }
 }
 
 // Of the several lines of one row, any may run inside another.

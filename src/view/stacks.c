@@ -9,6 +9,9 @@ Stacks view_stacks(Arena *arena, const Result *result, int side)
                                            : flame_stacks(arena, graph, metric, &(Ends){{NULL}});
     Stacks stacks = {found.tree, found.source};
     const bool drops = filter_drops(result->filter);
+    const bool has_leaf = result->filter->leaf != NULL,
+               total_is_guess = graph->focus && !stack_source_is_exact(found.source) &&
+                                result->totals.inside[side].bounds[metric] != EXACT;
     // A hidden function that had to stay is the base only of the stacks that hold nothing else.
     if (selection->hide || drops)
         stacks.tree = stack_tree_map(arena, &found.tree, NULL, selection->hide);
@@ -17,9 +20,10 @@ Stacks view_stacks(Arena *arena, const Result *result, int side)
         if (drops && !selection->kept[stacks.tree.frames.items[id].item])
             *self = 0;
         stacks.total += *self;
-        if (stacks.tree.frames.items[id].parent == ID_NONE && graph->focus &&
-            result->totals.inside[side].bounds[metric] == ESTIMATE)
-            stack_tree_doubt(arena, &stacks.tree, id, GUESSED_WIDTH);
+        // The total is the width of the base and, on the way to a leaf, is shared by all frames.
+        if (total_is_guess && (stacks.tree.frames.items[id].parent == ID_NONE || has_leaf))
+            stack_tree_doubt(arena, &stacks.tree, id,
+                             has_leaf && *self != 0 ? GUESSED_WIDTH | GUESSED_SELF : GUESSED_WIDTH);
     }
     // With only some of the cost, a frame is as certain as all the self costs above it.
     for (FrameId id = stacks.tree.frames.count; drops && id-- > 0;) {

@@ -124,7 +124,8 @@ static void cut_at_leaf(Flow *flow, const Ends *ends, MetricId metric)
         cost_apportion(total, weights, flow->vertices.count);
     for (Id id = 0; id < flow->vertices.count; id++) {
         flow->vertices.items[id].self = weights[id];
-        flow->vertices.items[id].self_is_guess = weights[id] > 0 && total != arrived;
+        flow->vertices.items[id].self_is_guess =
+            weights[id] > 0 && (total != arrived || ends->leaf.bound != EXACT);
     }
     forget_costs_beside_leaf(flow, ends);
 }
