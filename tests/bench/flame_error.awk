@@ -56,5 +56,6 @@ END {
     for (stack in surplus)
         if (surplus[stack] > 0)
             wrong += surplus[stack] / point
-    printf "| %s | %.2f | %.1f | %.1f | %.1f |\n", name, sum / costly, worst, worst_off, wrong
+    printf "| %s | %s | %.2f | %.1f | %.1f | %.1f | %.1f |\n", name, kind, sum / costly, worst,
+        worst_off, wrong, root
 }

@@ -1,28 +1,46 @@
 #!/bin/sh
-# Holds the stacks that `callsift flame` estimates against the true stacks of the same run.
+# Holds the stacks that callsift estimates against the true stacks of the same run.
 # Usage: flame_error.sh CALLSIFT FOLDER. Recordings that are already in the folder are kept.
 set -eu
 [ $# -eq 2 ] || { echo "usage: $0 CALLSIFT FOLDER" >&2 && exit 2; }
 here=$(cd "$(dirname "$0")" && pwd)
 callsift=$(cd "$(dirname "$1")" && pwd)/${1##*/}
-valgrind=$(command -v valgrind)
 mkdir -p "$2"
 cd "$2"
 
-# measure NAME PROGRAM ARGUMENT...: fixed hash seeds make both runs do the same work.
+# record NAME KIND PROGRAM ARGUMENT...: fixed hash seeds make every run do the same work.
+record() {
+    profile=$1-$2.out kind=$2
+    shift 2
+    case $kind in
+    true) set -- --stacks -- "$@" ;;
+    none) set -- --stacks=0 -- "$@" ;;
+    *) set -- -- "$@" ;;
+    esac
+    [ -s "$profile" ] ||
+        "$callsift" record --stable --env=PYTHONHASHSEED=0 --env=PERL_HASH_SEED=0 -o "$profile" "$@" >/dev/null
+}
+
+# root_error TRUTH ESTIMATE: the self cost that would have to move to make two tables equal.
+root_error() {
+    jq -rs '[.[] | .rows | map({key: "\(.function) \(.file) \(.object)", value: .self.Ir}) | from_entries]
+        as [$truth, $estimate] | [$estimate | to_entries[] | [.value - ($truth[.key] // 0), 0] | max]
+        | 1000 * add / ([$truth[]] | add) | round / 10' "$@"
+}
+
+# measure NAME ROOT PROGRAM ARGUMENT...
 measure() {
-    name=$1
-    shift
-    for callers in 0 100; do
-        if [ ! -s "$name-$callers.out" ]; then
-            env -i PYTHONHASHSEED=0 PERL_HASH_SEED=0 "$valgrind" -q --tool=callgrind \
-                "--separate-callers=$callers" --callgrind-out-file=part "$@" >/dev/null
-            mv part "$name-$callers.out"
-        fi
-        "$callsift" flame --format=folded "$name-$callers.out" >"$callers.folded"
+    name=$1 root=$2
+    shift 2
+    for kind in true none default; do
+        record "$name" $kind "$@"
+        "$callsift" flame --format=folded "$name-$kind.out" >$kind.folded 2>/dev/null
+        "$callsift" top "--root=$root" --format=json "$name-$kind.out" >$kind.json 2>/dev/null
+        [ $kind = true ] ||
+            awk -v name="$name" -v kind=$kind -v root="$(root_error true.json $kind.json)" \
+                -f "$here/flame_error.awk" true.folded $kind.folded
     done
-    awk -v name="$name" -f "$here/flame_error.awk" 100.folded 0.folded
-    rm 100.folded 0.folded
+    rm ./*.folded ./*.json
 }
 
 python=$("${PYTHON:-python3}" -c 'import sys; print(sys.executable)')
@@ -31,13 +49,13 @@ cc -E "$programs/recursion.c" -o recursion.i
 cc -O1 -gdwarf-4 "$programs/recursion.c" -o recursion
 cc -O1 -gdwarf-4 "$programs/paths.c" -o paths
 
-echo '| Program | Mean | Worst | Worst off cycles | Wrong stack |'
-echo '|---|--:|--:|--:|--:|'
-measure python "$python" -S -c 'import json, re
+echo '| Program | Callers | Mean | Worst | Worst off cycles | Wrong stack | Root |'
+echo '|---|---|--:|--:|--:|--:|--:|'
+measure python PyImport_ImportModuleLevelObject "$python" -S -c 'import json, re
 print(len(re.findall(r"\w+", json.dumps([{"id": n} for n in range(3000)]))))'
 # shellcheck disable=SC2016 # Perl's variables
-measure perl "$(command -v perl)" -e 'use Text::Wrap; use Data::Dumper; $Data::Dumper::Useperl = 1;
+measure perl Perl_yyparse "$(command -v perl)" -e 'use Text::Wrap; use Data::Dumper; $Data::Dumper::Useperl = 1;
 print wrap("", "", Dumper([map +{id => [1 .. $_ % 9]}, 1 .. 200]))'
-measure cc1 "$(gcc -print-prog-name=cc1)" -quiet -fpreprocessed -O1 recursion.i -o /dev/null
-measure recursion.c ./recursion
-measure paths.c ./paths
+measure cc1 c_parse_file "$(gcc -print-prog-name=cc1)" -quiet -fpreprocessed -O1 recursion.i -o /dev/null
+measure recursion.c main ./recursion
+measure paths.c main ./paths

@@ -82,13 +82,14 @@ read_under_cap() {
 against_addr2line() {
     profile=$profiles/$1.out
     rm -rf "$work/spy" && mkdir "$work/spy"
-    cat >"$work/spy/addr2line" <<END
+    tool=$(command -v llvm-addr2line || command -v addr2line)
+    cat >"$work/spy/${tool##*/}" <<END
 #!/bin/sh
-echo "addr2line \$* <$work/spy/\$\$.once" >>"$work/spy/replay"
-tee "$work/spy/\$\$.asked" | "$(command -v addr2line)" "\$@"
+echo "$tool \$* <$work/spy/\$\$.once" >>"$work/spy/replay"
+tee "$work/spy/\$\$.asked" | "$tool" "\$@"
 uniq "$work/spy/\$\$.asked" >"$work/spy/\$\$.once"
 END
-    chmod +x "$work/spy/addr2line"
+    chmod +x "$work/spy/${tool##*/}"
     PATH=$work/spy:$PATH "$callsift" top --inlines "$profile" >/dev/null 2>&1
     measure "$1" 'inlines addr2line' "$callsift" top --inlines "$profile" ';' sh "$work/spy/replay"
 }

@@ -24,16 +24,16 @@ tour() {
     press Escape "^ functions /$function"
     widest=$(reported "[.rows[] | select(.function | startswith(\"$function\")) | .inclusive.\"$event\"] | max" tree --min=0 "$profile")
     press T '> tree'
-    expect_figures "incl. $widest"
+    expect_figures "incl. ~?$widest"
     press f '> flame graph'
-    expect_figures "incl. $widest"
+    expect_figures "incl. ~?$widest"
     press Enter "flame graph of $function"
     expect_match "^▏${function}[^▏]*\$"
     press 'Escape' '> flame graph *$'
     press 'Escape' '> tree *$'
     press r 'reversed tree'
     press g '^─.* 1/[0-9]+ *$'
-    expect_figures "incl. $(reported ".rows[0].inclusive.\"$event\"" tree --reverse "$profile")"
+    expect_figures "incl. ~?$(reported ".rows[0].inclusive.\"$event\"" tree --reverse "$profile")"
     press Escape "^ functions /$function"
 }
 

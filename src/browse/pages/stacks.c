@@ -28,10 +28,11 @@ bool stacks_begin(Page *page)
     page_add_cost_column(page, "incl.");
     page_add_column(page, (Column){COLUMN_COUNT, "self", .expendable = 1});
     page_add_change_columns(page, "change");
+    page->content.bounds |= tree->is_exact ? 0 : 1U << ESTIMATE;
     if (cached->result->profiles[NEW]->traits.lacks_calls)
         page->content.remark = "Cachegrind records no calls, so each function stands alone.";
     else if (!tree->is_exact)
-        page->content.remark = ESTIMATE_REMARK;
+        page->content.remark = "To make these stacks exact, use callsift record --stacks.";
     else if (page->reversed)
         page->content.remark = "A stack ends where it is under 0.005% of the whole, or 1,000 deep.";
     else if (filter_drops(&cached->common.filter))
