@@ -38,6 +38,39 @@ test_every_way_of_reading_gives_the_same_functions() {
     callsift merge merged.out | expect_output merged.out
 }
 
+test_a_recording_keeps_its_annex_however_it_is_saved() {
+    write_app
+    build_and_record p.out
+    rm app
+    succeeds callsift top --mine --by=line --format=csv p.out
+    cp "$OUT" wanted
+    { printf '\357\273\277' && sed "s/\$/$(printf '\r')/" p.out; } >windows.out
+    gzip -c p.out >p.out.gz
+    for file in windows.out p.out.gz; do
+        succeeds callsift top --mine --by=line --format=csv $file
+        expect_same wanted
+    done
+}
+
+# GCC moves the handler out of main, and a template's code is a weak symbol.
+test_each_side_of_a_comparison_has_its_own_symbols() {
+    need strip objdump
+    write_app
+    edit 's/sink = weigh(v);/try { v.insert(v.begin(), count, 1); sink = weigh(v); } catch (...) { sink = 0; }/'
+    for side in old new; do
+        g++ -O2 -gdwarf-4 app.cc -o $side
+        cp $side app
+        record $side-named.out ./app
+        strip app
+        record $side.out ./app
+        edit 's/i % 7/i % 7 + i % 11/'
+    done
+    json diff old-named.out new-named.out
+    named=$(query 'row("main").self.Ir | .old, .new' | paste -sd ' ')
+    any_json diff --symbols=old old.out --vs --symbols=new new.out
+    expect_json "$named" 'row("main").self.Ir | .old, .new'
+}
+
 test_a_sum_of_two_builds_believes_neither() {
     write_app
     build_and_record old.out

@@ -75,6 +75,10 @@ static const char *const COMMANDS[] = {
     "trend --by=function --leaf=g a.out b.out",
     "list main a.out b.out",
     "diff a.out b.out",
+    "top --inlines --by=line --inclusive a.out",
+    "diff --inlines --mine --by=line --inclusive a.out b.out",
+    "calls . --mine=a\\.c a.out",
+    "tree --inlines --min=0 a.out b.out",
 };
 
 static const char *const FILES[] = {"a.out", "b.out", "a.c", "merged.out"};
