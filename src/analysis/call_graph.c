@@ -65,9 +65,13 @@ static bool add_edges(Arena *arena, CallGraph *graph, const Id *cycle_of)
         const Arc call = costs->calls.items[i];
         const Arc arc = {grouping->group_of[call.from], grouping->group_of[call.to]};
         const bool is_estimate = costs->estimated_calls && costs->estimated_calls[i];
-        // A share of less than one call is most likely none.
-        if (call_graph_has_inside(graph, call) || (is_estimate && costs->call_counts[i] == 0))
+        if (call_graph_has_inside(graph, call))
             continue;
+        // A share of less than one call is most likely none.
+        if (is_estimate && costs->call_counts[i] == 0) {
+            graph->nodes[arc.from].lacks_edges = graph->nodes[arc.to].lacks_edges = true;
+            continue;
+        }
         const NodeId direct_caller =
             costs->direct_callers ? grouping->group_of[costs->direct_callers[i]] : arc.from;
         const bool recursive =

@@ -57,39 +57,19 @@ static void follow_clones(const Folding *folding)
     }
 }
 
-// By its name; or for a static function of C++, to which debug information gives no more, by the
-// last word of that.
-static Function inlining_key(const Folding *folding, NodeId node, bool is_bare)
-{
-    Function key = folding->identities[node];
-    const Text name = name_without_inlined(names_text(folding->names, key.name));
-    key.name = names_add(folding->names, is_bare ? name_last_word(name) : name);
-    return key;
-}
-
-// A function is one, whichever of its calls the compiler has inlined.
+// A function is one, whichever of its calls the compiler has inlined. Debug information names a
+// static function of C++ by one word alone, which is too little to join it with another.
 static void join_inlined(const Folding *folding)
 {
-    KEY_TABLE(Function) keys = {0};
-    IdList reals = {0}; // by key; the number of nodes if there are several
-    const uint32_t count = folding->graph->count;
-    bool *is_inlined = ARENA_NEW(folding->arena, bool, count);
-    for (NodeId node = 0; node < count; node++) {
-        const Function *own = &folding->identities[node];
-        is_inlined[node] = text_ends_with(names_text(folding->names, own->name), INLINED_SUFFIX);
-        for (int is_bare = 0; is_bare < 2 && !is_inlined[node]; is_bare++) {
-            const Function key = inlining_key(folding, node, is_bare);
-            const Id id = KEY_TABLE_ADD(folding->arena, &keys, &key);
-            Id *real = VECTOR_REACH(folding->arena, &reals, id, node);
-            if (*real < count && folding->identities[*real].name != own->name)
-                *real = count;
-        }
-    }
-    for (NodeId node = 0; node < count; node++) {
-        const Function key = inlining_key(folding, node, false);
-        const Id id = is_inlined[node] ? KEY_TABLE_FIND(&keys, &key) : ID_NONE;
-        if (id < reals.count && reals.items[id] < count)
-            folding->identities[node] = folding->identities[reals.items[id]];
+    KEY_TABLE(Function) reals = {0};
+    for (NodeId node = 0; node < folding->graph->count; node++)
+        KEY_TABLE_ADD(folding->arena, &reals, &folding->identities[node]);
+    for (NodeId node = 0; node < folding->graph->count; node++) {
+        Function real = folding->identities[node];
+        real.name =
+            names_find(folding->names, name_without_inlined(names_text(folding->names, real.name)));
+        if (KEY_TABLE_FIND(&reals, &real) != ID_NONE)
+            folding->identities[node] = real;
     }
 }
 

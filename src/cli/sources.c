@@ -17,9 +17,13 @@ Source session_source(Session *session, const Settings *settings, int side)
                                isatty(STDERR_FILENO) ? progress_update : NULL, &session->progress};
     const unsigned command = session->command->bit;
     const bool compares = settings->base.count > 0 || command & (FOR_DIFF | FOR_CHECK | FOR_TREND);
-    // A verdict must not depend on which programs happen to be on the disk.
+    // A verdict must not depend on which programs happen to be on the disk, unless it is
+    // asked to judge inlined calls.
     const bool shows_lines = settings->show.by == BY_LINE || command & (FOR_LIST | FOR_BROWSE) ||
                              (settings->diff.by == BY_LINE && !diff_has_limits(&settings->diff));
+    const bool sums_lines =
+        shows_lines && ((settings->show.by == BY_LINE && settings->show.inclusive) ||
+                        (settings->diff.by == BY_LINE && settings->diff.inclusive));
     const StringList *symbols = &settings->symbols;
     const Refinement refinement = {.context = {&common->search, filter_ownership(&common->filter),
                                                !compares || shows_lines || common->inlines},
@@ -28,6 +32,7 @@ Source session_source(Session *session, const Settings *settings, int side)
                                                                   : VECTOR_LAST(symbols),
                                    .demangle = common->demangle,
                                    .inlines = common->inlines,
+                                   .sums_lines = sums_lines,
                                    .mine = common->filter.mine,
                                    .compares = compares,
                                    .finds_defining_files = filter_hides(&common->filter)};

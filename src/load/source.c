@@ -136,23 +136,16 @@ static bool has_inlined_code(const Profile *profile)
     return false;
 }
 
-static bool has_callers(const Profile *profile)
-{
-    for (FunctionId id = 0; id < profile->functions.count; id++)
-        if (symbol_split(names_text(&profile->names, profile->functions.items[id].name))
-                .context.length > 0)
-            return true;
-    return false;
-}
-
 // Exact shares on one side and estimates on the other would differ although nothing has changed.
+// Callers that the user asked for stay, unless the other side has those that record keeps.
 static bool match_callers(Profile profiles[SIDES], Error *error)
 {
-    for (int s = 0; s < SIDES; s++)
-        if (profiles[s].contents.recorded_callers > 0 && profiles[s].keep & KEEP_CALLERS &&
-            !has_callers(&profiles[!s]))
-            return profile_drop_callers(&profiles[s], error);
-    return true;
+    if (profiles[OLD].contents.recorded_callers + profiles[NEW].contents.recorded_callers == 0)
+        return true;
+    const uint32_t old = profile_count_callers(&profiles[OLD]),
+                   new = profile_count_callers(&profiles[NEW]);
+    return profile_keep_callers(&profiles[OLD], new, error) &&
+           profile_keep_callers(&profiles[NEW], old, error);
 }
 
 // Why the map is not all that a comparison needs; or NULL.
@@ -170,6 +163,11 @@ static const char *why_incomplete(const Profile *profile, const Refinement *refi
                : "the profile lacks its inlined calls; make it with callsift record";
 }
 
+static bool refuse_inlines(const Profile *profile, const char *why, Error *error)
+{
+    return FAIL(error, "%s: inlined calls cannot be compared: %s", profile->origin.path, why);
+}
+
 static bool find_chains(Profile *profile, const Refinement *refinement, InlineMap *map,
                         Error *error)
 {
@@ -179,8 +177,7 @@ static bool find_chains(Profile *profile, const Refinement *refinement, InlineMa
     if (!why || !refinement->compares || !refine_needs_chains(refinement))
         return true;
     map->problem = why;
-    return !refinement->inlines ||
-           FAIL(error, "%s: inlined calls cannot be compared: %s", profile->origin.path, why);
+    return !refinement->inlines || refuse_inlines(profile, why, error);
 }
 
 // Both sides get their chains, or neither does.
@@ -192,8 +189,7 @@ static bool match_chains(const Refinement *refinement, const Profile profiles[SI
         if (!why)
             continue;
         if (refinement->inlines)
-            return FAIL(error, "%s: inlined calls cannot be compared: %s", profiles[s].origin.path,
-                        why);
+            return refuse_inlines(&profiles[s], why, error);
         if (refinement->context.asks_objects && maps[OLD].calls.addresses.count +
                                                         maps[NEW].calls.addresses.count +
                                                         has_inlined_code(&profiles[NEW]) >
@@ -285,7 +281,7 @@ bool sources_load(Arena *arena, const Source sources[SIDES], const unsigned keep
 }
 
 bool source_load(Arena *arena, const Source *source, unsigned keep, Profile *profile,
-                 bool *shows_files, Warnings *warnings, Error *error)
+                 Detail *detail, Warnings *warnings, Error *error)
 {
     Source files;
     if (!source_list_files(arena, source, &files, warnings, error) ||
@@ -294,11 +290,15 @@ bool source_load(Arena *arena, const Source *source, unsigned keep, Profile *pro
     const bool has_inlined = has_inlined_code(profile);
     if (has_inlined)
         files.refinement.guide = NULL;
-    if (shows_files)
-        *shows_files = has_inlined;
+    const Optional callers = files.refinement.most_callers;
     InlineMap map;
-    if (!find_chains(profile, &files.refinement, &map, error))
+    if ((callers.given && profile->contents.recorded_callers > 0 &&
+         !profile_keep_callers(profile, (uint32_t)callers.number, error)) ||
+        !find_chains(profile, &files.refinement, &map, error))
         return false;
+    if (detail)
+        *detail =
+            (Detail){has_inlined, profile->build && !map.problem, profile_count_callers(profile)};
     if (files.refinement.compares && map.problem)
         map = (InlineMap){NULL};
     return profile_refine(profile, &files.refinement, &map, warnings, error);

@@ -44,11 +44,22 @@ void build_add_source(Arena *arena, Build *build, NameId file, Sha1 hash)
         *known = (Sha1){""};
 }
 
-const Sha1 *profile_source_hash(const Profile *profile, Text file)
+static const Sha1 *find_source(const Profile *profile, Text file)
 {
     const Build *build = profile->build;
     const NameId name = names_find(&profile->names, file);
     const Id id = build ? KEY_TABLE_FIND(&build->sources, &name) : ID_NONE;
-    return id != ID_NONE && build->hashes.items[id].hex[0] != '\0' ? &build->hashes.items[id]
-                                                                   : NULL;
+    return id != ID_NONE ? &build->hashes.items[id] : NULL;
+}
+
+bool profile_doubts_source(const Profile *profile, Text file)
+{
+    const Sha1 *hash = find_source(profile, file);
+    return hash && hash->hex[0] == '\0';
+}
+
+const Sha1 *profile_source_hash(const Profile *profile, Text file)
+{
+    const Sha1 *hash = find_source(profile, file);
+    return hash && hash->hex[0] != '\0' ? hash : NULL;
 }

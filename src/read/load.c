@@ -149,7 +149,7 @@ static bool complete_profile(Loader *loader)
                          event_name(profile, id));
     }
     choose_sample_event(profile);
-    if (loader->lacks_annex)
+    if (loader->lacks_annex || (loader->has_own_parts && loader->has_other_parts))
         profile->build = NULL;
     return !(profile->keep & KEEP_CALLS) || profile_has_stacks(profile) ||
            callees_redirect(profile) || loader_overflow(loader);

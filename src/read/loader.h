@@ -39,7 +39,8 @@ struct Loader {
     // Only for the reader of Callgrind's format
     struct CallgrindTools *callgrind; // what it keeps from file to file, or NULL
     bool saw_stale_object;
-    bool lacks_annex; // some file has none, and may be of another build
+    bool has_own_parts, has_other_parts; // written by callsift, or not
+    bool lacks_annex;                    // some file has none, and may be of another build
     char *time_range; // the description that spans all parts, rewritten as they come
     Cost all_calls;   // checked, so that no sum of call counts can overflow later
 

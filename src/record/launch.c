@@ -230,11 +230,24 @@ static bool simulates_caches(const RecordOptions *options, const Launch *launch)
 
 // Of two options, Valgrind takes the later. So those of --valgrind override these, and these the
 // implied ones.
+// Valgrind ends a child that cannot make its pipes. A program of root's may have become another
+// user by then, for whom only /tmp is sure to be open.
+static void add_control_options(Arena *arena, const Recording *recording, Launch *launch)
+{
+    add_flags(arena, launch, true, recording->is_unattended ? "vgdb=no" : "vgdb=yes");
+    if (recording->is_unattended)
+        return;
+    const char *own = environment_find(&launch->environment, "TMPDIR");
+    launch->control_folder = own && own[0] == '/' && geteuid() != 0 ? own : "/tmp";
+    VECTOR_PUSH(arena, &launch->arguments,
+                arena_printf(arena, "--vgdb-prefix=%s/vgdb-pipe", launch->control_folder));
+}
+
 static void add_defaults(Arena *arena, const Recording *recording, Launch *launch)
 {
     const RecordOptions *options = recording->options;
     add_flags(arena, launch, true, "tool=callgrind");
-    add_flags(arena, launch, true, recording->is_unattended ? "vgdb=no" : "vgdb=yes");
+    add_control_options(arena, recording, launch);
     add_flags(arena, launch, !options->single_process, "trace-children=yes");
     add_flags(arena, launch, recording->with_addresses, "dump-instr=yes collect-jumps=yes");
     add_flags(arena, launch, recording->with_threads, "separate-threads=yes");

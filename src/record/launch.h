@@ -17,8 +17,9 @@ typedef struct {
     StringList of_user; // those that ours do not override, and then those of --valgrind
     Triggers triggers;
     bool follows_every_exec;
-    unsigned callers;   // how many we ask for
-    bool hides_callers; // from the classic report and merge
+    const char *control_folder; // of the pipes for callgrind_control; NULL if there are none
+    unsigned callers;           // how many we ask for
+    bool hides_callers;         // from the classic report and merge
 } Launch;
 
 // Checks the options, and finds the programs.

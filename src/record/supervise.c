@@ -5,7 +5,6 @@
 #include "callsift/output/writer.h"
 #include "callsift/record/interrupts.h"
 #include "descendants.h"
-#include "environment.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -266,9 +265,7 @@ static void wait_for_all(Run *run, int *log)
 // vgdb-pipe-to-vgdb-from-PID-by-USER-on-HOST. One that is killed, or changes its user, leaves them.
 static void remove_control_pipes(const Run *run)
 {
-    const char *own = environment_find(
-        &(StringList){run->launch.environment.items, run->launch.environment.count - 1}, "TMPDIR");
-    const char *folder = own && own[0] == '/' ? own : "/tmp";
+    const char *folder = run->launch.control_folder;
     StringList names = {0};
     path_list_directory(run->arena, folder, &names, &(Error){""});
     for (Id i = 0; i < names.count; i++) {
@@ -296,7 +293,7 @@ bool supervise(Run *run, Error *error)
     if (ok)
         wait_for_all(run, &log[0]);
     descriptor_close(&log[0]);
-    if (!run->recording->is_unattended)
+    if (launch->control_folder)
         remove_control_pipes(run);
     return ok;
 }

@@ -133,13 +133,13 @@ static void write_sources(AnnexWriter *writer, const Build *build)
 {
     IdList files = {0};
     for (Id i = 0; i < build->sources.count; i++)
-        if (build->hashes.items[i].hex[0] != '\0')
-            VECTOR_PUSH(&writer->arena, &files, build->sources.items[i]);
+        VECTOR_PUSH(&writer->arena, &files, build->sources.items[i]);
     ids_sort(&writer->arena, files.items, files.count, by_name, writer->names);
-    for (Id i = 0; i < files.count; i++)
-        write_format(writer->out, ANNEX_MARK "source %s %s\n",
-                     build->hashes.items[KEY_TABLE_FIND(&build->sources, &files.items[i])].hex,
+    for (Id i = 0; i < files.count; i++) {
+        const Sha1 *hash = &build->hashes.items[KEY_TABLE_FIND(&build->sources, &files.items[i])];
+        write_format(writer->out, ANNEX_MARK "source %s %s\n", hash->hex[0] ? hash->hex : "-",
                      names_string(writer->names, files.items[i]));
+    }
 }
 
 void annex_write(Writer *out, const Profile *profile, const Build *build)

@@ -93,6 +93,8 @@ static const SiteTexts *describe_sites(Calls *calls, const CallRow *row)
     const Sites sites =
         view_call_sites(arena, &calls->sites, row->edge, calls->result->sort.id[NEW]);
     SiteTexts *texts = ARENA_NEW(arena, SiteTexts, 1);
+    *texts = (SiteTexts){{ARENA_NEW(arena, const char *, sites.count), 0, sites.count},
+                         {ARENA_NEW(arena, const char *, sites.count), 0, sites.count}};
     for (Id i = 0; i < sites.count; i++) {
         const Site *site = &sites.items[i];
         const Count count = site->calls;
@@ -169,10 +171,11 @@ static bool calls_report(Report *report, const ShowOptions *options, const Profi
 
     const uint32_t shown = MIN(found.nodes.count, rows_limit(report));
     Document document = document_open(report, result);
-    bool saw_overlap = false;
+    bool saw_overlap = false, lacks_rows = false;
     for (Id i = 0; i < shown && !writer_stopped(report->out); i++) {
         write_function(&calls, &document, found.nodes.items[i]);
         saw_overlap |= callees_overlap(graph, found.nodes.items[i], result->sort.id[NEW]);
+        lacks_rows |= graph->nodes[found.nodes.items[i]].lacks_edges;
     }
     document_explain_more(&document, report, found.nodes.count - shown);
     if (calls.depth > 1)
@@ -182,6 +185,9 @@ static bool calls_report(Report *report, const ShowOptions *options, const Profi
         document_remark(
             &document,
             "Under recursion one callee may run inside another, so their costs overlap.");
+    if (lacks_rows)
+        document_remark(&document, "Some calls by way of hidden code have no row, since the "
+                                   "profile does not say whose they are; see them without hiding.");
     document_explain_estimates(&document, result, calls.seen);
     document_close(&document, report);
     return true;

@@ -52,6 +52,13 @@ const Result *report_open(const Report *report, const Profile *old, const Profil
         result_open(report->arena, old, new, &request, report->warnings, report->error);
     if (!result)
         return NULL;
+    const Selection *shown = result->sides[NEW];
+    if (filter->only.count > 0 && !memchr(shown->hide, false, shown->graph.count)) {
+        error_set(report->error, "%s: the pattern of --mine matches no function, file or object%s",
+                  new->origin.path,
+                  common->inlines ? "" : "; for an inlined function, add --inlines");
+        return NULL;
+    }
     if (filter_hides(filter))
         warn_of_hiding(report, result->sides[NEW]);
     if (filter_hides(filter) && old)

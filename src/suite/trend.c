@@ -121,7 +121,8 @@ static bool follow_runs(const Timeline *timeline)
     const Id *order = ids_sorted(report->arena, timeline->entries.count, by_benchmark, entries);
     const char *benchmark = "";
     const Profile *last = NULL;
-    bool has_series = false, first_shows_files = false, first_has_annex = false;
+    bool has_series = false;
+    Detail first = {false}, detail = {false};
     for (Id i = 0; i < timeline->entries.count; i++) {
         const Entry *entry = &entries[order[i]];
         if (!string_equal(entry->benchmark, benchmark)) {
@@ -134,17 +135,17 @@ static bool follow_runs(const Timeline *timeline)
         // A filter must treat all runs alike. So if the first is a compact baseline, which does not
         // show the files that its functions belong to, the others do without them too.
         Source source = source_of_paths(timeline->source, entry->paths);
-        source.refinement.finds_defining_files &= !last || first_shows_files;
-        source.refinement.does_without_chains = last && !first_has_annex;
+        source.refinement.finds_defining_files &= !last || first.shows_files;
+        source.refinement.does_without_chains = last && !first.has_chains;
+        source.refinement.most_callers = (Optional){.given = last != NULL, .number = first.callers};
         source.refinement.guide = last;
-        const TrendStep step =
-            source_load(report->arena, &source, TREND_NEEDS, profile,
-                        last ? NULL : &first_shows_files, report->warnings, report->error)
-                ? trend_add_run(trend, benchmark, entry->run, last, profile)
-                : RUN_FAILED;
+        const TrendStep step = source_load(report->arena, &source, TREND_NEEDS, profile, &detail,
+                                           report->warnings, report->error)
+                                   ? trend_add_run(trend, benchmark, entry->run, last, profile)
+                                   : RUN_FAILED;
         if (step == RUN_ADDED && !last)
-            first_has_annex = profile->build != NULL;
-        if (step == RUN_ADDED && first_has_annex && !profile->build && source.refinement.mine)
+            first = detail;
+        if (step == RUN_ADDED && first.has_chains && !detail.has_chains && source.refinement.mine)
             warnings_add(report->warnings,
                          "%s lacks the inlined calls that the first run has, so some of its cost "
                          "may be under other functions",

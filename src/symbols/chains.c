@@ -25,7 +25,8 @@ static bool *choose_functions(Arena *arena, const Profile *profile, const Refine
             &owners, (Function){has_patterns ? function->name : ID_NONE, fragment.file, object});
         is_shown[object] |= is_own || takes_libraries;
         has_other[object] |=
-            !is_own || refinement->inlines || (has_patterns && profile->contents.has_addresses);
+            !is_own || refinement->inlines ||
+            ((has_patterns || refinement->sums_lines) && profile->contents.has_addresses);
     }
     for (NameId object = 0; object < names_count(&profile->names) && takes_libraries; object++)
         is_shown[object] =
@@ -83,7 +84,7 @@ bool refine_wants_lines(void *line_choice, const Profile *profile, Text function
 {
     LineChoice *choice = line_choice;
     const Refinement *refinement = choice->refinement;
-    // The reader asks before it has met any function, and so before the annex.
+    // The reader's state starts with this function, and so asks for it before the annex is read.
     if (text_is(function, "???"))
         return false;
     if (!choice->is_ready) {

@@ -77,6 +77,8 @@ static bool take_answers(Builder *builder, const Addresses *asked, SourceChains 
     chains_mend(&builder->scratch, builder->names, seen, chains);
     for (Id i = 0; i < asked->seen.count; i++) {
         const uint32_t depth = chains->starts.items[i + 1] - chains->starts.items[i];
+        NameId *file = &chains->frames.items[chains->starts.items[i]].file;
+        *file = *file == seen[i].file ? *file : usual_spelling(builder, *file);
         if (depth <= DEEPEST_SCOPE && KEY_TABLE_FIND(&doubted, &seen[i].host) == ID_NONE)
             add_chain(builder, asked->table.items[i], seen[i].host,
                       chains->frames.items + chains->starts.items[i], depth);

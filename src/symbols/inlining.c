@@ -55,6 +55,14 @@ static FunctionId add_copy(Inlining *inlining, FunctionId parent, const InlineFr
     return copy;
 }
 
+// A line that has no instruction of its own would have no row.
+static void add_empty_place(Profile *profile, const Place *place)
+{
+    static const Cost NOTHING[MAX_EVENTS];
+    const Id id = profile_add_place(profile, place);
+    costs_add(cost_row(&profile->place_costs, id), NOTHING, profile->events.count);
+}
+
 // Goes from the call at `site` into the function of `frame`.
 static FunctionId enter(Inlining *inlining, FunctionId parent, const InlineFrame *site,
                         const InlineFrame *frame, const Cost *costs)
@@ -73,6 +81,8 @@ static FunctionId enter(Inlining *inlining, FunctionId parent, const InlineFrame
             profile_add_fragment(profile, parent, site->file), copy, {site->line, 0}};
         const Id row = profile_add_call(profile, &call);
         costs_add_saturating(cost_row(&profile->call_costs, row), costs, profile->events.count);
+        if (inlining->rules.sums_lines)
+            add_empty_place(profile, &(Place){call.caller, site->file, call.position});
     }
     return copy;
 }

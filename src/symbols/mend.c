@@ -76,6 +76,15 @@ static bool is_users(const Mending *mending, IdList *known, NameId file)
     return *owner;
 }
 
+// An inlined template may lack its namespace, but then most have a name that C++ reserves.
+static bool has_librarys_name(const Mending *mending, const SourceFrame *frame)
+{
+    const char *name = names_string(mending->names, frame->function);
+    return (name[0] == '_' && (name[1] == '_' || (name[1] >= 'A' && name[1] <= 'Z'))) ||
+           function_has_standard_name(mending->names,
+                                      &(Function){frame->function, frame->file, NAME_EMPTY});
+}
+
 // A line of the user's in std::sort came there by a call that addr2line has not told of. It gets a
 // frame of its own, or std::sort would pass for the user's.
 static void add_missing_frames(const Mending *mending)
@@ -95,8 +104,7 @@ static void add_missing_frames(const Mending *mending)
         const NameId library_file = *id_list_slot(arena, &library_files, last->function);
         VECTOR_PUSH(arena, &chains->starts, chains->frames.count);
         if (library_file != ID_NONE && is_users(mending, &users, last->file) &&
-            function_has_standard_name(mending->names,
-                                       &(Function){last->function, last->file, NAME_EMPTY})) {
+            has_librarys_name(mending, last)) {
             VECTOR_PUSH(
                 arena, &chains->frames,
                 (SourceFrame){name_after_file(mending, last->file), last->file, last->line});
@@ -112,8 +120,14 @@ void chains_mend(Arena *arena, Names *names, const Sighting *seen, SourceChains 
 {
     const Mending mending = {arena, names, seen, chains, chains->starts.count - 1};
     // Under DWARF 5, GNU's takes the first file of the line table for the one that was compiled.
-    for (Id i = 0; i < mending.count; i++)
-        chains->frames.items[chains->starts.items[i]].file = seen[i].file;
+    // Valgrind keeps the last file where the next instruction has the same line in another.
+    for (Id i = 0; i < mending.count; i++) {
+        NameId *file = &chains->frames.items[chains->starts.items[i]].file;
+        if (chains->is_from_gnu || *file <= NAME_UNKNOWN ||
+            string_equal(path_base(names_string(names, *file)),
+                         path_base(names_string(names, seen[i].file))))
+            *file = seen[i].file;
+    }
     if (chains->is_from_gnu)
         mend_names(&mending);
     add_missing_frames(&mending);

@@ -3,19 +3,45 @@
 #include "callsift/symbols/refine.h"
 #include "rewrite.h"
 
-bool profile_drop_callers(Profile *profile, Error *error)
+// Cuts a name short after `most` of its callers, and returns how many it has then.
+static uint32_t cut_callers(Text *name, uint32_t most)
 {
+    uint32_t count = 0;
+    Text rest = symbol_split(*name).context;
+    for (; rest.length > 0 && count < most; count++)
+        rest = symbol_split(text_from(rest, 1)).context;
+    name->length -= rest.length;
+    return count;
+}
+
+uint32_t profile_count_callers(const Profile *profile)
+{
+    uint32_t most = profile->contents.recorded_callers;
+    if (!(profile->keep & KEEP_CALLERS) || most > 0)
+        return profile->keep & KEEP_CALLERS ? most : 0;
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        Text name = names_text(&profile->names, profile->functions.items[id].name);
+        const uint32_t count = cut_callers(&name, UINT32_MAX);
+        most = MAX(most, count);
+    }
+    return most;
+}
+
+bool profile_keep_callers(Profile *profile, uint32_t count, Error *error)
+{
+    if (profile_count_callers(profile) <= count)
+        return true;
     Arena arena = {0};
     Function *identities = ARENA_NEW(&arena, Function, profile->functions.count);
     for (FunctionId id = 0; id < profile->functions.count; id++) {
         identities[id] = profile->functions.items[id];
-        identities[id].name =
-            names_add(&profile->names,
-                      symbol_without_callers(names_text(&profile->names, identities[id].name)));
+        Text name = names_text(&profile->names, identities[id].name);
+        cut_callers(&name, count);
+        identities[id].name = names_add(&profile->names, name);
     }
     const bool fits = profile_rewrite(profile, identities, NULL, NULL, NULL, error);
     profile->marks.count = 0; // their levels still say which run inside each other
-    profile->contents.recorded_callers = 0;
+    profile->contents.recorded_callers = count;
     arena_free(&arena);
     return fits;
 }

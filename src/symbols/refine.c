@@ -11,7 +11,8 @@ static bool renames(const Refinement *refinement)
 
 static bool relocates(const Refinement *refinement)
 {
-    return refinement->inlines || refinement->mine || refinement->finds_defining_files;
+    return refinement->inlines || refinement->sums_lines || refinement->mine ||
+           refinement->finds_defining_files;
 }
 
 bool refine_changes(const Refinement *refinement)
@@ -182,8 +183,9 @@ bool profile_refine(Profile *profile, const Refinement *refinement, const Inline
         return true;
     if (map->problem)
         warnings_add(warnings, "%s: %s",
-                     refinement->inlines ? "some inlined calls cannot be told apart"
-                                         : "inlined code stays with its function, and has no line",
+                     refinement->inlines || !refinement->mine
+                         ? "some inlined calls cannot be told apart"
+                         : "inlined code stays with its function, and has no line",
                      map->problem);
     if (map->doubt)
         warnings_add(warnings, "%s", map->doubt);
@@ -193,7 +195,8 @@ bool profile_refine(Profile *profile, const Refinement *refinement, const Inline
     bool ok = !renames(refinement) || rename_functions(&refiner, warnings, error);
     if (ok && refinement->finds_defining_files)
         move_by_guesses(&refiner);
-    const InliningRules rules = {refinement->inlines, refinement->mine,
+    const InliningRules rules = {refinement->inlines || refinement->sums_lines,
+                                 refinement->sums_lines, refinement->mine,
                                  refinement->context.ownership, map};
     if (ok && (refiner.has_moved || refinement->mine))
         ok = inlining_apply(profile, rules, refiner.identities, refiner.marks, error);

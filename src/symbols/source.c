@@ -132,6 +132,11 @@ static bool find_text(const SourceCache *cache, const char *name, SourceText *te
                      "%s has changed since it was built, and the old text is neither in git nor in "
                      "the cache, so its costs may stand beside the wrong lines",
                      text->file.path);
+    else if (cache->warnings && text->found && profile_doubts_source(cache->profile, text_of(name)))
+        warnings_add(cache->warnings,
+                     "%s may not be the text that was built, so its costs may stand beside the "
+                     "wrong lines; build and record again",
+                     text->file.path);
     else if (cache->warnings && text->found && !hash)
         source_warn_if_newer(&text->file, cache->profile->origin.path, cache->warnings);
     return true;

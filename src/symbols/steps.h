@@ -13,7 +13,7 @@ bool names_demangle(Profile *profile, Function *identities, Warnings *warnings);
 bool names_are_lacking(const Profile *profile);
 
 typedef struct {
-    bool inlines, mine; // as in Refinement
+    bool inlines, sums_lines, mine; // as in Refinement
     Ownership ownership;
     const InlineMap *map;
 } InliningRules;

@@ -47,10 +47,13 @@ static Site find_site(CauseQuery *query, Id arc, Cost added)
         const Sites sites = view_call_sites(query->arena, &query->sites, id, diff->metric[NEW]);
         if (sites.count > 1 && sides_delta(diff->links.items[arc].cost) < 0)
             break;
-        for (Id i = 0; i < sites.count; i++)
-            if (best.line == 0 ||
-                (best.calls.values.new != added &&sites.items[i].calls.values.new == added))
-                best = sites.items[i];
+        for (Id i = 0; i < sites.count; i++) {
+            const Site site = sites.items[i];
+            if (sites.count > 1 && site.calls.bound != EXACT)
+                return (Site){NAME_EMPTY};
+            if (best.line == 0 || (added != best.calls.values.new &&added == site.calls.values.new))
+                best = site;
+        }
     }
     return best;
 }

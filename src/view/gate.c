@@ -371,6 +371,16 @@ static bool judge_functions(const LimitCheck *check)
 
 // ---- One function
 
+static bool is_partly_inlined(const LimitCheck *check, Pair pair)
+{
+    const CallGraph *graph = &check->comparison->functions.sides[NEW].graph;
+    for (FunctionId id = 0; id < graph->profile->functions.count; id++)
+        if (profile_marks(graph->profile, id) & MARK_INLINED && pair.node[NEW] != ID_NONE &&
+            graph->grouping.group_of[id] == pair.node[NEW])
+            return true;
+    return false;
+}
+
 // The calls of all functions of the name count, as of the several overloads of operator new.
 static void judge_calls(const LimitCheck *check, const PairList *found)
 {
@@ -379,6 +389,11 @@ static void judge_calls(const LimitCheck *check, const PairList *found)
     for (Id i = 0; i < found->count; i++) {
         is_unfocused |= !share_is_known(check, found->items[i], MEASURE_CALLS);
         all_outside &= result_is_outside(check->result, found->items[i]);
+        if (is_partly_inlined(check, found->items[i]))
+            note_objection(check, arena_printf(check->arena,
+                                               "%s was inlined, and such calls are not counted; "
+                                               "limit its cost with --fail-inclusive",
+                                               limit->function));
     }
     is_unfocused |= all_outside;
     Change change = {0, 0};

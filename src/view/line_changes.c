@@ -136,7 +136,7 @@ static NameId find_successor(const Summing *summing, NameId file)
 }
 
 // Where an old line is now; or the row for what is gone.
-static RowKey follow_stray(Summing *summing, Stray stray)
+static RowKey follow_stray(Summing *summing, Stray stray, bool *is_guess)
 {
     const RowKey gone = {0, stray.file, stray.pair};
     Id *successor = id_list_slot(summing->arena, &summing->successors, stray.file);
@@ -145,6 +145,7 @@ static RowKey follow_stray(Summing *summing, Stray stray)
     const FileEdit edit =
         edits_of_file(summing->edits, names_string(names_of(summing, OLD), stray.file),
                       names_string(names_of(summing, NEW), *successor));
+    *is_guess = !edit.is_known && stray.line > 0;
     if (edit.is_known) {
         const uint64_t line = edit_follow_line(&edit, stray.line);
         return line > 0 ? (RowKey){line, *successor, ID_NONE} : gone;
@@ -162,9 +163,11 @@ static void add_strays(Summing *summing)
     for (Id i = 0; i < summing->strays.count; i++) {
         const Stray stray = summing->strays.items[i];
         const Pair pair = summing->result->comparison->functions.pairs.items[stray.pair];
-        const RowKey key = follow_stray(summing, stray);
-        const Id row = add_costs(summing, key, pair,
-                                 (Figure){{cost_row(&summing->stray_costs, i)}, {stray.bound}});
+        bool is_guess;
+        const RowKey key = follow_stray(summing, stray, &is_guess);
+        const Id row = add_costs(
+            summing, key, pair,
+            (Figure){{cost_row(&summing->stray_costs, i)}, {is_guess ? ESTIMATE : stray.bound}});
         add_member(summing, row, OLD, pair, stray.file, stray.line);
         summing->rows->lines.items[row].is_on[NEW] |= key.gone_from == ID_NONE;
     }

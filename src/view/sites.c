@@ -12,16 +12,21 @@ static void index_hidden_calls(Arena *arena, SiteIndex *index)
     const CallGraph *graph = index->graph;
     const FunctionCosts *costs = graph->costs;
     Id *edges = arena_ids(arena, costs->calls.count),
-       *callers = arena_ids(arena, index->calls.list.count);
+       *callers = arena_ids(arena, index->calls.list.count),
+       *callees = arena_ids(arena, index->calls.list.count);
     for (Id i = 0; i < costs->calls.count; i++) {
         const Arc call = costs->calls.items[i];
         if (costs->direct_callers[i] != call.from &&
             (!graph->focus || focus_call_share(graph->focus, call) != SHARE_NONE))
             edges[i] = call_graph_edge_of(graph, call);
     }
-    for (Id i = 0; i < index->calls.list.count; i++)
-        if (costs->hidden[index->calls.list.items[i].callee])
-            callers[i] = profile_caller(graph->profile, &index->calls.list.items[i]);
+    for (Id i = 0; i < index->calls.list.count; i++) {
+        const Arc call = call_arc(graph->profile, &index->calls.list.items[i]);
+        callers[i] = costs->hidden[call.to] ? call.from : ID_NONE;
+        callees[i] = costs->hidden[call.to] ? call.to : ID_NONE;
+    }
+    index->by_callee =
+        buckets_build(arena, callees, sizeof(Id), index->calls.list.count, costs->self.rows);
     index->rerouted =
         buckets_build(arena, edges, sizeof(Id), costs->calls.count, graph->edges.count);
     index->by_caller =
@@ -95,9 +100,12 @@ static IdList find_ways(Arena *arena, const SiteIndex *index, FunctionId caller,
         }
     }
     IdList ways = {0};
-    for (Id i = 0; i < all.count; i++)
-        if (KEY_TABLE_FIND(&leads, &index->calls.list.items[all.items[i]].callee) != ID_NONE)
-            VECTOR_PUSH(arena, &ways, all.items[i]);
+    for (Id lead = 0; lead < leads.count; lead++) {
+        const Id *calls = buckets_at(&index->by_callee, leads.items[lead]);
+        for (uint32_t i = 0; i < buckets_size(&index->by_callee, leads.items[lead]); i++)
+            if (profile_caller(index->graph->profile, &index->calls.list.items[calls[i]]) == caller)
+                VECTOR_PUSH(arena, &ways, calls[i]);
+    }
     return ways;
 }
 
@@ -144,7 +152,7 @@ Sites view_call_sites(Arena *arena, const SiteIndex *index, Id edge, MetricId me
         add_rerouted(&tally, buckets_at(&index->rerouted, edge)[i]);
     const Id *order =
         ids_sorted(&tally.arena, tally.sites.count, costlier_site_first, tally.sites.items);
-    Sites sites = {0};
+    Sites sites = {ARENA_NEW(arena, Site, tally.sites.count), 0, tally.sites.count};
     for (Id i = 0; i < tally.sites.count; i++) {
         Site site = tally.sites.items[order[i]];
         site.calls.is_known = call_graph_counts_calls(graph, graph->edges.items[edge].callee) &&

@@ -81,6 +81,8 @@ test_a_sum_of_two_builds_believes_neither() {
     warns 'app was not found' callsift top --mine old.out new.out
     sed '/^#: /d' new.out >bare.out
     warns 'app was not found' callsift top --mine new.out bare.out
+    grep -v '^desc: Children' bare.out | cat new.out - >joined.out
+    warns 'app was not found' callsift top --mine joined.out
 }
 
 test_with_gnu_addr2line_alone_no_library_is_the_users() {
@@ -158,6 +160,47 @@ test_a_function_is_one_however_it_is_inlined() {
     expect_json true '[.failures[].function | startswith("weigh")] | length == 1 and all'
 }
 
+test_an_inlined_function_is_not_taken_for_a_namesake() {
+    write_app
+    edit '4s/$/ namespace other { __attribute__((noinline)) long weigh(int n) { for (int i = 0; i < n; i++) sink = i; return n; } }/'
+    edit 's/sink = weigh(v);/sink = weigh(v) + other::weigh(200000 * count);/'
+    build_and_record old.out
+    edit 's/i % 7/i % 7 + i % 11 + i % 13/'
+    build_and_record new.out
+    run callsift diff --inlines --mine --fail-function=10% --format=json old.out new.out
+    expect_status 1
+    expect_json 'weigh [inlined]' '.failures[].function'
+    refuses 'weigh was inlined' callsift diff --inlines --match=^weigh --fail-calls=weigh=0 old.out new.out
+}
+
+test_a_line_has_the_cost_of_the_calls_that_were_inlined_there() {
+    write_app
+    build_and_record p.out
+    sort=$(true_cost 9) weigh=$(($(true_cost 4) + $(true_cost 10)))
+    for option in --mine --rows=0; do
+        json top --by=line --inclusive $option --match=app.cc p.out
+        expect_json "$sort $weigh" '.rows[] | select(.line == 9 or .line == 10) | .inclusive.Ir'
+    done
+}
+
+# Valgrind makes one entry of neighbouring instructions with the same line, whatever their files.
+test_the_same_line_of_two_files_is_two_lines() {
+    need llvm-addr2line
+    lines 'static inline int twist(int x) { return x * x % 7; }' >twist.h
+    lines '#include "twist.h"' 'static volatile int sink;' '#line 1' \
+        'int main(void) { for (int i = 0; i < 1000; i++) sink = twist(sink) + i; return 0; }' >app.cc
+    build_and_record p.out
+    json top --mine --by=line p.out
+    expect_json "$(true_cost 1 twist.h)" '.rows[] | select(.file | endswith("twist.h")) | .self.Ir'
+}
+
+test_a_series_says_when_a_run_lacks_its_inlined_calls() {
+    write_app
+    build_and_record 1.out
+    sed 's/^#: object resolved/#: object unresolved/' 1.out >2.out
+    warns '2.out lacks the inlined calls' callsift trend --mine --by=function 1.out 2.out
+}
+
 test_a_baseline_keeps_inlined_functions_if_it_is_asked_to() {
     write_app
     g++ -O2 -gdwarf-4 -static app.cc -o app
@@ -196,6 +239,8 @@ test_a_malformed_annex_is_damage() {
         annex "#: $line"
         refuses 'p.out:9: cut off or malformed line' callsift top --inlines p.out
     done
+    annex '#: callsift annex 2' '#: scope of another kind'
+    succeeds callsift top --mine p.out
     # Any other comment is just that.
     lines 'events: Ir' '#: scope 7' fn=f '1 5' >p.out
     succeeds callsift total p.out

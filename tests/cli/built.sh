@@ -56,7 +56,9 @@ test_a_file_that_was_only_touched_is_the_one_that_was_built() {
     succeeds callsift list main p.out
     # Before the recording, nothing can show that.
     warns 'steps.c is newer than' callsift record -o p.out ./steps
-    expect_no_text '#: source' p.out
+    expect_line "#: source - $PWD/steps.c" p.out
+    touch -t 200001010000 steps.c
+    warns 'may not be the text that was built' callsift list main p.out
 }
 
 test_the_cache_drops_the_oldest_beyond_128_mib() {
@@ -88,6 +90,8 @@ test_a_deleted_line_is_gone_and_its_neighbours_are_as_they_were() {
     without diff git
     succeeds env PATH="$LESS_PATH" callsift list --base=old.out --format=json main new.out
     expect_json false '[.rows[].exact] | all'
+    succeeds env PATH="$LESS_PATH" callsift diff --by=line --mine --format=json old.out new.out
+    expect_json false '.rows[] | select(.status == "gone") | .exact'
 }
 
 test_an_edited_line_is_compared_with_what_it_was() {

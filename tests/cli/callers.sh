@@ -79,7 +79,11 @@ test_a_side_with_callers_is_compared_as_the_other_must_be() {
     write_codec
     record_codec six.out
     record_codec none.out --stacks=0
-    for sides in 'six.out none.out' 'none.out six.out'; do
+    record_codec one.out --stacks=1
+    record_codec all.out --stacks
+    json trend --by=function --root=encode none.out six.out
+    expect_json '[true]' '[.rows[] | .values | .[0] == .[1]] | unique'
+    for sides in 'six.out none.out' 'none.out six.out' 'one.out six.out' 'all.out one.out'; do
         # shellcheck disable=SC2086 # two words
         json diff --hide=^lib_ --fail-function=0 --noise=0 $sides
         expect_json '[]' .rows
@@ -110,6 +114,7 @@ test_an_estimated_call_that_was_never_made_is_not_shown() {
     expect_json '1 false 1 false' '.rows[] | select(.relation == "callee") | .calls, .exact'
     succeeds callsift calls --hide=^lib_ unpack p.out
     expect_match ' ~1 +< '
+    expect_text 'Some calls by way of hidden code have no row'
 }
 
 test_each_line_that_calls_by_way_of_hidden_code_has_its_count() {
@@ -134,6 +139,15 @@ END
         'row("main") | .calls, ([.sites, .site_calls] | transpose[] | (.[0] | sub(".*/"; "")), .[1])'
     succeeds callsift calls --hide=^lib_ work p.out
     expect_text 'sites.c:8 (500x), sites.c:10 (~30x)'
+}
+
+test_a_cause_names_no_line_that_is_a_guess() {
+    for calls in 1 3; do
+        lines 'events: Ir' fl=a.c fn=main cfn=h 'calls=1 1' '6 900' cfn=h 'calls=1 1' "7 ${calls}00" fn=h '1 900' \
+            cfn=work "calls=${calls}0 1" "1 ${calls}00" fn=work "1 ${calls}00" >$calls.out
+    done
+    succeeds callsift diff --hide=^h 1.out 3.out
+    expect_match 'work +20 more calls$'
 }
 
 # Line 1 leads to leaf through a chain of hidden functions, and line 2 to something else.
@@ -183,6 +197,7 @@ test_mine_with_a_pattern_has_only_that_code() {
     done
     any_json top --mine=ext --own=append p.out
     expect_json 'eval 100 append 20 crunch 17' '.rows[] | .function, .self.Ir'
+    refuses 'matches no function' callsift diff --mine=nothing --fail-function=0 p.out p.out
     # A bare --mine takes no word after it.
     any_json top --mine p.out
     expect_json 'eval 117 append 20' '.rows[] | .function, .self.Ir'
@@ -193,6 +208,7 @@ test_mine_with_a_pattern_has_only_that_code() {
 # start_server [WORD]: it spins for each line that it gets, after it has run a thread if there is a word.
 start_server() {
     need callgrind_control vgdb
+    [ "$(id -u)" -ne 0 ] && pipes=$TMPDIR || pipes=/tmp
     cat >server.c <<'END'
 #include <pthread.h>
 #include <stdio.h>
@@ -209,8 +225,9 @@ int main(int count, char **words) {
 }
 END
     compile server.c
+    cp server "server-$$" # other tests may run one too
     mkfifo requests replies
-    callsift record -o p.out ./server "$@" <requests >replies 2>said &
+    callsift record -o p.out "./server-$$" "$@" <requests >replies 2>said &
     exec 3>requests 4<replies
 }
 
@@ -220,7 +237,7 @@ ask() {
 }
 
 control() {
-    callgrind_control "$1" server >>controlled 2>&1
+    TMPDIR=$pipes callgrind_control "$1" "server-$$" >>controlled 2>&1
 }
 
 stop_server() {

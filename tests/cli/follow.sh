@@ -85,7 +85,7 @@ test_list_shows_the_change_beside_the_new_source() {
     expect_json '1 null 2 0 3 20 4 0 4 30 5 null null -11' '.rows[] | .line, .change.Ir.delta'
     succeeds callsift list --base=old f new
     expect_match ' ~\+20 +\+28.57% +3 +two$'
-    expect_match '^Gone from the old source'
+    expect_match '^Old lines that this function no longer has'
     expect_text 'change +9'
 }
 

@@ -92,6 +92,10 @@ test_a_child_that_outlives_the_program_is_waited_for() {
 test_a_killed_child_makes_the_profile_incomplete() {
     recorded_family ./family kill-child
     expect_status 0
+    expect_match 'warning: process [0-9]+ was killed' "$ERR"
+    refuses incomplete callsift diff --fail-total=1% p.out p.out
+    # Now the child says nothing at all.
+    recorded_family --valgrind=--vgdb=no ./family kill-child
     expect_match 'warning: a child of process [0-9]+ was killed' "$ERR"
     refuses incomplete callsift diff --fail-total=1% p.out p.out
 }

@@ -47,16 +47,16 @@ without() {
     [ ! -e "$(command -v valgrind).bin" ] || ln -sf "$(command -v valgrind).bin" "$LESS_PATH"
 }
 
-# true_cost LINE: by addr2line and Valgrind alone, what the instructions cost that come from that line
+# true_cost LINE [FILE]: by addr2line and Valgrind alone, what the instructions cost that come from that line
 # of app.cc or from library code that was inlined there, with the calls that they make.
 true_cost() {
     record plain.out --dump-instr=yes --compress-pos=no --compress-strings=no ./app
     awk '/^fn=/ { own = $0 == "fn=main" } own && /^0x/ && NF > 2 { sum[$1] += $3 }
         END { for (address in sum) printf "%s %.0f\n", address, sum[address] }' plain.out >costs
     cut -d ' ' -f 1 costs | addr2line -a -i -e app >chains
-    awk -v line="$1" '
+    awk -v line="$1" -v file="${2:-app.cc}" '
         NR == FNR { cost[NR] = $2; next }
         /^0x/ { at++; done = 0; next }
-        !done && /app\.cc:/ { done = 1; if ($1 ~ ":" line "$") total += cost[at] }
+        !done && index($0, file ":") { done = 1; if ($1 ~ ":" line "$") total += cost[at] }
         END { printf "%.0f\n", total }' costs chains
 }

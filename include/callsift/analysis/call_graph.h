@@ -20,6 +20,7 @@ typedef struct {
     bool by_levels;        // its plain incoming edges are all of its outermost activations
     bool hidden;           // charged to its callers: it has no self cost and no edges
     bool self_is_estimate; // it has taken a share of hidden code
+    bool lacks_edges;      // for shares of such calls that come to less than one call
 
     // In a focused graph
     bool is_root, is_leaf;

@@ -42,10 +42,16 @@ bool source_check_output(const Source *source, const StringList *inputs, Error *
 bool sources_load(Arena *arena, const Source sources[SIDES], const unsigned keep[SIDES],
                   Profile profiles[SIDES], Warnings *warnings, Error *error);
 
-// Loads one profile. Unless it is NULL, `shows_files` is set to whether the profile itself shows
-// which files its functions belong to; only one that does not follows the refinement's guide.
+// How much a profile tells, so that later ones of a series can be treated alike.
+typedef struct {
+    bool shows_files; // of its functions; only one that does not follows the refinement's guide
+    bool has_chains;  // of inlined calls
+    uint32_t callers;
+} Detail;
+
+// Loads one profile. `detail` may be NULL.
 bool source_load(Arena *arena, const Source *source, unsigned keep, Profile *profile,
-                 bool *shows_files, Warnings *warnings, Error *error);
+                 Detail *detail, Warnings *warnings, Error *error);
 
 // ---- The steps of sources_load, for a caller that refines one reading in several ways
 

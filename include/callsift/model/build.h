@@ -8,7 +8,8 @@
 
 // The lines of an annex are comments to other readers. callsift.5 describes them.
 #define ANNEX_MARK "#: "
-#define ANNEX_START "callsift annex 1"
+#define ANNEX_OF_ANY_VERSION "callsift annex "
+#define ANNEX_START ANNEX_OF_ANY_VERSION "1"
 
 enum { DEEPEST_SCOPE = 256 };
 
@@ -49,7 +50,7 @@ typedef struct {
 typedef struct Build {
     InlinedCalls inlined; // only under KEEP_INSTRUCTIONS
     KEY_TABLE(NameId) sources;
-    VECTOR(Sha1) hashes; // by source, as git names a file's text; empty if the summed runs differ
+    VECTOR(Sha1) hashes; // by source, as git names a file's text; empty if that is in doubt
     uint32_t annex_count;
 } Build;
 
@@ -75,5 +76,8 @@ void build_add_source(Arena *arena, Build *build, NameId file, Sha1 hash);
 
 // NULL if the profile does not say.
 const Sha1 *profile_source_hash(const Profile *profile, Text file);
+
+// Whether the file was edited after it was built, or the summed runs had different texts.
+bool profile_doubts_source(const Profile *profile, Text file);
 
 #endif

@@ -6,7 +6,7 @@
 #include "callsift/view/causes.h"
 #include "callsift/view/listing.h"
 
-#define ESTIMATE_REMARK "~ marks an estimate; callsift record --stacks makes it exact."
+#define ESTIMATE_REMARK "~ marks an estimate; callsift record --stacks often makes it exact."
 
 // The new side's cost; blank if it has none.
 Cell figure_cell(const Result *result, const Figure *figure, MetricPair metric);

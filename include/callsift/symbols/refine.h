@@ -9,16 +9,19 @@ typedef struct {
     const char *symbols; // an unstripped copy of an object, or NULL
     bool demangle;
     bool inlines;              // each inlined call becomes a call
+    bool sums_lines;           // the same where that can be done, and each such call has a line
     bool mine;                 // a library's code goes to the user's line that it was inlined at
     bool compares;             // with another profile, which must be treated alike
     bool does_without_chains;  // so for `mine` such code stays with its function, and has no line
     bool finds_defining_files; // of the user's functions that begin with inlined code
+    Optional most_callers;     // in a name
     const Profile *guide;      // a refined one to take those files from, if this one cannot tell
 } Refinement;
 
 static inline bool refine_needs_chains(const Refinement *refinement)
 {
-    return refinement->inlines || (refinement->mine && !refinement->does_without_chains);
+    return refinement->inlines || refinement->sums_lines ||
+           (refinement->mine && !refinement->does_without_chains);
 }
 
 // The Keep flags that the profile must at least be read with.
@@ -47,8 +50,11 @@ bool refine_find_chains(Profile *profile, const Refinement *refinement, InlineMa
 bool profile_refine(Profile *profile, const Refinement *refinement, const InlineMap *map,
                     Warnings *warnings, Error *error);
 
-// Makes one function of f'a and f'b.
-bool profile_drop_callers(Profile *profile, Error *error);
+// The most callers that any name lists.
+uint32_t profile_count_callers(const Profile *profile);
+
+// With a count of 1, makes one function of f'a'b and f'a'c.
+bool profile_keep_callers(Profile *profile, uint32_t count, Error *error);
 
 // For a baseline: drops lines and jumps, and puts all the code of one chain of inlined functions at
 // one address, which follows from their names alone.

@@ -12,9 +12,9 @@ typedef struct {
     Buckets by_edge;
 
     // Only after hiding
-    Buckets rerouted;  // the graph's calls that came through hidden code, by edge
-    Buckets by_caller; // `calls` to hidden functions
-    Buckets incoming;  // the calls before hiding, by callee
+    Buckets rerouted;             // the graph's calls that came through hidden code, by edge
+    Buckets by_caller, by_callee; // `calls` to hidden functions
+    Buckets incoming;             // the calls before hiding, by callee
 } SiteIndex;
 
 SiteIndex site_index_build(Arena *arena, const CallGraph *graph);

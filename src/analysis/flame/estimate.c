@@ -80,7 +80,8 @@ static void share_among_callers(Estimate *estimate, Id vertex, Cost width)
     *uncalled = weights[callers];
 }
 
-// A call's width is exact if that is what it cost, or if it has all of an exact one.
+// A call's width is exact if that is what it cost, or if it has all of an exact one. The two differ
+// by a few instructions after lazy binding; but after hiding, a call may have gone astray.
 static void judge_calls(const Estimate *estimate, Id vertex, Cost uncalled)
 {
     const Flow *flow = estimate->flow;
@@ -89,8 +90,10 @@ static void judge_calls(const Estimate *estimate, Id vertex, Cost uncalled)
         ways_in += !link_into(flow, vertex, i)->is_void;
     for (uint32_t i = 0; i < buckets_size(&flow->incoming, vertex); i++) {
         Link *link = link_into(flow, vertex, i);
-        link->is_exact = !link->dropped && (link->cost == link->recorded ||
-                                            (ways_in == 1 && estimate->is_whole[vertex]));
+        const bool trusts_width = !flow->has_guesses || link->recorded == COST_ABSENT;
+        link->is_exact =
+            !link->dropped && (link->cost == link->recorded ||
+                               (trusts_width && ways_in == 1 && estimate->is_whole[vertex]));
     }
 }
 

@@ -17,6 +17,7 @@ typedef struct {
     uint32_t vertex_count;
     const Function *labels; // by vertex
     const Names *names;
+    bool has_guesses;
     VECTOR(DraftCall) calls; // several may join the same vertices
 } Draft;
 
@@ -95,16 +96,19 @@ static void draft_from_contexts(Draft *draft, const CallGraph *graph, MetricId m
             continue;
         Vertex *vertex = &draft->vertices[vertex_of[id]];
         vertex->self += cost_row(&functions->self, id)[metric];
-        vertex->self_is_guess |= functions->estimated && functions->estimated_self[id];
+        vertex->self_is_guess |= functions->shared_self && functions->shared_self[id];
+        draft->has_guesses |= vertex->self_is_guess;
     }
     for (Id id = 0; id < functions->calls.count; id++) {
         const Arc call = functions->calls.items[id];
         const bool is_nested = !graph->grouping.has_contexts && graph->grouping.nested[call.to] &&
                                !(profile_marks(graph->profile, call.to) & MARK_INLINED) &&
                                graph->nodes[graph->grouping.group_of[call.to]].by_levels;
-        add_call(draft, (DraftCall){vertex_of[call.from], vertex_of[call.to],
-                                    cost_row(&functions->call_costs, id)[metric], is_nested,
-                                    functions->estimated_calls && functions->estimated_calls[id]});
+        const bool is_share = functions->direct_callers && functions->shared_self[call.from] &&
+                              functions->direct_callers[id] != call.from;
+        add_call(draft,
+                 (DraftCall){vertex_of[call.from], vertex_of[call.to],
+                             cost_row(&functions->call_costs, id)[metric], is_nested, is_share});
     }
 }
 
@@ -193,7 +197,7 @@ static void balance(Flow *flow, const CallGraph *graph, MetricId metric)
     bool *guesses_calls = ARENA_NEW(flow->arena, bool, flow->vertices.count);
     for (Id id = 0; id < flow->links.count; id++) {
         const Arc arc = flow->arcs.items[id];
-        if (flow->links.items[id].recorded == COST_ABSENT && graph->costs->estimated)
+        if (flow->links.items[id].recorded == COST_ABSENT && flow->has_guesses)
             flow->vertices.items[arc.to].callers_are_guesses = guesses_calls[arc.from] = true;
         calls_out[arc.from] = cost_saturated_sum(calls_out[arc.from], flow->links.items[id].cost);
         calls_in[arc.to] = cost_saturated_sum(calls_in[arc.to], flow->links.items[id].cost);
@@ -222,7 +226,7 @@ Flow flow_build(Arena *arena, const CallGraph *graph, MetricId metric)
         draft_from_contexts(&draft, graph, metric);
     else
         draft_from_functions(&draft, graph, metric);
-    Flow flow = {arena};
+    Flow flow = {arena, .has_guesses = draft.has_guesses};
     take_links(&flow, &draft, take_vertices(&flow, &draft));
     arena_free(&draft.arena);
     balance(&flow, graph, metric);

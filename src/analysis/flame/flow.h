@@ -44,6 +44,7 @@ typedef struct {
     VECTOR(Link) links;
     Buckets outgoing, incoming; // links by vertex
     Cycles cycles;
+    bool has_guesses; // from hiding
 
     IdList order; // the vertices that were reached, callers first
 } Flow;

@@ -68,7 +68,8 @@ static void add_gone_rows(const Code *code)
     // The user may have come from a changed line that is among these.
     bool is_sought = subject->file && !code->has_subject_line;
     if (gone.count > 0)
-        page_add_row(page, &(Entry){ROW_HEADING, .text = "Gone from the old source"});
+        page_add_row(page,
+                     &(Entry){ROW_HEADING, .text = "Old lines that this function no longer has"});
     for (Id i = 0; i < gone.count; i++) {
         const Listed *listed = &gone.items[i];
         const uint64_t line = listed->at.position.line;

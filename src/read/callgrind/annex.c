@@ -17,11 +17,12 @@ static bool take_entry(Text *rest, const IdList *list, Id *entry)
     return true;
 }
 
-// "HASH FILE"
+// "HASH FILE", or "- FILE" if it is not known which text was built.
 static bool read_source(Loader *loader, Text rest)
 {
-    Sha1 hash;
-    if (!sha1_parse(text_take_word(&rest), &hash))
+    Sha1 hash = {""};
+    const Text word = text_take_word(&rest);
+    if (!text_is(word, "-") && !sha1_parse(word, &hash))
         return false;
     build_add_source(&loader->profile->arena, loader->profile->build,
                      add_name(loader, text_trim(rest)), hash);
@@ -118,6 +119,8 @@ bool annex_read_line(Annex *annex, Loader *loader, Text line)
 {
     if (text_is(line, ANNEX_START))
         open_annex(annex, loader);
+    else if (text_starts_with(line, ANNEX_OF_ANY_VERSION))
+        annex->is_open = false;
     if (!annex->is_open || read_entry(annex, loader, line))
         return true;
     // The numbers of all that follows would be off.

@@ -25,7 +25,7 @@ void origin_add_lossy_caller(Loader *loader, NameId name)
 
 // What notes say of their own part only.
 typedef struct {
-    bool marks_levels, dumps_before_forks, is_after_exec;
+    bool marks_levels, dumps_before_forks, is_after_exec, is_recorded;
     uint64_t period;
 } PartNotes;
 
@@ -59,6 +59,7 @@ static void note_missing_threads(Loader *loader)
 static bool read_note_on_processes(Loader *loader, Text note, PartNotes *notes)
 {
     Profile *profile = loader->profile;
+    notes->is_recorded |= text_is(note, NOTE_FOLLOWED) || text_is(note, NOTE_LEFT_OUT);
     if (text_is(note, NOTE_FORK))
         profile_note_overcount(profile, "a forked child may count its parent's cost twice",
                                loader->warnings);
@@ -208,6 +209,8 @@ void origin_add_part(const Parts *parts)
     uint32_t *callers = &profile->contents.recorded_callers;
     *callers = (uint32_t)MIN(parts->recorded_callers, first ? UINT32_MAX : *callers);
     origin->merged_parts += merged;
+    *(notes.is_recorded || merged ? &parts->loader->has_own_parts
+                                  : &parts->loader->has_other_parts) = true;
     process->is_summed = true;
     parts->loader->processes.is_recording |= notes.dumps_before_forks;
     if (parts->producer == CREATOR_CALLGRIND)

@@ -65,7 +65,7 @@ static bool write_function(Lister *lister, const PositionIndex indexes[SIDES], N
     const bool ok = assembly ? list_instructions(lister) : list_source(lister);
     const ListedRows gone = listing_gone(&lister->arena, &lister->listing);
     if (ok && gone.count > 0)
-        document_heading(&lister->document, "Gone from the old source");
+        document_heading(&lister->document, "Old lines that this function no longer has");
     if (ok)
         list_write_rows(lister, &gone);
     arena_free(&lister->arena);
