@@ -176,7 +176,7 @@ test_the_readme_reads_perf() {
 
 test_the_leak_recipe_of_the_manual_works_with_and_without_a_leak() {
     need valgrind
-    sed -n '/^\.Bd -literal/,/^\.Ed/{/^\./d;s/\\e/\\/g;p;}' "$ROOT/src/callsift.1" >recipe
+    sed -n '/^valgrind .*--leak-check/,/^\.Ed/{/^\./d;s/\\e/\\/g;p;}' "$ROOT/src/callsift.1" >recipe
     lines 'int main(void) { return 0; }' >app.c
     compile app.c
     sed 1q recipe | sh
