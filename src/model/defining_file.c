@@ -177,10 +177,11 @@ IdList defining_files_of_inlined(Arena *arena, const InlineMap *map)
         const Id id = KEY_TABLE_ADD(&scratch, &candidates, &key);
         const uint32_t count = *VECTOR_REACH(&scratch, &votes, id, 0) += weights[i];
         Id *most = id_list_slot(&scratch, &most_votes, key.name);
+        NameId *file = id_list_slot(arena, &files, key.name);
         if (*most == ID_NONE || count > *most ||
-            (count == *most && names_compare(map->names, key.file, files.items[key.name]) < 0)) {
+            (count == *most && names_compare(map->names, key.file, *file) < 0)) {
             *most = count;
-            *id_list_slot(arena, &files, key.name) = key.file;
+            *file = key.file;
         }
     }
     for (NameId name = 0; name < files.count; name++) {

@@ -57,6 +57,17 @@ static Span take_span(const LoggedProcess *process, bool is_remote, Progress *pr
     return span;
 }
 
+// A request that left no dump may have been to zero the counts.
+static void note_requests(const LoggedProcess *process, uint64_t pid, Progress found,
+                          RunProblems *problems)
+{
+    if (process->requests <= found.remote)
+        return;
+    problems->was_controlled = pid;
+    if (process->has_late_request)
+        problems->may_keep_zeroed = pid;
+}
+
 static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Lineage *lineage)
 {
     const Dumps *dumps = lineage->dumps;
@@ -81,10 +92,7 @@ static void find_spans(Arena *arena, const RunLog *log, LineageScope scope, Line
         if (scope.has_only_root && pid != scope.root)
             continue;
         lineage->problems.is_cut |= found[id].logged < process->spans.count;
-        if (process->requests > found[id].remote)
-            lineage->problems.was_controlled = pid;
-        if (process->requests > found[id].remote && process->has_late_request)
-            lineage->problems.may_keep_zeroed = pid;
+        note_requests(process, pid, found[id], &lineage->problems);
         if (process->lost_at_exec)
             lineage->problems.lost_at_exec = pid;
         if (is_crash(process->signal) && pid != scope.root)

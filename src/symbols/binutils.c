@@ -192,10 +192,10 @@ static void adopt_names(Arena *scratch, Names *raw, Names *names, const SourceCh
             VECTOR_PUSH(scratch, &mangled, id);
     if (mangled.count > 0)
         demangle(scratch, raw, mangled.items, mangled.count);
-    for (NameId id = 0, next = 0; id < count; id++)
-        image[id] = names_add(
-            names,
-            names_text(raw, name_is_mangled(names_text(raw, id)) ? mangled.items[next++] : id));
+    for (NameId id = 0, next = 0; id < count; id++) {
+        const bool was_mangled = next < mangled.count && name_is_mangled(names_text(raw, id));
+        image[id] = names_add(names, names_text(raw, was_mangled ? mangled.items[next++] : id));
+    }
     for (Id i = 0; i < chains->frames.count; i++) {
         SourceFrame *frame = &chains->frames.items[i];
         *frame = (SourceFrame){image[frame->function], image[frame->file], frame->line};

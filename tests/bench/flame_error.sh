@@ -33,12 +33,12 @@ measure() {
     name=$1 root=$2
     shift 2
     for kind in true none default; do
-        record "$name" $kind "$@"
-        "$callsift" flame --format=folded "$name-$kind.out" >$kind.folded 2>/dev/null
-        "$callsift" top "--root=$root" --format=json "$name-$kind.out" >$kind.json 2>/dev/null
-        [ $kind = true ] ||
-            awk -v name="$name" -v kind=$kind -v root="$(root_error true.json $kind.json)" \
-                -f "$here/flame_error.awk" true.folded $kind.folded
+        record "$name" "$kind" "$@"
+        "$callsift" flame --format=folded "$name-$kind.out" >"$kind.folded" 2>/dev/null
+        "$callsift" top "--root=$root" --format=json "$name-$kind.out" >"$kind.json" 2>/dev/null
+        [ "$kind" = true ] ||
+            awk -v name="$name" -v kind="$kind" -v root="$(root_error true.json "$kind.json")" \
+                -f "$here/flame_error.awk" true.folded "$kind.folded"
     done
     rm ./*.folded ./*.json
 }

@@ -50,7 +50,7 @@ test_list_shows_the_old_text_from_the_cache_or_from_git() {
 
 test_a_file_that_was_only_touched_is_the_one_that_was_built() {
     write_steps 'spin(1);'
-    XDG_CACHE_HOME=/dev/null
+    export XDG_CACHE_HOME=/dev/null
     record_steps p.out
     touch -t 209901010000 steps.c
     succeeds callsift list main p.out

@@ -104,7 +104,8 @@ static void draft_from_contexts(Draft *draft, const CallGraph *graph, MetricId m
         const bool is_nested = !graph->grouping.has_contexts && graph->grouping.nested[call.to] &&
                                !(profile_marks(graph->profile, call.to) & MARK_INLINED) &&
                                graph->nodes[graph->grouping.group_of[call.to]].by_levels;
-        const bool is_share = functions->direct_callers && functions->shared_self[call.from] &&
+        const bool is_share = functions->shared_self && functions->shared_self[call.from] &&
+                              functions->direct_callers &&
                               functions->direct_callers[id] != call.from;
         add_call(draft,
                  (DraftCall){vertex_of[call.from], vertex_of[call.to],

@@ -168,17 +168,23 @@ typedef struct {
     bool is_guess;
 } Turning;
 
-// All stacks grow by one row at a time, so that the width of each new frame is known at once.
-bool flame_reverse(Arena *arena, const CallGraph *graph, StackTree *tree, Cost least,
-                   uint32_t most_rows)
+// By function. One guess may have taken cost from any other stack that ends in the same one.
+static const bool *find_guessed_ends(Arena *arena, const StackTree *tree)
 {
-    // One guess may have taken cost from any other stack that ends in the same function.
     uint32_t items = 0;
     for (FrameId id = 0; id < tree->frames.count; id++)
         items = MAX(items, tree->frames.items[id].item + 1);
     bool *guessed = ARENA_NEW(arena, bool, items);
     for (FrameId id = 0; id < tree->frames.count; id++)
         guessed[tree->frames.items[id].item] |= (stack_tree_guesses(tree, id) & GUESSED_SELF) != 0;
+    return guessed;
+}
+
+// All stacks grow by one row at a time, so that the width of each new frame is known at once.
+bool flame_reverse(Arena *arena, const CallGraph *graph, StackTree *tree, Cost least,
+                   uint32_t most_rows)
+{
+    const bool *guessed = find_guessed_ends(arena, tree);
     VECTOR(Turning) stacks = {0};
     for (FrameId id = 0; id < tree->frames.count; id++)
         if (*cost_row(&tree->self, id) > 0)
