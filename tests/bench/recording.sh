@@ -16,7 +16,7 @@ measure() {
     shift
     echo "timing the recording of $name" >&2
     {
-        "$timer" 1 valgrind -q --tool=callgrind --callgrind-out-file=plain.out "$@" \
+        "$timer" "$rounds" valgrind -q --tool=callgrind --callgrind-out-file=plain.out "$@" \
             ';' "$callsift" record -o recorded.out -- "$@"
         "$timer" 3 "$callsift" top recorded.out ';' "$callsift" top --mine recorded.out
     } | awk -v name="$name" '{ seconds[NR] = $1; kib[NR] = $2 }
@@ -34,9 +34,11 @@ awk -v format=folded -v stacks=50000 -f "$here/stacks.awk" >stacks.txt
 
 echo '| Program | Valgrind | record | Memory, MB | top | top --mine |'
 echo '|---|--:|--:|--:|--:|--:|'
+rounds=3
 measure sort sort stacks.txt
 measure gzip gzip -c stacks.txt
 measure callsift "$callsift" flame --jobs=1 stacks.txt
 measure orders.cc ./orders
 measure interpreter "$python" "$here/workload.py"
+rounds=1
 measure compiler "$(g++ -print-prog-name=cc1plus)" -quiet -fpreprocessed -O1 workload.ii -o /dev/null

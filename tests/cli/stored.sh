@@ -114,3 +114,11 @@ test_84ea5f3_baselines_and_their_suite_file() {
     run callsift check --accept bench.suite
     succeeds callsift check bench.suite
 }
+
+test_annex_1_and_its_callers() {
+    json top --inlines "$DATA/stored/annex-1/recorded.out"
+    expect_json "$((13 * 100)) $((6 * 100 + 3))" 'row("weigh [inlined]").self.Ir, row("step").self.Ir'
+    succeeds callsift merge "$DATA/stored/annex-1/recorded.out"
+    expect_line '#: source 42fcaf4e3718e4244302b7e47e585cd96ad2fdb4 ./weigh.c'
+    expect_no_text "'main"
+}
