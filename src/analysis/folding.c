@@ -57,19 +57,40 @@ static void follow_clones(const Folding *folding)
     }
 }
 
-// A function is one, whichever of its calls the compiler has inlined. Debug information names a
-// static function of C++ by one word alone, which is too little to join it with another.
+// All that debug information calls an inlined static function of C++: "step" for "step(int)". In
+// a scope, that word would fit too many others. Empty if there is none.
+static Text bare_name(Text name)
+{
+    const QualifiedName parts = qualified_parse(name);
+    const NameScope own = parts.scopes[0];
+    return parts.count == 1 && own.parameters.length > 0 && !text_starts_with(own.word, "operator")
+               ? own.word
+               : text_of("");
+}
+
+// A function is one, whichever of its calls the compiler has inlined.
 static void join_inlined(const Folding *folding)
 {
-    KEY_TABLE(Function) reals = {0};
-    for (NodeId node = 0; node < folding->graph->count; node++)
-        KEY_TABLE_ADD(folding->arena, &reals, &folding->identities[node]);
+    Names *names = folding->names;
+    KEY_TABLE(Function) keys = {0};
+    IdList reals = {0}; // by key: the function's name, or NAME_EMPTY if several have that key
     for (NodeId node = 0; node < folding->graph->count; node++) {
-        Function real = folding->identities[node];
-        real.name =
-            names_find(folding->names, name_without_inlined(names_text(folding->names, real.name)));
-        if (KEY_TABLE_FIND(&reals, &real) != ID_NONE)
-            folding->identities[node] = real;
+        const Function own = folding->identities[node];
+        const Text name = names_text(names, own.name);
+        for (int is_bare = 0; is_bare < 2 && !text_ends_with(name, INLINED_SUFFIX); is_bare++) {
+            const Function key = {is_bare ? names_add(names, bare_name(name)) : own.name, own.file,
+                                  own.object};
+            const Id id = KEY_TABLE_ADD(folding->arena, &keys, &key);
+            NameId *real = VECTOR_REACH(folding->arena, &reals, id, own.name);
+            *real = *real == own.name ? own.name : NAME_EMPTY;
+        }
+    }
+    for (NodeId node = 0; node < folding->graph->count; node++) {
+        Function key = folding->identities[node];
+        key.name = names_find(names, name_without_inlined(names_text(names, key.name)));
+        const Id id = KEY_TABLE_FIND(&keys, &key);
+        if (id < reals.count && reals.items[id] != NAME_EMPTY)
+            folding->identities[node].name = reals.items[id];
     }
 }
 

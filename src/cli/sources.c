@@ -21,9 +21,8 @@ Source session_source(Session *session, const Settings *settings, int side)
     // asked to judge inlined calls.
     const bool shows_lines = settings->show.by == BY_LINE || command & (FOR_LIST | FOR_BROWSE) ||
                              (settings->diff.by == BY_LINE && !diff_has_limits(&settings->diff));
-    const bool sums_lines =
-        shows_lines && ((settings->show.by == BY_LINE && settings->show.inclusive) ||
-                        (settings->diff.by == BY_LINE && settings->diff.inclusive));
+    const bool sums_lines = (settings->show.by == BY_LINE && settings->show.inclusive) ||
+                            (settings->diff.by == BY_LINE && settings->diff.inclusive);
     const StringList *symbols = &settings->symbols;
     const Refinement refinement = {.context = {&common->search, filter_ownership(&common->filter),
                                                !compares || shows_lines || common->inlines},

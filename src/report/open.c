@@ -14,10 +14,18 @@ bool report_require_calls(const Report *report, const Profile *profile, const ch
                 profile->origin.path, what);
 }
 
+static bool hides_all(const Selection *selection)
+{
+    return !memchr(selection->hide, false, selection->graph.count);
+}
+
 static void warn_of_hiding(const Report *report, const Selection *selection)
 {
     const Filter *filter = &report->common->filter;
-    if (filter->mine && !memchr(selection->hide, false, selection->graph.count))
+    if (filter->only.count > 0 && hides_all(selection))
+        warnings_add(report->warnings, "%s: nothing that ran matches the pattern of --mine",
+                     selection->graph.profile->origin.path);
+    else if (filter->mine && hides_all(selection))
         warnings_add(report->warnings,
                      "--mine: no function looks like your own; name yours with --own=RE");
     else if (selection_keeps_called_cost(selection))
@@ -52,8 +60,9 @@ const Result *report_open(const Report *report, const Profile *old, const Profil
         result_open(report->arena, old, new, &request, report->warnings, report->error);
     if (!result)
         return NULL;
-    const Selection *shown = result->sides[NEW];
-    if (filter->only.count > 0 && !memchr(shown->hide, false, shown->graph.count)) {
+    // One phase of a run may well do without that code.
+    if (filter->only.count > 0 && hides_all(result->sides[OLD]) && hides_all(result->sides[NEW]) &&
+        !new->coverage.subset.what) {
         error_set(report->error, "%s: the pattern of --mine matches no function, file or object%s",
                   new->origin.path,
                   common->inlines ? "" : "; for an inlined function, add --inlines");

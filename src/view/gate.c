@@ -1,5 +1,6 @@
 #include "callsift/view/gate.h"
 
+#include "callsift/base/qualified.h"
 #include "callsift/model/notes.h"
 #include "exemptions.h"
 
@@ -273,13 +274,11 @@ static bool judge_totals(const LimitCheck *check)
     return true;
 }
 
-static bool judge_inclusive(const LimitCheck *check)
+static bool judge_inclusive(const LimitCheck *check, Pair pair)
 {
     const Comparison *comparison = check->comparison;
     const Limit *limit = check->limit;
-    Pair pair;
-    if (!comparison_find_one(check->arena, comparison, limit->function, &pair, check->error) ||
-        !require_exact(check, pair, limit->function))
+    if (!require_exact(check, pair, limit->function))
         return false;
     // Its whole cost is no stand-in for the part that reaches a leaf.
     if (check->result->filter->leaf && !is_hidden(check, pair) &&
@@ -408,16 +407,50 @@ static void judge_calls(const LimitCheck *check, const PairList *found)
     judge_cost(check, failure);
 }
 
+// The inlined copies of a static function of C++ go by one word, and may not have been joined with
+// it. A limit holds for those of its file as well.
+static void add_inlined_namesakes(const LimitCheck *check, PairList *found)
+{
+    const Pairs *functions = &check->comparison->functions;
+    const CallGraph *graph = &functions->sides[NEW].graph;
+    const Names *names = graph->grouping.names;
+    for (Id i = found->count; graph->profile->has_inlined && i-- > 0;) {
+        if (found->items[i].node[NEW] == ID_NONE)
+            continue;
+        const Function *real = call_graph_identity(graph, found->items[i].node[NEW]);
+        const QualifiedName parts = qualified_parse(names_text(names, real->name));
+        const Text word = parts.scopes[parts.count - 1].word;
+        const char *name =
+            arena_printf(check->arena, "%.*s" INLINED_SUFFIX, (int)word.length, word.bytes);
+        const Function copy = {names_find(names, text_of(name)), real->file, real->object};
+        const NodeId node = KEY_TABLE_FIND(&graph->grouping.groups, &copy);
+        if (node != ID_NONE && copy.name != real->name && !text_starts_with(word, "operator"))
+            VECTOR_PUSH(check->arena, found,
+                        ((Pair){{check->comparison->paired[NEW].partner[node], node}}));
+    }
+}
+
 static bool judge_named(const LimitCheck *check)
 {
     const Limit *limit = check->limit;
-    const PairList found = comparison_find(check->arena, check->comparison, limit->function);
-    if (found.count == 0)
+    PairList found = comparison_find(check->arena, check->comparison, limit->function);
+    if (found.count == 0) {
         VECTOR_PUSH(check->arena, &check->verdict->idle, (Id)(limit - check->gate->limits.items));
-    else if (limit->kind == LIMIT_NAMED_CALLS)
+        return true;
+    }
+    if (limit->kind == LIMIT_NAMED_CALLS) {
+        add_inlined_namesakes(check, &found);
         judge_calls(check, &found);
-    else
-        return judge_inclusive(check);
+        return true;
+    }
+    found.count = 1;
+    if (!comparison_find_one(check->arena, check->comparison, limit->function, found.items,
+                             check->error))
+        return false;
+    add_inlined_namesakes(check, &found);
+    for (Id i = 0; i < found.count; i++)
+        if (!judge_inclusive(check, found.items[i]))
+            return false;
     return true;
 }
 

@@ -173,6 +173,26 @@ test_an_inlined_function_is_not_taken_for_a_namesake() {
     refuses 'weigh was inlined' callsift diff --inlines --match=^weigh --fail-calls=weigh=0 old.out new.out
 }
 
+# Debug information calls the inlined copy just "step".
+test_a_limit_holds_for_a_static_function_that_is_partly_inlined() {
+    for scope in '' 'namespace own'; do
+        for work in 1 3; do
+            lines 'static volatile int sink;' "${scope:+$scope {}" \
+                'static inline __attribute__((always_inline)) void step(int n) { while (n-- > 0) sink++; }' \
+                "${scope:+\} using own::step;}" 'void (*volatile later)(int) = step;' \
+                "int main(int count, char **) { step(${work}0000 * count); later(100); }" >app.cc
+            build_and_record $work.out
+        done
+        json diff --inlines --fail-inclusive=step=10% 1.out 1.out
+        run callsift diff --inlines --fail-inclusive=step=10% 1.out 3.out
+        expect_status 1
+        refuses 'step was inlined' callsift diff --inlines --match=step --fail-calls=step=0 1.out 1.out
+        [ -n "$scope" ] || json diff --inlines --match=step 1.out 3.out
+        [ -n "$scope" ] || expect_json 'step(int)' '.rows[].function'
+    done
+    refuses 'add --inlines' callsift diff --by=line --inclusive --fail-total=5% 1.out 3.out
+}
+
 test_a_line_has_the_cost_of_the_calls_that_were_inlined_there() {
     write_app
     build_and_record p.out

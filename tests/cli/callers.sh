@@ -198,6 +198,8 @@ test_mine_with_a_pattern_has_only_that_code() {
     any_json top --mine=ext --own=append p.out
     expect_json 'eval 100 append 20 crunch 17' '.rows[] | .function, .self.Ir'
     refuses 'matches no function' callsift diff --mine=nothing --fail-function=0 p.out p.out
+    lines 'events: Ir' ob=/opt/python fl=/src/eval.c fn=eval '1 100' >later.out
+    warns 'nothing that ran matches' callsift diff --mine=crunch --fail-total=0 p.out later.out
     # A bare --mine takes no word after it.
     any_json top --mine p.out
     expect_json 'eval 117 append 20' '.rows[] | .function, .self.Ir'

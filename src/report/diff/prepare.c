@@ -117,6 +117,11 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *ver
         return false;
     if (diff->options->inclusive)
         report_warn_of_inclusive(report, result);
+    // A verdict must not depend on which rows are shown.
+    if (by == BY_LINE && diff->options->inclusive && diff_has_limits(diff->options) &&
+        !report->common->inlines)
+        return FAIL(report->error, "--by=line --inclusive takes inlined calls apart, which changes "
+                                   "what a limit judges; add --inlines, or leave the limits out");
     if (!view_rows(report->arena, result, by <= BY_LINE ? by : BY_FUNCTION, &diff->rows,
                    report->error) ||
         !gate_judge(verdict_arena, &diff->gate, result, &diff->verdict, report->error))
