@@ -391,7 +391,7 @@ static void judge_calls(const LimitCheck *check, const PairList *found)
         if (is_partly_inlined(check, found->items[i]))
             note_objection(check, arena_printf(check->arena,
                                                "%s was inlined, and such calls are not counted; "
-                                               "limit its cost with --fail-inclusive",
+                                               "limit its inclusive cost instead",
                                                limit->function));
     }
     is_unfocused |= all_outside;

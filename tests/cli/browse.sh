@@ -28,7 +28,7 @@ tour() {
     press f '> flame graph'
     expect_figures "incl. ~?$widest"
     press Enter "flame graph of $function"
-    expect_match "^▏${function}[^▏]*\$"
+    expect_match "^▏~?${function}[^▏]*\$"
     press 'Escape' '> flame graph *$'
     press 'Escape' '> tree *$'
     press r 'reversed tree'
