@@ -142,12 +142,6 @@ Text name_without_inlined(Text name)
     return name;
 }
 
-Text name_last_word(Text name)
-{
-    const QualifiedName parts = qualified_parse(name);
-    return parts.scopes[parts.count - 1].word;
-}
-
 bool name_is_rust(Text name, Text file)
 {
     return text_ends_with(file, ".rs") || (text_is(file, "???") && text_find(name, "::") &&

@@ -14,9 +14,6 @@ Text canonical_name(Text name, Buffer *buffer, NameTraits *traits);
 
 Text name_without_inlined(Text name);
 
-// "size" for "shop::Cart::size() const".
-Text name_last_word(Text name);
-
 bool name_is_rust(Text name, Text file);
 
 // Whether only Rust's v0 mangling gives such a name, as "<a::T>::f" or "f::<u8>".

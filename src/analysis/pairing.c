@@ -9,6 +9,7 @@
 #include "callsift/analysis/ownership.h"
 #include "callsift/base/brackets.h"
 #include "callsift/base/path.h"
+#include "callsift/base/qualified.h"
 #include "canonical.h"
 #include "folding.h"
 #include "renames.h"

@@ -163,6 +163,12 @@ static uint32_t find_wrapped(const QualifiedName *name)
     return name->count;
 }
 
+Text name_last_word(Text name)
+{
+    const QualifiedName parts = qualified_parse(name);
+    return parts.scopes[parts.count - 1].word;
+}
+
 Text qualified_trait(const QualifiedName *name)
 {
     const uint32_t scope = find_wrapped(name);

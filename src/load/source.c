@@ -1,7 +1,6 @@
 #include "callsift/load/source.h"
 
 #include "callsift/base/path.h"
-#include "callsift/model/symbol.h"
 #include "callsift/read/files.h"
 
 #include <sys/stat.h>
@@ -190,10 +189,9 @@ static bool match_chains(const Refinement *refinement, const Profile profiles[SI
             continue;
         if (refinement->inlines)
             return refuse_inlines(&profiles[s], why, error);
-        if (refinement->context.asks_objects && maps[OLD].calls.addresses.count +
-                                                        maps[NEW].calls.addresses.count +
-                                                        has_inlined_code(&profiles[NEW]) >
-                                                    0)
+        const bool has_chains =
+            maps[OLD].calls.addresses.count > 0 || maps[NEW].calls.addresses.count > 0;
+        if (refinement->context.asks_objects && (has_chains || has_inlined_code(&profiles[NEW])))
             warnings_add(warnings, "%s: inlined code stays with its function, and has no line: %s",
                          profiles[s].origin.path, why);
         maps[OLD] = maps[NEW] = (InlineMap){NULL};

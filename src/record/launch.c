@@ -228,8 +228,6 @@ static bool simulates_caches(const RecordOptions *options, const Launch *launch)
     return options->cache;
 }
 
-// Of two options, Valgrind takes the later. So those of --valgrind override these, and these the
-// implied ones.
 // Valgrind ends a child that cannot make its pipes. A program of root's may have become another
 // user by then, for whom only /tmp is sure to be open.
 static void add_control_options(Arena *arena, const Recording *recording, Launch *launch)
@@ -243,6 +241,8 @@ static void add_control_options(Arena *arena, const Recording *recording, Launch
                 arena_printf(arena, "--vgdb-prefix=%s/vgdb-pipe", launch->control_folder));
 }
 
+// Of two options, Valgrind takes the later. So those of --valgrind override these, and these the
+// implied ones.
 static void add_defaults(Arena *arena, const Recording *recording, Launch *launch)
 {
     const RecordOptions *options = recording->options;

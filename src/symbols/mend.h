@@ -12,7 +12,7 @@ typedef struct {
     uint64_t line;
 } Sighting;
 
-// `seen` is by address, and every chain has a frame. Afterwards each begins in the profile's file.
+// `seen` is by address, and every chain has a frame.
 void chains_mend(Arena *arena, Names *names, const Sighting *seen, SourceChains *chains);
 
 #endif

@@ -16,9 +16,11 @@ static uint32_t cut_callers(Text *name, uint32_t most)
 
 uint32_t profile_count_callers(const Profile *profile)
 {
-    uint32_t most = profile->contents.recorded_callers;
-    if (!(profile->keep & KEEP_CALLERS) || most > 0)
-        return profile->keep & KEEP_CALLERS ? most : 0;
+    if (!(profile->keep & KEEP_CALLERS))
+        return 0;
+    if (profile->contents.recorded_callers > 0)
+        return profile->contents.recorded_callers;
+    uint32_t most = 0;
     for (FunctionId id = 0; id < profile->functions.count; id++) {
         Text name = names_text(&profile->names, profile->functions.items[id].name);
         const uint32_t count = cut_callers(&name, UINT32_MAX);

@@ -51,7 +51,7 @@ static Site find_site(CauseQuery *query, Id arc, Cost added)
             const Site site = sites.items[i];
             if (sites.count > 1 && site.calls.bound != EXACT)
                 return (Site){NAME_EMPTY};
-            if (best.line == 0 || (added != best.calls.values.new &&added == site.calls.values.new))
+            if (best.line == 0 || (best.calls.values.new != added &&site.calls.values.new == added))
                 best = site;
         }
     }

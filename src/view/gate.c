@@ -418,8 +418,7 @@ static void add_inlined_namesakes(const LimitCheck *check, PairList *found)
         if (found->items[i].node[NEW] == ID_NONE)
             continue;
         const Function *real = call_graph_identity(graph, found->items[i].node[NEW]);
-        const QualifiedName parts = qualified_parse(names_text(names, real->name));
-        const Text word = parts.scopes[parts.count - 1].word;
+        const Text word = name_last_word(names_text(names, real->name));
         const char *name =
             arena_printf(check->arena, "%.*s" INLINED_SUFFIX, (int)word.length, word.bytes);
         const Function copy = {names_find(names, text_of(name)), real->file, real->object};

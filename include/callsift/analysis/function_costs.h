@@ -29,8 +29,9 @@ typedef struct FunctionCosts {
     const bool *estimated_calls;          // by call, after hiding: it is a share of one
     const bool *in_sight; // by function, after hiding: it is not hidden, or keeps cost or calls
     const bool *hidden;   // by function, after hiding
-    CostTable
-        charges; // after hiding, by the profile's call: what its line took over. Needs KEEP_LINES.
+    // After hiding, by the profile's call: what its line took over. Needs KEEP_LINES, or hiding
+    // that keeps the calls.
+    CostTable charges;
     const uint8_t *charge_doubts; // a ChargeDoubt beside each of those
     const bool *estimated_self;   // by function, after hiding: it has taken such a share; or NULL
     const bool *shared_self;      // the same, or has shared with itself under other callers

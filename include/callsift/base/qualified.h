@@ -34,6 +34,9 @@ typedef struct {
 // Scopes that tell nothing, such as __cxx11, are left out.
 QualifiedName qualified_parse(Text name);
 
+// "size" for "shop::Cart::size() const".
+Text name_last_word(Text name);
+
 // Puts Rust's "shop::Index" in place of "<shop::Index as Debug>". False if there is no such scope.
 bool qualified_unwrap(QualifiedName *name);
 

@@ -34,8 +34,7 @@ static void draft_from_functions(Draft *draft, const CallGraph *graph, MetricId 
     draft->vertex_count = graph->count;
     for (NodeId node = 0; node < graph->count; node++)
         draft->vertices[node] =
-            (Vertex){node, true, .self_is_guess = graph->nodes[node].self_is_estimate,
-                     .self = cost_row(&graph->self, node)[metric]};
+            (Vertex){node, .outermost = true, .self = cost_row(&graph->self, node)[metric]};
     for (Id id = 0; id < graph->edges.count; id++) {
         const Edge edge = graph->edges.items[id];
         add_call(draft,
