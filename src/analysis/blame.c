@@ -9,11 +9,16 @@
 // - The function is called more or less often. Its change goes to the callers that do so.
 // - It belongs to a library, or is inlined and so has no count of calls. Its change goes to the
 //   callers whose calls cost more or less.
-// - It costs more for one caller, and just the same for others. That one passes it more work.
+// - It costs more for one caller, which has changed too, and just the same for others. That one
+//   passes it more work.
+//
+// A function that is known to be edited passes on only what the number of its calls explains, and
+// gets what is left on the functions around it (handover.c). Where no edit is known, a change goes
+// back down into an inlined function if the code around that runs as before.
 #include "callsift/analysis/blame.h"
 
 #include "callsift/analysis/libraries.h"
-#include "callsift/base/qualified.h"
+#include "handover.h"
 
 // A change of up to 5% in the number of calls explains no change in cost of four times as much.
 static const double FEW_CALLS = 0.05, OUT_OF_PROPORTION = 4;
@@ -26,12 +31,18 @@ static const double OTHERS_SHARE = 0.05, OTHERS_CHANGE = 0.001, OTHERS_PART = 0.
 static const double SAME_RATIO = 0.03;
 enum { MANY_CALLS = 10, MANY_FUNCTIONS = 3 };
 
+// An inlined callee is the cause only if it has about all of its caller's blame. Two relative
+// changes are alike if they differ by no more than this part.
+static const double MOST_OF_IT = 0.75, IN_PROPORTION = 0.25;
+
 typedef enum { STAYS, CLIMBS_BY_COUNT, CLIMBS_BY_COST } Role;
 
 typedef struct {
     Arena arena;
     const DiffGraph *diff;
     Blame blame;
+    const Touch *touches; // or NULL
+    double workload;      // by how much the calls of most functions were multiplied
     bool *is_library;
     bool *is_thread_setup; // library code that runs only at the start of a thread
     uint8_t *roles;
@@ -70,15 +81,21 @@ static bool calls_explain(const DiffGraph *diff, Id id)
 static bool one_caller_explains(const DiffGraph *diff, Id id)
 {
     double cost = 0, change = 0, largest = 0, its_cost = 0;
+    Id caller = id;
     for (uint32_t i = 0; i < buckets_size(&diff->incoming, id); i++) {
-        const DiffLink *link = &diff->links.items[buckets_at(&diff->incoming, id)[i]];
+        const Id arc = buckets_at(&diff->incoming, id)[i];
+        const DiffLink *link = &diff->links.items[arc];
         const double own = magnitude((double)sides_delta(link->cost));
         cost += (double)link->cost[OLD];
         change += own;
-        its_cost = own > largest ? (double)link->cost[OLD] : its_cost;
-        largest = MAX(largest, own);
+        if (own > largest) {
+            largest = own;
+            its_cost = (double)link->cost[OLD];
+            caller = diff->arcs.items[arc].from;
+        }
     }
-    return largest > 0 && its_cost > 0 && cost - its_cost >= OTHERS_SHARE * cost &&
+    return its_cost > 0 && sides_delta(diff->vertices.items[caller].self) != 0 &&
+           cost - its_cost >= OTHERS_SHARE * cost &&
            change - largest <= MIN(OTHERS_CHANGE * (cost - its_cost), OTHERS_PART * largest);
 }
 
@@ -114,30 +131,37 @@ static const bool *find_owners(BlameState *state)
     return serves_user;
 }
 
-static bool function_is_inlined(const Names *names, const Function *function)
+static bool is_edited(const BlameState *state, Id id)
 {
-    return text_ends_with(names_text(names, function->name), INLINED_SUFFIX);
+    return state->touches && state->touches[id] < TOUCH_TYPE;
+}
+
+static Role choose_role(const BlameState *state, Id id, bool serves_user)
+{
+    const DiffGraph *diff = state->diff;
+    const DiffVertex *vertex = &diff->vertices.items[id];
+    // Samples are too coarse to show that a caller costs just the same.
+    const bool counts_calls = profile_counts_calls(diff->sides[NEW]->profile);
+    const bool is_inlined = counts_calls && diff_graph_is_inlined(diff, id);
+    const bool is_on_both = vertex->pair.node[OLD] != ID_NONE && vertex->pair.node[NEW] != ID_NONE;
+    if (is_edited(state, id) && is_on_both)
+        return calls_explain(diff, id) ? CLIMBS_BY_COUNT : STAYS;
+    // No caller is to blame for the variant that the C library chose.
+    if (is_inlined || (state->is_library[id] && serves_user && vertex->how != PAIRED_AS_VARIANTS))
+        return CLIMBS_BY_COST;
+    if (calls_explain(diff, id))
+        return CLIMBS_BY_COUNT;
+    return counts_calls && !state->is_library[id] && one_caller_explains(diff, id) ? CLIMBS_BY_COST
+                                                                                   : STAYS;
 }
 
 static void assign_roles(BlameState *state)
 {
-    const DiffGraph *diff = state->diff;
-    const uint32_t count = diff->vertices.count;
+    const uint32_t count = state->diff->vertices.count;
     const bool *serves_user = find_owners(state);
     state->roles = ARENA_NEW(&state->arena, uint8_t, count);
-    // Samples are too coarse to show that a caller costs just the same.
-    const bool counts_calls = profile_counts_calls(diff->sides[NEW]->profile);
-    for (Id id = 0; id < count; id++) {
-        // No caller is to blame for the variant that the C library chose.
-        const bool serves = (state->is_library[id] && serves_user[id] &&
-                             diff->vertices.items[id].how != PAIRED_AS_VARIANTS) ||
-                            (counts_calls && diff_graph_function_is(diff, id, function_is_inlined));
-        if (!serves && calls_explain(diff, id))
-            state->roles[id] = CLIMBS_BY_COUNT;
-        else if (serves ||
-                 (counts_calls && !state->is_library[id] && one_caller_explains(diff, id)))
-            state->roles[id] = CLIMBS_BY_COST;
-    }
+    for (Id id = 0; id < count; id++)
+        state->roles[id] = (uint8_t)choose_role(state, id, serves_user[id]);
 }
 
 // ---- A workload that grew
@@ -177,16 +201,18 @@ static double find_workload(Arena *arena, const DiffGraph *diff)
     return call_ratio(&vertices[busy.items[i]]);
 }
 
-// If a function's calls grew with the whole workload, they explain only that much of its change.
-static Cost beyond_workload(const BlameState *state, Id id)
+// If a function was edited, or its calls grew with the whole workload, they explain only that much
+// of its change.
+static Cost beyond_calls(const BlameState *state, Id id)
 {
     const DiffGraph *diff = state->diff;
     const DiffVertex *vertex = &diff->vertices.items[id];
-    if (state->roles[id] != CLIMBS_BY_COUNT || state->is_library[id] || vertex->calls[OLD] == 0 ||
-        state->blame.workload == 1 ||
-        magnitude(call_ratio(vertex) - state->blame.workload) > SAME_RATIO * state->blame.workload)
+    if (state->roles[id] != CLIMBS_BY_COUNT || state->is_library[id] || vertex->calls[OLD] == 0)
         return 0;
     const double ratio = call_ratio(vertex);
+    if (!is_edited(state, id) &&
+        (state->workload == 1 || magnitude(ratio - state->workload) > SAME_RATIO * state->workload))
+        return 0;
     double excess = (double)vertex->self[NEW] - ratio * (double)vertex->self[OLD];
     for (uint32_t i = 0; i < buckets_size(&diff->outgoing, id); i++) {
         const Id arc = buckets_at(&diff->outgoing, id)[i];
@@ -222,11 +248,12 @@ static void find_cycles(BlameState *state)
     state->cycles = cycles_condense(&state->arena, diff->vertices.count, &diff->arcs, joins);
 }
 
-// Within a cycle all are called more. The edited one is the user's that costs most more for a call.
+// Within a cycle all are called more. The edited one is the user's that costs most more for a call,
+// of those that may be.
 static Id find_edited(const BlameState *state, Id cycle)
 {
     Id edited = ID_NONE;
-    double highest = -2;
+    double highest = 0;
     for (uint32_t i = 0; i < buckets_size(&state->cycles.members, cycle); i++) {
         const Id id = buckets_at(&state->cycles.members, cycle)[i];
         const DiffVertex *vertex = &state->diff->vertices.items[id];
@@ -234,8 +261,9 @@ static Id find_edited(const BlameState *state, Id cycle)
         if (score == 0 && vertex->calls[OLD] > 0)
             score = magnitude((double)vertex->self[NEW] -
                               call_ratio(vertex) * (double)vertex->self[OLD]);
-        if (score > highest ||
-            (score == highest && diff_graph_compare(state->diff, id, edited) < 0)) {
+        int order = edited == ID_NONE ? 1 : COMPARE(is_edited(state, id), is_edited(state, edited));
+        order = order != 0 ? order : COMPARE(score, highest);
+        if (order > 0 || (order == 0 && diff_graph_compare(state->diff, id, edited) < 0)) {
             edited = id;
             highest = score;
         }
@@ -322,7 +350,7 @@ static void climb(const BlameState *state, Id cycle)
     Cost *amounts = state->blame.amounts, amount = 0;
     for (uint32_t i = 0; i < buckets_size(&state->cycles.members, cycle); i++) {
         const Id id = buckets_at(&state->cycles.members, cycle)[i];
-        const Cost kept = beyond_workload(state, id);
+        const Cost kept = beyond_calls(state, id);
         amount = cost_saturated_sum(amount, cost_saturated_sum(amounts[id], -kept));
         amounts[id] = kept;
     }
@@ -333,18 +361,73 @@ static void climb(const BlameState *state, Id cycle)
         cost_add(&amounts[find_edited(state, cycle)], amount);
 }
 
-Blame blame_assign(Arena *arena, const DiffGraph *diff)
+// ---- Inlined functions
+
+static bool is_in_proportion(const Cost part[SIDES], const Cost whole[SIDES])
+{
+    return magnitude(relative_change(part) - relative_change(whole)) <=
+           IN_PROPORTION * relative_change(whole);
+}
+
+// Inlined calls are not counted. But if there were more of them, the caller's own code and all
+// parts of the callee would have grown alike.
+static bool seems_called_more(const DiffGraph *diff, Id arc)
+{
+    const Arc ends = diff->arcs.items[arc];
+    const DiffVertex *callee = &diff->vertices.items[ends.to];
+    for (uint32_t i = 0; i < buckets_size(&diff->outgoing, ends.to); i++)
+        if (!is_in_proportion(diff->links.items[buckets_at(&diff->outgoing, ends.to)[i]].cost,
+                              callee->inclusive))
+            return false;
+    return is_in_proportion(diff->vertices.items[ends.from].self, diff->links.items[arc].cost);
+}
+
+static bool explains_alone(const BlameState *state, Id arc)
+{
+    const DiffGraph *diff = state->diff;
+    const Arc ends = diff->arcs.items[arc];
+    const Cost *cost = diff->links.items[arc].cost;
+    const double share = (double)state->blame.flows[arc] / (double)state->blame.amounts[ends.from];
+    return diff_graph_is_inlined(diff, ends.to) && !state->is_library[ends.to] && cost[OLD] != 0 &&
+           cost[NEW] != 0 && share >= MOST_OF_IT && share <= 1 / MOST_OF_IT &&
+           !seems_called_more(diff, arc);
+}
+
+// Returns the inlined callee that takes the function's blame, or ID_NONE.
+static Id descend(const BlameState *state, Id id)
+{
+    const DiffGraph *diff = state->diff;
+    const Blame *blame = &state->blame;
+    for (uint32_t i = 0; i < buckets_size(&diff->outgoing, id); i++) {
+        const Id arc = buckets_at(&diff->outgoing, id)[i];
+        if (blame->amounts[id] == 0 || is_edited(state, id) || !explains_alone(state, arc))
+            continue;
+        cost_add(&blame->amounts[id], -blame->flows[arc]);
+        cost_add(&blame->amounts[diff->arcs.items[arc].to], blame->flows[arc]);
+        blame->flows[arc] = 0;
+        return diff->arcs.items[arc].to;
+    }
+    return ID_NONE;
+}
+
+Blame blame_assign(Arena *arena, const DiffGraph *diff, KnownEdits edits)
 {
     BlameState state = {
         .diff = diff,
-        {ARENA_NEW(arena, Cost, diff->vertices.count), ARENA_NEW(arena, Cost, diff->arcs.count)}};
+        {ARENA_NEW(arena, Cost, diff->vertices.count), ARENA_NEW(arena, Cost, diff->arcs.count)},
+        edits.touches};
     for (Id id = 0; id < diff->vertices.count; id++)
         state.blame.amounts[id] = sides_delta(diff->vertices.items[id].self);
     assign_roles(&state);
-    state.blame.workload = find_workload(&state.arena, diff);
+    state.workload = find_workload(&state.arena, diff);
     find_cycles(&state);
     for (Id cycle = 0; cycle < state.cycles.count; cycle++)
         climb(&state, cycle);
+    if (edits.touches && edits.are_alone)
+        handovers_make(arena, diff, edits.touches, state.is_library, &state.blame);
+    for (Id id = 0; id < diff->vertices.count && diff->sides[NEW]->profile->has_inlined; id++)
+        for (Id inner = id; inner != ID_NONE;)
+            inner = descend(&state, inner);
     arena_free(&state.arena);
     return state.blame;
 }

@@ -1,5 +1,7 @@
 #include "callsift/analysis/diff_graph.h"
 
+#include "callsift/base/qualified.h"
+
 static void add_vertices(Arena *arena, DiffGraph *diff, const PairedSide paired[SIDES])
 {
     for (int s = 0; s < SIDES; s++) {
@@ -70,6 +72,16 @@ bool diff_graph_function_is(const DiffGraph *diff, Id vertex,
     const Pair pair = diff->vertices.items[vertex].pair;
     const CallGraph *graph = diff->sides[pair_side(pair)];
     return test(graph->grouping.names, call_graph_identity(graph, pair.node[pair_side(pair)]));
+}
+
+static bool function_is_inlined(const Names *names, const Function *function)
+{
+    return text_ends_with(names_text(names, function->name), INLINED_SUFFIX);
+}
+
+bool diff_graph_is_inlined(const DiffGraph *diff, Id vertex)
+{
+    return diff_graph_function_is(diff, vertex, function_is_inlined);
 }
 
 int diff_graph_compare(const DiffGraph *diff, Id a, Id b)

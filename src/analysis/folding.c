@@ -12,6 +12,7 @@ typedef struct {
     const CallGraph *graph;
     Function *identities;
     NameTraits *traits;
+    const bool *unmoved;
 } Folding;
 
 static void rename_nodes(const Folding *folding, const Patterns *renames, bool plain_rust)
@@ -25,6 +26,8 @@ static void rename_nodes(const Folding *folding, const Patterns *renames, bool p
         Text name = patterns_rewrite(folding->arena, renames, original);
         if (plain_rust && name_is_rust(name, names_text(names, identity->file)))
             name = rust_plain_name(folding->arena, name);
+        if (symbol_is_address(name) && folding->unmoved && folding->unmoved[node])
+            continue;
         if (symbol_is_address(name)) {
             *identity =
                 (Function){names_add(names, text_of(NAMELESS)), NAME_UNKNOWN, identity->object};
@@ -138,12 +141,15 @@ static void gather_families(const Folding *folding)
 }
 
 void folding_apply(Arena *arena, const CallGraph *graph, const Patterns *renames, bool plain_rust,
-                   PairedSide *side)
+                   const bool *unmoved, PairedSide *side)
 {
     Arena scratch = {0};
-    const Folding folding = {&scratch, names_extend(arena, graph->grouping.names), graph,
+    const Folding folding = {&scratch,
+                             names_extend(arena, graph->grouping.names),
+                             graph,
                              ARENA_NEW(&scratch, Function, graph->count),
-                             ARENA_NEW(&scratch, NameTraits, graph->count)};
+                             ARENA_NEW(&scratch, NameTraits, graph->count),
+                             unmoved};
     rename_nodes(&folding, renames, plain_rust);
     follow_clones(&folding);
     if (graph->profile->has_inlined)

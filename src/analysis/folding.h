@@ -5,8 +5,9 @@
 #include "callsift/analysis/sides.h"
 #include "callsift/base/pattern.h"
 
-// Fills side->grouping and side->of_whole.
+// Fills side->grouping and side->of_whole. `unmoved` marks the nameless nodes that stay apart, and
+// may be NULL.
 void folding_apply(Arena *arena, const CallGraph *graph, const Patterns *renames, bool plain_rust,
-                   PairedSide *side);
+                   const bool *unmoved, PairedSide *side);
 
 #endif

@@ -12,6 +12,7 @@
 #include "callsift/base/qualified.h"
 #include "canonical.h"
 #include "folding.h"
+#include "nameless.h"
 #include "renames.h"
 
 enum { WHOLE_PATH = 64 };
@@ -236,7 +237,7 @@ static bool has_v0_names(const CallGraph *graph)
 PairedSide pairing_fold(Arena *arena, const CallGraph *graph)
 {
     PairedSide side = {0};
-    folding_apply(arena, graph, &(Patterns){0}, false, &side);
+    folding_apply(arena, graph, &(Patterns){0}, false, NULL, &side);
     return side;
 }
 
@@ -245,8 +246,10 @@ void pairing_build(Arena *arena, const CallGraph *const graphs[SIDES], const Pai
 {
     const bool plain_rust =
         rules->joins_manglings && has_v0_names(graphs[OLD]) != has_v0_names(graphs[NEW]);
+    bool *unmoved[SIDES];
+    nameless_find_unmoved(arena, graphs, unmoved);
     for (int s = 0; s < SIDES; s++) {
-        folding_apply(arena, graphs[s], rules->renames, plain_rust, &sides[s]);
+        folding_apply(arena, graphs[s], rules->renames, plain_rust, unmoved[s], &sides[s]);
         sides[s].ownership = rules->ownership;
     }
     pairing_match(arena, (const Profile *const[]){graphs[OLD]->profile, graphs[NEW]->profile},

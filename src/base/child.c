@@ -169,7 +169,7 @@ int child_ask(const char *const *arguments, Text input, LineHandler *handle, voi
     return got < 0 ? -1 : status;
 }
 
-int child_read(const char *const *arguments, Buffer *output)
+int child_read(const char *const *arguments, Buffer *output, Error *complaint)
 {
     Child child;
     if (child_start(&child, arguments) != 0)
@@ -179,5 +179,7 @@ int child_read(const char *const *arguments, Buffer *output)
     while ((got = read_some(child.output, buffer_reserve(output, READ_BYTES), READ_BYTES)) > 0)
         output->length += (size_t)got;
     const int status = child_finish(&child);
+    if (complaint)
+        error_set(complaint, "%s", child.complaint);
     return got < 0 ? -1 : status;
 }

@@ -111,6 +111,20 @@ const char *path_relative(Arena *arena, const char *folder, const char *path)
     return buffer_text(&way).bytes;
 }
 
+bool path_is_within(const char *path, const char *folder)
+{
+    Text rest = text_of(path);
+    return text_take_prefix(&rest, folder) && (rest.length == 0 || rest.bytes[0] == '/');
+}
+
+const char *path_project(Arena *arena, const char *folder)
+{
+    for (const char *above = folder; !string_equal(above, "/"); above = path_parent(arena, above))
+        if (access(path_join(arena, above, ".git"), F_OK) == 0)
+            return above;
+    return folder;
+}
+
 bool file_is_newer(const struct stat *a, const struct stat *b)
 {
     if (a->st_mtime != b->st_mtime)

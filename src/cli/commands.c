@@ -53,11 +53,13 @@ const Command COMMANDS[] = {
     {"diff", FOR_DIFF, "OLD NEW | OLD... --vs NEW...",
      "what changed between two profiles or folders",
      "callsift diff before.out after.out\n"
+     "git diff | callsift diff --patch=- before.out after.out\n"
      "callsift diff --root=main --fail-total=2% --fail-drop=30% base.out new.out\n"
      "callsift diff --fail-calls=malloc=0 --format=markdown old/ new/\n",
      run_diff},
     {"check", FOR_CHECK, "SUITE [NAME...]",
-     "how a suite of benchmarks compares with its baseline",
+     "a suite of benchmarks against a commit or a baseline",
+     "callsift check --against=origin/main bench.suite\n"
      "callsift check --accept bench.suite\n"
      "callsift check bench.suite\n"
      "callsift check --keep=profiles bench.suite parse\n",

@@ -19,6 +19,7 @@ typedef struct {
     bool command_named;                // as opposed to implied
     Settings settings;                 // they do not change once the command runs
     LineSettings *planned;
+    const Patch *patch; // that of --patch, once it is read
     Progress progress;
     unsigned least_keep;
     Profile profiles[SIDES]; // a command that reads one has it as the new one

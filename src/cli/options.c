@@ -21,13 +21,17 @@ enum { MOST_JOBS = 64 };
 
 // clang-format off
 const Option OPTIONS[] = {
-    {"", .help = "The baseline"},
+    {"", .help = "The old side"},
+    {"against", 0, TAKES_STRING, "REF", FOR_CHECK, IN(check.against),
+     "build and record the merge base with this commit", ONCE},
     {"accept", 0, TAKES_NOTHING, NULL, FOR_CHECK, IN(check.accept),
      "make this run the baseline"},
     {"baseline", 0, TAKES_STRING, "DIR", FOR_CHECK, IN(check.baseline),
      "where the baseline is (baseline, beside SUITE)", ONCE},
     {"keep", 0, TAKES_STRING, "DIR", FOR_CHECK, IN(check.keep),
      "keep the new profiles in DIR"},
+    {"patch", 0, TAKES_STRING, "FILE", FOR_DIFF, IN(patch),
+     "find the cause in this unified diff of the source", ONCE},
 
     {"", .help = "Limits"},
     {"fail-total", 0, TAKES_LIMITS, "[EVENT:]LIMIT", FOR_GATES, IN(diff.limits),
@@ -46,6 +50,8 @@ const Option OPTIONS[] = {
      "ask for --accept after a larger fall (as --fail-total)"},
     {"noise", 0, TAKES_STRING, "N", FOR_GATES, IN(diff.noise),
      "growth that no function fails for (0.1% of the total)", ONCE},
+    {"each", 0, TAKES_STRINGS, "PATTERN", FOR_GATES, IN(diff.each),
+     "judge each function that matches, as BM_*, by itself"},
     {"suite", 0, TAKES_STRING, "FILE", FOR_DIFF, IN(suite),
      "take each benchmark's options from this suite file", ONCE},
 
@@ -130,6 +136,12 @@ const Option OPTIONS[] = {
      "as --mine, and matching code is yours too"},
 
     {"", .help = "Recording"},
+    {"build", 0, TAKES_STRING, "COMMAND", FOR_CHECK, IN(build),
+     "run this in a shell first, in the suite's folder"},
+    {"heap", 0, TAKES_NOTHING, NULL, FOR_RECORD, IN(record.heap),
+     "record allocations with DHAT, in place of instructions"},
+    {"heap", 0, TAKES_NOTHING, NULL, FOR_CHECK, IN(record.heap),
+     "record allocations too, for limits as peakB:5%"},
     {"stacks", 0, TAKES_ANY_COUNT, "N", FOR_RECORD, IN(record.callers),
      "record whole stacks, or N callers of each function (6)"},
     {"stacks", 0, TAKES_ANY_COUNT, "N", FOR_CHECK, IN(record.callers),

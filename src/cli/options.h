@@ -42,7 +42,7 @@ typedef struct Settings {
     TrendOptions trend;
     RecordOptions record;
     CheckOptions check;
-    const char *suite;
+    const char *suite, *patch, *build;
     StringList symbols;
     bool compact;
 

@@ -2,12 +2,14 @@
 #include "callsift/read/files.h"
 #include "callsift/suite/suite_file.h"
 #include "commands.h"
+#include "heap_line.h"
 
 #include <inttypes.h>
+#include <strings.h>
 
 // These are about the whole report.
 static const char COMMAND_LINE_ONLY[] =
-    "accept baseline keep format names color output jobs help version";
+    "accept against baseline keep format names color output jobs help version";
 
 static const GivenLimit DEFAULT_LIMITS[] = {{"fail-total", "2%"}, {"fail-drop", "50%"}};
 
@@ -44,32 +46,82 @@ static bool parse_line(Session *session, const SuiteEntry *entry, Settings *line
     return check_options(session, line);
 }
 
-static bool combine(Session *session, const Settings *defaults, const Settings *own,
-                    BenchmarkOptions *options)
+// Those of the defaults, of a benchmark's own line, and of the command line.
+typedef struct {
+    const Settings *items[3];
+} Layers;
+
+static bool layers_have(const Layers *layers, size_t first, const char *option)
+{
+    for (size_t layer = first; layer < COUNT_OF(layers->items); layer++)
+        if (settings_have(layers->items[layer], option))
+            return true;
+    return false;
+}
+
+// `is_heap` chooses between the two benchmarks of a line with --heap.
+static bool combine(Session *session, const Layers *layers, bool is_heap, BenchmarkOptions *options)
 {
     Settings *settings = new_settings(session);
-    const Settings *const layers[] = {defaults, own, &session->settings};
-    for (size_t i = 0; i < COUNT_OF(DEFAULT_LIMITS); i++)
+    const bool has_heap = layers_have(layers, 0, "heap");
+    for (size_t i = 0; i < COUNT_OF(DEFAULT_LIMITS) && !is_heap; i++)
         VECTOR_PUSH(&session->arena, &settings->diff.limits, DEFAULT_LIMITS[i]);
-    for (size_t layer = 0; layer < COUNT_OF(layers); layer++) {
+    for (size_t layer = 0; layer < COUNT_OF(layers->items); layer++) {
         settings->layer++;
-        for (Id i = 0; i < layers[layer]->given.count; i++) {
-            const GivenOption given = layers[layer]->given.items[i];
-            bool is_replaced = false;
-            for (size_t later = layer + 1; later < COUNT_OF(layers); later++)
-                is_replaced |= settings_have(layers[later], given.option->name);
+        for (Id i = 0; i < layers->items[layer]->given.count; i++) {
+            const GivenOption given = layers->items[layer]->given.items[i];
             // Which limit replaces which is known only with the profile's default event.
-            if ((!is_replaced || given.option->type == TAKES_LIMITS) &&
-                !settings_take(session, settings, given))
+            const bool is_replaced = given.option->type != TAKES_LIMITS &&
+                                     layers_have(layers, layer + 1, given.option->name);
+            const bool is_wanted =
+                is_heap ? option_serves_heap(given) : !has_heap || !option_limits_heap(given);
+            if (is_wanted && !is_replaced && !settings_take(session, settings, given))
                 return false;
         }
     }
+    settings->record.heap = is_heap;
+    if (is_heap)
+        heap_settings_complete(&session->arena, settings);
     if (!settings_complete(settings, &session->error))
         return false;
     *options = session_benchmark(session, settings);
-    options->judges_labels = true;
+    options->judges_labels = !is_heap;
     for (int s = 0; s < SIDES; s++)
         options->sources[s].options.has_whole_runs = true;
+    return true;
+}
+
+// `diff` may be given the files of DHAT, but `check` records none unless it is asked to.
+static bool check_heap_limits(Session *session, const Layers *layers)
+{
+    for (size_t layer = 0; layer < COUNT_OF(layers->items); layer++) {
+        for (Id i = 0; i < layers->items[layer]->given.count; i++) {
+            const GivenOption given = layers->items[layer]->given.items[i];
+            if (option_limits_heap(given) && session->command->bit == FOR_CHECK)
+                return FAIL(&session->error,
+                            "--%s=%s is a limit on the heap; add --heap to record that",
+                            given.option->name, given.value);
+        }
+    }
+    return true;
+}
+
+static bool add_benchmarks(Session *session, const SuiteEntries *entries, const Layers *layers,
+                           Planned benchmark, Plan *plan)
+{
+    if (!combine(session, layers, false, &benchmark.options))
+        return false;
+    VECTOR_PUSH(&session->arena, &plan->benchmarks, benchmark);
+    if (!layers_have(layers, 0, "heap"))
+        return check_heap_limits(session, layers);
+    benchmark.name = arena_printf(&session->arena, "%s" HEAP_SUFFIX, benchmark.name);
+    for (Id i = 0; i < entries->count; i++)
+        if (strcasecmp(entries->items[i].name, benchmark.name) == 0)
+            return FAIL(&session->error, "--heap needs the name %s, which another benchmark has",
+                        benchmark.name);
+    if (!combine(session, layers, true, &benchmark.options))
+        return false;
+    VECTOR_PUSH(&session->arena, &plan->benchmarks, benchmark);
     return true;
 }
 
@@ -90,14 +142,16 @@ static bool add_entries(Session *session, const SuiteEntries *entries, Plan *pla
         const SuiteEntry *entry = &entries->items[i];
         if (string_equal(entry->name, SUITE_DEFAULTS))
             continue;
-        Planned benchmark = {entry->name, place_of(session, plan, entry), entry->command};
+        const Planned benchmark = {entry->name, place_of(session, plan, entry), entry->command,
+                                   .line_name = entry->name};
         Settings *own = new_settings(session);
         if (!parse_line(session, entry, own) ||
-            !combine(session, defaults, own, &benchmark.options))
+            !add_benchmarks(session, entries, &(Layers){{defaults, own, &session->settings}},
+                            benchmark, plan))
             return fail_at(&session->error, benchmark.place);
-        VECTOR_PUSH(&session->arena, &plan->benchmarks, benchmark);
     }
-    return combine(session, defaults, new_settings(session), &plan->defaults);
+    return combine(session, &(Layers){{defaults, new_settings(session), &session->settings}}, false,
+                   &plan->defaults);
 }
 
 bool plan_read(Session *session, const char *path, Plan *plan)

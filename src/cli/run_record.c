@@ -58,10 +58,15 @@ bool run_record(Session *session)
         return FAIL(&session->error, "name a program: callsift record %s",
                     session->command->operands);
     const Recording recording = {
-        &settings->record, settings->operands,
-        .output = settings->output ? settings->output
-                                   : arena_printf(arena, "callgrind.out.%ld", (long)getpid()),
-        .with_addresses = true, .with_threads = true};
+        &settings->record,
+        settings->operands,
+        .output = settings->output
+                      ? settings->output
+                      : arena_printf(arena, "%s.out.%ld",
+                                     settings->record.heap ? "dhat" : "callgrind", (long)getpid()),
+        .with_addresses = true,
+        .with_jumps = true,
+        .with_threads = true};
     const char *program;
     Interrupts interrupts;
     RecordResult result = {0};
@@ -69,7 +74,8 @@ bool run_record(Session *session)
         !check_output(session, recording.output, program))
         return false;
     interrupts_catch(&interrupts);
-    recordings_run(arena, &recording, 1, 1, &(RecordWatcher){print_notice, annex_make}, &result);
+    recordings_run(arena, &recording, 1, 1, &(RecordWatcher){print_notice, annex_make, heaps_merge},
+                   &result);
     interrupts_restore(&interrupts);
     const RecordOutcome *outcome = &result.outcome;
     if (!outcome->is_saved)

@@ -24,6 +24,22 @@ static bool check_lone_folder(Session *session, const char *const paths[SIDES])
                 paths[OLD], paths[NEW]);
 }
 
+static bool read_patch(Session *session)
+{
+    const Settings *settings = &session->settings;
+    const char *path = settings->patch;
+    for (Id i = 0; i < settings->operands.count && string_equal(path, "-"); i++)
+        if (string_equal(settings->operands.items[i], "-"))
+            return FAIL(&session->error, "standard input cannot be both a profile and the patch");
+    const Source source = session_source(session, settings, NEW);
+    Patch *patch = ARENA_NEW(&session->arena, Patch, 1);
+    session->patch = patch;
+    Text text;
+    return source_check_output(&source, &(StringList){&path, 1, 1}, &session->error) &&
+           file_read_text(&session->arena, path, &text, &session->error) &&
+           patch_parse(&session->arena, path, text, patch, &session->error);
+}
+
 bool run_diff(Session *session)
 {
     const Settings *settings = &session->settings;
@@ -40,6 +56,8 @@ bool run_diff(Session *session)
                     "--by=line compares two profiles, not two suites; name one benchmark");
     if (settings->suite && settings->new_side)
         return FAIL(&session->error, "with --suite, --part and --thread go before --vs");
+    if (settings->patch && !read_patch(session))
+        return false;
     const BenchmarkOptions options = session_benchmark(session, settings);
     Plan plan;
     if (has_folders)
@@ -67,7 +85,7 @@ static const char *spell_accept_command(Session *session, const char *suite)
         const GivenOption given = settings->given.items[i];
         const char *name = given.option->name;
         if (!(given.option->commands & FOR_RECORD && !(given.option->commands & FOR_DIFF)) &&
-            !text_is_one_of(text_of(name), "baseline by inlines part thread partial timeout"))
+            !text_is_one_of(text_of(name), "baseline build by inlines part thread partial timeout"))
             continue;
         const char *word = arena_printf(arena, "--%s%s", name, given.value ? "=" : "");
         buffer_add_item(&command, " ", word);

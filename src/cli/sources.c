@@ -1,4 +1,5 @@
 // From the options to what each side is loaded from.
+#include "callsift/base/path.h"
 #include "callsift/read/files.h"
 #include "commands.h"
 
@@ -44,13 +45,30 @@ Source session_source(Session *session, const Settings *settings, int side)
                         session->least_keep | (filter_needs(&common->filter) & KEEP_CALLERS)};
 }
 
+// GitHub Actions says which commit it has checked out, and where.
+static EditOptions choose_edit_options(Session *session)
+{
+    Arena *arena = &session->arena;
+    const char *server = getenv("GITHUB_SERVER_URL"), *repository = getenv("GITHUB_REPOSITORY"),
+               *commit = getenv("GITHUB_SHA"), *here = path_real(arena, ".");
+    EditOptions options = {session->patch, session->patch != NULL};
+    if (!server || !repository || !commit || !here || !text_starts_with(text_of(server), "http"))
+        return options;
+    options.address = arena_printf(arena, "%s/%s/blob/%s/", server, repository, commit);
+    options.project = options.start = path_project(arena, here);
+    return options;
+}
+
 BenchmarkOptions session_benchmark(Session *session, const Settings *settings)
 {
+    DiffOptions diff = settings->diff;
+    diff.edits = choose_edit_options(session);
     return (BenchmarkOptions){
         {session_source(session, settings, OLD), session_source(session, settings, NEW)},
         &settings->common,
-        settings->diff,
-        settings->record};
+        diff,
+        settings->record,
+        settings->build};
 }
 
 bool session_sources(Session *session, StringList paths, Source sources[SIDES])

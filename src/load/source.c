@@ -151,10 +151,11 @@ static bool match_callers(Profile profiles[SIDES], Error *error)
 static const char *why_incomplete(const Profile *profile, const Refinement *refinement,
                                   const InlineMap *map)
 {
+    if (profile->build ? profile->build->has_only_own_frames && !refinement->is_for_causes
+                       : profile->origin.suite && !profile_has_stacks(profile))
+        return "the baseline was made without --inlines";
     if (profile->build || profile_has_stacks(profile))
         return map->problem;
-    if (profile->origin.suite)
-        return "the baseline was made without --inlines";
     if (map->problem)
         return map->problem;
     return profile->contents.has_addresses && refinement->context.asks_objects
@@ -295,8 +296,9 @@ bool source_load(Arena *arena, const Source *source, unsigned keep, Profile *pro
         !find_chains(profile, &files.refinement, &map, error))
         return false;
     if (detail)
-        *detail =
-            (Detail){has_inlined, profile->build && !map.problem, profile_count_callers(profile)};
+        *detail = (Detail){has_inlined,
+                           profile->build && !profile->build->has_only_own_frames && !map.problem,
+                           profile_count_callers(profile)};
     if (files.refinement.compares && map.problem)
         map = (InlineMap){NULL};
     return profile_refine(profile, &files.refinement, &map, warnings, error);

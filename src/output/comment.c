@@ -13,7 +13,7 @@ void comment_write(Writer *out, Text markdown)
     }
     size_t written = 0;
     int64_t left_out = 0;
-    bool is_folded = false, is_full = false;
+    bool is_folded = false, is_fenced = false, is_full = false;
     while (markdown.length > 0) {
         const Text line = text_take_until(&markdown, '\n');
         // One monstrous name must not cost all that follows.
@@ -23,10 +23,12 @@ void comment_write(Writer *out, Text markdown)
             continue;
         }
         is_folded = text_starts_with(line, FOLD_START) || (is_folded && !text_is(line, FOLD_END));
+        is_fenced ^= text_starts_with(line, FENCE);
         write_text(out, line);
         write_char(out, '\n');
         written += line.length + 1;
     }
+    write_string(out, is_fenced ? FENCE "\n" : "");
     write_format(out,
                  "%s\n%s lines are left out, so that this fits into a comment. Text and JSON have "
                  "them all.\n\n",

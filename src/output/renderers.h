@@ -8,6 +8,7 @@ enum { BAR_COLUMNS = 20 };
 
 #define FOLD_START "<details>"
 #define FOLD_END "</details>"
+#define FENCE "```"
 
 void render_text(Writer *out, Table *table);
 void render_markdown(Writer *out, Table *table);

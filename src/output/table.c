@@ -142,7 +142,28 @@ static void write_wrapped(Writer *out, Text text, size_t columns)
     write_text(out, text);
 }
 
-static void write_line(Document *document, const char *line, bool is_heading)
+static void write_address(Writer *out, const char *address)
+{
+    for (const char *c = address; *c != '\0'; c++) {
+        if (is_word_byte(*c) || strchr("-.:/#%", *c))
+            write_char(out, *c);
+        else
+            write_format(out, "%%%02X", (unsigned char)*c);
+    }
+}
+
+static void write_markdown_span(Writer *out, const Span *span)
+{
+    write_string(out, span->address ? "[" : "");
+    (span->is_code ? write_markdown_code : write_markdown_text)(out, text_of(span->text));
+    if (span->address) {
+        write_string(out, "](");
+        write_address(out, span->address);
+        write_char(out, ')');
+    }
+}
+
+void document_spans(Document *document, const Spans *spans, bool is_heading)
 {
     const Style *style = document->style;
     Writer *out = document->out;
@@ -153,39 +174,58 @@ static void write_line(Document *document, const char *line, bool is_heading)
     document->started = true;
     if (style->format == FORMAT_MARKDOWN) {
         write_string(out, is_heading ? "**" : "");
-        write_markdown_text(out, text_of(line));
+        for (Id i = 0; i < spans->count; i++)
+            write_markdown_span(out, &spans->items[i]);
         write_string(out, is_heading ? "**\n" : "\n");
-    } else {
-        write_string(out, is_heading && style->colour ? "\033[1m" : "");
-        write_wrapped(out, text_printable(out->buffer.arena, text_of(line)), style->columns);
-        write_string(out, is_heading && style->colour ? "\033[m\n" : "\n");
+        return;
     }
+    Buffer line = {.arena = out->buffer.arena};
+    for (Id i = 0; i < spans->count; i++)
+        buffer_add_string(&line, spans->items[i].text);
+    write_string(out, is_heading && style->colour ? "\033[1m" : "");
+    write_wrapped(out, text_printable(line.arena, buffer_text(&line)), style->columns);
+    write_string(out, is_heading && style->colour ? "\033[m\n" : "\n");
+    arena_release(line.arena, line.bytes);
 }
 
 void document_heading(Document *document, const char *text)
 {
-    write_line(document, text, true);
+    document_spans(document, &(Spans){&(Span){text}, 1}, true);
 }
 
 void document_remark(Document *document, const char *text)
 {
-    write_line(document, text, false);
+    document_spans(document, &(Spans){&(Span){text}, 1}, false);
 }
 
 void document_heading_about(Document *document, const char *before, const char *name,
                             const char *after)
 {
+    document_spans(document, &(Spans){(Span[]){{before}, {name, true}, {after}}, 3}, true);
+}
+
+void document_hunk(Document *document, const StringList *lines)
+{
+    enum { INDENT = 4 };
+    const Style *style = document->style;
     Writer *out = document->out;
-    if (document->style->format != FORMAT_MARKDOWN) {
-        document_heading(document, arena_printf(out->buffer.arena, "%s%s%s", before, name, after));
+    const bool is_markdown = style->format == FORMAT_MARKDOWN;
+    if (lines->count == 0 || !style_is_for_people(style))
         return;
+    if (is_markdown) {
+        start_paragraph(document);
+        write_string(out, FENCE "diff\n");
     }
-    start_paragraph(document);
-    write_string(out, "**");
-    write_markdown_text(out, text_of(before));
-    write_markdown_code(out, text_of(name));
-    write_markdown_text(out, text_of(after));
-    write_string(out, "**\n");
+    for (Id i = 0; i < lines->count; i++) {
+        const Text line = text_printable(out->buffer.arena, text_of(lines->items[i]));
+        const bool has_colour = style->colour && !is_markdown && line.bytes[0] != ' ';
+        write_repeated(out, ' ', is_markdown ? 0 : INDENT);
+        if (has_colour)
+            write_string(out, line.bytes[0] == '+' ? "\033[32m" : "\033[31m");
+        write_text(out, style->columns > INDENT ? text_head(line, style->columns - INDENT) : line);
+        write_string(out, has_colour ? "\033[m\n" : "\n");
+    }
+    write_string(out, is_markdown ? FENCE "\n" : "");
 }
 
 void document_list(Document *document, Arena *arena, const char *key, const char *label,

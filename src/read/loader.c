@@ -269,6 +269,9 @@ bool loader_begin_part(Loader *loader, FileFormat format, Part part)
     loader->selected = is_chosen(loader->options->choice.part, part.key.number) &&
                        is_chosen(loader->options->choice.thread, part.key.thread) &&
                        has_label(loader, loader->options->choice.label);
+    const StringList *left_out = &loader->options->choice.left_out;
+    for (Id i = 0; i < left_out->count && loader->selected; i++)
+        loader->selected = !has_label(loader, left_out->items[i]);
     if (!loader->selected) {
         memset(loader->sums, 0, loader->width * sizeof *loader->sums);
         return true;

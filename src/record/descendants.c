@@ -53,7 +53,7 @@ static Text command_of(Arena *arena, pid_t pid)
     for (Text rest = read_file(arena, arena_printf(arena, "/proc/%ld/cmdline", (long)pid));
          rest.length > 0;) {
         const Text word = text_take_until(&rest, '\0');
-        if (text_starts_with(word, OUTPUT_OPTION))
+        if (text_starts_with(word, OUTPUT_OPTION) || text_starts_with(word, HEAP_OUTPUT_OPTION))
             command.length = 0;
         else
             buffer_add_item(&command, " ", text_copy(arena, word));

@@ -34,8 +34,7 @@ void dump_folder_remove(Arena *arena, const DumpFolder *folder)
     scratch_remove(arena, folder->scratch);
 }
 
-// A link is never followed: the program may have put it there with fewer rights than we have.
-static bool is_plain_file(const char *path, struct stat *status)
+bool dump_is_plain_file(const char *path, struct stat *status)
 {
     return lstat(path, status) == 0 && S_ISREG(status->st_mode) && status->st_nlink == 1;
 }
@@ -60,7 +59,7 @@ void dumps_move_aside(DumpFolder *folder)
     for (Id i = 0; i < names.count; i++) {
         struct stat status;
         const char *path = path_join(&arena, folder->inbox, names.items[i]);
-        if (!is_plain_file(path, &status))
+        if (!dump_is_plain_file(path, &status))
             continue;
         // Valgrind goes on writing a file that is renamed, but it has yet to open an empty one.
         if (status.st_size > 0)
@@ -137,7 +136,7 @@ bool dumps_read(Arena *arena, const DumpFolder *folder, const Triggers *triggers
     for (Id i = 0; i < names.count; i++) {
         Dump dump = {path_join(arena, folder->scratch, names.items[i])};
         bytes.length = 0;
-        if (is_plain_file(dump.path, &dump.status) &&
+        if (dump_is_plain_file(dump.path, &dump.status) &&
             !file_append(&bytes, dump.path, SIZE_MAX, error))
             return false;
         if (!parse_header(arena, buffer_text(&bytes), &dump))

@@ -37,6 +37,9 @@ typedef struct {
 bool dump_folder_make(Arena *arena, DumpFolder *folder, Error *error);
 void dump_folder_remove(Arena *arena, const DumpFolder *folder);
 
+// A link is never followed: the program may have put it there with fewer rights than we have.
+bool dump_is_plain_file(const char *path, struct stat *status);
+
 // A process that turns into another program keeps its id, and Callgrind then writes over its
 // dumps. This moves them out of the way, and must be called before Valgrind has started again.
 void dumps_move_aside(DumpFolder *folder);

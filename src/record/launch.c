@@ -123,7 +123,7 @@ const char *launch_option(const Launch *launch, const char *names)
     return NULL;
 }
 
-static bool check_options(const RecordOptions *options, Error *error)
+bool recording_check_options(const RecordOptions *options, Error *error)
 {
     for (Id i = 0; i < options->valgrind.count; i++) {
         Text option = text_of(options->valgrind.items[i]);
@@ -132,7 +132,7 @@ static bool check_options(const RecordOptions *options, Error *error)
                         "--valgrind takes an option, as --valgrind=--collect-bus=yes, not '%s'",
                         option.bytes);
         const Text name = text_take_until(&option, '=');
-        if (text_is_one_of(name, "--tool --callgrind-out-file"))
+        if (text_is_one_of(name, "--tool --callgrind-out-file --dhat-out-file"))
             return FAIL(error, "--valgrind cannot pass on %.*s, which callsift sets itself",
                         TEXT_QUOTED(name));
         if (text_is_one_of(name, "--log-file --log-fd --log-socket"))
@@ -145,6 +145,8 @@ static bool check_options(const RecordOptions *options, Error *error)
         if (options->environment.items[i][0] == '=')
             return FAIL(error, "--env takes NAME or NAME=VALUE, not '%s'",
                         options->environment.items[i]);
+    if (options->heap && options->cache)
+        return FAIL(error, "--heap records allocations, and --cache instructions; choose one");
     if (options->callers.number > MOST_CALLERS && options->callers.number != UINT64_MAX)
         return FAIL(error, "--stacks takes a number of callers up to %d", MOST_CALLERS);
     return options->expected_exit.number <= UINT8_MAX ||
@@ -169,7 +171,7 @@ bool launch_plan(Arena *arena, const Recording *recording, Launch *launch, Error
 {
     const RecordOptions *options = recording->options;
     *launch = (Launch){0};
-    if (!check_options(options, error) || !find_folder(arena, recording, launch, error))
+    if (!recording_check_options(options, error) || !find_folder(arena, recording, launch, error))
         return false;
     launch->environment = environment_make(arena, recording, launch->folder);
     const char *here = path_working_directory(arena);
@@ -249,7 +251,8 @@ static void add_defaults(Arena *arena, const Recording *recording, Launch *launc
     add_flags(arena, launch, true, "tool=callgrind");
     add_control_options(arena, recording, launch);
     add_flags(arena, launch, !options->single_process, "trace-children=yes");
-    add_flags(arena, launch, recording->with_addresses, "dump-instr=yes collect-jumps=yes");
+    add_flags(arena, launch, recording->with_addresses, "dump-instr=yes");
+    add_flags(arena, launch, recording->with_jumps, "collect-jumps=yes");
     add_flags(arena, launch, recording->with_threads, "separate-threads=yes");
     add_flags(arena, launch, options->cache, "cache-sim=yes branch-sim=yes");
     add_flags(arena, launch, launch->callers > 0,
@@ -258,6 +261,20 @@ static void add_defaults(Arena *arena, const Recording *recording, Launch *launc
     // To name a size switches the simulation on.
     add_flags(arena, launch, options->stable && simulates_caches(options, launch),
               "I1=32768,8,64 D1=32768,8,64 LL=8388608,16,64");
+}
+
+// A stack that is cut short would hide its memory from a root.
+static void add_heap_defaults(Arena *arena, const Recording *recording, Launch *launch)
+{
+    enum { DEEPEST = 500 };
+    const RecordOptions *options = recording->options;
+    const uint64_t depth =
+        options->callers.given ? MIN(options->callers.number, DEEPEST - 2) + 2 : WHOLE_STACKS;
+    add_flags(
+        arena, launch, true,
+        arena_printf(arena, "tool=dhat vgdb=no fullpath-after= num-callers=%u", (unsigned)depth));
+    add_flags(arena, launch, !options->single_process, "trace-children=yes");
+    add_flags(arena, launch, options->stable, "command-line-only=yes");
 }
 
 static void add_log_options(Arena *arena, int log, Launch *launch)
@@ -270,12 +287,12 @@ static void add_log_options(Arena *arena, int log, Launch *launch)
 }
 
 // Valgrind reads a % in a file's name as the start of a pattern.
-static const char *output_option(Arena *arena, const char *dump_folder)
+static const char *output_option(Arena *arena, const char *option, const char *dump_folder)
 {
     Buffer folder = {.arena = arena};
     for (const char *c = dump_folder; *c != '\0'; c++)
         buffer_add(&folder, *c == '%' ? text_of("%%") : (Text){c, 1});
-    return arena_printf(arena, OUTPUT_OPTION "%s/dump.%%p", buffer_text(&folder).bytes);
+    return arena_printf(arena, "%s%s/dump.%%p", option, buffer_text(&folder).bytes);
 }
 
 void launch_set_arguments(Arena *arena, const Recording *recording, const char *dump_folder,
@@ -284,16 +301,18 @@ void launch_set_arguments(Arena *arena, const Recording *recording, const char *
     const RecordOptions *options = recording->options;
     launch->triggers.of_user = &launch->of_user;
     const char *separates = launch_option(launch, "--separate-threads");
-    if (!options->single_process)
+    if (!options->single_process && !options->heap)
         triggers_choose(arena, &launch->triggers,
                         separates ? string_equal(separates, "yes") : recording->with_threads);
     VECTOR_PUSH(arena, &launch->arguments, launch->valgrind);
-    add_defaults(arena, recording, launch);
+    (options->heap ? add_heap_defaults : add_defaults)(arena, recording, launch);
     add_all(arena, launch, &options->valgrind);
     add_all(arena, launch, &launch->triggers.options);
     add_log_options(arena, log, launch);
-    add_flags(arena, launch, true, "combine-dumps=no");
-    VECTOR_PUSH(arena, &launch->arguments, output_option(arena, dump_folder));
+    add_flags(arena, launch, !options->heap, "combine-dumps=no");
+    VECTOR_PUSH(
+        arena, &launch->arguments,
+        output_option(arena, options->heap ? HEAP_OUTPUT_OPTION : OUTPUT_OPTION, dump_folder));
     add_all(arena, launch, &launch->command);
     if (options->stable)
         environment_pad(arena, &launch->environment, &launch->command);

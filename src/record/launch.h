@@ -7,6 +7,7 @@
 
 // The last of Valgrind's own arguments.
 #define OUTPUT_OPTION "--callgrind-out-file="
+#define HEAP_OUTPUT_OPTION "--dhat-out-file="
 
 typedef struct {
     const char *valgrind, *program;

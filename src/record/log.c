@@ -80,6 +80,8 @@ static void follow_verbose(RunLog *log, LoggedProcess *process, Text text)
         switch_instrumentation(log, process, true);
     } else if (text_ends_with(text, ": instrumentation switched OFF")) {
         switch_instrumentation(log, process, false);
+    } else if (text_find(text, "/vgpreload_dhat-")) {
+        process->evades_dhat = false;
     }
 }
 
@@ -100,9 +102,14 @@ static void follow_plain(RunLog *log, LoggedProcess *process, Text text)
                                           "TO CONTROL THIS PROCESS",
                                           "Warning: invalid file descriptor",
                                           "Adding active redirection",
-                                          "Cache configuration used"};
+                                          "Cache configuration used",
+                                          "WARNING: new redirection conflicts",
+                                          "Preferring higher priority redirection",
+                                          "Total:     "};
     uint64_t signal;
-    if (text_starts_with(text, "Callgrind, a call-graph")) {
+    const bool is_dhat = text_starts_with(text, "DHAT, a dynamic heap");
+    if (is_dhat || text_starts_with(text, "Callgrind, a call-graph")) {
+        process->evades_dhat = is_dhat;
         begin_program(log, process);
         set_banner(log, process, true);
         process->is_muted = true;

@@ -36,6 +36,7 @@ typedef struct {
     int signal;                          // that ended it, or 0
     bool is_muted;                       // its messages are routine for now
     bool is_in_its_banner;
+    bool evades_dhat; // its program has not loaded DHAT's malloc, as a static one cannot
 } LoggedProcess;
 
 typedef struct {

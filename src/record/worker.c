@@ -3,6 +3,7 @@
 #include "callsift/output/save.h"
 #include "findings.h"
 #include "gather.h"
+#include "heap.h"
 #include "zeroing.h"
 
 #include <sys/wait.h>
@@ -85,6 +86,16 @@ static void make_profile(const Run *run, Dumps *dumps, RecordOutcome *outcome)
         save(run, &profile, outcome);
 }
 
+static void make_heap_profile(const Run *run, RecordOutcome *outcome)
+{
+    Writer profile = writer_new(run->arena, WRITER_IN_MEMORY);
+    Text text;
+    if (!heap_gather(run, &text, outcome))
+        return;
+    write_text(&profile, text);
+    save(run, &profile, outcome);
+}
+
 void worker_record(Arena *arena, const Recording *recording, const RecordWatcher *watcher,
                    RecordOutcome *outcome)
 {
@@ -93,8 +104,12 @@ void worker_record(Arena *arena, const Recording *recording, const RecordWatcher
     Error *error = &outcome->failure;
     if (!dump_folder_make(arena, &run.folder, error))
         return;
-    if (launch_plan(arena, recording, &run.launch, error) && supervise(&run, error) &&
-        dumps_read(arena, &run.folder, &run.launch.triggers, (uint64_t)run.pid, &dumps, error))
+    const bool has_run =
+        launch_plan(arena, recording, &run.launch, error) && supervise(&run, error);
+    if (has_run && recording->options->heap)
+        make_heap_profile(&run, outcome);
+    else if (has_run &&
+             dumps_read(arena, &run.folder, &run.launch.triggers, (uint64_t)run.pid, &dumps, error))
         make_profile(&run, &dumps, outcome);
     dump_folder_remove(arena, &run.folder);
 }

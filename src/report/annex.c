@@ -101,12 +101,33 @@ static uint32_t write_code(AnnexWriter *writer, const Id *order, uint32_t count)
     return done;
 }
 
+// A baseline is for version control, where a new function must not renumber the others.
+static void write_chain(const AnnexWriter *writer, const Code *code)
+{
+    const InlineScope *scopes = writer->calls->scopes.items;
+    NameId names[2 * (DEEPEST_SCOPE + 1)];
+    uint32_t count = 0;
+    for (Id id = code->scope; id != ID_NONE; id = scopes[id].caller) {
+        names[count++] = scopes[id].file;
+        names[count++] = scopes[id].function;
+    }
+    names[count++] = code->host.file;
+    names[count++] = code->host.name;
+    for (uint32_t i = 0; i < count; i++)
+        if (strchr(names_string(writer->names, names[i]), '\t'))
+            return;
+    write_format(writer->out, ANNEX_MARK "chain %s", number_hex(code->address).text);
+    while (count-- > 0)
+        write_format(writer->out, "\t%s", names_string(writer->names, names[count]));
+    write_char(writer->out, '\n');
+}
+
 static int by_name(const void *context, Id a, Id b)
 {
     return names_compare(context, a, b);
 }
 
-static void write_objects(AnnexWriter *writer)
+static void write_objects(AnnexWriter *writer, bool as_chains)
 {
     const IdList *states = &writer->calls->states;
     const Buckets by_object = BUCKETS_BY(&writer->arena, &writer->code, host.object, states->count);
@@ -124,7 +145,9 @@ static void write_objects(AnnexWriter *writer)
                      names_string(writer->names, object));
         writer->scope_count = 0;
         ids_sort(&writer->arena, order, count, compare_code, writer);
-        for (uint32_t done = 0; done < count;)
+        for (uint32_t done = 0; done < count && as_chains; done++)
+            write_chain(writer, &writer->code.items[order[done]]);
+        for (uint32_t done = 0; done < count && !as_chains;)
             done += write_code(writer, order + done, count - done);
     }
 }
@@ -142,13 +165,41 @@ static void write_sources(AnnexWriter *writer, const Build *build)
     }
 }
 
+static int by_string(const void *context, Id a, Id b)
+{
+    const char *const *strings = context;
+    return strcmp(strings[a], strings[b]);
+}
+
+static void write_conditions(AnnexWriter *writer, const Build *build)
+{
+    Arena *arena = &writer->arena;
+    StringList lines = {0};
+    for (Id i = 0; i < build->compilers.count; i++)
+        VECTOR_PUSH(arena, &lines,
+                    arena_printf(arena, "compiler %s",
+                                 names_string(writer->names, build->compilers.items[i])));
+    for (Id i = 0; i < build->libraries.count; i++) {
+        const Library library = build->libraries.items[i];
+        VECTOR_PUSH(arena, &lines,
+                    arena_printf(arena, "library %s %s", number_unsigned(library.size).text,
+                                 names_string(writer->names, (NameId)library.object)));
+    }
+    if (build->has_only_own_frames)
+        VECTOR_PUSH(arena, &lines, "frames own");
+    const Id *order = ids_sorted(arena, lines.count, by_string, lines.items);
+    for (Id i = 0; i < lines.count; i++)
+        write_format(writer->out, ANNEX_MARK "%s\n", lines.items[order[i]]);
+}
+
 void annex_write(Writer *out, const Profile *profile, const Build *build)
 {
     AnnexWriter writer = {.out = out, .calls = &build->inlined};
     writer.names = names_extend(&writer.arena, &profile->names);
     write_string(out, ANNEX_MARK ANNEX_START "\n");
+    write_conditions(&writer, build);
     write_sources(&writer, build);
     find_code(&writer, profile);
-    write_objects(&writer);
+    write_objects(&writer, build->has_only_own_frames);
     arena_free(&writer.arena);
 }

@@ -2,6 +2,7 @@
 #include "callsift/report/annex.h"
 #include "callsift/base/path.h"
 #include "callsift/suite/suite.h"
+#include "callsift/symbols/binutils.h"
 #include "callsift/symbols/source_store.h"
 
 static const SourceSearch HERE;
@@ -9,7 +10,7 @@ static const Patterns NO_PATTERNS;
 
 typedef struct {
     Arena *arena;
-    const Profile *profile;
+    Profile *profile;
     Build build;
     OwnerCache owners;
     KEY_TABLE(Function) seen; // files, each with an object that has code from it
@@ -56,6 +57,32 @@ static void hash_sources(Survey *survey)
     source_store_trim();
 }
 
+// A library's size shows that it has changed, at no cost and on any machine.
+static void survey_objects(Survey *survey)
+{
+    Profile *profile = survey->profile;
+    Build *build = &survey->build;
+    KEY_TABLE(NameId) objects = {0};
+    for (FunctionId id = 0; id < profile->functions.count; id++)
+        KEY_TABLE_ADD(survey->arena, &objects, &profile->functions.items[id].object);
+    for (Id i = 0; i < objects.count; i++) {
+        const char *path = profile_string(profile, objects.items[i]);
+        struct stat status;
+        if (!path_is_regular(path, &status) || strstr(path, "/vgpreload_"))
+            continue;
+        if (object_is_system(text_of(path))) {
+            const Library library = {objects.items[i], (uint64_t)status.st_size};
+            KEY_TABLE_ADD(survey->arena, &build->libraries, &library);
+            continue;
+        }
+        const StringList compilers = compilers_of(survey->arena, path);
+        for (Id k = 0; k < compilers.count; k++) {
+            const NameId compiler = names_add(&profile->names, text_of(compilers.items[k]));
+            KEY_TABLE_ADD(survey->arena, &build->compilers, &compiler);
+        }
+    }
+}
+
 Text annex_make(Arena *arena, const StringList *dumps, time_t start, Error *remark)
 {
     const Source source = {
@@ -80,6 +107,7 @@ Text annex_make(Arena *arena, const StringList *dumps, time_t start, Error *rema
             &profile.arena, &profile, {map.calls},     {&profile.arena, &profile.names},
             .start = start, remark,   {&profile.arena}};
         hash_sources(&survey);
+        survey_objects(&survey);
         annex_write(&out, &profile, &survey.build);
     }
     arena_free(&unheard.arena);

@@ -18,53 +18,14 @@ bool baselines_locate(const Report *report, const char *suite_path, const char *
         return FAIL(report->error, "cannot find the folder of %s", suite_path);
     *baselines =
         (BaselineFolder){named ? named : path_tidy(arena, path_join(arena, parent, "baseline")),
-                         path_base(suite_path), real, real};
-    for (const char *above = real; !string_equal(above, "/"); above = path_parent(arena, above)) {
-        if (access(path_join(arena, above, ".git"), F_OK) == 0) {
-            baselines->project = above;
-            break;
-        }
-    }
+                         path_base(suite_path),
+                         {real, path_project(arena, real)}};
     return true;
 }
 
 const char *benchmark_file(Arena *arena, const char *folder, const char *name)
 {
     return path_join(arena, folder, arena_printf(arena, "%s%s", name, ENDING));
-}
-
-// A compiler records the path by which it was reached, which may lead through links.
-static const char *relate_path(const void *context, Arena *arena, const char *path)
-{
-    const BaselineFolder *baselines = context;
-    const size_t length = strlen(baselines->project);
-    const char *const spellings[] = {path_tidy(arena, path), path_real(arena, path)};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        if (spellings[i] && strncmp(spellings[i], baselines->project, length) == 0 &&
-            spellings[i][length] == '/')
-            return path_relative(arena, baselines->suite_folder, spellings[i]);
-    return path;
-}
-
-// In a command, nothing says where a path ends.
-static const char *relate_words(const void *context, Arena *arena, const char *words)
-{
-    const BaselineFolder *baselines = context;
-    const size_t length = strlen(baselines->suite_folder);
-    Buffer related = {.arena = arena};
-    for (const char *at; length > 1 && (at = strstr(words, baselines->suite_folder));
-         words = at + length) {
-        const bool is_whole = at[length] == '\0' || strchr("/ :,", at[length]);
-        buffer_add(&related, text_between(words, is_whole ? at : at + length));
-        buffer_add_string(&related, is_whole ? "." : "");
-    }
-    buffer_add_string(&related, words);
-    return buffer_text(&related).bytes;
-}
-
-Renaming baselines_relative_paths(const BaselineFolder *baselines)
-{
-    return (Renaming){relate_path, relate_words, baselines};
 }
 
 static const char *copy_if_any(Arena *arena, const char *string)
@@ -141,7 +102,7 @@ StringList baseline_split_conflict(Arena *arena, const char *path, const char *f
 bool baselines_belong_to_suite(Arena *arena, const BaselineFolder *baselines, const char *owner)
 {
     return string_equal(owner, baselines->suite) ||
-           access(path_join(arena, baselines->suite_folder, owner), F_OK) != 0;
+           access(path_join(arena, baselines->tree.suite_folder, owner), F_OK) != 0;
 }
 
 bool benchmark_can_judge(const SuiteRun *run, const Planned *benchmark, const char *profile)
@@ -188,10 +149,11 @@ LeftOvers baselines_left_over(Arena *arena, const BaselineFolder *baselines, con
 static bool render_part(const SuiteRun *run, Source source, MergeHeading heading, Writer *out)
 {
     Profile *part = &run->profiles[NEW];
-    const bool has_chains = source.least_keep & KEEP_INSTRUCTIONS;
-    if (!pair_load_side(run, NEW, source, merge_needs(true) | KEEP_CALLERS) ||
+    const bool has_all_frames = source.least_keep & KEEP_INSTRUCTIONS;
+    const bool has_chains = run->profiles[OLD].contents.has_addresses;
+    if (!pair_load_side(run, NEW, source, merge_needs(!has_chains) | KEEP_CALLERS) ||
         !profile_number_nameless(part, &run->profiles[OLD], run->report->error) ||
-        (has_chains && !profile_keep_only_chains(part, run->report->error)))
+        (has_chains && !profile_keep_only_chains(part, !has_all_frames, run->report->error)))
         return false;
     merge_write(out, part, &heading);
     return true;

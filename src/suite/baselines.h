@@ -3,12 +3,12 @@
 #define CALLSIFT_SUITE_BASELINES_H
 
 #include "pairs.h"
+#include "tree.h"
 
 typedef struct {
     const char *path;
-    const char *suite;        // the name of the suite file, which each baseline records
-    const char *suite_folder; // the real path of that file's folder
-    const char *project;      // that of the repository that it lies in; or the same
+    const char *suite; // the name of the suite file, which each baseline records
+    SourceTree tree;
 } BaselineFolder;
 
 // `named` is the folder that the user chose, or NULL.
@@ -17,9 +17,6 @@ bool baselines_locate(const Report *report, const char *suite_path, const char *
 
 // FOLDER/NAME.out
 const char *benchmark_file(Arena *arena, const char *folder, const char *name);
-
-// Makes a benchmark's profiles read with the project's paths relative to the suite's folder.
-Renaming baselines_relative_paths(const BaselineFolder *baselines);
 
 // Either is NULL if the file does not say, or cannot be read.
 typedef struct {

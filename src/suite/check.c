@@ -1,9 +1,9 @@
-// `check`: records the benchmarks of a suite file, and compares them with their baselines.
+// `check`: records the benchmarks of a suite file, and compares them with their baselines or
+// with a commit.
 #include "check.h"
 #include "callsift/base/path.h"
 #include "callsift/base/suggest.h"
 #include "callsift/record/interrupts.h"
-#include "callsift/record/scratch.h"
 
 #include <errno.h>
 #include <unistd.h>
@@ -26,41 +26,52 @@ static bool choose(Check *check)
     for (Id id = 0; id < plan->benchmarks.count; id++) {
         bool is_chosen = names->count == 0;
         for (Id i = 0; i < names->count; i++)
-            is_chosen |= string_equal(names->items[i], plan->benchmarks.items[id].name);
+            is_chosen |= string_equal(names->items[i], plan->benchmarks.items[id].name) ||
+                         string_equal(names->items[i], plan->benchmarks.items[id].line_name);
         if (is_chosen)
-            VECTOR_PUSH(check->arena, &check->chosen, plan->benchmarks.items[id]);
+            VECTOR_PUSH(check->arena, &check->jobs, (Job){plan->benchmarks.items[id]});
     }
-    check->ending.is_excerpt = check->chosen.count < plan->benchmarks.count;
-    return check->chosen.count > 0 ||
+    check->ending.is_excerpt = check->jobs.count < plan->benchmarks.count;
+    return check->jobs.count > 0 ||
            FAIL(check->error, "%s lists no benchmark; a line is NAME [OPTIONS] -- COMMAND",
                 plan->path);
 }
 
+static void settle_options(const Check *check, BenchmarkOptions *options)
+{
+    enum { CALLERS_UNDER_EACH = 6 };
+    const SourceTree *tree = &check->baselines.tree;
+    RecordOptions *record = &options->record;
+    record->stable = true;
+    options->diff.is_against_commit = check->options->against != NULL;
+    options->diff.has_baseline = !check->options->against;
+    options->diff.edits.project = tree->project;
+    options->diff.edits.start = tree->suite_folder;
+    VECTOR_PUSH(check->arena, &options->diff.edits.folders, tree->suite_folder);
+    // Periodic dumps would cut the labelled ones into pieces.
+    if (!options->sources[NEW].part && !record->heap)
+        VECTOR_PUSH(check->arena, &record->valgrind, "--dump-every-bb=0");
+    // Callers tell each function's share of a helper, but would swell a baseline.
+    if (options->diff.each.count > 0 && check->options->against && !record->callers.given)
+        record->callers = (Optional){true, CALLERS_UNDER_EACH};
+}
+
+// The program of a benchmark with a build need not be there yet, nor that of any other then.
 static bool plan_recordings(Check *check)
 {
-    check->recordings = ARENA_NEW(check->arena, Recording, check->chosen.count);
-    check->results = ARENA_NEW(check->arena, RecordResult, check->chosen.count);
-    for (Id i = 0; i < check->chosen.count; i++) {
-        Planned *benchmark = &check->chosen.items[i];
-        BenchmarkOptions *options = &benchmark->options;
-        const Source *source = &options->sources[NEW];
-        options->record.stable = options->diff.has_baseline = true;
-        // Periodic dumps would cut the labelled ones into pieces.
-        if (!source->part)
-            VECTOR_PUSH(check->arena, &options->record.valgrind, "--dump-every-bb=0");
-        // Where threads are not told apart, a labelled dump has the cost of all of them.
-        check->recordings[i] =
-            (Recording){&options->record,
-                        benchmark->command,
-                        check->baselines.suite_folder,
-                        .with_addresses = check->options->keep || options->common->inlines,
-                        .with_threads = source->options.choice.thread.given,
-                        .is_unattended = true};
-        const char *program;
+    bool has_build = false;
+    for (Id i = 0; i < check->jobs.count; i++)
+        has_build |= check->jobs.items[i].planned.options.build != NULL;
+    for (Id i = 0; i < check->jobs.count; i++) {
+        Planned *benchmark = &check->jobs.items[i].planned;
+        settle_options(check, &benchmark->options);
         if (benchmark->command.count == 0)
             return FAIL(check->error, "%s: %s has no command; write it after --", benchmark->place,
                         benchmark->name);
-        if (!recording_check(check->arena, &check->recordings[i], &program, check->error))
+        const Recording recording = take_plan(check, &check->jobs.items[i], TAKE_NEW);
+        if (!(has_build
+                  ? recording_check_options(recording.options, check->error)
+                  : recording_check(check->arena, &recording, &(const char *){NULL}, check->error)))
             return fail_at(check->error, benchmark->place);
     }
     return true;
@@ -92,12 +103,15 @@ static bool prepare_folders(const Check *check)
 {
     const CheckOptions *options = check->options;
     const char *folder = check->baselines.path;
+    if (options->against)
+        return !options->keep ||
+               make_folder(check, path_join(check->arena, options->keep, KEPT_BASE));
     bool has_baseline = check->left_over.count > 0;
     for (Id i = 0; i < check->plan->benchmarks.count; i++)
         has_baseline |=
             access(baseline_of(check, check->plan->benchmarks.items[i].name), F_OK) == 0;
-    for (Id i = 0; i < check->chosen.count; i++) {
-        const char *path = baseline_of(check, check->chosen.items[i].name);
+    for (Id i = 0; i < check->jobs.count; i++) {
+        const char *path = baseline_of(check, check->jobs.items[i].planned.name);
         if (!check_owner(check, path) ||
             !source_check_output(&check->plan->defaults.sources[NEW], &(StringList){&path, 1, 1},
                                  check->error))
@@ -106,7 +120,7 @@ static bool prepare_folders(const Check *check)
     if (!has_baseline && !options->accept)
         return FAIL(check->error,
                     "there is no baseline in %s to compare with; record one with the same command "
-                    "and --accept",
+                    "and --accept, or compare with a commit, as in --against=origin/main",
                     folder);
     struct stat kept, stored;
     if ((options->accept && !make_folder(check, folder)) ||
@@ -119,43 +133,17 @@ static bool prepare_folders(const Check *check)
 
 // ---- Recording
 
-static void show_progress(const void *context, const RecordResult *results)
+static void name_takes(Check *check)
 {
-    const Check *check = context;
-    Arena arena = {0};
-    Buffer running = {.arena = &arena};
-    uint32_t ended = 0;
-    for (Id i = 0; i < check->chosen.count; i++) {
-        ended += results[i].has_ended;
-        if (results[i].is_running)
-            buffer_add_item(&running, ", ", check->chosen.items[i].name);
-    }
-    check->options->show_status(arena_printf(&arena, "%u of %u recorded; running %s", ended,
-                                             check->chosen.count, buffer_text(&running).bytes));
-    arena_free(&arena);
-}
-
-static void record_all(Check *check)
-{
-    const CheckOptions *options = check->options;
-    for (Id i = 0; i < check->chosen.count; i++) {
-        Planned *benchmark = &check->chosen.items[i];
-        Renaming renaming = baselines_relative_paths(&check->baselines);
-        // Even under --keep, another check must not be able to put its profile in this one's place.
-        renaming.file = check->recordings[i].output =
-            benchmark_file(check->arena, check->scratch, benchmark->name);
-        renaming.file_alias = benchmark->name;
+    for (Id i = 0; i < check->jobs.count; i++) {
+        Job *job = &check->jobs.items[i];
+        Renaming renaming = tree_relative_paths(&check->baselines.tree);
+        renaming.file = job->takes[TAKE_NEW].path =
+            benchmark_file(check->arena, check->scratch, job->planned.name);
+        renaming.file_alias = job->planned.name;
         for (int s = 0; s < SIDES; s++)
-            benchmark->options.sources[s].options.renaming = renaming;
-        check->recordings[i].copy =
-            options->keep ? benchmark_file(check->arena, options->keep, benchmark->name) : NULL;
+            job->planned.options.sources[s].options.renaming = renaming;
     }
-    const RecordWatcher watcher = {NULL, annex_make, options->show_status ? show_progress : NULL,
-                                   check};
-    recordings_run(check->arena, check->recordings, check->chosen.count,
-                   MIN(options->jobs, check->chosen.count), &watcher, check->results);
-    if (options->show_status)
-        options->show_status(NULL);
 }
 
 static bool record_and_judge(Check *check)
@@ -163,13 +151,18 @@ static bool record_and_judge(Check *check)
     Interrupts interrupts;
     interrupts_catch(&interrupts);
     check->scratch = scratch_make(check->arena, check->error);
-    if (check->scratch) {
-        record_all(check);
-        check_judge(check);
+    bool ok = check->scratch != NULL;
+    if (ok) {
+        (void)stat(check->scratch, &check->started);
+        name_takes(check);
+        ok = (!check->options->against || base_prepare(check)) && takes_make(check);
+        if (ok)
+            check_judge(check);
+        base_remove(check);
         scratch_remove(check->arena, check->scratch);
     }
     interrupts_restore(&interrupts);
-    return check->scratch != NULL;
+    return ok;
 }
 
 bool check_suite(Report *report, Profile profiles[SIDES], const CheckOptions *options,
@@ -180,7 +173,13 @@ bool check_suite(Report *report, Profile profiles[SIDES], const CheckOptions *op
         options,       plan,          .ending = {options->accept_command, .is_expected = true}};
     if (!baselines_locate(report, plan->path, options->baseline, &check.baselines))
         return false;
-    check.left_over = baselines_left_over(report->arena, &check.baselines, plan);
+    if (options->against && (options->accept || options->baseline))
+        return FAIL(report->error, "--against stores no baseline and reads none; leave out --%s",
+                    options->accept ? "accept" : "baseline");
+    if (options->against)
+        check.ending = (SuiteEnding){.is_expected = true, .may_all_be_new = true};
+    else
+        check.left_over = baselines_left_over(report->arena, &check.baselines, plan);
     return choose(&check) && plan_recordings(&check) && prepare_folders(&check) &&
            record_and_judge(&check) && suite_finish(check.run.suite, check.ending);
 }

@@ -1,6 +1,7 @@
 // `diff`: two runs, their labelled dumps, or the benchmarks in two folders.
 #include "callsift/base/path.h"
 #include "callsift/model/notes.h"
+#include "closeup.h"
 #include "pairs.h"
 
 // Whether `check` wrote any of the old side's files.
@@ -125,6 +126,14 @@ bool diff_runs(Report *report, Profile profiles[SIDES], const BenchmarkOptions *
     if (options->diff.by == BY_PART)
         return pair_add_parts(&run, options, &(BenchmarkFiles){NULL, {paths[OLD], paths[NEW]}}) &&
                suite_finish(run.suite, (SuiteEnding){0});
-    return pair_load(&run, options, paths, 0) &&
-           diff_report(report, &options->diff, &profiles[OLD], &profiles[NEW]);
+    if (options->diff.each.count > 0) {
+        pair_add(&run, options, &(BenchmarkFiles){"run", {paths[OLD], paths[NEW]}});
+        return suite_finish(run.suite, (SuiteEnding){0});
+    }
+    SecondReading again = {options, paths, profiles};
+    const bool ok =
+        pair_load(&run, options, paths, closeup_can_read(paths) ? 0U : KEEP_SOURCE) &&
+        diff_report(report, &options->diff, &profiles[OLD], &profiles[NEW], closeup_of(&again));
+    closeup_free(&again);
+    return ok;
 }

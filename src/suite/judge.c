@@ -7,41 +7,9 @@
 #include <errno.h>
 #include <unistd.h>
 
-static void add_note(Check *check, const char *note)
-{
-    VECTOR_PUSH(check->arena, &check->ending.notes, note);
-}
-
 static bool accepts(const Check *check)
 {
     return check->options->accept && interrupt_seen() == 0;
-}
-
-// Says what went wrong, if anything did.
-static bool check_outcome(const Check *check, Id index)
-{
-    const char *name = check->chosen.items[index].name;
-    const RecordResult *result = &check->results[index];
-    if (result->outcome.doubt.message[0] != '\0')
-        warnings_add(check->run.report->warnings, "%s: %s", name, result->outcome.doubt.message);
-    if (result->outcome.remark.message[0] != '\0')
-        warnings_add(check->run.report->warnings, "%s: %s", name, result->outcome.remark.message);
-    if (result->outcome.failure.message[0] == '\0')
-        return true;
-    if (result->output.length > 0)
-        check->options->show_failure(name, result->output);
-    return FAIL(check->error, "%s: %s", name, result->outcome.failure.message);
-}
-
-static BenchmarkFiles files_of(const Check *check, const char *name, const char *old,
-                               const char *new)
-{
-    BenchmarkFiles files = {name};
-    if (old)
-        VECTOR_PUSH(check->arena, &files.paths[OLD], old);
-    if (new)
-        VECTOR_PUSH(check->arena, &files.paths[NEW], new);
-    return files;
 }
 
 // ---- Finding the baseline
@@ -89,9 +57,9 @@ static const char *find_under_old_name(Check *check, const Planned *benchmark,
             !is_usable(check, benchmark, path))
             continue;
         left->is_taken = true;
-        add_note(check,
-                 arena_printf(check->arena, "%s is compared with %s, which has the same command.",
-                              benchmark->name, path));
+        check_add_note(check, arena_printf(check->arena,
+                                           "%s is compared with %s, which has the same command.",
+                                           benchmark->name, path));
         return path;
     }
     return NULL;
@@ -127,7 +95,7 @@ static bool compare(Check *check, const Planned *benchmark, const char *recordin
     const FoundBaseline found = find_baseline(check, benchmark, recording);
     if (!found.is_usable)
         return false;
-    const BenchmarkFiles files = files_of(check, benchmark->name, found.path, recording);
+    const BenchmarkFiles files = check_files(check, benchmark->name, found.path, recording);
     pair_add(&check->run, &benchmark->options, &files);
     if (found.has_conflict)
         suite_demand_accept(check->run.suite, benchmark->name,
@@ -155,35 +123,39 @@ static bool accept_one(Check *check, const Planned *benchmark, const char *recor
     const bool is_comparable =
         found.path && found.is_usable && benchmark_can_judge(&check->run, benchmark, found.path);
     const BenchmarkFiles files =
-        files_of(check, benchmark->name, is_comparable ? found.path : NULL, recording);
+        check_files(check, benchmark->name, is_comparable ? found.path : NULL, recording);
     pair_add(&check->run, &unlimited, &files);
     if (holds_the_same(path, baseline))
         return true;
     if (!writer_save(baseline, path, check->error))
         return false;
     check->written++;
-    add_note(check, arena_printf(check->arena, "Wrote %s: %s.", path, total));
+    check_add_note(check, arena_printf(check->arena, "Wrote %s: %s.", path, total));
     return true;
 }
 
-static void judge(Check *check, Id index)
+static bool judge(Check *check, const Job *job)
 {
-    const Planned *benchmark = &check->chosen.items[index];
-    const char *recording = check->recordings[index].output;
+    const char *recording = job->takes[TAKE_NEW].path;
+    if (!take_check(check, job, TAKE_NEW))
+        return false;
+    if (check->base)
+        return base_compare(check, job);
+    if (!accepts(check))
+        return compare(check, &job->planned, recording);
     Arena arena = {0};
     Writer baseline = writer_new(&arena, WRITER_IN_MEMORY);
-    if (!check_outcome(check, index) ||
-        !(accepts(check) ? accept_one(check, benchmark, recording, &baseline)
-                         : compare(check, benchmark, recording)))
-        suite_add_error(check->run.suite, benchmark->name);
+    const bool ok =
+        takes_check_steady(check, job) && accept_one(check, &job->planned, recording, &baseline);
     arena_free(&arena);
+    return ok;
 }
 
 // ---- Baselines whose benchmarks are gone
 
 static void list_as_missing(Check *check, const char *name)
 {
-    const BenchmarkFiles files = files_of(check, name, baseline_of(check, name), NULL);
+    const BenchmarkFiles files = check_files(check, name, baseline_of(check, name), NULL);
     BenchmarkOptions options = check->plan->defaults;
     options.sources[OLD].options = (LoadOptions){.partial = true};
     options.sources[OLD].part = NULL;
@@ -199,11 +171,13 @@ static void judge_left_over(Check *check, const LeftOver *left, bool may_remove)
         list_as_missing(check, left->name);
     // A named folder may serve a suite of that name elsewhere.
     if (!may_remove || options->baseline) {
-        add_note(check, arena_printf(check->arena, "%s is the baseline of no benchmark; %s.", path,
-                                     options->baseline ? "remove it"
-                                                       : "an --accept that succeeds removes it"));
+        check_add_note(
+            check,
+            arena_printf(check->arena, "%s is the baseline of no benchmark; %s.", path,
+                         options->baseline ? "remove it" : "an --accept that succeeds removes it"));
     } else if (unlink(path) == 0 || errno == ENOENT) {
-        add_note(check, arena_printf(check->arena, "Removed %s, whose benchmark is gone.", path));
+        check_add_note(check,
+                       arena_printf(check->arena, "Removed %s, whose benchmark is gone.", path));
     } else {
         error_set(check->error, "cannot remove %s: %s", path, error_reason(errno).text);
         suite_add_error(check->run.suite, left->name);
@@ -215,14 +189,14 @@ static void judge_left_over(Check *check, const LeftOver *left, bool may_remove)
 static void note_interrupt(Check *check)
 {
     Buffer waiting = {.arena = check->arena};
-    for (Id i = 0; i < check->chosen.count; i++)
-        if (!check->results[i].has_ended)
-            buffer_add_item(&waiting, ", ", check->chosen.items[i].name);
+    for (Id i = 0; i < check->jobs.count; i++)
+        if (!check->jobs.items[i].takes[TAKE_NEW].result.has_ended)
+            buffer_add_item(&waiting, ", ", check->jobs.items[i].planned.name);
     if (waiting.length > 0)
-        add_note(check, arena_printf(check->arena, "These had not begun: %s.",
-                                     buffer_text(&waiting).bytes));
+        check_add_note(check, arena_printf(check->arena, "These had not begun: %s.",
+                                           buffer_text(&waiting).bytes));
     if (check->options->accept && check->written == 0)
-        add_note(check, "Nothing was accepted.");
+        check_add_note(check, "Nothing was accepted.");
     check->ending.verdict = "ERROR: interrupted";
     check->ending.accept_command = NULL;
     VECTOR_PUSH(check->arena, &check->run.report->problems, "interrupted");
@@ -231,13 +205,15 @@ static void note_interrupt(Check *check)
 void check_judge(Check *check)
 {
     const StringList *problems = &check->run.report->problems;
-    for (Id i = 0; i < check->chosen.count; i++)
-        if (check->results[i].has_ended)
-            judge(check, i);
+    for (const Job *job = check->jobs.items; job < check->jobs.items + check->jobs.count; job++)
+        if (job->takes[TAKE_NEW].result.has_ended && !judge(check, job))
+            suite_add_error(check->run.suite, job->planned.name);
     if (interrupt_seen() != 0) {
         note_interrupt(check);
         return;
     }
+    if (check->base)
+        base_add_notes(check);
     const uint32_t left = check->options->names.count == 0 ? check->left_over.count : 0;
     const bool may_remove = check->options->accept && problems->count == 0;
     for (Id i = 0; i < left; i++)

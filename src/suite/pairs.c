@@ -2,6 +2,7 @@
 
 #include "callsift/base/path.h"
 #include "callsift/view/gate.h"
+#include "closeup.h"
 
 static const char LAST_LABEL[] = "Program termination";
 static const char OTHER_COMMAND[] = "its baseline is of another command";
@@ -29,25 +30,51 @@ bool pair_load_side(const SuiteRun *run, int side, Source source, unsigned keep)
 
 // Of the files that were loaded last.
 static SuiteItem item_of(const SuiteRun *run, const BenchmarkOptions *options,
-                         const BenchmarkFiles *files)
+                         const BenchmarkFiles *files, SecondReading *again)
 {
+    *again = (SecondReading){options, files->paths, run->profiles};
     return (SuiteItem){files->name,
                        NULL,
                        options->common,
                        &options->diff,
                        files->paths[OLD].count > 0 ? &run->profiles[OLD] : NULL,
-                       files->paths[NEW].count > 0 ? &run->profiles[NEW] : NULL};
+                       files->paths[NEW].count > 0 ? &run->profiles[NEW] : NULL,
+                       closeup_of(again)};
 }
 
 // One that a side lacks is only listed, but a damaged file must not go unnoticed.
 static void add_benchmark(const SuiteRun *run, const BenchmarkOptions *options,
                           const BenchmarkFiles *files)
 {
-    const SuiteItem item = item_of(run, options, files);
+    SecondReading again;
+    const SuiteItem item = item_of(run, options, files, &again);
     if (pair_load(run, options, files->paths, KEEP_LABELS))
         suite_add(run->suite, &item);
     else
         suite_add_error(run->suite, files->name);
+    closeup_free(&again);
+}
+
+// For a benchmark that has just been added whole, and so is still loaded. A function that came or
+// went fails or passes by itself, and is no change of the others.
+static bool add_its_functions(const SuiteRun *run, const BenchmarkOptions *options,
+                              const BenchmarkFiles *files)
+{
+    SecondReading again;
+    const SuiteItem item = item_of(run, options, files, &again);
+    PartChanges changes = {false, false};
+    const bool ok = suite_add_each(run->suite, &item, &changes);
+    closeup_free(&again);
+    if (options->diff.has_baseline ? changes.has_new || changes.has_missing
+                                   : changes.has_new && options->diff.is_against_commit)
+        suite_withdraw(run->suite, files->name);
+    if (changes.has_new && options->diff.is_against_commit)
+        suite_add_note(run->suite,
+                       arena_printf(run->report->arena,
+                                    "%s has a new function for --each, so only those that both "
+                                    "sides have were judged, and not the whole run.",
+                                    files->name));
+    return ok;
 }
 
 // ---- The runs are read once to learn their labels, and then the files of each label
@@ -137,18 +164,15 @@ static bool find_labels(const SuiteRun *run, const BenchmarkOptions *options,
            pair_list_labels(run, NEW, &labels, parts);
 }
 
-typedef struct {
-    bool has_new, has_missing;
-} LabelChanges;
-
 // `whole` is the name of the run, or NULL.
-static LabelChanges add_labels(const SuiteRun *run, BenchmarkOptions options, const char *whole,
-                               const BenchmarkList *parts)
+static PartChanges add_labels(const SuiteRun *run, BenchmarkOptions options, const char *whole,
+                              const BenchmarkList *parts)
 {
-    LabelChanges changes = {false, false};
+    PartChanges changes = {false, false};
     for (Id i = 0; i < parts->count; i++) {
         const BenchmarkFiles *part = &parts->items[i];
-        SuiteItem item = item_of(run, &options, part);
+        SecondReading again;
+        SuiteItem item = item_of(run, &options, part, &again);
         item.part = part->name;
         if (whole)
             item.name = arena_printf(run->report->arena, "%s: %s", whole, part->name);
@@ -165,6 +189,7 @@ static LabelChanges add_labels(const SuiteRun *run, BenchmarkOptions options, co
             changes.has_new |= !item.old;
             changes.has_missing |= !item.new;
         }
+        closeup_free(&again);
     }
     return changes;
 }
@@ -176,14 +201,14 @@ bool pair_add_parts(const SuiteRun *run, const BenchmarkOptions *options,
     if (!find_labels(run, options, files->paths, &parts))
         return false;
     const bool is_outdated = needs_new_baseline(run, &options->diff);
-    const LabelChanges changes = add_labels(run, *options, files->name, &parts);
+    const PartChanges changes = add_labels(run, *options, files->name, &parts);
     if (is_outdated)
         suite_demand_accept(run->suite, files->name, OTHER_COMMAND);
     // Where nobody can accept a new label, the limits on the whole run must hold for it.
     BenchmarkFiles whole = *files;
     whole.name = files->name ? files->name : "(whole run)";
     if (changes.has_new && !changes.has_missing && !options->diff.has_baseline &&
-        diff_has_limits(&options->diff))
+        !options->diff.is_against_commit && diff_has_limits(&options->diff))
         add_benchmark(run, options, &whole);
     return true;
 }
@@ -193,9 +218,33 @@ static bool is_merged_whole(const Profile *profile)
     return profile->label_files.items[0].label <= NAME_UNKNOWN;
 }
 
-// For a benchmark that has just been added whole, and so is still loaded.
-static bool add_its_labels(const SuiteRun *run, BenchmarkOptions options, const char *name)
+// A new label passes where nothing can be accepted, and all the rest of the run is judged without
+// it. That may be far less than before, if the label is on work that had none.
+static void add_without_new_labels(const SuiteRun *run, BenchmarkOptions options,
+                                   const BenchmarkFiles *files, const BenchmarkList *parts)
 {
+    Arena *arena = run->report->arena;
+    const GivenLimits limits = options.diff.limits;
+    DumpChoice *choice = &options.sources[NEW].options.choice;
+    choice->label_is_whole = options.diff.chose_subset = true;
+    for (Id i = 0; i < parts->count; i++)
+        if (parts->items[i].paths[OLD].count == 0 && parts->items[i].paths[NEW].count > 0)
+            VECTOR_PUSH(arena, &choice->left_out, parts->items[i].name);
+    options.diff.limits = (GivenLimits){0};
+    for (Id i = 0; i < limits.count; i++)
+        if (!string_equal(limits.items[i].option, "fail-drop"))
+            VECTOR_PUSH(arena, &options.diff.limits, limits.items[i]);
+    suite_withdraw(run->suite, files->name);
+    add_benchmark(run, &options, files);
+    suite_add_note(run->suite,
+                   arena_printf(arena, "The total of %s is without its new labels.", files->name));
+}
+
+// For a benchmark that has just been added whole, and so is still loaded.
+static bool add_its_labels(const SuiteRun *run, BenchmarkOptions options,
+                           const BenchmarkFiles *files)
+{
+    const char *name = files->name;
     const Profile *old = &run->profiles[OLD], *new = &run->profiles[NEW];
     const bool knows_old = !is_merged_whole(old), has_baseline = options.diff.has_baseline;
     if ((!profile_has_labels(old) && !profile_has_labels(new)) || is_merged_whole(new) ||
@@ -214,10 +263,12 @@ static bool add_its_labels(const SuiteRun *run, BenchmarkOptions options, const 
         if (string_equal(parts.items[i].name, LAST_LABEL))
             parts.items[i] = (BenchmarkFiles){LAST_LABEL};
     options.diff.is_beside_whole = options.diff.chose_subset = true;
-    const LabelChanges changes = add_labels(run, options, name, &parts);
+    const PartChanges changes = add_labels(run, options, name, &parts);
     // A label that came or went fails by itself, and is no change of the others.
     if (knows_old && has_baseline && (changes.has_new || changes.has_missing))
         suite_withdraw(run->suite, name);
+    if (options.diff.is_against_commit && changes.has_new)
+        add_without_new_labels(run, options, files, &parts);
     return true;
 }
 
@@ -229,12 +280,16 @@ static bool add_pair(const SuiteRun *run, const BenchmarkOptions *options,
         return pair_add_parts(run, options, files);
     const uint32_t problems = run->report->problems.count;
     add_benchmark(run, options, files);
-    if (!has_both || run->report->problems.count > problems)
+    if (files->paths[NEW].count == 0 || run->report->problems.count > problems)
+        return true;
+    if (options->diff.each.count > 0 && !add_its_functions(run, options, files))
+        return false;
+    if (!has_both)
         return true;
     if (needs_new_baseline(run, &options->diff))
         suite_demand_accept(run->suite, files->name, OTHER_COMMAND);
     return !options->judges_labels || options->sources[OLD].part ||
-           add_its_labels(run, *options, files->name);
+           add_its_labels(run, *options, files);
 }
 
 void pair_add(const SuiteRun *run, const BenchmarkOptions *options, const BenchmarkFiles *files)

@@ -108,6 +108,42 @@ AddressSet function_starts(Arena *arena, const char *object)
     return starts;
 }
 
+// "<d>   DW_AT_producer    : (indirect string, offset: 0xe): GNU C11 12.2.0 -g -O3"
+static void read_producer(void *context, Text line)
+{
+    Names *compilers = context;
+    if (!text_find(line, " DW_AT_producer "))
+        return;
+    text_take_until(&line, ':');
+    while (text_starts_with(text_trim(line), "(") && text_find(line, ")")) {
+        text_take_until(&line, ')');
+        text_take_prefix(&line, ":");
+    }
+    Buffer words = {.arena = compilers->arena};
+    for (Text word; (word = text_take_word(&line)).length > 0;) {
+        if (text_starts_with(word, "-g") || text_starts_with(word, "-frandom-seed") ||
+            text_find(word, "/"))
+            continue;
+        buffer_add_string(&words, words.length > 0 ? " " : "");
+        buffer_add(&words, word);
+    }
+    names_add(compilers, buffer_text(&words));
+    arena_release(compilers->arena, words.bytes);
+}
+
+StringList compilers_of(Arena *arena, const char *object)
+{
+    Names names;
+    StringList compilers = {0};
+    names_init(&names, arena);
+    child_ask((const char *const[]){"objdump", "--dwarf=info", "--dwarf-depth=1",
+                                    as_operand(arena, object), NULL},
+              text_of(""), read_producer, &names);
+    for (NameId id = NAME_UNKNOWN + 1; id < names_count(&names); id++)
+        VECTOR_PUSH(arena, &compilers, names_string(&names, id));
+    return compilers;
+}
+
 // ---- addr2line
 
 typedef struct {

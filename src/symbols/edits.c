@@ -14,61 +14,43 @@ Edits *edits_open(Arena *arena, const SourceSearch *search, const Profile *const
     return edits;
 }
 
-typedef struct {
-    Arena *arena;
-    FileEdit *edit;
-    uint64_t new; // the line that the next old one becomes, if it is as it was
-} Hunks;
-
-static void keep_lines_before(Hunks *hunks, uint64_t old)
+// Where some lines were replaced by as many, each is the one in its place.
+static void follow_lines(Arena *arena, FileEdit *edit)
 {
-    IdList *lines = &hunks->edit->new_lines;
-    while (lines->count < MIN(old, (uint64_t)hunks->edit->texts[OLD].lines.count + 1))
-        VECTOR_PUSH(hunks->arena, lines, (Id)hunks->new ++);
-}
-
-// "7,6" is six lines from 7 on, "7" is one, and "7,0" is none, after line 7.
-static bool take_range(Text *rest, uint64_t *first, uint64_t *count)
-{
-    *count = 1;
-    if (!text_take_decimal(rest, first) ||
-        (text_take_prefix(rest, ",") && !text_take_decimal(rest, count)))
-        return false;
-    *first += *count == 0;
-    return true;
-}
-
-// "@@ -7,6 +7 @@"
-static void read_hunk(void *context, Text line)
-{
-    Hunks *hunks = context;
-    uint64_t first[SIDES], count[SIDES];
-    if (!text_take_prefix(&line, "@@ -") || !take_range(&line, &first[OLD], &count[OLD]) ||
-        !text_take_prefix(&line, " +") || !take_range(&line, &first[NEW], &count[NEW]))
-        return;
-    IdList *lines = &hunks->edit->new_lines;
-    keep_lines_before(hunks, first[OLD]);
-    keep_lines_before(hunks, first[OLD] + count[OLD]);
-    for (uint64_t old = first[OLD]; old < lines->count && count[OLD] != count[NEW]; old++)
-        lines->items[old] = 0;
-    hunks->new = first[NEW] + count[NEW];
+    const PatchLine *lines = edit->changes.lines.items;
+    const uint32_t count = edit->changes.lines.count;
+    for (Id old = 0; old <= edit->texts[OLD].lines.count; old++)
+        VECTOR_PUSH(arena, &edit->new_lines, count == 0 ? old : 0);
+    for (Id first = 0, end = 1; first < count; first = end++) {
+        uint32_t removed = lines[first].mark == PATCH_REMOVED;
+        for (; removed > 0 && end < count && patch_line_is_changed(&lines[end]); end++)
+            removed += lines[end].mark == PATCH_REMOVED;
+        const uint32_t followed =
+            2 * removed == end - first ? removed : lines[first].mark == PATCH_KEPT;
+        for (Id i = 0; i < followed; i++)
+            *id_list_slot(arena, &edit->new_lines, lines[first].numbers[OLD] + i) =
+                lines[first].numbers[NEW] + i;
+    }
 }
 
 // Both exit with 1 if the files differ. A line that is only indented anew is as it was.
 static bool run_diff(Arena *arena, const char *old, const char *new, FileEdit *edit)
 {
     const char *const *const commands[] = {
-        (const char *const[]){"diff", "-a", "-w", "-U0", "--", old, new, NULL},
+        (const char *const[]){"diff", "-a", "-w", WHOLE_FILES, "--", old, new, NULL},
         (const char *const[]){"git", "diff", "--no-index", "--no-ext-diff", "--no-textconv",
-                              "--no-color", "--inter-hunk-context=0", "-a", "-w", "-U0", "--", old,
-                              new, NULL}};
+                              "--no-color", "-a", "-w", WHOLE_FILES, "--", old, new, NULL}};
     for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        Hunks hunks = {arena, edit};
-        edit->new_lines.count = 0;
-        const int status = child_ask(commands[i], text_of(""), read_hunk, &hunks);
-        keep_lines_before(&hunks, UINT64_MAX);
-        if (status == 0 || status == 1)
-            return true;
+        Buffer output = {.arena = arena};
+        Patch patch = {0};
+        const int status = child_read(commands[i], &output, NULL);
+        if ((status != 0 && status != 1) ||
+            !patch_parse(arena, commands[i][0], buffer_text(&output), &patch, &(Error){""}))
+            continue;
+        if (patch.count > 0)
+            edit->changes = patch.items[0];
+        follow_lines(arena, edit);
+        return true;
     }
     return false;
 }
@@ -111,6 +93,49 @@ FileEdit edits_of_file(Edits *edits, const char *old, const char *new)
         VECTOR_PUSH(edits->sources[NEW].arena, &edits->files, edit);
     }
     return edits->files.items[id];
+}
+
+NameId edits_find_successor(const Edits *edits, Text old)
+{
+    const Profile *profile = edits->sources[NEW].profile;
+    const Build *build = profile->build;
+    if (profile_source_hash(profile, old))
+        return names_find(&profile->names, old);
+    for (unsigned components = 1; build; components++) {
+        NameId found = NAME_EMPTY;
+        uint32_t count = 0;
+        for (Id i = 0; i < build->sources.count; i++) {
+            const Text other = names_text(&profile->names, build->sources.items[i]);
+            if (text_equal(path_tail(other, components), path_tail(old, components))) {
+                found = build->sources.items[i];
+                count++;
+            }
+        }
+        if (count <= 1 || path_tail(old, components).length == old.length)
+            return count == 1 ? found : NAME_EMPTY;
+    }
+    return NAME_EMPTY;
+}
+
+bool edits_add_all(Edits *edits, Patch *patch)
+{
+    const Profile *old = edits->sources[OLD].profile, *new = edits->sources[NEW].profile;
+    bool has_any = false, is_whole = true;
+    for (Id i = 0; old->build && i < old->build->sources.count; i++) {
+        const char *before = profile_string(old, old->build->sources.items[i]);
+        const NameId successor = edits_find_successor(edits, text_of(before));
+        if (successor == NAME_EMPTY)
+            continue;
+        const char *after = profile_string(new, successor);
+        FileEdit edit = edits_of_file(edits, before, after);
+        edit.changes.paths[OLD] = before;
+        edit.changes.paths[NEW] = after;
+        if (edit.changes.lines.count > 0)
+            VECTOR_PUSH(edits->sources[NEW].arena, patch, edit.changes);
+        has_any = true;
+        is_whole &= edit.is_known;
+    }
+    return has_any && is_whole;
 }
 
 uint64_t edit_follow_line(const FileEdit *edit, uint64_t old)

@@ -52,8 +52,9 @@ typedef struct {
     Profile *profile;
     const InlinedCalls *full;
     InlinedCalls *reduced;
-    Id *image;        // by scope
-    uint64_t *hashes; // by scope, of the names on the way to it
+    const bool *is_kept; // by scope; NULL if all are
+    Id *image;           // by scope
+    uint64_t *hashes;    // by scope, of the names on the way to it
 } Reduction;
 
 // FNV-1a, which unlike the hash of the tables is the same on every machine.
@@ -70,6 +71,11 @@ static void reduce_scopes(const Reduction *reduction)
     for (Id id = 0; id < reduction->full->scopes.count; id++) {
         InlineScope scope = reduction->full->scopes.items[id];
         const bool is_first = scope.caller == ID_NONE;
+        if (!is_first && reduction->is_kept && !reduction->is_kept[id]) {
+            reduction->hashes[id] = reduction->hashes[scope.caller];
+            reduction->image[id] = reduction->image[scope.caller];
+            continue;
+        }
         const uint64_t hash = is_first ? 0xcbf29ce484222325U : reduction->hashes[scope.caller];
         reduction->hashes[id] = add_to_hash(add_to_hash(hash, names_text(names, scope.function)),
                                             names_text(names, scope.file));
@@ -88,7 +94,9 @@ static Location move_to_chain(void *context, Location location, const Cost *cost
     const Function host = function_as_host(&profile->names, profile, location.function);
     const Id scope = inlined_calls_find(reduction->full, host.object, location.position.address);
     location = (Location){location.function, host.file, {0, 0}};
-    if (scope == ID_NONE)
+    if (scope == ID_NONE ||
+        (reduction->is_kept &&
+         reduction->reduced->scopes.items[reduction->image[scope]].caller == ID_NONE))
         return location;
     location.position.address =
         add_to_hash(reduction->hashes[scope], names_text(&profile->names, host.name)) >> 16;
@@ -99,16 +107,26 @@ static Location move_to_chain(void *context, Location location, const Cost *cost
     return location;
 }
 
-bool profile_keep_only_chains(Profile *profile, Error *error)
+bool profile_keep_only_chains(Profile *profile, bool only_own, Error *error)
 {
     Arena arena = {0};
-    const InlinedCalls full =
-        profile->build ? profile->build->inlined : (InlinedCalls){.states = {0}};
+    const Build full = profile->build ? *profile->build : (Build){.annex_count = 0};
+    const uint32_t count = full.inlined.scopes.count;
+    InlineMap map = {&profile->names, full.inlined};
+    if (only_own)
+        inline_map_find_owners(&arena, &map, (Ownership){0});
+    // The hashes of the source would change with every edit.
     profile->build = ARENA_NEW(&profile->arena, Build, 1);
-    profile->build->inlined.states = full.states;
-    Reduction reduction = {profile, &full, &profile->build->inlined,
-                           arena_ids(&arena, full.scopes.count),
-                           ARENA_NEW(&arena, uint64_t, full.scopes.count)};
+    profile->build->inlined.states = full.inlined.states;
+    profile->build->compilers = full.compilers;
+    profile->build->libraries = full.libraries;
+    profile->build->has_only_own_frames = only_own;
+    Reduction reduction = {profile,
+                           &full.inlined,
+                           &profile->build->inlined,
+                           map.is_own,
+                           arena_ids(&arena, count),
+                           ARENA_NEW(&arena, uint64_t, count)};
     reduce_scopes(&reduction);
     profile->jumps.count = 0;
     for (Id i = 0; i < profile->call_targets.count; i++)

@@ -112,7 +112,7 @@ static bool find_in_git(const char *folder, const Sha1 *hash, Buffer *text)
     const char *const arguments[] = {
         "env", "GIT_ALLOW_PROTOCOL=none", "git", "-C", folder, "cat-file", "blob", hash->hex, NULL};
     text->length = 0;
-    return child_read(arguments, text) == 0 && has_hash(text, hash);
+    return child_read(arguments, text, NULL) == 0 && has_hash(text, hash);
 }
 
 bool source_store_find(const Sha1 *hash, const StringList *folders, Buffer *text)

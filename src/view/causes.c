@@ -1,7 +1,7 @@
 #include "callsift/view/causes.h"
 
-#include "callsift/analysis/blame.h"
 #include "callsift/analysis/ownership.h"
+#include "edited.h"
 
 enum {
     MOST_CAUSES = 10,
@@ -15,18 +15,54 @@ typedef struct {
     Arena *arena;
     DiffGraph diff;
     Blame blame;
+    Edited edited;   // all NULL if the edits are not known
     SiteIndex sites; // of the new side, once a site is wanted
 } CauseQuery;
+
+static bool has_hash(Arena *arena, const Profile *profile, const char *path)
+{
+    for (Id i = 0; profile->build && i < profile->build->sources.count; i++) {
+        const char *source = profile_string(profile, profile->build->sources.items[i]);
+        if (patch_path_fits(arena, path, source) && profile_source_hash(profile, text_of(source)))
+            return true;
+    }
+    return false;
+}
+
+Evidence evidence_gather(Arena *arena, const Result *result, const SourceSearch *search,
+                         const Patch *patch, bool is_final)
+{
+    Evidence evidence = {edits_open(arena, search, result->profiles), .is_known = patch != NULL};
+    const bool has_hashes = !is_final && edits_add_all(evidence.edits, &evidence.patch);
+    evidence.is_known |= has_hashes;
+    if (!has_hashes)
+        evidence.patch.count = 0;
+    for (Id i = 0; patch && i < patch->count; i++) {
+        const PatchFile *file = &patch->items[i];
+        if (!has_hashes || !has_hash(arena, result->profiles[OLD], file->paths[OLD]) ||
+            !has_hash(arena, result->profiles[NEW], file->paths[NEW]))
+            VECTOR_PUSH(arena, &evidence.patch, *file);
+    }
+    return evidence;
+}
 
 static int by_vertex_name(const void *context, Id a, Id b)
 {
     return diff_graph_compare(context, a, b);
 }
 
-static int by_callee_name(const void *context, Id a, Id b)
+// An arc, or beyond those a handover.
+static Id effect_vertex(const CauseQuery *query, Id effect)
 {
-    const DiffGraph *diff = context;
-    return diff_graph_compare(diff, diff->arcs.items[a].to, diff->arcs.items[b].to);
+    const ArcList *arcs = &query->diff.arcs;
+    return effect < arcs->count ? arcs->items[effect].to
+                                : query->blame.handovers.items[effect - arcs->count].from;
+}
+
+static int by_effect_name(const void *context, Id a, Id b)
+{
+    const CauseQuery *query = context;
+    return diff_graph_compare(&query->diff, effect_vertex(query, a), effect_vertex(query, b));
 }
 
 // Of several, the one that makes just as many calls as were added; or else the costliest. Cost that
@@ -58,32 +94,72 @@ static Site find_site(CauseQuery *query, Id arc, Cost added)
     return best;
 }
 
+// Of several, the one whose copy has changed most.
+static Pair find_host(const DiffGraph *diff, Id id)
+{
+    Pair host = {{ID_NONE, ID_NONE}};
+    for (uint32_t depth = 0; depth < DEEPEST_SCOPE && diff_graph_is_inlined(diff, id); depth++) {
+        const Id *arcs = buckets_at(&diff->incoming, id);
+        Cost largest = -1;
+        for (uint32_t i = 0, count = buckets_size(&diff->incoming, id); i < count; i++) {
+            const Cost change = cost_magnitude(sides_delta(diff->links.items[arcs[i]].cost));
+            if (change > largest) {
+                largest = change;
+                id = diff->arcs.items[arcs[i]].from;
+                host = diff->vertices.items[id].pair;
+            }
+        }
+    }
+    return host;
+}
+
+static Effect describe_effect(CauseQuery *query, Id effect)
+{
+    const DiffGraph *diff = &query->diff;
+    const Pair pair = diff->vertices.items[effect_vertex(query, effect)].pair;
+    if (effect >= diff->arcs.count)
+        return (Effect){pair, query->blame.handovers.items[effect - diff->arcs.count].amount,
+                        .is_indirect = true};
+    const DiffLink *link = &diff->links.items[effect];
+    return (Effect){pair,
+                    query->blame.flows[effect],
+                    {link->calls[OLD], link->calls[NEW]},
+                    find_site(query, effect, sides_delta(link->calls))};
+}
+
 static Cause describe(CauseQuery *query, Id id)
 {
     const DiffGraph *diff = &query->diff;
+    const Blame *blame = &query->blame;
     const DiffVertex *vertex = &diff->vertices.items[id];
     Cause cause = {vertex->pair,
-                   query->blame.amounts[id],
+                   blame->amounts[id],
                    sides_delta(vertex->self),
-                   {vertex->calls[OLD], vertex->calls[NEW]}};
+                   {vertex->calls[OLD], vertex->calls[NEW]},
+                   .edit = query->edited.sites ? query->edited.sites[id] : (EditSite){NULL},
+                   find_host(diff, id)};
     cause.rest = cost_saturated_sum(cause.amount, -cause.own);
-    const uint32_t count = buckets_size(&diff->outgoing, id);
-    Ranked *entries = ARENA_NEW(query->arena, Ranked, count);
+    uint32_t count = buckets_size(&diff->outgoing, id);
+    Ranked *entries = ARENA_NEW(query->arena, Ranked, (size_t)count + blame->handovers.count);
     for (uint32_t i = 0; i < count; i++) {
         const Id arc = buckets_at(&diff->outgoing, id)[i];
-        cost_add(&cause.rest, -query->blame.flows[arc]);
-        entries[i] = (Ranked){cost_magnitude(query->blame.flows[arc]), arc};
+        cost_add(&cause.rest, -blame->flows[arc]);
+        entries[i] = (Ranked){cost_magnitude(blame->flows[arc]), arc};
     }
-    Ranking ranking = ranking_start(query->arena, entries, count, by_callee_name, diff);
-    for (Id arc; cause.effects.count < MOST_EFFECTS && (arc = ranking_next(&ranking)) != ID_NONE;) {
-        const DiffLink *link = &diff->links.items[arc];
-        const Cost flow = query->blame.flows[arc];
-        if (cost_magnitude(flow) <= cost_magnitude(cause.amount) / SLIGHT)
+    for (Id i = 0; i < blame->handovers.count; i++) {
+        const Handover handover = blame->handovers.items[i];
+        if (handover.to != id)
+            continue;
+        cost_add(&cause.indirect, handover.amount);
+        entries[count++] = (Ranked){cost_magnitude(handover.amount), diff->arcs.count + i};
+    }
+    cost_add(&cause.rest, -cause.indirect);
+    Ranking ranking = ranking_start(query->arena, entries, count, by_effect_name, query);
+    for (Id next;
+         cause.effects.count < MOST_EFFECTS && (next = ranking_next(&ranking)) != ID_NONE;) {
+        const Effect effect = describe_effect(query, next);
+        if (cost_magnitude(effect.amount) <= cost_magnitude(cause.amount) / SLIGHT)
             break;
-        const Effect effect = {diff->vertices.items[diff->arcs.items[arc].to].pair,
-                               flow,
-                               {link->calls[OLD], link->calls[NEW]},
-                               find_site(query, arc, sides_delta(link->calls))};
         VECTOR_PUSH(query->arena, &cause.effects, effect);
     }
     return cause;
@@ -118,7 +194,26 @@ static bool has_changed(const Pairs *functions, MetricPair metric)
     return false;
 }
 
-Causes view_causes(Arena *arena, const Result *result, MetricPair metric)
+// Returns what else differs.
+static StringList assign_blame(CauseQuery *query, const Comparison *comparison,
+                               const Evidence *evidence)
+{
+    Arena *arena = query->arena;
+    StringList others = {0};
+    KnownEdits edits = {NULL};
+    if (evidence && evidence->is_known) {
+        others = comparison_list_differences(arena, comparison);
+        query->edited = edited_find(arena, &query->diff, evidence);
+        edits = (KnownEdits){query->edited.touches, others.count == 0};
+        for (Id i = 0; i < evidence->patch.count; i++)
+            if (!query->edited.is_used[i])
+                VECTOR_PUSH(arena, &others, evidence->patch.items[i].paths[NEW]);
+    }
+    query->blame = blame_assign(arena, &query->diff, edits);
+    return others;
+}
+
+Causes view_causes(Arena *arena, const Result *result, MetricPair metric, const Evidence *evidence)
 {
     const Comparison *comparison = result->comparison;
     const Totals *totals = &result->totals;
@@ -133,8 +228,7 @@ Causes view_causes(Arena *arena, const Result *result, MetricPair metric)
     causes.change = cost_saturated_sum(causes.change, in_started);
     CauseQuery query = {arena, comparison_graph(arena, comparison, metric, is_focused)};
     const DiffGraph *diff = &query.diff;
-    query.blame = blame_assign(arena, diff);
-    causes.workload = query.blame.workload;
+    causes.others = assign_blame(&query, comparison, evidence);
     const bool *relevant = is_focused ? NULL : find_relevant(arena, diff, totals);
     Ranked *entries = ARENA_NEW(arena, Ranked, diff->vertices.count);
     Cost all = 0;

@@ -1,5 +1,6 @@
 // Counts also move when the runs' conditions differ. These are the ones that a profile shows.
 #include "callsift/base/path.h"
+#include "callsift/model/build.h"
 #include "callsift/model/symbol.h"
 #include "callsift/view/comparison.h"
 
@@ -47,11 +48,17 @@ static Text arguments_of(const Profile *profile)
     return text_trim(command);
 }
 
-static void compare_arguments(const Profile *old, const Profile *new, Warnings *warnings)
+static bool arguments_differ(const Profile *old, const Profile *new)
 {
     // A baseline has the command of the whole run, also for a label of one of its children.
-    if (!old->origin.command || !new->origin.command ||
-        (old->origin.suite && new->coverage.subset.what))
+    return old->origin.command && new->origin.command &&
+           !(old->origin.suite && new->coverage.subset.what) &&
+           !text_equal(arguments_of(old), arguments_of(new));
+}
+
+static void compare_arguments(const Profile *old, const Profile *new, Warnings *warnings)
+{
+    if (!arguments_differ(old, new))
         return;
     const Text before = arguments_of(old), after = arguments_of(new);
     // Long ones are quoted from just before where they part.
@@ -59,10 +66,9 @@ static void compare_arguments(const Profile *old, const Profile *new, Warnings *
         MIN(string_common_prefix(before.bytes, after.bytes), MIN(before.length, after.length));
     const size_t skipped = common > QUOTED_BEFORE ? common - QUOTED_BEFORE : 0;
     const char *dots = skipped > 0 ? "..." : "";
-    if (!text_equal(before, after))
-        warnings_add(warnings, "%s: the runs had different arguments ('%s%.*s', then '%s%.*s')",
-                     new->origin.path, dots, TEXT_QUOTED(text_from(before, skipped)), dots,
-                     TEXT_QUOTED(text_from(after, skipped)));
+    warnings_add(warnings, "%s: the runs had different arguments ('%s%.*s', then '%s%.*s')",
+                 new->origin.path, dots, TEXT_QUOTED(text_from(before, skipped)), dots,
+                 TEXT_QUOTED(text_from(after, skipped)));
 }
 
 static bool reaches_exit(const Profile *profile)
@@ -104,6 +110,78 @@ static const char *compare_caches(Arena *arena, const Profile *old, const Profil
                               before[0] ? before : "none", after[0] ? after : "none");
 }
 
+// A compiler, with its flags, that only this side has; or NULL.
+static const char *find_own_compiler(const Profile *own, const Profile *other)
+{
+    for (Id i = 0; own->build && other->build && i < own->build->compilers.count; i++) {
+        const Text compiler = names_text(&own->names, own->build->compilers.items[i]);
+        const NameId name = names_find(&other->names, compiler);
+        if (KEY_TABLE_FIND(&other->build->compilers, &name) == ID_NONE)
+            return compiler.bytes;
+    }
+    return NULL;
+}
+
+// One more alone is a new file's.
+static const char *compare_compilers(Arena *arena, const Profile *old, const Profile *new)
+{
+    const char *before = find_own_compiler(old, new), *after = find_own_compiler(new, old);
+    return before && after ? arena_printf(arena,
+                                          "the programs were built with different compilers or "
+                                          "flags (%s, then %s)",
+                                          before, after)
+                           : NULL;
+}
+
+// The system's libraries that ran.
+typedef struct {
+    Names stems;           // such as "libz.so"
+    VECTOR(Library) first; // of each stem after NAME_UNKNOWN; a size is 0 if it was not recorded
+} Libraries;
+
+static void add_library(Libraries *libraries, const Profile *profile, Library library)
+{
+    const Text path = names_text(&profile->names, (NameId)library.object);
+    const NameId stem =
+        object_is_system(path) ? names_add(&libraries->stems, path_library_name(path)) : NAME_EMPTY;
+    if (stem == libraries->first.count + NAME_UNKNOWN + 1)
+        VECTOR_PUSH(libraries->stems.arena, &libraries->first, library);
+}
+
+static Libraries list_libraries(Arena *arena, const Profile *profile)
+{
+    Libraries libraries = {.first = {0}};
+    bool *is_seen = ARENA_NEW(arena, bool, names_count(&profile->names));
+    names_init(&libraries.stems, arena);
+    for (Id i = 0; profile->build && i < profile->build->libraries.count; i++)
+        add_library(&libraries, profile, profile->build->libraries.items[i]);
+    for (FunctionId id = 0; id < profile->functions.count; id++) {
+        const NameId object = profile->functions.items[id].object;
+        if (!is_seen[object])
+            add_library(&libraries, profile, (Library){object, 0});
+        is_seen[object] = true;
+    }
+    return libraries;
+}
+
+// One that both have, with another version in its name or of another size; or NULL.
+static const char *find_changed_library(Arena *arena, const Profile *old, const Profile *new)
+{
+    const Libraries before = list_libraries(arena, old), after = list_libraries(arena, new);
+    for (Id i = 0; i < after.first.count; i++) {
+        const Text stem = names_text(&after.stems, i + NAME_UNKNOWN + 1);
+        const Id partner = names_find(&before.stems, stem) - (NAME_UNKNOWN + 1);
+        if (partner >= before.first.count)
+            continue;
+        const Library was = before.first.items[partner], is = after.first.items[i];
+        if ((was.size != is.size && was.size > 0 && is.size > 0) ||
+            !string_equal(path_base(profile_string(old, (NameId)was.object)),
+                          path_base(profile_string(new, (NameId)is.object))))
+            return stem.bytes;
+    }
+    return NULL;
+}
+
 void comparison_check_conditions(Arena *arena, const Comparison *comparison, Warnings *warnings)
 {
     const Profile *old = comparison->sides[OLD].graph.profile,
@@ -114,10 +192,33 @@ void comparison_check_conditions(Arena *arena, const Comparison *comparison, War
         warnings_add(warnings, "%s, so their counts may differ", profilers);
     if (caches)
         warnings_add(warnings, "%s", caches);
+    const char *compilers = compare_compilers(arena, old, new),
+               *library = find_changed_library(arena, old, new);
+    if (compilers)
+        warnings_add(warnings, "%s", compilers);
+    if (library)
+        warnings_add(warnings, "the runs had different versions of %s", library);
     compare_variants(comparison, warnings);
     compare_arguments(old, new, warnings);
     if (ends_early(old, new))
         warnings_add(warnings, "%s: " ENDS_EARLY, new->origin.path);
+}
+
+StringList comparison_list_differences(Arena *arena, const Comparison *comparison)
+{
+    const Profile *old = comparison->sides[OLD].graph.profile,
+                  *new = comparison->sides[NEW].graph.profile;
+    const char *library = find_changed_library(arena, old, new);
+    StringList differences = {0};
+    if (compare_compilers(arena, old, new))
+        VECTOR_PUSH(arena, &differences, "the compiler or its flags");
+    if (library)
+        VECTOR_PUSH(arena, &differences, library);
+    if (arguments_differ(old, new))
+        VECTOR_PUSH(arena, &differences, "the arguments");
+    if (compare_profilers(arena, old, new))
+        VECTOR_PUSH(arena, &differences, "the profiler's version");
+    return differences;
 }
 
 const char *comparison_find_mismatch(Arena *arena, const Comparison *comparison, const char *event)

@@ -157,7 +157,7 @@ void history_add_run(Arena *scratch, History *history, Id run, const Result *res
         total->bound = bound_join(total->bound, total_bound(totals->inside, metric));
         const bool is_step = before != ID_NONE && note_step(total, before, run);
         const Causes causes = is_step || (tracks && before != ID_NONE)
-                                  ? view_causes(scratch, result, metric)
+                                  ? view_causes(scratch, result, metric, NULL)
                                   : (Causes){.change = 0};
         if (is_step && causes.is_clear)
             total->cause = name_cause(history, functions, causes.list.items);

@@ -114,34 +114,14 @@ static void add_function(Summing *summing, const PositionIndex indexes[SIDES], I
     arena_free(&scratch);
 }
 
-// The one of the new side's hashed files whose path ends most alike; or NAME_EMPTY.
-static NameId find_successor(const Summing *summing, NameId file)
-{
-    const Build *build = summing->result->profiles[NEW]->build;
-    const Text path = names_text(names_of(summing, OLD), file);
-    for (unsigned components = 1; build; components++) {
-        NameId found = NAME_EMPTY;
-        uint32_t count = 0;
-        for (Id i = 0; i < build->sources.count; i++) {
-            const Text other = names_text(names_of(summing, NEW), build->sources.items[i]);
-            if (text_equal(path_tail(other, components), path_tail(path, components))) {
-                found = build->sources.items[i];
-                count++;
-            }
-        }
-        if (count <= 1 || path_tail(path, components).length == path.length)
-            return count == 1 ? found : NAME_EMPTY;
-    }
-    return NAME_EMPTY;
-}
-
 // Where an old line is now; or the row for what is gone.
 static RowKey follow_stray(Summing *summing, Stray stray, bool *is_guess)
 {
     const RowKey gone = {0, stray.file, stray.pair};
     Id *successor = id_list_slot(summing->arena, &summing->successors, stray.file);
     if (*successor == ID_NONE)
-        *successor = find_successor(summing, stray.file);
+        *successor =
+            edits_find_successor(summing->edits, names_text(names_of(summing, OLD), stray.file));
     const FileEdit edit =
         edits_of_file(summing->edits, names_string(names_of(summing, OLD), stray.file),
                       names_string(names_of(summing, NEW), *successor));

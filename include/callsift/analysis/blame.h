@@ -4,12 +4,32 @@
 
 #include "callsift/analysis/diff_graph.h"
 
+// How an edit of the source touches a function. Each is weaker than the one before.
+typedef enum {
+    TOUCH_RAN,    // a changed line of it has cost
+    TOUCH_INSIDE, // it has a changed line, such as a declaration
+    TOUCH_MACRO,  // it uses a macro, a constant or a table that was edited
+    TOUCH_TYPE,   // it uses a type or a member that was
+    UNTOUCHED,
+} Touch;
+
+// What a function that was not edited hands to one that was, other than along a call.
 typedef struct {
-    Cost *amounts;   // by vertex; they sum to the change of all self costs
-    Cost *flows;     // by arc: what the caller is blamed for on account of that callee
-    double workload; // by how much the calls of most functions were multiplied
+    Id from, to; // vertices
+    Cost amount;
+} Handover;
+
+typedef struct {
+    Cost *amounts; // by vertex; they sum to the change of all self costs
+    Cost *flows;   // by arc: what the caller is blamed for on account of that callee
+    VECTOR(Handover) handovers;
 } Blame;
 
-Blame blame_assign(Arena *arena, const DiffGraph *diff);
+typedef struct {
+    const Touch *touches; // by vertex; NULL if the edits are not known
+    bool are_alone;       // nothing else is known to differ, so they are to blame for all
+} KnownEdits;
+
+Blame blame_assign(Arena *arena, const DiffGraph *diff, KnownEdits edits);
 
 #endif

@@ -42,6 +42,9 @@ static inline Cost sides_delta(const Cost values[SIDES])
 bool diff_graph_function_is(const DiffGraph *diff, Id vertex,
                             bool (*test)(const Names *, const Function *));
 
+// Whether it has no code of its own, but only inlined copies.
+bool diff_graph_is_inlined(const DiffGraph *diff, Id vertex);
+
 // By name.
 int diff_graph_compare(const DiffGraph *diff, Id a, Id b);
 

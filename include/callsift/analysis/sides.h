@@ -19,7 +19,7 @@ static inline int pair_side(Pair pair)
 typedef enum { PAIRED_BY_NAME, PAIRED_AS_VARIANTS, PAIRED_BY_SHAPE } PairedBy;
 
 // One side's functions as they are compared: clones lie in their function, lambdas in their
-// family, and nameless code in one group for each object.
+// family, and nameless code that has moved in one group for each object.
 typedef struct {
     Grouping grouping;
     NodeId *of_whole; // by node of the graph that was given: its group here

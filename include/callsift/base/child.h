@@ -2,6 +2,7 @@
 #ifndef CALLSIFT_BASE_CHILD_H
 #define CALLSIFT_BASE_CHILD_H
 
+#include "callsift/base/error.h"
 #include "callsift/base/text.h"
 
 #include <sys/types.h>
@@ -32,7 +33,8 @@ typedef void LineHandler(void *context, Text line);
 int child_ask(const char *const *arguments, Text input, LineHandler *handle, void *context);
 
 // The same with no input, for a program whose output is wanted byte for byte. It is appended.
-int child_read(const char *const *arguments, Buffer *output);
+// `complaint` gets the start of its stderr, unless it is NULL.
+int child_read(const char *const *arguments, Buffer *output, Error *complaint);
 
 // The status of a child that could not be executed, where the system reports that late.
 enum { CHILD_NOT_FOUND = 127 };

@@ -46,6 +46,12 @@ const char *path_parent(Arena *arena, const char *path);
 // The way from a folder to a file. Both are absolute and tidy.
 const char *path_relative(Arena *arena, const char *folder, const char *path);
 
+// Whether a path is the folder, or lies in it. Both are tidy.
+bool path_is_within(const char *path, const char *folder);
+
+// The nearest folder that has a .git, from this real one upward; or else this one.
+const char *path_project(Arena *arena, const char *folder);
+
 bool path_is_directory(const char *path);
 
 // A new descriptor to read from, or -1 with errno set. The path "-" is standard input.

@@ -1,5 +1,6 @@
 // What `record` found out about the programs while they were at hand: which inlined calls each
-// instruction came from, and which text each source file had. A profile keeps it in its annex.
+// instruction came from, which text each source file had, and what they were built and linked with.
+// A profile keeps it in its annex.
 #ifndef CALLSIFT_MODEL_BUILD_H
 #define CALLSIFT_MODEL_BUILD_H
 
@@ -47,10 +48,18 @@ typedef struct {
     IdList states;              // an ObjectState by the object's name; ID_NONE if it was not tried
 } InlinedCalls;
 
+// An object of the system's that ran.
+typedef struct {
+    uint64_t object, size;
+} Library;
+
 typedef struct Build {
     InlinedCalls inlined; // only under KEEP_INSTRUCTIONS
     KEY_TABLE(NameId) sources;
-    VECTOR(Sha1) hashes; // by source, as git names a file's text; empty if that is in doubt
+    VECTOR(Sha1) hashes;         // by source, as git names a file's text; empty if that is in doubt
+    KEY_TABLE(NameId) compilers; // each with its flags
+    KEY_TABLE(Library) libraries;
+    bool has_only_own_frames; // as a baseline has, unless it was made for inlined calls
     uint32_t annex_count;
 } Build;
 
@@ -73,6 +82,13 @@ Id inlined_calls_find(const InlinedCalls *calls, NameId object, uint64_t address
 Function function_as_host(Names *names, const Profile *profile, FunctionId id);
 
 void build_add_source(Arena *arena, Build *build, NameId file, Sha1 hash);
+
+// Those of a baseline only tell its chains of inlined calls apart.
+static inline bool profile_has_real_addresses(const Profile *profile)
+{
+    return profile->contents.has_addresses && !profile->origin.suite &&
+           !(profile->build && profile->build->has_only_own_frames);
+}
 
 // NULL if the profile does not say.
 const Sha1 *profile_source_hash(const Profile *profile, Text file);

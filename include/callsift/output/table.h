@@ -177,7 +177,21 @@ void document_table(Document *document, const char *key, Table *table);
 void document_heading(Document *document, const char *text);
 void document_remark(Document *document, const char *text);
 
-// A heading about a function. Markdown has its name as code, so that it mentions and links nothing.
+// A piece of such a line. Markdown has users' text as code, so that it mentions and links nothing.
+typedef struct {
+    const char *text;
+    bool is_code;
+    const char *address; // that Markdown links it to; or NULL
+} Span;
+
+typedef VECTOR(Span) Spans;
+
+void document_spans(Document *document, const Spans *spans, bool is_heading);
+
+// Lines of a diff, each of which begins with its sign, and goes on with more than backticks.
+void document_hunk(Document *document, const StringList *lines);
+
+// A heading about a function.
 void document_heading_about(Document *document, const char *before, const char *name,
                             const char *after);
 

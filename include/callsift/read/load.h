@@ -26,11 +26,12 @@ typedef struct {
     Optional part, thread;
     const char *label;   // in place of a part's number
     bool label_is_whole; // "parse" is not short for "--dump-before=parse"
+    StringList left_out; // labels
 } DumpChoice;
 
 static inline bool choice_names_part(const DumpChoice *choice)
 {
-    return choice->part.given || choice->label;
+    return choice->part.given || choice->label || choice->left_out.count > 0;
 }
 
 // How to go about reading. The profile is the same for any of these.
@@ -54,7 +55,8 @@ typedef struct {
 
 // Other names for what the files say, and for the files themselves.
 typedef struct {
-    Renamer *path, *command; // if set, for the absolute paths and the command of a Callgrind file
+    Renamer *path,
+        *command; // if set, for absolute paths and the command, in Callgrind's and DHAT's
     const void *context;
     const char *file, *file_alias; // if set, messages and the origin call that file by the alias
 } Renaming;

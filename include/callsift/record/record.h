@@ -6,7 +6,8 @@
 // log, which tells what dumps do not: zeroing, instrumentation and crashes (log.c). Then it works
 // out which costs a fork copied (lineage.c) or the program dropped (zeroing.c), and joins the rest
 // into one file (gather.c). What a reader must know, such as that the program crashed, goes into
-// that file as a note (findings.c).
+// that file as a note (findings.c). DHAT makes no dumps, and writes a file for each process
+// (heap.c).
 #ifndef CALLSIFT_RECORD_RECORD_H
 #define CALLSIFT_RECORD_RECORD_H
 
@@ -19,6 +20,7 @@
 
 typedef struct {
     bool cache, stable;
+    bool heap;        // DHAT runs in place of Callgrind
     Optional callers; // how many to keep apart; UINT64_MAX for whole stacks
     bool single_process;
     const char *directory;  // to run it in, as seen from the recording's folder; or NULL
@@ -34,7 +36,7 @@ typedef struct {
     const char *folder; // to run it in: absolute, or NULL for the working directory
     const char *output;
     const char *copy; // a second place for the profile, or NULL
-    bool with_addresses, with_threads;
+    bool with_addresses, with_jumps, with_threads;
     // Its input is empty, its output is kept for the result, and it is not waited for without end.
     bool is_unattended;
 } Recording;
@@ -62,15 +64,27 @@ typedef struct {
     bool is_running, has_ended;
 } RecordResult;
 
+bool recording_check_options(const RecordOptions *options, Error *error);
+
 // Fails if the recording could not even begin. Sets the path of the program that it would run.
 bool recording_check(Arena *arena, const Recording *recording, const char **program, Error *error);
 
 // Gives the lines of a profile's annex, from the run's dumps. It is called in the worker.
 typedef Text AnnexMaker(Arena *arena, const StringList *dumps, time_t start, Error *remark);
 
+// What is wrong with the files of a run: the ends of two sentences, as in a Coverage.
+typedef struct {
+    const char *incomplete, *overcount;
+} RunFlaws;
+
+// Gives one profile that is the sum of DHAT's files, and says what is wrong with them.
+typedef bool HeapMerger(Arena *arena, const StringList *files, RunFlaws flaws, Text *profile,
+                        Error *error);
+
 typedef struct {
     void (*notice)(const char *message); // for the user, while a program runs
     AnnexMaker *make_annex;              // for a recording with addresses
+    HeapMerger *merge_heaps;
     // Called whenever a recording begins or ends; or NULL.
     void (*progress)(const void *context, const RecordResult *results);
     const void *context;

@@ -63,6 +63,9 @@ CauseParts cause_parts(Arena *arena, const Pairs *functions, const Cause *cause)
 // EXACT, or ESTIMATE if the cause was worked out from costs that are not.
 Bound cause_bound(const Result *result, const Cause *cause);
 
+// "json.c:357"
+const char *edit_describe(Arena *arena, EditSite edit);
+
 // Such as ", called as often as before"; may be empty.
 const char *cause_describe_calls(Arena *arena, const Pairs *functions, const Cause *cause);
 

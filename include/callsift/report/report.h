@@ -5,6 +5,7 @@
 #define CALLSIFT_REPORT_REPORT_H
 
 #include "callsift/output/table.h"
+#include "callsift/symbols/patch.h"
 #include "callsift/symbols/source.h"
 #include "callsift/view/result.h"
 
@@ -107,22 +108,44 @@ typedef struct {
 
 typedef VECTOR(GivenLimit) GivenLimits;
 
+// Where to learn of the edits between the sides, and how to link to them. All zeros will do.
+typedef struct {
+    const Patch *patch;  // or NULL
+    bool is_given;       // by the user, so it serves in place of the hashes of the source
+    StringList folders;  // more places to look for source in
+    const char *address; // of the project's top folder on the web, with a final slash; or NULL
+    const char *project; // the real path of that folder
+    const char *start;   // and of the one that relative paths start from
+} EditOptions;
+
+// Loads both sides again with their lines and inlined calls, which only causes need. It gives the
+// profiles by side, or NULL if they would tell no more.
+typedef struct {
+    const Profile *(*load)(void *context);
+    void *context;
+} Closeup;
+
 typedef struct {
     unsigned by; // GroupBy
     bool inclusive;
+    EditOptions edits;
     GivenLimits limits;
     const char *noise;
     bool accepts_incomplete; // --partial
     bool chose_subset;       // --part or --thread
     bool has_baseline;       // the old side is one that `check --accept` stores
     bool is_beside_whole;    // it is one label of a run that is also judged whole
+    bool is_against_commit;  // the old side was built just now, so nothing can be accepted
+    bool is_repeat;          // both sides are one build, which may differ by half of each limit
+    bool is_of_heap;         // beside a run's instructions; the root may allocate nothing
+    StringList each;         // patterns for the functions that are benchmarks of their own
 } DiffOptions;
 
 bool diff_has_limits(const DiffOptions *options);
 
 unsigned diff_needs(const DiffOptions *options, const Style *style, int side);
-bool diff_report(Report *report, const DiffOptions *options, const Profile *old,
-                 const Profile *new);
+bool diff_report(Report *report, const DiffOptions *options, const Profile *old, const Profile *new,
+                 Closeup closeup);
 
 // Fails if there are limits, and the profiles are not fit for them.
 bool diff_admit(const Report *report, const DiffOptions *options, const Profile *old,
@@ -144,14 +167,28 @@ typedef struct {
     const CommonOptions *common;
     const DiffOptions *options;
     const Profile *old, *new; // either may be NULL
+    Closeup closeup;
 } SuiteItem;
 
 // If the profiles cannot be compared, that is reported with the others. False for a label beside
 // its whole run that the filter leaves nothing of, which is not added.
 bool suite_add(Suite *suite, const SuiteItem *item);
 
+// Whether the parts of a run came or went.
+typedef struct {
+    bool has_new, has_missing;
+} PartChanges;
+
+// Adds each function that the options make a benchmark of its own. Fails if a pattern matches none.
+bool suite_add_each(Suite *suite, const SuiteItem *item, PartChanges *changes);
+
+// For a comparison of two runs of one build: how they differ by too much; or NULL.
+const char *suite_describe_unsteady(const Suite *suite);
+
 // For a benchmark that could not be read. Takes report->error.
 void suite_add_error(Suite *suite, const char *name);
+
+void suite_add_note(Suite *suite, const char *note);
 
 // Takes back the row that was added last under that name, unless it is an error.
 void suite_withdraw(Suite *suite, const char *name);
@@ -163,6 +200,7 @@ typedef struct {
     const char *accept_command; // for stored baselines: what to run to accept a change
     bool is_excerpt;     // some benchmarks were left out, so a limit's function may be in those
     bool is_expected;    // the options are known to be sound, so errors alone still make a report
+    bool may_all_be_new; // and so nothing need have been compared
     const char *verdict; // in place of the usual one, or NULL
     StringList notes;
 } SuiteEnding;

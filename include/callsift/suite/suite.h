@@ -14,6 +14,7 @@ typedef struct {
     const CommonOptions *common;
     DiffOptions diff;
     RecordOptions record;
+    const char *build;  // a command for the shell, or NULL
     bool judges_labels; // beside the whole run
 } BenchmarkOptions;
 
@@ -22,6 +23,7 @@ typedef struct {
     const char *place; // "FILE:LINE"
     StringList command;
     BenchmarkOptions options;
+    const char *line_name; // the same as `name`, except for the heap of another benchmark
 } Planned;
 
 // A suite file, with the options of the command line laid over it.
@@ -41,6 +43,7 @@ static inline bool fail_at(Error *error, const char *place)
 // For `record` and `check`: resolves the inlined calls of the user's programs, and hashes their
 // source.
 AnnexMaker annex_make;
+HeapMerger heaps_merge;
 
 // ---- diff
 
@@ -56,6 +59,7 @@ bool diff_folders(Report *report, Profile profiles[SIDES], const BenchmarkOption
 
 typedef struct {
     const char *baseline, *keep; // folders, or NULL
+    const char *against;         // a commit, or NULL
     bool accept;
     StringList names;           // of the benchmarks to run; none for all
     const char *accept_command; // what the user would type to accept this run

@@ -24,6 +24,10 @@ typedef KEY_TABLE(uint64_t) AddressSet;
 // By the table of symbols; empty if objdump could not tell.
 AddressSet function_starts(Arena *arena, const char *object);
 
+// The compilers of an object's files, each once and with its flags, as the debug information has
+// them. Flags that name a path or only change that information are left out.
+StringList compilers_of(Arena *arena, const char *object);
+
 // Either name is NAME_UNKNOWN, and the line 0, where the object does not say.
 typedef struct {
     NameId function, file;

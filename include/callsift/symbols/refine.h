@@ -11,6 +11,7 @@ typedef struct {
     bool inlines;              // each inlined call becomes a call
     bool sums_lines;           // the same where that can be done, and each such call has a line
     bool mine;                 // a library's code goes to the user's line that it was inlined at
+    bool is_for_causes;        // so the frames of the user's own functions are enough
     bool compares;             // with another profile, which must be treated alike
     bool does_without_chains;  // so for `mine` such code stays with its function, and has no line
     bool finds_defining_files; // of the user's functions that begin with inlined code
@@ -57,8 +58,9 @@ uint32_t profile_count_callers(const Profile *profile);
 bool profile_keep_callers(Profile *profile, uint32_t count, Error *error);
 
 // For a baseline: drops lines and jumps, and puts all the code of one chain of inlined functions at
-// one address, which follows from their names alone.
-bool profile_keep_only_chains(Profile *profile, Error *error);
+// one address, which follows from their names alone. With `only_own`, the chains have only the
+// user's functions, and code in which none of those was inlined has no chain.
+bool profile_keep_only_chains(Profile *profile, bool only_own, Error *error);
 
 // Valgrind calls a function without a name by its address, which moves with any edit before it.
 // This numbers those of the user's objects in their order, as in "0x0 #3".

@@ -64,6 +64,9 @@ bool comparison_matches(Arena *arena, const Comparison *comparison, Pattern patt
 // Warns of what differs between the runs besides the program.
 void comparison_check_conditions(Arena *arena, const Comparison *comparison, Warnings *warnings);
 
+// Those of them that may change a cost, in a few words each, such as "the arguments".
+StringList comparison_list_differences(Arena *arena, const Comparison *comparison);
+
 // A difference between the runs that may hide a regression in that event, as in "the runs ..."; or
 // NULL.
 const char *comparison_find_mismatch(Arena *arena, const Comparison *comparison, const char *event);

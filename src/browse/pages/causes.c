@@ -13,7 +13,10 @@ static void add_cause(Page *page, const Cause *cause)
     Entry row = pair_row(page, cause->pair);
     const char *calls = cause_describe_calls(arena, functions, cause);
     row.figures[0] = cell_number(cause->amount);
-    row.note = calls[0] != '\0' ? calls + strlen(", ") : NULL;
+    if (cause->edit.file)
+        row.note = arena_printf(arena, "edited at %s%s", edit_describe(arena, cause->edit), calls);
+    else
+        row.note = calls[0] != '\0' ? calls + strlen(", ") : NULL;
     row.aside = NULL;
     page_add_row(page, &row);
     const CauseParts parts = cause_parts(arena, functions, cause);
@@ -36,7 +39,9 @@ static void build(Page *page)
         page_explain(page, "There is nothing to compare with. Start browse with --base=OLD.");
         return;
     }
-    const Causes causes = view_causes(&content->arena, page->result, page->result->sort);
+    const Evidence evidence =
+        evidence_gather(&content->arena, page->result, page->result->search, NULL, false);
+    const Causes causes = view_causes(&content->arena, page->result, page->result->sort, &evidence);
     page_add_column(page, (Column){COLUMN_CHANGE, "change"});
     content->text_title = "cause, and where it spends that";
     content->why_empty = "No function's cost has changed. Press t for the functions.";
@@ -50,4 +55,4 @@ static void build(Page *page)
 
 const PageKind CAUSES_PAGE = {
     "causes", "Enter calls  s source  t functions  l lines  T tree  f flame  m mine  e event",
-    .build = build};
+    .needs = KEEP_SOURCE, .build = build};

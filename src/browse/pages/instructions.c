@@ -10,7 +10,7 @@ enum { MOST_IDLE = 8 };
 static bool check(Page *page)
 {
     const Cached *cached = page->cached;
-    if (!cached->result->profiles[NEW]->contents.has_addresses)
+    if (!profile_has_real_addresses(cached->result->profiles[NEW]))
         page_explain(page,
                      "The profile has no costs by instruction. Record it with callsift record, "
                      "or with valgrind --tool=callgrind --dump-instr=yes --collect-jumps=yes.");

@@ -88,6 +88,43 @@ static bool read_code(const Annex *annex, Profile *profile, Text rest)
     return true;
 }
 
+// "ADDRESS FUNCTION FILE", and a name and a file for each frame, with tabs between all of them.
+static bool read_chain(const Annex *annex, Loader *loader, Text rest)
+{
+    Profile *profile = loader->profile;
+    InlinedCalls *calls = &profile->build->inlined;
+    uint64_t address;
+    if (annex->object == NAME_EMPTY || !text_take_number(&rest, &address) ||
+        !text_take_prefix(&rest, "\t"))
+        return false;
+    CodeOrigin origin = {ID_NONE, ID_NONE};
+    for (uint32_t depth = 0; rest.length > 0 && depth <= DEEPEST_SCOPE; depth++) {
+        const NameId name = add_name(loader, text_take_until(&rest, '\t'));
+        const NameId file = add_name(loader, text_take_until(&rest, '\t'));
+        const Function host = {name, file, annex->object};
+        const InlineScope scope = {origin.scope, name, file, annex->object};
+        if (depth == 0)
+            origin.host = KEY_TABLE_ADD(&profile->arena, &calls->hosts, &host);
+        else
+            origin.scope = KEY_TABLE_ADD(&profile->arena, &calls->scopes, &scope);
+    }
+    if (origin.scope == ID_NONE || rest.length > 0)
+        return false;
+    inlined_calls_add(&profile->arena, calls, address, origin);
+    return true;
+}
+
+// "SIZE OBJECT"
+static bool read_library(Loader *loader, Text rest)
+{
+    Library library;
+    if (!text_to_decimal(text_take_word(&rest), &library.size))
+        return false;
+    library.object = add_name(loader, text_trim(rest));
+    KEY_TABLE_ADD(&loader->profile->arena, &loader->profile->build->libraries, &library);
+    return true;
+}
+
 static void open_annex(Annex *annex, Loader *loader)
 {
     Profile *profile = loader->profile;
@@ -101,18 +138,29 @@ static void open_annex(Annex *annex, Loader *loader)
 // A later release may add other kinds of lines.
 static bool read_entry(Annex *annex, Loader *loader, Text rest)
 {
+    Profile *profile = loader->profile;
     const Text kind = text_take_word(&rest);
     if (text_is(kind, "source"))
         return read_source(loader, rest);
-    if (!(loader->profile->keep & KEEP_INSTRUCTIONS))
+    if (text_is(kind, "library"))
+        return read_library(loader, rest);
+    if (text_is(kind, "compiler")) {
+        const NameId compiler = names_add(&profile->names, text_trim(rest));
+        KEY_TABLE_ADD(&profile->arena, &profile->build->compilers, &compiler);
+    }
+    profile->build->has_only_own_frames |=
+        text_is(kind, "frames") && text_is(text_trim(rest), "own");
+    if (!(profile->keep & KEEP_INSTRUCTIONS))
         return true;
+    if (text_is(kind, "chain"))
+        return read_chain(annex, loader, text_trim(rest));
     if (text_is(kind, "name"))
         VECTOR_PUSH(&loader->arena, &annex->names, add_name(loader, text_trim(rest)));
     if (text_is(kind, "object"))
         return read_object(annex, loader, rest);
     if (text_is(kind, "scope"))
         return read_scope(annex, loader, rest);
-    return !text_is(kind, "code") || read_code(annex, loader->profile, rest);
+    return !text_is(kind, "code") || read_code(annex, profile, rest);
 }
 
 bool annex_read_line(Annex *annex, Loader *loader, Text line)

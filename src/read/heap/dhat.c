@@ -107,15 +107,25 @@ static void read_point(DhatReader *reader)
     VECTOR_PUSH(&reader->loader->arena, &reader->points, point);
 }
 
+static NameId rename_path(Loader *loader, NameId name)
+{
+    const Text path = names_text(&loader->profile->names, name);
+    Renamer *rename = loader->options->renaming.path;
+    return rename && text_starts_with(path, "/") ? loader_rename(loader, rename, path) : name;
+}
+
 static void read_frames(DhatReader *reader)
 {
     Loader *loader = reader->loader;
     Json *json = &reader->json;
     for (json_open(json, '['); json_next_item(json);) {
         const Text text = json_string(json);
-        if (!json->problem)
-            VECTOR_PUSH(&loader->arena, &reader->stacks.frames,
-                        frame_parse(&loader->profile->names, text));
+        if (json->problem)
+            continue;
+        HeapFrame frame = frame_parse(&loader->profile->names, text);
+        frame.function.file = rename_path(loader, frame.function.file);
+        frame.function.object = rename_path(loader, frame.function.object);
+        VECTOR_PUSH(&loader->arena, &reader->stacks.frames, frame);
     }
 }
 
@@ -144,7 +154,8 @@ static void read_member(DhatReader *reader, Key key)
         read_frames(reader);
         break;
     case KEY_COMMAND:
-        reader->part.command = names_add(&loader->profile->names, text_trim(json_string(json)));
+        reader->part.command =
+            loader_rename(loader, loader->options->renaming.command, text_trim(json_string(json)));
         break;
     case KEY_PROCESS:
         reader->part.key.process = (uint64_t)json_count(json);

@@ -1,15 +1,19 @@
 // The causes of a change, in words and as data.
 #include "callsift/base/path.h"
+#include "callsift/base/qualified.h"
 #include "callsift/output/shorten.h"
 #include "diff.h"
 
 enum { MINOR = 100 }; // less than this part of a cause is not worth a line
+enum { MOST_DIFFERENCES = 6 };
 
 typedef struct {
     Arena *arena;
     const Style *style;
     const Pairs *functions;
     const char *event;
+    const EditOptions *edits;
+    Cost old_total;
 } CauseWriter;
 
 static const CallGraph *graph_of(const CauseWriter *writer, Pair pair)
@@ -40,6 +44,9 @@ Bound cause_bound(const Result *result, const Cause *cause)
 
 const char *cause_describe_calls(Arena *arena, const Pairs *functions, const Cause *cause)
 {
+    // A heap profile has only the functions that allocate.
+    if (functions->sides[NEW].graph.profile->traits.is_heap)
+        return "";
     if (cause->pair.node[OLD] == ID_NONE || cause->pair.node[NEW] == ID_NONE)
         return cause->pair.node[OLD] == ID_NONE ? ", new" : ", gone";
     if (functions->how[cause->pair.node[NEW]] == PAIRED_AS_VARIANTS)
@@ -57,6 +64,8 @@ static const char *describe_effect(const CauseWriter *writer, const Effect *effe
 {
     const Cost added = change_delta(effect->calls), count = cost_magnitude(added);
     const char *what = effect->amount > 0 ? "costs more" : "costs less";
+    if (effect->is_indirect)
+        return arena_printf(writer->arena, "%s, but was not edited", what);
     if (added != 0)
         what = arena_printf(writer->arena, "%s %s call%s", number_grouped(count).text,
                             added > 0 ? "more" : "fewer", count == 1 ? "" : "s");
@@ -96,22 +105,67 @@ CauseParts cause_parts(Arena *arena, const Pairs *functions, const Cause *cause)
     return parts;
 }
 
-static CauseText describe_cause(const CauseWriter *writer, const Cause *cause, Bound bound)
+// The function of the source, and the one that it was inlined in or NULL.
+static void name_cause(const CauseWriter *writer, const Cause *cause, const char *names[2])
 {
+    const bool is_inlined = cause->host.node[pair_side(cause->host)] != ID_NONE;
+    Text own = text_of(name_of(writer, cause->pair));
+    own.length -= text_ends_with(own, INLINED_SUFFIX) ? strlen(INLINED_SUFFIX) : 0;
+    names[0] = text_copy(writer->arena, own);
+    names[1] = is_inlined ? name_of(writer, cause->host) : NULL;
+    if (cause->edit.file && cause->edit.inlined.length > 0) {
+        names[1] = names[0];
+        names[0] = text_copy(writer->arena, cause->edit.inlined);
+    }
+}
+
+static void add_span(Arena *arena, Spans *spans, const char *before, Span span)
+{
+    VECTOR_PUSH(arena, spans, (Span){before});
+    VECTOR_PUSH(arena, spans, span);
+}
+
+// "f (a.c)  +300 Ir", or for an edit "f (inlined in g), a.c:7  +3.3% (+300 Ir)"
+static Spans spell_heading(const CauseWriter *writer, const Cause *cause, Bound bound,
+                           const char *const names[2])
+{
+    Arena *arena = writer->arena;
     const CallGraph *graph = graph_of(writer, cause->pair);
     const NameId file = call_graph_identity(graph, cause->pair.node[pair_side(cause->pair)])->file;
-    const char *place =
-        file > NAME_UNKNOWN
-            ? arena_printf(writer->arena, " (%s)", path_base(profile_string(graph->profile, file)))
-            : "";
-    CauseText text = {name_of(writer, cause->pair),
-                      arena_printf(writer->arena, "%s  %s %s%s", place,
-                                   delta_describe(writer->arena, cause->amount, bound),
-                                   writer->event,
-                                   cause_describe_calls(writer->arena, writer->functions, cause)),
-                      table_new(writer->arena, writer->style)};
+    const char *amount =
+        arena_printf(arena, "%s %s", delta_describe(arena, cause->amount, bound), writer->event);
+    Spans spans = {0};
+    add_span(arena, &spans, "", (Span){names[0], true});
+    if (names[1])
+        add_span(arena, &spans, " (inlined in ", (Span){names[1], true});
+    const bool has_file = !cause->edit.file && file > NAME_UNKNOWN;
+    if (has_file)
+        add_span(arena, &spans, names[1] ? ", " : " (",
+                 (Span){arena_printf(arena, "%s", path_base(profile_string(graph->profile, file))),
+                        true});
+    VECTOR_PUSH(arena, &spans, (Span){names[1] || has_file ? ")" : ""});
+    if (cause->edit.file)
+        add_span(arena, &spans, ", ",
+                 (Span){edit_describe(arena, cause->edit), true,
+                        hunk_address(arena, writer->edits, cause->edit)});
+    if (cause->edit.file && writer->old_total > 0)
+        amount = arena_printf(arena, "%s%s%% (%s)", cause->amount > 0 ? "+" : "",
+                              number_fixed(percent_of(cause->amount, writer->old_total), 1).text,
+                              amount);
+    add_span(arena, &spans, "  ", (Span){amount});
+    VECTOR_PUSH(arena, &spans, (Span){cause_describe_calls(arena, writer->functions, cause)});
+    return spans;
+}
+
+static CauseText describe_cause(const CauseWriter *writer, const Cause *cause, Bound bound)
+{
+    const char *names[2];
+    name_cause(writer, cause, names);
     if (writer->style->short_names)
-        shorten_names(writer->arena, &text.name, 1);
+        shorten_names(writer->arena, names, names[1] ? 2 : 1);
+    CauseText text = {names[0], spell_heading(writer, cause, bound, names),
+                      cause->edit.file ? hunk_excerpt(writer->arena, cause->edit) : (StringList){0},
+                      table_new(writer->arena, writer->style)};
     Table *table = &text.effects;
     table->is_aside = true;
     table_add_column(table, (Column){COLUMN_CHANGE, writer->event, {NULL}});
@@ -137,6 +191,10 @@ static void add_data_columns(Table *table, const char *benchmark)
         {COLUMN_CHANGE, NULL, {"self"}},
         {COLUMN_LIST, NULL, {"callees"}},
         {COLUMN_FLAG, NULL, {"clear"}},
+        {COLUMN_PATH, NULL, {"edit", "file"}, .nullable = true},
+        {COLUMN_LABEL, NULL, {"edit", "line"}},
+        {COLUMN_NAME, NULL, {"inlined_in"}},
+        {COLUMN_CHANGE, NULL, {"indirect"}, .sparse = true},
         {COLUMN_FLAG, NULL, {"exact"}, .sparse = true},
     };
     for (size_t i = 0; i < COUNT_OF(columns); i++)
@@ -148,15 +206,28 @@ static void add_data(Table *table, const CauseWriter *writer, const Causes *caus
 {
     StringList *callees = ARENA_NEW(writer->arena, StringList, 1);
     for (Id i = 0; i < cause->effects.count; i++)
-        VECTOR_PUSH(writer->arena, callees, name_of(writer, cause->effects.items[i].callee));
-    function_add_cells(table, graph_of(writer, cause->pair),
-                       cause->pair.node[pair_side(cause->pair)], cell_blank());
+        if (!cause->effects.items[i].is_indirect)
+            VECTOR_PUSH(writer->arena, callees, name_of(writer, cause->effects.items[i].callee));
+    const CallGraph *graph = graph_of(writer, cause->pair);
+    const Function *identity = call_graph_identity(graph, cause->pair.node[pair_side(cause->pair)]);
+    const PatchFile *edited = cause->edit.file;
+    const char *names[2];
+    name_cause(writer, cause, names);
+    table_add(table, cell_text(names[0]));
+    table_add(table, cell_text(edited && cause->edit.inlined.length > 0
+                                   ? edited->paths[NEW]
+                                   : names_string(graph->grouping.names, identity->file)));
+    table_add(table, cell_text(names_string(graph->grouping.names, identity->object)));
     table_add(table, cell_text(writer->event));
     table_add(table, cell_number(cause->amount));
     table_add(table, cell_percent(cause->amount, causes->change));
     table_add(table, cell_number(cause->own));
     table_add(table, cell_list(callees));
     table_add(table, cell_number(causes->is_clear));
+    table_add(table, cell_text(edited ? edited->paths[NEW] : NULL));
+    table_add(table, cell_number(edited ? edited->lines.items[cause->edit.line].numbers[NEW] : 0));
+    table_add(table, cell_text(names[1]));
+    table_add(table, cell_number_if(cause->indirect != 0, cause->indirect));
 }
 
 // That of the first limit on a cost that failed, since that is what wants explaining.
@@ -173,20 +244,80 @@ static MetricPair choose_metric(const Diff *diff)
     return diff->result->sort;
 }
 
+static bool is_within_noise(const Diff *diff, MetricPair metric)
+{
+    const Totals *totals = &diff->result->totals;
+    const Change total = total_change(totals->inside, metric);
+    const Cost change =
+        cost_saturated_sum(change_delta(total), totals_started_delta(totals, metric));
+    return diff->verdict.failures.count == 0 &&
+           !allowance_exceeded(diff->gate.noise, cost_magnitude(change), total.old);
+}
+
+// The same comparison with lines and inlined calls, if they are to be had; or else the diff's own.
+static const Result *look_closer(const Diff *diff, const char *event)
+{
+    const Profile *profiles = diff->closeup.load ? diff->closeup.load(diff->closeup.context) : NULL;
+    if (!profiles)
+        return diff->result;
+    Warnings repeated = {0};
+    Report report = *diff->report;
+    report.warnings = &repeated;
+    report.error = &(Error){""};
+    const Result *result = report_open(&report, &profiles[OLD], &profiles[NEW],
+                                       (Needs){.more = &(StringList){&event, 1, 1}});
+    arena_free(&repeated.arena);
+    return result ? result : diff->result;
+}
+
+static Evidence gather_evidence(const Diff *diff, const Result *result)
+{
+    Arena *arena = diff->report->arena;
+    const EditOptions *options = &diff->options->edits;
+    SourceSearch *search = ARENA_NEW(arena, SourceSearch, 1);
+    *search = (SourceSearch){.path_maps = result->search->path_maps, result->search->output};
+    for (Id i = 0; i < result->search->directories.count; i++)
+        VECTOR_PUSH(arena, &search->directories, result->search->directories.items[i]);
+    for (Id i = 0; i < options->folders.count; i++)
+        VECTOR_PUSH(arena, &search->directories, options->folders.items[i]);
+    return evidence_gather(arena, result, search, options->patch, options->is_given);
+}
+
+static Spans spell_lack_of_edit(Arena *arena, const StringList *others)
+{
+    Spans spans = {0};
+    VECTOR_PUSH(arena, &spans, (Span){"No edited function explains this change. "});
+    for (Id i = 0; i < MIN(others->count, (uint32_t)MOST_DIFFERENCES); i++)
+        add_span(arena, &spans, i == 0 ? "What else differs: " : ", ",
+                 (Span){arena_printf(arena, "%s", others->items[i]),
+                        !text_starts_with(text_of(others->items[i]), "the ")});
+    const char *end = others->count > MOST_DIFFERENCES
+                          ? arena_printf(arena, " and %u more.", others->count - MOST_DIFFERENCES)
+                          : ".";
+    VECTOR_PUSH(
+        arena, &spans,
+        (Span){others->count > 0 ? end : "Look for a change in a header, a -D flag or the input."});
+    return spans;
+}
+
 Explanation explanation_build(const Report *report, const Diff *diff, const char *benchmark)
 {
     Explanation explanation = {.data = table_new(report->arena, &report->style)};
-    if (report->style.format == FORMAT_CSV)
+    if (report->style.format == FORMAT_CSV || is_within_noise(diff, choose_metric(diff)))
         return explanation;
-    const MetricPair metric = choose_metric(diff);
+    const char *event =
+        text_copy(report->arena, text_of(result_metric(diff->result, choose_metric(diff))->name));
+    const Result *result = look_closer(diff, event);
+    const MetricPair metric = result_find_metric(result, event);
     const CauseWriter writer = {
-        report->arena, &report->style, &diff->result->comparison->functions,
-        text_copy(report->arena, text_of(result_metric(diff->result, metric)->name))};
-    const Causes causes = view_causes(diff->report->arena, diff->result, metric);
+        report->arena, &report->style,        &result->comparison->functions,
+        event,         &diff->options->edits, total_change(result->totals.inside, metric).old};
+    const Evidence evidence = gather_evidence(diff, result);
+    const Causes causes = view_causes(diff->report->arena, result, metric, &evidence);
     add_data_columns(&explanation.data, benchmark);
     for (Id i = 0; i < causes.list.count; i++) {
         const Cause *cause = &causes.list.items[i];
-        const Bound bound = cause_bound(diff->result, cause);
+        const Bound bound = cause_bound(result, cause);
         if (i < MOST_CAUSES)
             VECTOR_PUSH(report->arena, &explanation.causes, describe_cause(&writer, cause, bound));
         table_add(&explanation.data, cell_text(benchmark));
@@ -198,11 +329,8 @@ Explanation explanation_build(const Report *report, const Diff *diff, const char
         explanation.doubt = arena_printf(
             report->arena, "No clear cause: the change in %s is spread over %s functions.",
             writer.event, number_grouped(causes.involved).text);
-    if (causes.list.count > 0 && causes.workload >= 0.1 &&
-        (causes.workload > 1.02 || causes.workload < 0.98))
-        explanation.workload =
-            arena_printf(report->arena, "Most functions have %s times the calls that they had.",
-                         number_fixed(causes.workload, 2).text);
+    if (causes.list.count > 0 && evidence.is_known && !causes.list.items[0].edit.file)
+        explanation.remark = spell_lack_of_edit(report->arena, &causes.others);
     return explanation;
 }
 
@@ -216,11 +344,11 @@ void document_explanation(Document *document, Explanation *explanation, uint32_t
         document_heading(document, explanation->doubt);
     for (Id i = 0; i < MIN(explanation->causes.count, explanation->doubt ? 1 : most); i++) {
         CauseText *cause = &explanation->causes.items[i];
-        document_heading_about(document,
-                               explanation->doubt ? "Largest part: " : "Cause: ", cause->name,
-                               cause->summary);
+        cause->heading.items[0].text = explanation->doubt ? "Largest part: " : "Cause: ";
+        document_spans(document, &cause->heading, true);
+        document_hunk(document, &cause->hunk);
         document_table(document, NULL, &cause->effects);
+        if (i == 0 && explanation->remark.count > 0)
+            document_spans(document, &explanation->remark, false);
     }
-    if (explanation->workload)
-        document_remark(document, explanation->workload);
 }

@@ -171,9 +171,10 @@ static void write_rows(Document *document, const Diff *diff)
     }
 }
 
-bool diff_report(Report *report, const DiffOptions *options, const Profile *old, const Profile *new)
+bool diff_report(Report *report, const DiffOptions *options, const Profile *old, const Profile *new,
+                 Closeup closeup)
 {
-    Diff diff = {report, .options = options};
+    Diff diff = {report, .options = options, .closeup = closeup};
     StringList notes = {0};
     if (!diff_prepare(&diff, old, new, report->arena) || !diff_fail_on_objection(&diff))
         return false;

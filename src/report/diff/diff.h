@@ -12,6 +12,7 @@ typedef struct {
     const Result *result;
     Rows rows;
     Verdict verdict;
+    Closeup closeup; // may be all zeros
 } Diff;
 
 // The metric that is shown `index`th.
@@ -50,7 +51,9 @@ void diff_add_rows(Table *table, const Diff *diff, uint32_t limit, const char *b
 // ---- causes.c
 
 typedef struct {
-    const char *name, *summary;
+    const char *name;
+    Spans heading; // the first is left for "Cause: "
+    StringList hunk;
     Table effects;
 } CauseText;
 
@@ -60,7 +63,7 @@ enum { MOST_CAUSES = 3 }; // that people are shown
 typedef struct {
     VECTOR(CauseText) causes; // for people
     const char *doubt;        // if none is clear
-    const char *workload;     // if the whole run grew or shrank
+    Spans remark;             // if the edits are known, and the first cause is none of them
     Table data;               // for programs
 } Explanation;
 
@@ -69,6 +72,14 @@ Explanation explanation_build(const Report *report, const Diff *diff, const char
 
 // People get at most so many causes; programs get all.
 void document_explanation(Document *document, Explanation *explanation, uint32_t most);
+
+// ---- hunk.c
+
+// The lines around an edit, each with its sign and its number in the new source.
+StringList hunk_excerpt(Arena *arena, EditSite edit);
+
+// The edit's line on the web, or NULL.
+const char *hunk_address(Arena *arena, const EditOptions *options, EditSite edit);
 
 // ---- verdict.c
 

@@ -158,6 +158,23 @@ static void add_stale_limits(Arena *arena, TypedLimits *limits, bool for_functio
     }
 }
 
+// Two runs of one build are held only to the limits on growth, which then hold both ways.
+static void halve_limits(TypedLimits *limits)
+{
+    uint32_t kept = 0;
+    for (Id i = 0; i < limits->count; i++) {
+        TypedLimit own = limits->items[i];
+        Allowance *allowance = &own.limit.allowance;
+        if (allowance->per > 0 && allowance->per <= UINT64_MAX / 2)
+            allowance->per *= 2;
+        else
+            allowance->amount /= 2;
+        if (own.limit.kind != LIMIT_ABOVE && !limit_is_on_fall(&own.limit))
+            limits->items[kept++] = own;
+    }
+    limits->count = kept;
+}
+
 bool diff_build_gate(Diff *diff, const char *event)
 {
     const Report *report = diff->report;
@@ -165,7 +182,10 @@ bool diff_build_gate(Diff *diff, const char *event)
     if (!parse_limits(report->arena, diff->options, &limits, &diff->gate.noise, report->error))
         return false;
     diff->gate.is_on_label = diff->options->is_beside_whole;
-    bool may_be_stale = diff->options->has_baseline, has_own_stale = false;
+    if (diff->options->is_repeat)
+        halve_limits(&limits);
+    bool may_be_stale = diff->options->has_baseline || diff->options->is_repeat,
+         has_own_stale = false;
     for (Id i = 0; i < limits.count; i++) {
         Limit *limit = &limits.items[i].limit;
         may_be_stale &= !(limit->kind == LIMIT_STALE && limits.items[i].is_none && !limit->event);

@@ -108,7 +108,7 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *ver
     // An edit may leave the instructions alone, and halve the cache misses.
     const Needs needs = {.other_totals =
                              !report->common->show && style_is_for_people(&report->style),
-                         .both_roots = true,
+                         .both_roots = !diff->options->is_of_heap,
                          .more = &events};
     const Result *result = diff->result = report_open(report, old, new, needs);
     if (!result || !report_refuse_ratios(report, result) ||

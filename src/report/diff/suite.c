@@ -158,12 +158,13 @@ static bool judge_benchmark(Suite *suite, Benchmark *benchmark, const SuiteItem 
     own.arena = &arena;
     own.common = item->common;
     const DiffOptions options = old ? *item->options : ceilings_only(&arena, item->options);
-    Diff diff = {&own, .options = &options};
+    Diff diff = {&own, .options = &options, .closeup = item->closeup};
     const bool is_judged = old || diff_has_limits(&options) || options.is_beside_whole;
     const bool ok = !is_judged || (diff_prepare(&diff, old ? old : new, new, report->arena) &&
                                    (options.has_baseline || diff_fail_on_objection(&diff)));
-    // A label need not have what the filter is about, since its whole run is judged too.
-    const bool is_listed = ok || !options.is_beside_whole || !report->error->is_absence;
+    // A label or a heap need not have what the filter is about, since the whole run is judged too.
+    const bool is_listed =
+        ok || !(options.is_beside_whole || options.is_of_heap) || !report->error->is_absence;
     if (!ok && is_listed)
         mark_error(suite, benchmark);
     else if (ok && old)
@@ -193,6 +194,31 @@ static Benchmark *find_benchmark(const Suite *suite, const char *name)
     for (Id i = suite->benchmarks.count; i-- > 0;)
         if (string_equal(suite->benchmarks.items[i].name, name))
             return &suite->benchmarks.items[i];
+    return NULL;
+}
+
+void suite_add_note(Suite *suite, const char *note)
+{
+    VECTOR_PUSH(suite->report->arena, &suite->notes, note);
+}
+
+const char *suite_describe_unsteady(const Suite *suite)
+{
+    Arena *arena = suite->report->arena;
+    for (Id i = 0; i < suite->benchmarks.count; i++) {
+        const Benchmark *benchmark = &suite->benchmarks.items[i];
+        if (!benchmark->error && benchmark->totals.count == 0)
+            return arena_printf(arena, "%s is in only one of two runs", benchmark->name);
+        if (benchmark->failures.count == 0)
+            continue;
+        const Failure *failure = &benchmark->failures.items[0];
+        return arena_printf(
+            arena,
+            "%s%s%s had %s %s in one run and %s in the next, over half of its limit of %s apart",
+            failure->function ? failure->function : "", failure->function ? " in " : "",
+            benchmark->name, number_grouped(failure->change.old).text, failure->event,
+            number_grouped(failure->change.new).text, failure->limit);
+    }
     return NULL;
 }
 
@@ -232,7 +258,8 @@ bool suite_finish(Suite *suite, SuiteEnding ending)
     if (!ending.is_expected && report->problems.count > 0 &&
         report->problems.count == suite->benchmarks.count)
         return FAIL(report->error, "%s", report->problems.items[0]);
-    if (suite->has_limits && suite->compared + suite->failed + report->problems.count == 0)
+    if (suite->has_limits && !ending.may_all_be_new &&
+        suite->compared + suite->failed + report->problems.count == 0)
         return FAIL(report->error,
                     "the old folder has no profile, so nothing can be held to a limit");
     for (Id i = 0; i < suite->named.count && report->problems.count == 0; i++) {

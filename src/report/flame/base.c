@@ -23,7 +23,7 @@ Changes changes_find(const Flame *flame)
         changes.gone += cost_row(&old->self, node)[result->sort.id[OLD]];
         changes.gone_bound |= call_graph_self_bound(old, node);
     }
-    changes.causes = view_causes(arena, result, result->sort);
+    changes.causes = view_causes(arena, result, result->sort, NULL);
     return changes;
 }
 

@@ -128,7 +128,7 @@ static bool check_assembly(const Report *report, const Profile *base, const Prof
     if (report->common->inlines || filter_hides(filter) || filter->leaf)
         return FAIL(report->error, "--asm shows what a function's own instructions cost; leave out "
                                    "--inlines, --mine, --hide and --leaf, which move costs");
-    if (!profile->contents.has_addresses)
+    if (!profile_has_real_addresses(profile))
         return FAIL(report->error,
                     "%s: no costs by instruction; record with valgrind --tool=callgrind "
                     "--dump-instr=yes --collect-jumps=yes",

@@ -1,0 +1,107 @@
+#include "callsift/symbols/definitions.h"
+
+Text text_take_name(Text *rest)
+{
+    size_t start = 0, end = 0;
+    for (; start < rest->length; start = MAX(end, start + 1)) {
+        for (end = start; end < rest->length && is_word_byte(rest->bytes[end]);)
+            end++;
+        if (end > start && !is_digit(rest->bytes[start]))
+            break;
+    }
+    const Text name = start < rest->length ? (Text){rest->bytes + start, end - start} : text_of("");
+    *rest = text_from(*rest, start < rest->length ? end : rest->length);
+    return name;
+}
+
+static Text strip_comments(DefinitionScan *scan, Text line)
+{
+    // A hunk may begin inside a comment.
+    const Text trimmed = text_trim(line);
+    if (scan->is_in_comment || text_starts_with(trimmed, "/*") || text_starts_with(trimmed, "*/") ||
+        text_starts_with(line, " * ") || text_is(trimmed, "*")) {
+        const char *end = text_find(line, "*/");
+        scan->is_in_comment = !end && (scan->is_in_comment || text_starts_with(trimmed, "/*"));
+        line = text_between(end ? end + strlen("*/") : text_end(line), text_end(line));
+    }
+    bool is_quoted = false;
+    for (size_t i = 0; i + 1 < line.length; i++) {
+        const Text rest = text_from(line, i);
+        const bool opens = text_starts_with(rest, "/*") && !text_find(rest, "*/");
+        const bool is_last = text_starts_with(rest, "/*") && text_ends_with(text_trim(rest), "*/");
+        if (!is_quoted && (opens || is_last || text_starts_with(rest, "//"))) {
+            scan->is_in_comment = opens;
+            line.length = i;
+        }
+        is_quoted ^= rest.bytes[0] == '"';
+        i += rest.bytes[0] == '\\';
+    }
+    return text_trim_end(line);
+}
+
+// The last name before the first of `signs`, which is stored; or '\0' if there is none.
+static Text name_before(Text code, const char *signs, char *sign)
+{
+    Text last = text_of("");
+    for (*sign = '\0'; code.length > 0;) {
+        const char *start = code.bytes;
+        const Text name = text_take_name(&code);
+        for (const char *at = start; at < (name.length > 0 ? name.bytes : code.bytes); at++) {
+            if (*at != '\0' && strchr(signs, *at)) {
+                *sign = *at;
+                return last;
+            }
+        }
+        if (text_is_one_of(name, "__attribute__ __declspec") && text_find(code, ") "))
+            code = text_between(text_find(code, ") ") + 1, text_end(code));
+        else if (name.length > 0)
+            last = name;
+    }
+    return last;
+}
+
+static Definition parse_start(Text code)
+{
+    char sign;
+    const Text name = name_before(code, "([=;{", &sign);
+    if (sign == '(')
+        return (Definition){DEFINES_FUNCTION, name};
+    if (sign == '[' || sign == '=')
+        return (Definition){DEFINES_DATA, name};
+    for (Text word; !text_find(code, "*") && (word = text_take_name(&code)).length > 0;)
+        if (text_is_one_of(word, "struct union enum class typedef"))
+            return (Definition){DEFINES_TYPE, name};
+    return (Definition){sign == ';' ? DEFINES_DATA : DEFINES_NOTHING, name};
+}
+
+Text definitions_member(Text code)
+{
+    char sign;
+    const Text name = name_before(code, "([=;,:{", &sign);
+    return sign == '(' || sign == '{' ? text_of("") : name;
+}
+
+Definition definitions_next(DefinitionScan *scan, Text line, Text *code)
+{
+    *code = strip_comments(scan, line);
+    Text rest = text_trim(*code);
+    if (scan->macro.kind == DEFINES_NOTHING && text_take_prefix(&rest, "#") &&
+        text_is(text_take_name(&rest), "define"))
+        scan->macro = (Definition){DEFINES_MACRO, text_take_name(&rest)};
+    if (scan->macro.kind == DEFINES_MACRO) {
+        const Definition macro = scan->macro;
+        if (!text_ends_with(text_trim(line), "\\"))
+            scan->macro.kind = DEFINES_NOTHING;
+        return macro;
+    }
+    const bool is_outermost = code->length > 0 && code->bytes == line.bytes;
+    // A label may stand in the first column too.
+    if (is_outermost && is_word_byte(line.bytes[0]) && !text_ends_with(*code, ":"))
+        scan->outer = parse_start(*code);
+    const Definition outer = scan->outer;
+    if (is_outermost &&
+        (line.bytes[0] == '}' ||
+         (is_word_byte(line.bytes[0]) && text_ends_with(*code, ";") && !text_find(*code, "{"))))
+        scan->outer.kind = DEFINES_NOTHING;
+    return outer;
+}
