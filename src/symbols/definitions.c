@@ -64,8 +64,9 @@ static Definition parse_start(Text code)
 {
     char sign;
     const Text name = name_before(code, "([=;{", &sign);
+    const bool is_prototype = text_ends_with(code, ";") && !text_find(code, "{");
     if (sign == '(')
-        return (Definition){DEFINES_FUNCTION, name};
+        return (Definition){is_prototype ? DEFINES_NOTHING : DEFINES_FUNCTION, name};
     if (sign == '[' || sign == '=')
         return (Definition){DEFINES_DATA, name};
     for (Text word; !text_find(code, "*") && (word = text_take_name(&code)).length > 0;)

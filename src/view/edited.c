@@ -128,12 +128,13 @@ static void index_words(Finder *finder)
 }
 
 // One side of a file of the patch, while its lines are gone through.
-typedef struct {
+typedef struct FileSide {
     int side;
     IdList uses; // in the order of their lines; a profile may spell the file in several ways
     Id next;     // the first that is not before the present line
     IdList vertex_of_word;
     DefinitionScan scan;
+    struct FileSide *new; // the same file's new side
 } FileSide;
 
 static FileSide open_side(Finder *finder, const PatchFile *file, int side)
@@ -213,10 +214,13 @@ static bool suspect_owners(Finder *finder, const FileSide *side, SuspectKey key,
         is_named |= finder->word_of[index->uses.items[side->uses.items[end]].vertex] == word;
     for (Id i = side->next; i < end; i++) {
         key.vertex = index->uses.items[side->uses.items[i]].vertex;
+        // A function that has moved to another file is better shown there.
+        const bool has_left = *id_list_slot(&finder->arena, &side->new->vertex_of_word,
+                                            finder->word_of[key.vertex]) == ID_NONE;
         if (!is_named || finder->word_of[key.vertex] == word)
             suspect(finder, key,
-                    (Suspect){TOUCH_RAN, index->costs.items[side->uses.items[i]], line,
-                              .function = function});
+                    (Suspect){has_left ? TOUCH_INSIDE : TOUCH_RAN,
+                              index->costs.items[side->uses.items[i]], line, .function = function});
     }
     return end > side->next;
 }
@@ -252,9 +256,8 @@ static void follow_change(Finder *finder, FileSide *side, SuspectKey key, Id lin
     const Text function = definition.kind == DEFINES_FUNCTION ? definition.name : text_of("");
     if (suspect_owners(finder, side, key, line, function))
         return;
-    const bool is_prototype = text_ends_with(code, ";") && is_word_byte(code.bytes[0]);
     key.vertex = find_enclosing(finder, side, definition);
-    if (key.vertex != ID_NONE && !is_prototype)
+    if (key.vertex != ID_NONE)
         suspect(finder, key, (Suspect){TOUCH_INSIDE, 0, line, .function = function});
     const bool is_header = path_is_header(text_of(file->paths[NEW]));
     if (key.vertex != ID_NONE || definition.kind <= DEFINES_FUNCTION ||
@@ -272,6 +275,7 @@ static void follow_file(Finder *finder, Id id)
 {
     const PatchFile *file = &finder->evidence->patch.items[id];
     FileSide sides[SIDES] = {open_side(finder, file, OLD), open_side(finder, file, NEW)};
+    sides[OLD].new = sides[NEW].new = &sides[NEW];
     SuspectKey key = {ID_NONE, id, 0};
     for (Id i = 0; i < file->lines.count; i++) {
         const PatchLine *line = &file->lines.items[i];

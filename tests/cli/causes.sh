@@ -18,6 +18,15 @@ test_nothing_changed_has_no_cause() {
     expect_json '[] []' '.causes, .warnings'
 }
 
+test_a_change_within_the_noise_has_no_cause_unless_it_fails() {
+    graph 'f 100000' >old
+    graph 'f 100100' >new
+    expect_causes ''
+    expect_causes 'f 100' --noise=99
+    fails --fail-total=50
+    expect_json f '.causes[].function'
+}
+
 test_more_calls_to_a_helper_are_the_callers_doing() {
     graph 'main 1' 'main f 1 110' 'main g 1 110' 'f 10' 'g 10' 'f h 10 100' 'g h 10 100' 'h 200' >old
     graph 'main 1' 'main f 1 412' 'main g 1 110' 'f 12' 'g 10' 'f h 40 400' 'g h 10 100' 'h 500' >new
@@ -34,23 +43,25 @@ test_more_calls_to_a_helper_are_the_callers_doing() {
 
 test_a_helper_that_costs_more_for_all_its_callers_is_the_cause() {
     graph 'f 1' 'g 1' 'f h 10 100' 'g h 10 100' 'h 200' >old
-    graph 'f 1' 'g 1' 'f h 10 190' 'g h 10 110' 'h 300' >new
+    graph 'f 2' 'g 1' 'f h 10 190' 'g h 10 110' 'h 300' >new
     expect_causes 'h 100'
     succeeds callsift diff old new
     expect_line '+100 (self) does more itself'
 }
 
-test_a_helper_that_costs_more_for_one_caller_was_given_more_work() {
+test_a_helper_that_costs_more_for_one_changed_caller_was_given_more_work() {
     graph 'f 1' 'g 1' 'f h 10 100' 'g h 10 100' 'h 200' >old
     graph 'f 1' 'g 1' 'f h 10 200' 'g h 10 100' 'h 300' >new
-    expect_causes 'f 100'
+    expect_causes 'h 100'
+    graph 'f 3' 'g 1' 'f h 10 200' 'g h 10 100' 'h 300' >new
+    expect_causes 'f 102'
     succeeds callsift diff old new
     expect_text 'as many calls, but costlier'
 }
 
 test_a_caller_that_hardly_uses_a_helper_is_no_witness() {
     graph 'f 1' 'g 1' 'f h 10 1000' 'g h 1 5' 'h 1005' >old
-    graph 'f 1' 'g 1' 'f h 10 2000' 'g h 1 5' 'h 2005' >new
+    graph 'f 2' 'g 1' 'f h 10 2000' 'g h 1 5' 'h 2005' >new
     expect_causes 'h 1000'
 }
 
@@ -92,7 +103,6 @@ test_an_edit_stands_out_from_a_workload_that_grew() {
         "$MALLOC 110" >new
     expect_causes 'b 2090 main 610'
     succeeds callsift diff old new
-    expect_text 'Most functions have 1.10 times the calls'
     expect_line '-110 (callers) explained by the calls to it'
     graph 'main 1' 'main a 110 5500' 'main b 110 3210' 'a 5500' 'b 1100' "b $MALLOC 211 2110" \
         "$MALLOC 2110" >new
@@ -187,8 +197,9 @@ test_a_function_that_is_called_once_says_nothing_of_the_workload() {
         graph "loop $name 100 1000" "$name 1000" >>old
         graph "loop $name 110 1100" "$name 1100" >>new
     done
-    succeeds callsift diff old new
-    expect_text 'have 1.10 times the calls'
+    sed '$s/1100/3100/' new >edited && mv edited new
+    passes
+    expect_json 'c 2000' '.causes[0] | .function, .delta'
 }
 
 test_one_busy_function_is_no_workload() {
@@ -211,7 +222,7 @@ test_a_new_thread_is_blamed_on_its_own_function() {
 
 test_samples_that_happen_to_be_equal_are_no_witness() {
     lines 'f;h 100' 'g;h 100' >old
-    lines 'f;h 200' 'g;h 100' >new
+    lines 'f;h 200' 'f 1' 'g;h 100' >new
     expect_causes 'h 100'
 }
 

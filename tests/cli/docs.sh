@@ -109,44 +109,60 @@ test_the_first_screen_of_the_readme_runs() {
     expect_match "$(awk '$NF == "distance" { print $(NF - 1) }' block.01) +distance" "$ERR"
 }
 
-# The program under test stands in for a fresh build.
+# The job's steps, in a shallow clone of the branch of a pull request. The program under test stands
+# in for a fresh build.
+# shellcheck disable=SC2317,SC2034 # run calls it, and the steps call its functions and read its variables
+readme_job() (
+    rm -rf clone
+    git clone -q --depth=1 --branch=topic "file://$PWD/origin" clone
+    mkdir -p build clone/tools
+    cp "$(command -v callsift)" build
+    ln -s "$ROOT" clone/tools/callsift
+    HOME=$PWD GITHUB_STEP_SUMMARY=$PWD/summary.md GITHUB_BASE_REF=main PR=7
+    make() { MAKEFLAGS='' command make -o "$HOME/build/callsift" BUILD="$HOME/build" LDFLAGS= "$@"; }
+    gh() { cat >"$HOME/comment.$3"; }
+    cd clone || exit
+    status=0
+    while read -r step <&3; do
+        eval "$step" || status=$?
+    done 3<../steps
+    exit $status
+)
+
 test_the_workflow_of_the_readme_gates() {
     need valgrind make
-    write_app
-    readme_blocks text
-    mv block.01 bench.suite
+    use git
     readme_blocks yaml
-    sed -n 's/^ *- run: //p' block.01 >job
-    mkdir tools build
-    ln -s "$ROOT" tools/callsift
-    cp "$(command -v callsift)" build
-    # shellcheck disable=SC2317 # the job calls it
-    make() {
-        MAKEFLAGS='' command make -o "$PWD/build/callsift" BUILD="$PWD/build" CC=cc LDFLAGS= "$@"
-    }
-    # shellcheck disable=SC2317,SC2034 # run calls it, and the job reads the variable
-    job() {
-        rm app
-        # shellcheck disable=SC1091 # made just now
-        (set -e && HOME=$PWD GITHUB_STEP_SUMMARY=summary.md && . ./job)
-    }
-    run job
-    expect_status 2
-    succeeds callsift check --accept bench.suite
-    run job
+    sed -n 's/^ *- run: //p' block.01 >steps
+    readme_blocks text
+    repository origin
+    (cd origin && write_app && rm app && mv ../block.01 bench.suite && commit && commit &&
+        git checkout -qb topic && lines words >README && commit)
+    run readme_job
     expect_status 0
-    sed s/3000000/3300000/ app.c >slower.c
-    mv slower.c app.c
-    run job
+    expect_match '^\*\*Passed' comment.7
+    (cd origin && edit app.c s/3000000/3300000/ && commit)
+    run readme_job
     expect_status 1
-    expect_match 'Cause: .main' summary.md
+    # shellcheck disable=SC2016 # Markdown
+    expect_text 'Cause: `main`, `app.c:5`' comment.7
+    expect_text 3300000 summary.md
+}
+
+test_the_workflow_of_the_readme_is_sound() {
+    need actionlint
+    readme_blocks yaml
+    succeeds actionlint - <block.01
 }
 
 test_the_readme_tour_runs() {
-    need valgrind dot
+    need valgrind dot make
+    use git
     write_app
     readme_blocks text
     mv block.01 bench.suite
+    repository . && git add app.c bench.suite && git commit -qm first
+    git update-ref refs/remotes/origin/main HEAD
     readme_blocks sh
     for block in block.*; do
         if ! grep -q '^perf ' "$block"; then

@@ -248,3 +248,21 @@ test_a_family_of_lambdas_is_one_whichever_headers_its_members_begin_in() {
     profile "app:vec.h:$first=100" "app:a.cc:$second=503" >new
     expect_changes 'main::{lambda()#*} changed 3'
 }
+
+# nameless ADDRESS:COST...
+nameless() {
+    lines 'events: Ir' ob=app
+    for one; do
+        printf 'fn=0x%016x\n0 %s\n' "${one%:*}" "${one#*:}"
+    done
+}
+
+test_the_nameless_functions_of_one_program_pair_by_address() {
+    nameless 16:10 32:10 64:100 80:10 >old
+    nameless 16:10 48:10 64:300 80:10 >new
+    json diff old new
+    expect_json '0x0000000000000040 100 300' '.rows[0] | .function, .self.Ir.old, .self.Ir.new'
+    nameless 16:10 32:10 68:300 84:10 >new
+    json diff old new
+    expect_json '(code without names) 130 330' '.rows[] | .function, .self.Ir.old, .self.Ir.new'
+}

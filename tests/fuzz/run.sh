@@ -13,7 +13,7 @@ for seed in "$here"/seeds/* "$here"/../data/cases/*.out "$here"/../data/recorded
     LC_ALL=C awk -v prefix="$folder/seeds/${seed##*/}." '
         { text = text $0 "\n" }
         END {
-            for (choice = 0; choice < 63; choice++) {
+            for (choice = 0; choice < 65; choice++) {
                 printf "%c%s", 48 + choice, text >(prefix choice)
                 close(prefix choice)
             }

@@ -79,6 +79,8 @@ static const char *const COMMANDS[] = {
     "diff --inlines --mine --by=line --inclusive a.out b.out",
     "calls . --mine=a\\.c a.out",
     "tree --inlines --min=0 a.out b.out",
+    "diff --mine --patch=b.out --format=markdown --part=1 a.out --vs --part=2 a.out",
+    "diff --each=* --fail-total=1% a.out b.out",
 };
 
 static const char *const FILES[] = {"a.out", "b.out", "a.c", "merged.out"};

@@ -139,7 +139,8 @@ bool diff_rehearse(const Report *report, const DiffOptions *options, const Profi
     Report own = *report;
     own.arena = &arena;
     Diff diff = {&own, .options = options};
-    const bool ok = diff_prepare(&diff, profile, profile, &arena);
+    const bool ok = diff_prepare(&diff, profile, profile, &arena) ||
+                    (options->is_of_heap && report->error->is_absence);
     arena_free(&arena);
     return ok;
 }
