@@ -25,7 +25,7 @@ test_folders_program_names_and_library_versions_do_not_matter() {
     profile /b/c/tool:/b/c/src/m.c:main=5 /usr/lib/libz.so.1.3:/b/z/z.c:deflate=73 >new
     expect_changes 'deflate changed 3'
     for by in file object; do
-        json diff --by=$by old new
+        any_json diff --by=$by old new
         expect_json 'changed 3' '.rows[] | .status, .self.Ir.delta'
     done
 }
