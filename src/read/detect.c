@@ -22,8 +22,6 @@ static const Sign TEXT_MARKS[] = {
     {"  PROGRAM TOTALS", "the output of callgrind_annotate or cg_annotate, not a profile; name "
                          "the file that it was made from"},
     {"\nMassif arguments:", "the output of ms_print, not a profile; name the massif.out file"},
-    {"\n<valgrindoutput>",
-     "Valgrind's XML, which callsift does not read; for leaks, run Memcheck without --xml"},
 };
 
 // A protobuf has no magic number. But pprof's starts, at most after a time or two, with the type of
@@ -64,11 +62,12 @@ static const char *binary_complaint(Text sample)
     return NULL;
 }
 
-static bool is_dhat(Text sample)
+// Whether the sample is JSON or XML, by its first byte, and has the mark.
+static bool is_document(Text sample, const char *opening, const char *mark)
 {
     while (sample.length > 0 && (is_blank(sample.bytes[0]) || sample.bytes[0] == '\n'))
         sample = text_from(sample, 1);
-    return text_starts_with(sample, "{") && text_find(sample, "\"dhatFileVersion\"");
+    return text_starts_with(sample, opening) && text_find(sample, mark);
 }
 
 // Valgrind's "==123== " and "--123-- ".
@@ -170,8 +169,10 @@ Detection detect_format(Text sample)
     const char *complaint = binary_complaint(sample);
     if (complaint)
         return (Detection){.certain = true, .complaint = complaint};
-    if (is_dhat(sample))
+    if (is_document(sample, "{", "\"dhatFileVersion\""))
         return (Detection){FILE_DHAT, .certain = true};
+    if (is_document(sample, "<", "<valgrindoutput>"))
+        return (Detection){FILE_MEMCHECK_XML, .certain = true};
     if (text_starts_with(sample, "#-----------\nsnapshot=")) // heaptrack puts its header last
         return (Detection){FILE_MASSIF, .certain = true};
 

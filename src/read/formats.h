@@ -15,6 +15,7 @@ typedef enum {
     FILE_MASSIF,
     FILE_DHAT,
     FILE_MEMCHECK,
+    FILE_MEMCHECK_XML,
     FILE_FOLDED,
     FILE_PERF_SCRIPT,
     FILE_FORMATS,
@@ -25,6 +26,7 @@ bool callgrind_read(Loader *loader);
 bool massif_read(Loader *loader);
 bool dhat_read(Loader *loader);
 bool memcheck_read(Loader *loader);
+bool memcheck_xml_read(Loader *loader);
 bool folded_read(Loader *loader);
 bool perf_script_read(Loader *loader);
 

@@ -7,9 +7,13 @@
 #include <inttypes.h>
 
 static bool (*const READERS[FILE_FORMATS])(Loader *loader) = {
-    [FILE_CALLGRIND] = callgrind_read, [FILE_MASSIF] = massif_read,
-    [FILE_DHAT] = dhat_read,           [FILE_MEMCHECK] = memcheck_read,
-    [FILE_FOLDED] = folded_read,       [FILE_PERF_SCRIPT] = perf_script_read,
+    [FILE_CALLGRIND] = callgrind_read,
+    [FILE_MASSIF] = massif_read,
+    [FILE_DHAT] = dhat_read,
+    [FILE_MEMCHECK] = memcheck_read,
+    [FILE_MEMCHECK_XML] = memcheck_xml_read,
+    [FILE_FOLDED] = folded_read,
+    [FILE_PERF_SCRIPT] = perf_script_read,
 };
 
 static bool read_format(Loader *loader, Detection detection, bool *empty)

@@ -19,6 +19,7 @@ static const struct {
     [FILE_MASSIF] = {{STACKS, .is_heap = true}, {"totB"}},
     [FILE_DHAT] = {{STACKS, .is_heap = true}, {"totB"}},
     [FILE_MEMCHECK] = {{STACKS, .is_heap = true}, {"DB"}},
+    [FILE_MEMCHECK_XML] = {{STACKS, .is_heap = true}, {"DB"}},
     [FILE_FOLDED] = {{STACKS}},
     [FILE_PERF_SCRIPT] = {{STACKS}},
 };

@@ -57,7 +57,7 @@ FileRole file_role(const char *path)
         return FILE_IS_PROFILE;
     const Detection *detection = &contents.detection;
     const bool is_named = is_named_like_profile(path);
-    if (detection->format == FILE_MEMCHECK)
+    if (detection->format == FILE_MEMCHECK || detection->format == FILE_MEMCHECK_XML)
         return FILE_IS_LOG;
     if (detection->format != FILE_UNKNOWN && (detection->certain || is_named))
         return FILE_IS_PROFILE;

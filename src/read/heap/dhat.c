@@ -101,7 +101,7 @@ static void read_point(DhatReader *reader)
         else
             json_skip(json);
     }
-    if (json->problem)
+    if (json->in.problem)
         return;
     reader->point_keys &= seen;
     VECTOR_PUSH(&reader->loader->arena, &reader->points, point);
@@ -120,7 +120,7 @@ static void read_frames(DhatReader *reader)
     Json *json = &reader->json;
     for (json_open(json, '['); json_next_item(json);) {
         const Text text = json_string(json);
-        if (json->problem)
+        if (json->in.problem)
             continue;
         HeapFrame frame = frame_parse(&loader->profile->names, text);
         frame.function.file = rename_path(loader, frame.function.file);
@@ -199,8 +199,8 @@ static bool check_whole(DhatReader *reader)
 {
     Loader *loader = reader->loader;
     const Json *json = &reader->json;
-    if (json->over_limit)
-        return loader_fail(loader, "%s", json->problem);
+    if (json->in.over_limit)
+        return loader_fail(loader, "%s", json->in.problem);
     if (reader->version != 0 && reader->version != FILE_VERSION)
         return FAIL(loader->error,
                     "%s: not version %d of DHAT's format, which Valgrind writes since 3.17",
@@ -208,7 +208,7 @@ static bool check_whole(DhatReader *reader)
     if (!loader_end_input(loader))
         return false;
     check_members(reader);
-    return !json->problem || loader->damaged || loader_damage(loader, "%s", json->problem);
+    return !json->in.problem || loader->damaged || loader_damage(loader, "%s", json->in.problem);
 }
 
 static bool add_part(DhatReader *reader, const Mode *mode)

@@ -40,6 +40,14 @@ static bool parse_place(Names *names, Text place, HeapFrame *frame)
     return text_is(place, "???");
 }
 
+NameId frame_name(Names *names, Text text)
+{
+    uint64_t offset;
+    text = text_trim(text);
+    take_last_number(&text, '+', &offset);
+    return text.length > 0 ? names_add(names, text) : NAME_UNKNOWN;
+}
+
 HeapFrame frame_parse(Names *names, Text text)
 {
     HeapFrame frame = {{NAME_UNKNOWN, NAME_UNKNOWN, NAME_EMPTY}};
@@ -48,9 +56,7 @@ HeapFrame frame_parse(Names *names, Text text)
     const char *place = find_place(text);
     if (place && parse_place(names, text_between(place + 2, text_end(text) - 1), &frame))
         text = text_between(text.bytes, place);
-    text = text_trim(text);
-    if (text.length > 0)
-        frame.function.name = names_add(names, text);
+    frame.function.name = frame_name(names, text);
     return frame;
 }
 

@@ -9,6 +9,9 @@ typedef struct {
     uint64_t line, address;
 } HeapFrame;
 
+// The name of a function, without the "+68" that --sym-offsets=yes adds.
+NameId frame_name(Names *names, Text text);
+
 // Takes "0x4005E4: NAME (FILE:LINE)" or "0x4005E4: NAME (in OBJECT)". Other text is all name.
 HeapFrame frame_parse(Names *names, Text text);
 

@@ -1,100 +1,51 @@
 #include "json.h"
 
-enum { END = -1, LONGEST_WORD = 64, REPLACEMENT = 0xfffd };
+enum { LONGEST_WORD = 64, REPLACEMENT = 0xfffd };
 
 Json json_start(Loader *loader)
 {
-    loader->line++;
-    return (Json){loader, &loader->input->unread, {.arena = &loader->arena}};
+    return (Json){tokens_start(loader, "cut off in the middle of its JSON")};
 }
 
 void json_reject(Json *json, const char *problem)
 {
-    if (!json->problem)
-        json->problem = problem;
-}
-
-static void reject_over_limit(Json *json, const char *what, int limit, const char *unit)
-{
-    json->over_limit |= !json->problem;
-    json_reject(json, arena_printf(&json->loader->arena, "%s than %d %s", what, limit, unit));
-}
-
-// ---- Bytes
-
-static int peek(Json *json)
-{
-    const bool has_more = !json->problem && (json->unread->length > 0 ||
-                                             loader_refill(json->loader, input_read_bytes));
-    return has_more ? (unsigned char)json->unread->bytes[0] : END;
-}
-
-// Only after a peek that found a byte.
-static void advance(Json *json)
-{
-    *json->unread = text_from(*json->unread, 1);
-}
-
-static char take(Json *json)
-{
-    const int c = peek(json);
-    if (c == END) {
-        json_reject(json, "cut off in the middle of its JSON");
-        return '\0';
-    }
-    advance(json);
-    return (char)c;
+    tokens_reject(&json->in, problem);
 }
 
 static int peek_token(Json *json)
 {
     int c;
-    for (; (c = peek(json)) == ' ' || c == '\n' || c == '\t'; advance(json))
-        json->loader->line += c == '\n';
+    while ((c = tokens_peek(&json->in)) == ' ' || c == '\n' || c == '\t')
+        tokens_advance(&json->in);
     return c;
 }
 
 static void expect(Json *json, char wanted)
 {
     peek_token(json);
-    if (take(json) != wanted && !json->problem)
-        json_reject(json, arena_printf(&json->loader->arena, "its JSON lacks a '%c'", wanted));
+    if (tokens_take(&json->in) != wanted && !json->in.problem)
+        json_reject(json, arena_printf(&json->in.loader->arena, "its JSON lacks a '%c'", wanted));
 }
 
 void json_finish(Json *json)
 {
-    if (peek_token(json) != END)
+    if (peek_token(json) != TOKENS_END)
         json_reject(json, "more follows the end of its JSON");
 }
 
 // ---- Strings
 
-static void add_byte(Json *json, uint32_t byte)
-{
-    const char c = (char)(byte < ' ' ? ' ' : byte);
-    buffer_add(&json->text, (Text){&c, 1});
-}
-
-static void add_utf8(Json *json, uint32_t code)
-{
-    static const uint32_t LEADS[] = {0, 0xc0, 0xe0, 0xf0};
-    unsigned tail = code < 0x80 ? 0 : code < 0x800 ? 1 : code < 0x10000 ? 2 : 3;
-    add_byte(json, LEADS[tail] | code >> 6 * tail);
-    while (tail-- > 0)
-        add_byte(json, 0x80 | (code >> 6 * tail & 0x3f));
-}
-
 // What follows a backslash, as a unit of UTF-16.
 static uint32_t take_escape(Json *json)
 {
-    const char c = take(json);
+    const char c = tokens_take(&json->in);
     if (c == '"' || c == '\\' || c == '/')
         return (uint32_t)c;
     if (c != '\0' && strchr("bfnrt", c))
         return ' ';
     uint32_t unit = 0;
     for (int i = 0; i < 4; i++) {
-        const int digit = c == 'u' ? hex_digit_value(take(json)) : -1;
+        const int digit = c == 'u' ? hex_digit_value(tokens_take(&json->in)) : -1;
         if (digit < 0)
             json_reject(json, "a string of its JSON has an unknown escape");
         unit = unit << 4 | (uint32_t)MAX(digit, 0);
@@ -110,35 +61,30 @@ static bool is_surrogate(uint32_t unit)
 static void add_escape(Json *json)
 {
     uint32_t code = take_escape(json);
-    while (is_surrogate(code) && code < 0xdc00 && peek(json) == '\\' &&
-           json->text.length <= MAX_JSON_STRING_BYTES) {
-        advance(json);
+    while (is_surrogate(code) && code < 0xdc00 && tokens_peek(&json->in) == '\\') {
+        tokens_advance(&json->in);
         const uint32_t next = take_escape(json);
         if (is_surrogate(next) && next >= 0xdc00) {
             code = 0x10000 + ((code - 0xd800) << 10) + (next - 0xdc00);
         } else {
-            add_utf8(json, REPLACEMENT);
+            tokens_add_character(&json->in, REPLACEMENT);
             code = next;
         }
     }
-    add_utf8(json, is_surrogate(code) ? REPLACEMENT : code);
+    tokens_add_character(&json->in, is_surrogate(code) ? REPLACEMENT : code);
 }
 
 Text json_string(Json *json)
 {
-    json->text.length = 0;
+    json->in.text.length = 0;
     expect(json, '"');
-    for (char c; (c = take(json)) != '"' && !json->problem;) {
+    for (char c; (c = tokens_take(&json->in)) != '"' && !json->in.problem;) {
         if (c == '\\')
             add_escape(json);
-        else if (c == '\0')
-            json_reject(json, "binary data in the middle of the text");
         else
-            add_byte(json, (unsigned char)c);
-        if (json->text.length > MAX_JSON_STRING_BYTES)
-            reject_over_limit(json, "a string is longer", MAX_JSON_STRING_BYTES >> 20, "MiB");
+            tokens_add_byte(&json->in, (unsigned char)c);
     }
-    return buffer_text(&json->text);
+    return buffer_text(&json->in.text);
 }
 
 // ---- Other values
@@ -146,18 +92,19 @@ Text json_string(Json *json)
 // A number, true, false or null. None can be the last thing in a file that is whole.
 static Text take_word(Json *json)
 {
-    json->text.length = 0;
+    json->in.text.length = 0;
     for (int c = peek_token(json);
-         c == END || is_word_byte((char)c) || c == '-' || c == '+' || c == '.'; c = peek(json)) {
-        add_byte(json, (unsigned char)take(json));
-        if (json->text.length > LONGEST_WORD)
-            reject_over_limit(json, "a number is longer", LONGEST_WORD, "characters");
-        if (json->problem)
+         c == TOKENS_END || is_word_byte((char)c) || c == '-' || c == '+' || c == '.';
+         c = tokens_peek(&json->in)) {
+        tokens_add_byte(&json->in, (unsigned char)tokens_take(&json->in));
+        if (json->in.text.length > LONGEST_WORD)
+            tokens_reject_over_limit(&json->in, "a number is longer", LONGEST_WORD, "characters");
+        if (json->in.problem)
             break;
     }
-    if (json->text.length == 0)
+    if (json->in.text.length == 0)
         json_reject(json, "its JSON has a value that is missing or of the wrong kind");
-    return buffer_text(&json->text);
+    return buffer_text(&json->in.text);
 }
 
 Cost json_count(Json *json)
@@ -187,11 +134,11 @@ static bool next_before(Json *json, char closing)
 {
     const bool ends = peek_token(json) == closing;
     if (ends)
-        advance(json);
+        tokens_advance(&json->in);
     else if (!json->just_opened)
         expect(json, ',');
     json->just_opened = false;
-    return !ends && !json->problem;
+    return !ends && !json->in.problem;
 }
 
 bool json_next_item(Json *json)
@@ -205,7 +152,7 @@ bool json_next_member(Json *json, Text *key)
         return false;
     *key = json_string(json);
     expect(json, ':');
-    return !json->problem;
+    return !json->in.problem;
 }
 
 void json_skip(Json *json)
@@ -219,7 +166,7 @@ void json_skip(Json *json)
         } else if (c != '{' && c != '[') {
             take_word(json);
         } else if (depth == MAX_JSON_NESTING) {
-            reject_over_limit(json, "a value nests deeper", MAX_JSON_NESTING, "levels");
+            tokens_reject_over_limit(&json->in, "a value nests deeper", MAX_JSON_NESTING, "levels");
         } else {
             is_object[depth++] = c == '{';
             json_open(json, (char)c);

@@ -3,17 +3,13 @@
 #ifndef CALLSIFT_READ_HEAP_JSON_H
 #define CALLSIFT_READ_HEAP_JSON_H
 
-#include "../loader.h"
+#include "tokens.h"
 
-enum { MAX_JSON_NESTING = 32, MAX_JSON_STRING_BYTES = MAX_LINE_BYTES };
+enum { MAX_JSON_NESTING = 32 };
 
 typedef struct {
-    Loader *loader;
-    Text *unread;
-    Buffer text;         // the last string or word
-    bool just_opened;    // no comma comes before the next member or item
-    const char *problem; // or NULL
-    bool over_limit;     // the problem is no damage: the input may be whole
+    Tokens in;
+    bool just_opened; // no comma comes before the next member or item
 } Json;
 
 Json json_start(Loader *loader);

@@ -72,27 +72,39 @@ static bool take_leak_kind(Text *rest, LeakKind *kind)
     return false;
 }
 
-// "48 (16 direct, 32 indirect) bytes in 1 blocks are definitely lost in loss record 2 of 2"
-static bool parse_record(Text text, LogLine *line)
+Cost loss_count_parse(Text text)
 {
-    if (!take_count(&text, &line->bytes, " "))
+    Cost count;
+    return take_count(&text, &count, "") && text.length == 0 ? count : COST_ABSENT;
+}
+
+bool loss_record_parse(Text text, LossRecord *record)
+{
+    *record = (LossRecord){0};
+    if (!take_count(&text, &record->bytes, " "))
         return false;
-    const Cost all = line->bytes;
-    if (text_take_prefix(&text, "(") &&
-        !(take_count(&text, &line->bytes, " direct, ") &&
-          take_count(&text, &line->indirect, " indirect) ") && all - line->bytes == line->indirect))
+    const Cost all = record->bytes;
+    if (text_take_prefix(&text, "(") && !(take_count(&text, &record->bytes, " direct, ") &&
+                                          take_count(&text, &record->indirect, " indirect) ") &&
+                                          all - record->bytes == record->indirect))
         return false;
-    return text_take_prefix(&text, "bytes in ") &&
-           take_count(&text, &line->blocks, " blocks are ") && take_leak_kind(&text, &line->leak) &&
-           line->leak != LEAK_SUPPRESSED && text_starts_with(text, " in loss record");
+    if (!text_take_prefix(&text, "bytes in ") ||
+        !take_count(&text, &record->blocks, " blocks are ") ||
+        !take_leak_kind(&text, &record->kind) || record->kind == LEAK_SUPPRESSED ||
+        !text_take_prefix(&text, " in loss record"))
+        return false;
+    const char *blank = text_find_last(text, ' ');
+    record->count =
+        blank ? (uint64_t)MAX(loss_count_parse(text_between(blank + 1, text_end(text))), 0) : 0;
+    return true;
 }
 
 // "definitely lost: 16 bytes in 1 blocks"
-static bool parse_total(Text text, LogLine *line)
+static bool parse_total(Text text, LossRecord *total)
 {
-    return take_leak_kind(&text, &line->leak) && text_take_prefix(&text, ": ") &&
-           take_count(&text, &line->bytes, " bytes in ") &&
-           take_count(&text, &line->blocks, " blocks");
+    return take_leak_kind(&text, &total->kind) && text_take_prefix(&text, ": ") &&
+           take_count(&text, &total->bytes, " bytes in ") &&
+           take_count(&text, &total->blocks, " blocks");
 }
 
 LogLine log_line_parse(Text line)
@@ -101,9 +113,9 @@ LogLine log_line_parse(Text line)
     if (!take_mark(&line, &parsed.process))
         return parsed;
     parsed.text = text_trim(line);
-    parsed.kind = parse_record(parsed.text, &parsed)  ? LOG_RECORD
-                  : parse_total(parsed.text, &parsed) ? LOG_LEAK_TOTAL
-                                                      : LOG_OTHER;
+    parsed.kind = loss_record_parse(parsed.text, &parsed.loss) ? LOG_RECORD
+                  : parse_total(parsed.text, &parsed.loss)     ? LOG_LEAK_TOTAL
+                                                               : LOG_OTHER;
     for (size_t i = 0; i < COUNT_OF(STARTS) && parsed.kind == LOG_OTHER; i++)
         if (text_take_prefix(&parsed.text, STARTS[i].start))
             parsed.kind = STARTS[i].kind;

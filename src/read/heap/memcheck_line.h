@@ -31,16 +31,25 @@ typedef enum {
 } LogKind;
 
 typedef struct {
+    LeakKind kind;
+    Cost bytes, indirect, blocks; // `bytes` are the blocks' own; only they lead to the `indirect`
+    uint64_t count;               // of all records, listed or not
+} LossRecord;
+
+typedef struct {
     LogKind kind;
     uint64_t process;
-    Text text; // the command, the signal or the frame
-
-    // Of a loss record or a total. `bytes` are the blocks' own; only they lead to the `indirect`.
-    LeakKind leak;
-    Cost bytes, indirect, blocks;
+    Text text;       // the command, the signal or the frame
+    LossRecord loss; // of a record or a total
 } LogLine;
 
 LogLine log_line_parse(Text line);
+
+// "48 (16 direct, 32 indirect) bytes in 1 blocks are definitely lost in loss record 2 of 2"
+bool loss_record_parse(Text text, LossRecord *record);
+
+// "1,234", or else COST_ABSENT.
+Cost loss_count_parse(Text text);
 
 // Whether the line is one that only a log of Memcheck has.
 bool memcheck_is_own_line(Text line);
