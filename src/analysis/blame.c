@@ -412,10 +412,11 @@ static Id descend(const BlameState *state, Id id)
 
 Blame blame_assign(Arena *arena, const DiffGraph *diff, KnownEdits edits)
 {
-    BlameState state = {
-        .diff = diff,
-        {ARENA_NEW(arena, Cost, diff->vertices.count), ARENA_NEW(arena, Cost, diff->arcs.count)},
-        edits.touches};
+    BlameState state = {.diff = diff,
+                        {ARENA_NEW(arena, Cost, diff->vertices.count),
+                         ARENA_NEW(arena, Cost, diff->arcs.count),
+                         ARENA_NEW(arena, Cost, diff->vertices.count)},
+                        edits.touches};
     for (Id id = 0; id < diff->vertices.count; id++)
         state.blame.amounts[id] = sides_delta(diff->vertices.items[id].self);
     assign_roles(&state);

@@ -11,6 +11,10 @@
 // The length of a step, and of the way to an edited function for each degree of a weaker touch.
 enum { STEP_DOWN = 2, STEP_UP = 3, STEP_UP_UNCHANGED = 4, WEAKER_TOUCH = 3 };
 
+// An edited function that has less than this part of the largest change as its whole cost, such as
+// one that prints the result, is a far-fetched cause.
+enum { SLIGHT = 100, FAR_FETCHED = 7 };
+
 typedef struct {
     uint64_t length;
     Id start; // the edited vertex, or ID_NONE
@@ -19,17 +23,21 @@ typedef struct {
 typedef struct {
     Arena arena;
     const DiffGraph *diff;
-    const Blame *blame;
     Way *ways; // by vertex
 } Search;
 
-// Of two that are as near, the one that has more to answer for already.
+static Cost inclusive_change(const Search *search, Id id)
+{
+    return cost_magnitude(sides_delta(search->diff->vertices.items[id].inclusive));
+}
+
+// Of two that are as near, the one whose cost has changed more.
 static bool is_shorter(const Search *search, Way way, Way known)
 {
     if (known.start == ID_NONE || way.length != known.length)
         return known.start == ID_NONE || way.length < known.length;
-    const int order = COMPARE(cost_magnitude(search->blame->amounts[known.start]),
-                              cost_magnitude(search->blame->amounts[way.start]));
+    const int order =
+        COMPARE(inclusive_change(search, known.start), inclusive_change(search, way.start));
     return (order != 0 ? order : diff_graph_compare(search->diff, way.start, known.start)) < 0;
 }
 
@@ -68,6 +76,7 @@ static void hand_over(Arena *arena, const DiffGraph *diff, Handover handover, Bl
 {
     blame->amounts[handover.from] = 0;
     cost_add(&blame->amounts[handover.to], handover.amount);
+    cost_add(&blame->handed[handover.to], handover.amount);
     for (uint32_t i = 0; i < buckets_size(&diff->incoming, handover.from); i++) {
         const Id arc = buckets_at(&diff->incoming, handover.from)[i];
         if (diff->arcs.items[arc].from == handover.to) {
@@ -79,6 +88,7 @@ static void hand_over(Arena *arena, const DiffGraph *diff, Handover handover, Bl
         const Id arc = buckets_at(&diff->outgoing, handover.from)[i];
         if (diff->arcs.items[arc].to == handover.to) {
             cost_add(&handover.amount, -blame->flows[arc]);
+            cost_add(&blame->handed[handover.to], -blame->flows[arc]);
             blame->flows[arc] = 0;
         }
     }
@@ -89,11 +99,18 @@ void handovers_make(Arena *arena, const DiffGraph *diff, const Touch *touches,
                     const bool *is_library, Blame *blame)
 {
     const uint32_t count = diff->vertices.count;
-    Search search = {.diff = diff, blame};
+    Search search = {.diff = diff};
     search.ways = ARENA_NEW(&search.arena, Way, count);
+    Cost largest = 0;
     for (Id id = 0; id < count; id++)
+        largest = MAX(largest, cost_magnitude(blame->amounts[id]));
+    for (Id id = 0; id < count; id++) {
+        const Cost *cost = diff->vertices.items[id].inclusive;
+        const bool is_slight = MAX(cost[OLD], cost[NEW]) < largest / SLIGHT;
         search.ways[id] =
-            (Way){(uint64_t)touches[id] * WEAKER_TOUCH, touches[id] == UNTOUCHED ? ID_NONE : id};
+            (Way){(uint64_t)touches[id] * WEAKER_TOUCH + (is_slight ? FAR_FETCHED : 0),
+                  touches[id] == UNTOUCHED ? ID_NONE : id};
+    }
     spread(&search, AGAINST_ARCS);
     spread(&search, ALONG_ARCS);
     for (Id id = 0; id < count; id++) {

@@ -71,8 +71,9 @@ bool function_has_standard_name(const Names *names, const Function *function)
     return is_standard_name(name) || text_is(name, "(below main)") ||
            starts_with_one_of(name, "__rust_ __rdl_ __libc_ __GI_ _int_ _IO_") ||
            text_starts_with(name, "operator new") || text_starts_with(name, "operator delete") ||
-           text_is_one_of(
-               name, "malloc calloc realloc free strdup strndup getdelim asprintf vasprintf") ||
+           text_is_one_of(name, "malloc calloc realloc free") ||
+           (function->file <= NAME_UNKNOWN && // programs often have their own
+            text_is_one_of(name, "strdup strndup getdelim asprintf vasprintf")) ||
            function_cpu_routine(names, function).length > 0;
 }
 

@@ -53,11 +53,13 @@ void nameless_find_unmoved(Arena *arena, const CallGraph *const graphs[SIDES], b
         code_of[s] = arena_ids(&scratch, graphs[s]->count);
         for (NodeId node = 0; node < graphs[s]->count; node++) {
             const Function *function = call_graph_identity(graphs[s], node);
-            if (!symbol_is_address(names_text(names, function->name)))
+            // A baseline numbers its nameless functions, as in "0x0 #3", and one more shifts those.
+            const Text name = names_text(names, function->name);
+            if (!symbol_is_address(name) || text_find(name, " #"))
                 continue;
             const Code code = {
                 names_add(&nameless.names, path_tail(names_text(names, function->object), 1)),
-                names_add(&nameless.names, names_text(names, function->name))};
+                names_add(&nameless.names, name)};
             code_of[s][node] = KEY_TABLE_ADD(&scratch, &nameless.codes, &code);
             *VECTOR_REACH(&scratch, &nameless.sides, code_of[s][node], 0) |= (uint8_t)(1U << s);
         }

@@ -125,6 +125,17 @@ const char *path_project(Arena *arena, const char *folder)
     return folder;
 }
 
+bool path_make_folder(Arena *arena, const char *path, Error *error)
+{
+    for (const char *end = path; *end != '\0';) {
+        end += 1 + strcspn(end + 1, "/");
+        (void)mkdir(text_copy(arena, text_between(path, end)), 0777);
+    }
+    return access(path_join(arena, path, "."), W_OK) == 0 ||
+           FAIL(error, "cannot make a folder to write in at %s: %s", path,
+                error_reason(errno).text);
+}
+
 bool file_is_newer(const struct stat *a, const struct stat *b)
 {
     if (a->st_mtime != b->st_mtime)

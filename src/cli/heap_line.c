@@ -37,7 +37,8 @@ void heap_settings_complete(Arena *arena, Settings *settings)
     GivenLimits *limits = &settings->diff.limits;
     bool has_own = false;
     for (Id i = 0; i < limits->count; i++)
-        has_own |= !text_ends_with(text_of(limits->items[i].value), "none");
+        has_own |= string_equal(limits->items[i].option, "fail-total") &&
+                   !text_ends_with(text_of(limits->items[i].value), "none");
     for (size_t i = 0; i < COUNT_OF(DEFAULT_LIMITS) && !has_own; i++)
         VECTOR_PUSH(arena, limits, DEFAULT_LIMITS[i]);
     Names events;

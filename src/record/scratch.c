@@ -44,6 +44,9 @@ bool scratch_make_twin(Arena *arena, const char *model, ScratchTwin *twin, Error
     const size_t length = strlen(model);
     size_t end = start < length ? MIN(start + GOOD_LENGTH, length) : 0;
     end += strcspn(model + end, "/");
+    // A build may write in ../build, so the twin lies inside its top if there is room.
+    const bool adds_level = end == length && start + strlen("t/x") <= length;
+    end -= adds_level ? strlen("/x") : 0;
     const uint64_t seed = hash_new_seed();
     for (uint64_t attempt = 0; attempt < ATTEMPTS && end > start; attempt++) {
         Buffer top = {.arena = arena};
@@ -54,7 +57,7 @@ bool scratch_make_twin(Arena *arena, const char *model, ScratchTwin *twin, Error
                        (Text){&LETTERS[hash_bytes(seed, key, sizeof key) % strlen(LETTERS)], 1});
         }
         *twin = (ScratchTwin){buffer_text(&top).bytes};
-        twin->path = arena_printf(arena, "%s%s", twin->top, model + end);
+        twin->path = arena_printf(arena, "%s%s", twin->top, adds_level ? "/x" : model + end);
         if (mkdir(twin->top, 0700) == 0)
             return true;
     }

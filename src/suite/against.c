@@ -29,20 +29,40 @@ static bool base_runs(const Check *check, const Planned *benchmark)
     for (Id i = 0; i < base->entries.count; i++)
         if (is_its_entry(check, &base->entries.items[i], benchmark))
             return true;
-    return !base->has_suite && path_is_directory(base->tree.suite_folder);
+    return !base->knows_entries;
 }
 
-static void read_suite(const Check *check)
+static void read_suite(const Check *check, const char *path)
 {
     Base *base = check->base;
-    const char *path = path_join(check->arena, base->tree.suite_folder, check->baselines.suite);
     Error ignored;
     Text text;
-    base->has_suite = path_is_regular(path, &(struct stat){0}) &&
-                      file_read_text(check->arena, path, &text, &ignored) &&
-                      suite_file_parse(check->arena, path, text, &base->entries, &ignored);
-    if (!base->has_suite)
+    base->has_suite = path_is_regular(path, &(struct stat){0});
+    base->knows_entries = base->has_suite && file_read_text(check->arena, path, &text, &ignored) &&
+                          suite_file_parse(check->arena, path, text, &base->entries, &ignored);
+    if (!base->knows_entries)
         base->entries.count = 0;
+}
+
+// The suite file may have moved, alone or with its folder.
+static bool find_suite(const Check *check)
+{
+    Arena *arena = check->arena;
+    Base *base = check->base;
+    const SourceTree *tree = &check->baselines.tree;
+    const char *now = path_relative(arena, tree->project,
+                                    path_join(arena, tree->suite_folder, check->baselines.suite));
+    const char *before = now;
+    for (Id i = 0; i < base->patch.count; i++)
+        if (string_equal(base->patch.items[i].paths[NEW], now))
+            before = base->patch.items[i].paths[OLD];
+    const bool is_folder_gone =
+        !path_is_directory(path_parent(arena, path_join(arena, tree->project, before)));
+    const char *folder =
+        path_parent(arena, path_join(arena, base->folder.path, is_folder_gone ? before : now));
+    base->tree = (SourceTree){folder, base->folder.path, tree};
+    read_suite(check, path_join(arena, base->folder.path, before));
+    return path_make_folder(arena, folder, check->error);
 }
 
 // ---- Before the builds
@@ -51,16 +71,22 @@ static void read_suite(const Check *check)
 static void read_edits(const Check *check)
 {
     Base *base = check->base;
-    const SourceTree *tree = &check->baselines.tree;
     Error error;
     base->has_patch = git_diff(check->arena, base->git, &base->patch, &error);
     if (!base->has_patch)
         warnings_add(check->run.report->warnings, "some edits are not known: %s", error.message);
+}
+
+// As the profiles have them.
+static void relate_edits(const Check *check)
+{
+    const Base *base = check->base;
+    const SourceTree *const trees[SIDES] = {&base->tree, &check->baselines.tree};
     for (Id i = 0; i < base->patch.count; i++)
         for (int s = 0; s < SIDES; s++)
             base->patch.items[i].paths[s] = path_relative(
-                check->arena, tree->suite_folder,
-                path_join(check->arena, tree->project, base->patch.items[i].paths[s]));
+                check->arena, trees[s]->suite_folder,
+                path_join(check->arena, trees[s]->project, base->patch.items[i].paths[s]));
 }
 
 static void add_base_take(const Check *check, Job *job)
@@ -91,11 +117,10 @@ bool base_prepare(Check *check)
     if (!scratch_make_twin(arena, tree->project, &base->folder, check->error) ||
         !git_check_out(arena, base->git, base->folder.path, check->error))
         return false;
-    const char *inside = path_relative(arena, tree->project, tree->suite_folder);
-    base->tree = (SourceTree){path_tidy(arena, path_join(arena, base->folder.path, inside)),
-                              base->folder.path, tree};
-    read_suite(check);
     read_edits(check);
+    if (!find_suite(check))
+        return false;
+    relate_edits(check);
     for (Id i = 0; i < check->jobs.count; i++)
         if (base_runs(check, &check->jobs.items[i].planned))
             add_base_take(check, &check->jobs.items[i]);
@@ -125,8 +150,15 @@ static bool check_objects(const Check *check, const Job *job)
         return false;
     for (FunctionId id = 0, last = ID_NONE; id < old->functions.count; id++) {
         const NameId name = old->functions.items[id].object;
-        const char *object = profile_string(old, name);
+        const char *object = profile_string(old, name),
+                   *file = profile_string(old, old->functions.items[id].file);
         struct stat status;
+        if (object[0] == '/' && path_is_within(file, check->baselines.tree.project) &&
+            !path_is_within(object, check->baselines.tree.project))
+            return FAIL(check->error,
+                        "%s: %s ran %s, which was built from the working tree; let --build write "
+                        "it inside the repository",
+                        job->planned.name, check->base->name, object);
         if (name == last || object[0] != '/' || stat(object, &status) != 0)
             continue;
         last = name;
@@ -166,10 +198,37 @@ bool base_compare(Check *check, const Job *job)
     return true;
 }
 
+// The last --build that the base's suite file gives a benchmark; or NULL.
+static const char *find_old_build(const Check *check, const Planned *benchmark)
+{
+    const SuiteEntries *entries = &check->base->entries;
+    const char *builds[2] = {NULL, NULL}; // the default, and its own
+    for (Id i = 0; i < entries->count; i++) {
+        const SuiteEntry *entry = &entries->items[i];
+        const bool is_own = is_its_entry(check, entry, benchmark);
+        for (Id k = 0; k < entry->options.count; k++) {
+            Text option = text_of(entry->options.items[k]);
+            if ((is_own || string_equal(entry->name, SUITE_DEFAULTS)) &&
+                text_take_prefix(&option, "--build="))
+                builds[is_own] = option.bytes;
+        }
+    }
+    return builds[1] ? builds[1] : builds[0];
+}
+
 void base_add_notes(Check *check)
 {
     const Base *base = check->base;
     Arena *arena = check->arena;
+    for (Id i = 0; i < check->jobs.count; i++) {
+        const Job *job = &check->jobs.items[i];
+        const char *old = find_old_build(check, &job->planned), *new = job->planned.options.build;
+        if (old && new && job->takes[TAKE_BASE].path && !string_equal(old, new))
+            warnings_add(check->run.report->warnings,
+                         "the base's suite file has another --build, but both sides were built "
+                         "with this one, so its effect is not measured: %s",
+                         new);
+    }
     for (Id i = 0; i < base->entries.count && check->options->names.count == 0; i++) {
         const SuiteEntry *entry = &base->entries.items[i];
         bool is_kept = string_equal(entry->name, SUITE_DEFAULTS);
@@ -178,7 +237,7 @@ void base_add_notes(Check *check)
         if (!is_kept)
             check_add_note(check, arena_printf(arena, "%s has left the suite.", entry->name));
     }
-    check_add_note(check, arena_printf(arena, "The base is %.*s, the merge base of HEAD and %s.%s",
+    check_add_note(check, arena_printf(arena, "The base is %.*s, where this branch meets %s.%s",
                                        SHORT_HASH, base->git.commit, check->options->against,
                                        base->has_patch && base->patch.count == 0
                                            ? " No file that git tracks differs from it."

@@ -5,7 +5,6 @@
 #include "callsift/base/suggest.h"
 #include "callsift/record/interrupts.h"
 
-#include <errno.h>
 #include <unistd.h>
 
 // ---- Before anything runs
@@ -79,13 +78,16 @@ static bool plan_recordings(Check *check)
 
 static bool make_folder(const Check *check, const char *path)
 {
-    for (const char *end = path; *end != '\0';) {
-        end += 1 + strcspn(end + 1, "/");
-        (void)mkdir(text_copy(check->arena, text_between(path, end)), 0777);
-    }
-    return access(path_join(check->arena, path, "."), W_OK) == 0 ||
-           FAIL(check->error, "cannot make a folder to write in at %s: %s", path,
-                error_reason(errno).text);
+    return path_make_folder(check->arena, path, check->error);
+}
+
+static bool make_kept_folder(const Check *check, const char *path)
+{
+    struct stat kept, stored;
+    return make_folder(check, path) &&
+           (stat(path, &kept) != 0 || stat(check->baselines.path, &stored) != 0 ||
+            !same_file(&kept, &stored) ||
+            FAIL(check->error, "--keep would overwrite the baseline; name another folder"));
 }
 
 // Two suite files in one folder have the same baseline folder, unless they are told otherwise.
@@ -105,7 +107,8 @@ static bool prepare_folders(const Check *check)
     const char *folder = check->baselines.path;
     if (options->against)
         return !options->keep ||
-               make_folder(check, path_join(check->arena, options->keep, KEPT_BASE));
+               (make_kept_folder(check, options->keep) &&
+                make_kept_folder(check, path_join(check->arena, options->keep, KEPT_BASE)));
     bool has_baseline = check->left_over.count > 0;
     for (Id i = 0; i < check->plan->benchmarks.count; i++)
         has_baseline |=
@@ -122,13 +125,8 @@ static bool prepare_folders(const Check *check)
                     "there is no baseline in %s to compare with; record one with the same command "
                     "and --accept, or compare with a commit, as in --against=origin/main",
                     folder);
-    struct stat kept, stored;
-    if ((options->accept && !make_folder(check, folder)) ||
-        (options->keep && !make_folder(check, options->keep)))
-        return false;
-    return !options->keep || stat(options->keep, &kept) != 0 || stat(folder, &stored) != 0 ||
-           !same_file(&kept, &stored) ||
-           FAIL(check->error, "--keep would overwrite the baseline; name another folder");
+    return (!options->accept || make_folder(check, folder)) &&
+           (!options->keep || make_kept_folder(check, options->keep));
 }
 
 // ---- Recording

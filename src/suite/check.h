@@ -30,9 +30,10 @@ typedef struct {
     MergeBase git;
     ScratchTwin folder;
     SourceTree tree;
-    const char *name;     // "the base (1a2b3c4)"
-    bool has_suite;       // a suite file that can be read
-    SuiteEntries entries; // of that
+    const char *name; // "the base (1a2b3c4)"
+    bool has_suite;
+    bool knows_entries; // that file could be read
+    SuiteEntries entries;
     bool has_patch;
     Patch patch; // from it to the working tree, with paths from the suite's folder
 } Base;

@@ -5,14 +5,18 @@
 
 #include "callsift/suite/suite.h"
 
+typedef struct {
+    bool was_tried, is_ready;
+    Profile profiles[SIDES];
+} Reading;
+
 // Set the first three fields, and zero the others.
 typedef struct {
     const BenchmarkOptions *options;
     const StringList *paths; // by side
     const Profile *loaded;   // by side: the first reading
-    bool was_tried, is_ready;
     Arena arena;
-    Profile profiles[SIDES];
+    Reading plain, with_inlines;
 } SecondReading;
 
 Closeup closeup_of(SecondReading *reading);

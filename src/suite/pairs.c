@@ -55,25 +55,65 @@ static void add_benchmark(const SuiteRun *run, const BenchmarkOptions *options,
     closeup_free(&again);
 }
 
-// For a benchmark that has just been added whole, and so is still loaded. A function that came or
-// went fails or passes by itself, and is no change of the others.
-static bool add_its_functions(const SuiteRun *run, const BenchmarkOptions *options,
-                              const BenchmarkFiles *files)
+// What is left of a run to judge, where its new labels and functions pass.
+typedef struct {
+    BenchmarkOptions options;
+    const char *lacks; // "labels"; or NULL if nothing is new
+} Rest;
+
+static GivenLimits choose_limits(Arena *arena, const GivenLimits *limits, const char *options,
+                                 bool are_kept)
 {
+    GivenLimits chosen = {0};
+    for (Id i = 0; i < limits->count; i++)
+        if (text_is_one_of(text_of(limits->items[i].option), options) == are_kept)
+            VECTOR_PUSH(arena, &chosen, limits->items[i]);
+    return chosen;
+}
+
+// If the rest has fallen, what seems new may be old work, such as a function that is no longer
+// inlined. It must not hide a regression.
+static void add_rest(const SuiteRun *run, const BenchmarkOptions *options,
+                     const BenchmarkFiles *files, Rest rest)
+{
+    static const double MOST_FALL = 0.02;
+    Arena *arena = run->report->arena;
+    rest.options.diff.limits = choose_limits(arena, &rest.options.diff.limits, "fail-drop", false);
+    suite_withdraw(run->suite, files->name);
+    add_benchmark(run, &rest.options, files);
+    const char *note =
+        arena_printf(arena, "The total of %s is without its new %s.", files->name, rest.lacks);
+    if (suite_last_fall(run->suite) > MOST_FALL) {
+        suite_withdraw(run->suite, files->name);
+        add_benchmark(run, options, files);
+        note = arena_printf(arena,
+                            "The total of %s includes its new %s, since the rest has fallen and "
+                            "they may hold old work.",
+                            files->name, rest.lacks);
+    }
+    suite_add_note(run->suite, note);
+}
+
+// For a benchmark that has just been added whole, and so is still loaded. Against a baseline, a
+// function that came or went fails by itself, and is no change of the others.
+static bool add_its_functions(const SuiteRun *run, const BenchmarkFiles *files, Rest *rest)
+{
+    DiffOptions *diff = &rest->options.diff;
+    const Filter *filter = &rest->options.common->filter;
     SecondReading again;
-    const SuiteItem item = item_of(run, options, files, &again);
+    const SuiteItem item = item_of(run, &rest->options, files, &again);
     PartChanges changes = {false, false};
     const bool ok = suite_add_each(run->suite, &item, &changes);
     closeup_free(&again);
-    if (options->diff.has_baseline ? changes.has_new || changes.has_missing
-                                   : changes.has_new && options->diff.is_against_commit)
+    if (diff->has_baseline && (changes.has_new || changes.has_missing))
         suite_withdraw(run->suite, files->name);
-    if (changes.has_new && options->diff.is_against_commit)
-        suite_add_note(run->suite,
-                       arena_printf(run->report->arena,
-                                    "%s has a new function for --each, so only those that both "
-                                    "sides have were judged, and not the whole run.",
-                                    files->name));
+    // Under other filters, it is not known how much of the total the new functions have.
+    if (changes.has_new && diff->is_against_commit && !filter->leaf && !filter_drops(filter)) {
+        diff->set_aside = changes.new_work;
+        diff->limits =
+            choose_limits(run->report->arena, &diff->limits, "fail-total fail-above", true);
+        rest->lacks = "functions";
+    }
     return ok;
 }
 
@@ -198,6 +238,9 @@ bool pair_add_parts(const SuiteRun *run, const BenchmarkOptions *options,
                     const BenchmarkFiles *files)
 {
     BenchmarkList parts = {0};
+    if (options->diff.each.count > 0)
+        return FAIL(run->report->error,
+                    "--by=part judges only labels, and --each only functions; leave one out");
     if (!find_labels(run, options, files->paths, &parts))
         return false;
     const bool is_outdated = needs_new_baseline(run, &options->diff);
@@ -218,31 +261,19 @@ static bool is_merged_whole(const Profile *profile)
     return profile->label_files.items[0].label <= NAME_UNKNOWN;
 }
 
-// A new label passes where nothing can be accepted, and all the rest of the run is judged without
-// it. That may be far less than before, if the label is on work that had none.
-static void add_without_new_labels(const SuiteRun *run, BenchmarkOptions options,
-                                   const BenchmarkFiles *files, const BenchmarkList *parts)
+static void leave_out_new_labels(Arena *arena, const BenchmarkList *parts, Rest *rest)
 {
-    Arena *arena = run->report->arena;
-    const GivenLimits limits = options.diff.limits;
-    DumpChoice *choice = &options.sources[NEW].options.choice;
-    choice->label_is_whole = options.diff.chose_subset = true;
+    DumpChoice *choice = &rest->options.sources[NEW].options.choice;
+    choice->label_is_whole = rest->options.diff.chose_subset = true;
     for (Id i = 0; i < parts->count; i++)
         if (parts->items[i].paths[OLD].count == 0 && parts->items[i].paths[NEW].count > 0)
             VECTOR_PUSH(arena, &choice->left_out, parts->items[i].name);
-    options.diff.limits = (GivenLimits){0};
-    for (Id i = 0; i < limits.count; i++)
-        if (!string_equal(limits.items[i].option, "fail-drop"))
-            VECTOR_PUSH(arena, &options.diff.limits, limits.items[i]);
-    suite_withdraw(run->suite, files->name);
-    add_benchmark(run, &options, files);
-    suite_add_note(run->suite,
-                   arena_printf(arena, "The total of %s is without its new labels.", files->name));
+    rest->lacks = rest->lacks ? "functions and labels" : "labels";
 }
 
 // For a benchmark that has just been added whole, and so is still loaded.
 static bool add_its_labels(const SuiteRun *run, BenchmarkOptions options,
-                           const BenchmarkFiles *files)
+                           const BenchmarkFiles *files, Rest *rest)
 {
     const char *name = files->name;
     const Profile *old = &run->profiles[OLD], *new = &run->profiles[NEW];
@@ -268,7 +299,7 @@ static bool add_its_labels(const SuiteRun *run, BenchmarkOptions options,
     if (knows_old && has_baseline && (changes.has_new || changes.has_missing))
         suite_withdraw(run->suite, name);
     if (options.diff.is_against_commit && changes.has_new)
-        add_without_new_labels(run, options, files, &parts);
+        leave_out_new_labels(run->report->arena, &parts, rest);
     return true;
 }
 
@@ -282,14 +313,19 @@ static bool add_pair(const SuiteRun *run, const BenchmarkOptions *options,
     add_benchmark(run, options, files);
     if (files->paths[NEW].count == 0 || run->report->problems.count > problems)
         return true;
-    if (options->diff.each.count > 0 && !add_its_functions(run, options, files))
+    Rest rest = {*options};
+    if (options->diff.each.count > 0 && !add_its_functions(run, files, &rest))
         return false;
     if (!has_both)
         return true;
     if (needs_new_baseline(run, &options->diff))
         suite_demand_accept(run->suite, files->name, OTHER_COMMAND);
-    return !options->judges_labels || options->sources[OLD].part ||
-           add_its_labels(run, *options, files);
+    if (options->judges_labels && !options->sources[OLD].part &&
+        !add_its_labels(run, *options, files, &rest))
+        return false;
+    if (rest.lacks)
+        add_rest(run, options, files, rest);
+    return true;
 }
 
 void pair_add(const SuiteRun *run, const BenchmarkOptions *options, const BenchmarkFiles *files)

@@ -5,6 +5,8 @@
 #include "callsift/record/interrupts.h"
 #include "check.h"
 
+#include <stdlib.h>
+
 static const char USUAL_REASONS[] =
     "the usual reasons are a loop that runs by the clock (for Google Benchmark, fix the number of "
     "iterations), random numbers or hash seeds, threads that race, and files left by the last run";
@@ -36,6 +38,12 @@ Recording take_plan(const Check *check, const Job *job, TakeKind kind)
     *record = options->record;
     record->directory = tree_adopt_words(arena, tree, record->directory);
     record->environment = adopt_all(arena, tree, &record->environment);
+    for (Id i = 0; i < record->environment.count; i++) {
+        const char **entry = &record->environment.items[i];
+        const char *value = strchr(*entry, '=') ? NULL : getenv(*entry);
+        if (value)
+            *entry = arena_printf(arena, "%s=%s", *entry, tree_adopt_words(arena, tree, value));
+    }
     const char *keep = kind == TAKE_AGAIN ? NULL : check->options->keep;
     if (keep && kind == TAKE_BASE)
         keep = path_join(arena, keep, KEPT_BASE);

@@ -39,23 +39,66 @@ static Text strip_comments(DefinitionScan *scan, Text line)
     return text_trim_end(line);
 }
 
+// What follows the bracket that closes the one that the text starts with; NULL if none does.
+static const char *find_closing(Text text, char closing)
+{
+    size_t depth = 0;
+    for (size_t i = 0; i < text.length; i++) {
+        depth += text.bytes[i] == text.bytes[0];
+        if (text.bytes[i] == closing && --depth == 0)
+            return &text.bytes[i + 1];
+    }
+    return NULL;
+}
+
+// Whether a function's name is still to come, as after "API(int)", "pub(crate)" or "func (t *T)".
+static bool precedes_function(Text code)
+{
+    size_t end = 0;
+    while (end < code.length &&
+           (is_word_byte(code.bytes[end]) || strchr(" \t*&", code.bytes[end]) ||
+            text_starts_with(text_from(code, end), "::")))
+        end += code.bytes[end] == ':' ? 2 : 1;
+    Text words = {code.bytes, end}, last = text_of("");
+    for (Text word; (word = text_take_name(&words)).length > 0;)
+        last = word;
+    bool has_small_letter = false;
+    for (size_t i = 0; i < last.length; i++)
+        has_small_letter |= last.bytes[i] >= 'a';
+    return text_starts_with(text_from(code, end), "(") && has_small_letter &&
+           !text_is_one_of(last, "noexcept throw requires __attribute__ asm __asm__");
+}
+
+// What follows the brackets that the code starts with, if those are no list of parameters.
+static const char *skip_brackets(Text code, Text last)
+{
+    if (code.bytes[0] == '<' && !text_is(last, "operator"))
+        return find_closing(code, '>');
+    const char *after = code.bytes[0] == '(' ? find_closing(code, ')') : NULL;
+    return after && (text_is_one_of(last, "__attribute__ __declspec") ||
+                     precedes_function(text_between(after, text_end(code))))
+               ? after
+               : NULL;
+}
+
 // The last name before the first of `signs`, which is stored; or '\0' if there is none.
 static Text name_before(Text code, const char *signs, char *sign)
 {
+    enum { LONGEST_HEAD = 1000 };
     Text last = text_of("");
+    code.length = MIN(code.length, (size_t)LONGEST_HEAD);
     for (*sign = '\0'; code.length > 0;) {
-        const char *start = code.bytes;
-        const Text name = text_take_name(&code);
-        for (const char *at = start; at < (name.length > 0 ? name.bytes : code.bytes); at++) {
-            if (*at != '\0' && strchr(signs, *at)) {
-                *sign = *at;
-                return last;
-            }
+        const char first = code.bytes[0], *after = skip_brackets(code, last);
+        if (after) {
+            code = text_between(after, text_end(code));
+        } else if (first != '\0' && strchr(signs, first)) {
+            *sign = first;
+            break;
+        } else if (is_word_byte(first) && !is_digit(first)) {
+            last = text_take_name(&code);
+        } else {
+            code = text_from(code, 1);
         }
-        if (text_is_one_of(name, "__attribute__ __declspec") && text_find(code, ") "))
-            code = text_between(text_find(code, ") ") + 1, text_end(code));
-        else if (name.length > 0)
-            last = name;
     }
     return last;
 }
@@ -69,7 +112,8 @@ static Definition parse_start(Text code)
         return (Definition){is_prototype ? DEFINES_NOTHING : DEFINES_FUNCTION, name};
     if (sign == '[' || sign == '=')
         return (Definition){DEFINES_DATA, name};
-    for (Text word; !text_find(code, "*") && (word = text_take_name(&code)).length > 0;)
+    const bool has_pointer = text_find(code, "*") != NULL;
+    for (Text word; !has_pointer && (word = text_take_name(&code)).length > 0;)
         if (text_is_one_of(word, "struct union enum class typedef"))
             return (Definition){DEFINES_TYPE, name};
     return (Definition){sign == ';' ? DEFINES_DATA : DEFINES_NOTHING, name};

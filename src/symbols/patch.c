@@ -55,6 +55,20 @@ static Text parse_path(Arena *arena, Text rest)
     return buffer_text(&path);
 }
 
+// Whether the paths differ in just one folder, as /tmp/v1/a.c and /tmp/v2/a.c do. The tails then
+// start after that.
+static bool differ_in_one_folder(Text tails[SIDES])
+{
+    Text rests[SIDES] = {tails[OLD], tails[NEW]};
+    while (rests[OLD].length > 0 &&
+           text_equal(text_take_until(&rests[OLD], '/'), text_take_until(&rests[NEW], '/')))
+        continue;
+    if (rests[OLD].length == 0 || !text_equal(rests[OLD], rests[NEW]))
+        return false;
+    tails[OLD] = tails[NEW] = rests[OLD];
+    return true;
+}
+
 // A first folder that differs, as a/ and b/ or old/ and new/ do, only names the side.
 static PatchFile name_file(Arena *arena, Text old, Text new)
 {
@@ -64,11 +78,12 @@ static PatchFile name_file(Arena *arena, Text old, Text new)
         tails[s] = paths[s];
         firsts[s] = text_take_until(&tails[s], '/');
     }
+    const bool names_side = !text_equal(firsts[OLD], firsts[NEW]) || differ_in_one_folder(tails);
     PatchFile file = {{NULL, NULL}};
     for (int s = 0; s < SIDES; s++) {
         const int own = text_is(paths[s], "/dev/null") ? !s : s;
-        const bool names_side = !text_equal(firsts[OLD], firsts[NEW]) && tails[own].length > 0;
-        file.paths[s] = path_tidy(arena, text_copy(arena, names_side ? tails[own] : paths[own]));
+        const Text path = names_side && tails[own].length > 0 ? tails[own] : paths[own];
+        file.paths[s] = path_tidy(arena, text_copy(arena, path));
     }
     return file;
 }
@@ -168,6 +183,17 @@ static void add_binary_file(Arena *arena, Text names, Patch *patch)
                           text_between(MIN(between + strlen(" and "), end), end)));
 }
 
+// A file that was only renamed has no hunks, and no lines that name its sides.
+static void add_renamed_file(Parser *parser, Text old, Patch *patch)
+{
+    const Text paths[SIDES] = {old, text_from(take_line(parser), strlen("rename to "))};
+    PatchFile file = {{NULL, NULL}};
+    for (int s = 0; s < SIDES; s++)
+        file.paths[s] = text_copy(parser->arena, parse_path(parser->arena, paths[s]));
+    if (!text_starts_with(parser->rest, "index "))
+        VECTOR_PUSH(parser->arena, patch, file);
+}
+
 bool patch_parse(Arena *arena, const char *name, Text text, Patch *patch, Error *error)
 {
     static const char *const OTHER_CHANGES[] = {"diff --git ", "Only in ", "Submodule "};
@@ -181,6 +207,9 @@ bool patch_parse(Arena *arena, const char *name, Text text, Patch *patch, Error 
         is_diff |= text_starts_with_any(line, OTHER_CHANGES, COUNT_OF(OTHER_CHANGES));
         if (text_take_prefix(&line, "Binary files "))
             add_binary_file(arena, line, patch);
+        else if (text_take_prefix(&line, "rename from ") &&
+                 text_starts_with(parser.rest, "rename to "))
+            add_renamed_file(&parser, line, patch);
         else if (text_starts_with(line, "@@ -"))
             return fail_here(&parser, "this hunk follows neither a file's name nor a whole hunk");
         else if (text_take_prefix(&line, "--- ") && text_starts_with(parser.rest, "+++ ") &&

@@ -136,6 +136,7 @@ static Cause describe(CauseQuery *query, Id id)
                    blame->amounts[id],
                    sides_delta(vertex->self),
                    {vertex->calls[OLD], vertex->calls[NEW]},
+                   .handed = blame->handed[id],
                    .edit = query->edited.sites ? query->edited.sites[id] : (EditSite){NULL},
                    find_host(diff, id)};
     cause.rest = cost_saturated_sum(cause.amount, -cause.own);
@@ -194,23 +195,23 @@ static bool has_changed(const Pairs *functions, MetricPair metric)
     return false;
 }
 
-// Returns what else differs.
-static StringList assign_blame(CauseQuery *query, const Comparison *comparison,
-                               const Evidence *evidence)
+// Also notes what else differs.
+static void assign_blame(CauseQuery *query, const Comparison *comparison, const Evidence *evidence,
+                         Causes *causes)
 {
     Arena *arena = query->arena;
-    StringList others = {0};
     KnownEdits edits = {NULL};
     if (evidence && evidence->is_known) {
-        others = comparison_list_differences(arena, comparison);
+        causes->others = comparison_list_differences(arena, comparison);
+        causes->first_file = causes->others.count;
         query->edited = edited_find(arena, &query->diff, evidence);
-        edits = (KnownEdits){query->edited.touches, others.count == 0};
+        causes->lacks_source = query->edited.lacks_source;
+        edits = (KnownEdits){query->edited.touches, causes->others.count == 0};
         for (Id i = 0; i < evidence->patch.count; i++)
             if (!query->edited.is_used[i])
-                VECTOR_PUSH(arena, &others, evidence->patch.items[i].paths[NEW]);
+                VECTOR_PUSH(arena, &causes->others, evidence->patch.items[i].paths[NEW]);
     }
     query->blame = blame_assign(arena, &query->diff, edits);
-    return others;
 }
 
 Causes view_causes(Arena *arena, const Result *result, MetricPair metric, const Evidence *evidence)
@@ -228,7 +229,7 @@ Causes view_causes(Arena *arena, const Result *result, MetricPair metric, const 
     causes.change = cost_saturated_sum(causes.change, in_started);
     CauseQuery query = {arena, comparison_graph(arena, comparison, metric, is_focused)};
     const DiffGraph *diff = &query.diff;
-    causes.others = assign_blame(&query, comparison, evidence);
+    assign_blame(&query, comparison, evidence, &causes);
     const bool *relevant = is_focused ? NULL : find_relevant(arena, diff, totals);
     Ranked *entries = ARENA_NEW(arena, Ranked, diff->vertices.count);
     Cost all = 0;

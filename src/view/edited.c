@@ -55,7 +55,8 @@ typedef struct {
     NameId *word_of; // by vertex: the last word of its name
     KEY_TABLE(SuspectKey) keys;
     VECTOR(Suspect) suspects;
-    IdList name_of; // by word
+    IdList name_of;               // by word
+    IdList vertex_of_word[SIDES]; // in the file whose lines are being gone through
     VECTOR(EditedName) names;
 } Finder;
 
@@ -128,37 +129,68 @@ static void index_words(Finder *finder)
 }
 
 // One side of a file of the patch, while its lines are gone through.
-typedef struct FileSide {
+typedef struct {
     int side;
     IdList uses; // in the order of their lines; a profile may spell the file in several ways
     Id next;     // the first that is not before the present line
-    IdList vertex_of_word;
     DefinitionScan scan;
-    struct FileSide *new; // the same file's new side
 } FileSide;
+
+static uint32_t count_folders(const char *path)
+{
+    uint32_t count = 0;
+    for (; *path; path++)
+        count += *path == '/';
+    return count;
+}
+
+// "util.c" fits both /b/util.c and /b/lib/util.c, and means the first. NULL if none fits, or if
+// that leaves a doubt.
+static const char *find_meant(Finder *finder, const char *in_patch, int side)
+{
+    const IdList *files = &finder->lines[side].files;
+    const char *meant = NULL, *tidy = path_tidy(&finder->arena, in_patch);
+    uint32_t least = UINT32_MAX;
+    for (Id i = 0; i < files->count; i++) {
+        const char *path = profile_string(profile_of(finder, side), files->items[i]);
+        if (!patch_path_fits(&finder->arena, in_patch, path))
+            continue;
+        path = path_tidy(&finder->arena, path);
+        if (string_equal(path, tidy))
+            return path;
+        if (count_folders(path) <= least)
+            meant =
+                count_folders(path) < least || (meant && string_equal(meant, path)) ? path : NULL;
+        least = MIN(least, count_folders(path));
+    }
+    return meant;
+}
+
+static void set_words(Finder *finder, const FileSide *side, bool is_open)
+{
+    for (Id i = 0; i < side->uses.count; i++) {
+        const Id vertex = finder->lines[side->side].uses.items[side->uses.items[i]].vertex;
+        *id_list_slot(&finder->arena, &finder->vertex_of_word[side->side],
+                      finder->word_of[vertex]) = is_open ? vertex : ID_NONE;
+    }
+}
 
 static FileSide open_side(Finder *finder, const PatchFile *file, int side)
 {
     const LineIndex *index = &finder->lines[side];
-    const Profile *profile = profile_of(finder, side);
-    const NameId exact = names_find(&profile->names, text_of(file->paths[side]));
-    const bool has_exact = exact != ID_NONE && buckets_size(&index->by_file, exact) > 0;
-    const char *tidy = path_tidy(&finder->arena, file->paths[side]);
+    const char *meant = find_meant(finder, file->paths[side], side);
     FileSide open = {side};
-    for (Id i = 0; i < index->files.count; i++) {
+    for (Id i = 0; i < index->files.count && meant; i++) {
         const NameId name = index->files.items[i];
-        const char *path = profile_string(profile, name);
-        if (!patch_path_fits(&finder->arena, file->paths[side], path) ||
-            (has_exact && !string_equal(tidy, path_tidy(&finder->arena, path))))
+        const char *path = profile_string(profile_of(finder, side), name);
+        if (!string_equal(path_base(path), path_base(meant)) ||
+            !string_equal(path_tidy(&finder->arena, path), meant))
             continue;
-        for (uint32_t k = 0; k < buckets_size(&index->by_file, name); k++) {
-            const Id use = buckets_at(&index->by_file, name)[k];
-            const Id vertex = index->uses.items[use].vertex;
-            VECTOR_PUSH(&finder->arena, &open.uses, use);
-            *id_list_slot(&finder->arena, &open.vertex_of_word, finder->word_of[vertex]) = vertex;
-        }
+        for (uint32_t k = 0; k < buckets_size(&index->by_file, name); k++)
+            VECTOR_PUSH(&finder->arena, &open.uses, buckets_at(&index->by_file, name)[k]);
     }
     ids_sort(&finder->arena, open.uses.items, open.uses.count, by_line, index->uses.items);
+    set_words(finder, &open, true);
     return open;
 }
 
@@ -215,7 +247,7 @@ static bool suspect_owners(Finder *finder, const FileSide *side, SuspectKey key,
     for (Id i = side->next; i < end; i++) {
         key.vertex = index->uses.items[side->uses.items[i]].vertex;
         // A function that has moved to another file is better shown there.
-        const bool has_left = *id_list_slot(&finder->arena, &side->new->vertex_of_word,
+        const bool has_left = *id_list_slot(&finder->arena, &finder->vertex_of_word[NEW],
                                             finder->word_of[key.vertex]) == ID_NONE;
         if (!is_named || finder->word_of[key.vertex] == word)
             suspect(finder, key,
@@ -242,7 +274,7 @@ static Id find_enclosing(Finder *finder, FileSide *side, Definition definition)
         return before;
     return after != ID_NONE && finder->word_of[after] == word
                ? after
-               : *id_list_slot(&finder->arena, &side->vertex_of_word, word);
+               : *id_list_slot(&finder->arena, &finder->vertex_of_word[side->side], word);
 }
 
 static void follow_change(Finder *finder, FileSide *side, SuspectKey key, Id line,
@@ -271,27 +303,55 @@ static void follow_change(Finder *finder, FileSide *side, SuspectKey key, Id lin
         add_name(finder, definitions_member(code), edited);
 }
 
+// A changed line, without its comments.
+typedef struct {
+    Id line;
+    Definition definition;
+    Text code;
+} Code;
+
+typedef VECTOR(Code) CodeList;
+
+// `run` has the removed and the added lines of one run, and is emptied.
+static void follow_run(Finder *finder, FileSide sides[SIDES], SuspectKey key, CodeList run[SIDES])
+{
+    for (int s = 0; s < SIDES; s++) {
+        for (Id i = 0; i < run[s].count; i++) {
+            const Code own = run[s].items[i];
+            if (i >= run[!s].count ||
+                !text_equal(text_trim(own.code), text_trim(run[!s].items[i].code)))
+                follow_change(finder, &sides[s], key, own.line, own.definition, own.code);
+        }
+    }
+    run[OLD].count = run[NEW].count = 0;
+}
+
 static void follow_file(Finder *finder, Id id)
 {
     const PatchFile *file = &finder->evidence->patch.items[id];
     FileSide sides[SIDES] = {open_side(finder, file, OLD), open_side(finder, file, NEW)};
-    sides[OLD].new = sides[NEW].new = &sides[NEW];
     SuspectKey key = {ID_NONE, id, 0};
+    CodeList run[SIDES] = {{0}, {0}};
     for (Id i = 0; i < file->lines.count; i++) {
         const PatchLine *line = &file->lines.items[i];
-        if (!patch_line_is_changed(line))
+        if (!patch_line_is_changed(line)) {
+            follow_run(finder, sides, key, run);
             key.first_line = i + 1;
+        }
         for (int s = 0; s < SIDES; s++) {
             if (line->mark == (s == OLD ? PATCH_ADDED : PATCH_REMOVED))
                 continue;
             if (line->mark == PATCH_HEADING)
                 sides[s].scan = (DefinitionScan){.is_in_comment = false};
-            Text code;
-            const Definition definition = definitions_next(&sides[s].scan, line->text, &code);
-            if (patch_line_is_changed(line) && code.length > 0)
-                follow_change(finder, &sides[s], key, i, definition, code);
+            Code own = {i};
+            own.definition = definitions_next(&sides[s].scan, line->text, &own.code);
+            if (patch_line_is_changed(line) && own.code.length > 0)
+                VECTOR_PUSH(&finder->arena, &run[s], own);
         }
     }
+    follow_run(finder, sides, key, run);
+    for (int s = 0; s < SIDES; s++)
+        set_words(finder, &sides[s], false);
 }
 
 // ---- The users of edited names
@@ -330,6 +390,26 @@ static SourceText text_of_file(const Finder *finder, NameId file)
     return text;
 }
 
+// A constant may also stand on a line without cost, such as the head of a loop that was unrolled.
+static void follow_uses(Finder *finder, NameId file, const SourceText *text, const char *path)
+{
+    const LineIndex *index = &finder->lines[NEW];
+    Use last = {file, 0, ID_NONE};
+    for (uint32_t i = 0; i < buckets_size(&index->by_file, file); i++) {
+        const Use use = index->uses.items[buckets_at(&index->by_file, file)[i]];
+        const uint32_t first =
+            last.vertex == use.vertex && last.line > 0 ? last.line + 1 : use.line;
+        for (uint32_t line = MAX(first, 1); line <= MIN(use.line, text->lines.count); line++) {
+            const EditedName *name = find_name(finder, text->lines.items[line - 1], path);
+            if (name && (line == use.line || name->touch == TOUCH_MACRO))
+                suspect(finder, (SuspectKey){use.vertex, name->key.file, name->key.first_line},
+                        (Suspect){line == use.line ? name->touch : TOUCH_TYPE, 0, name->line,
+                                  .function = text_of("")});
+        }
+        last = use;
+    }
+}
+
 // A macro mostly comes after those that it uses, so one pass finds them.
 static void follow_names(Finder *finder)
 {
@@ -348,15 +428,7 @@ static void follow_names(Finder *finder)
         DefinitionScan scan = {.is_in_comment = false};
         for (Id i = 0; i < text.lines.count; i++)
             follow_macro(finder, &scan, text.lines.items[i], path);
-        for (uint32_t i = 0; i < buckets_size(&index->by_file, file); i++) {
-            const Use use = index->uses.items[buckets_at(&index->by_file, file)[i]];
-            const EditedName *name = use.line > 0 && use.line <= text.lines.count
-                                         ? find_name(finder, text.lines.items[use.line - 1], path)
-                                         : NULL;
-            if (name)
-                suspect(finder, (SuspectKey){use.vertex, name->key.file, name->key.first_line},
-                        (Suspect){name->touch, 0, name->line, .function = text_of("")});
-        }
+        follow_uses(finder, file, &text, path);
     }
 }
 
@@ -386,7 +458,8 @@ Edited edited_find(Arena *arena, const DiffGraph *diff, const Evidence *evidence
         follow_names(&finder);
     const uint32_t count = diff->vertices.count;
     const Edited edited = {ARENA_NEW(arena, Touch, count), ARENA_NEW(arena, EditSite, count),
-                           ARENA_NEW(arena, bool, evidence->patch.count)};
+                           ARENA_NEW(arena, bool, evidence->patch.count),
+                           finder.lines[NEW].files.count == 0};
     Cost *largest = ARENA_NEW(&finder.arena, Cost, count);
     for (Id id = 0; id < count; id++)
         edited.touches[id] = UNTOUCHED;

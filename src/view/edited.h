@@ -8,7 +8,8 @@
 typedef struct {
     Touch *touches; // by vertex
     EditSite *sites;
-    bool *is_used; // by the patch's file: it touches some function
+    bool *is_used;     // by the patch's file: it touches some function
+    bool lacks_source; // the new side has no cost in any file of the user's
 } Edited;
 
 // Needs KEEP_SOURCE, but does what it can with the names alone.

@@ -196,6 +196,83 @@ test_a_new_label_passes_and_the_rest_of_the_run_is_still_judged() {
     expect_json 'run total' '.failures[] | .benchmark, .kind'
 }
 
+test_a_new_label_on_old_work_hides_nothing() {
+    project
+    edit app.c 's/^    tally();/& CALLGRIND_DUMP_STATS_AT("all");/'
+    against 0
+    edit app.c 's/k < 10/k < 20/'
+    against 1
+    expect_json 'run total' '.failures[] | .benchmark, .kind'
+    expect_text 'may hold old work'
+}
+
+test_a_new_function_passes_and_the_rest_of_the_run_is_still_judged() {
+    project "run '--each=BM_*' -- ./app"
+    new='__attribute__((noinline)) void BM_x(void) { for (int i = 0; i < 90000; i++) sink++; }'
+    edit app.c "s/^int main/$new\\n&/; s/^    tally();/& BM_x();/"
+    against 0
+    expect_json 'null true BM_x true' '.rows | sort_by(.part)[] | .part, .passed'
+    edit app.c 's/k < 10/k < 11/'
+    against 1
+    expect_json 'run total' '.failures[] | .benchmark, .kind'
+}
+
+test_a_function_that_was_inlined_before_hides_nothing() {
+    project "run '--each=weigh*' -- ./app"
+    edit app.c 's/^static void weigh/__attribute__((noinline)) &/; s/k < 10/k < 20/'
+    against 1
+    expect_text 'may hold old work'
+}
+
+test_a_suite_that_has_moved_is_still_compared() {
+    project
+    mkdir perf && git mv suite app.c perf && commit && git branch -f main
+    git mv perf bench && edit bench/app.c 's/k < 10/k < 20/'
+    run callsift check --against=main --format=json bench/suite
+    expect_status 1
+    expect_json weigh '.causes[0].function'
+    git mv bench perf && mkdir other && git rm -qf perf/suite
+    lines "run '--build=cc -O2 -static ../perf/app.c -o app' -- ./app" >other/suite
+    run callsift check --against=main other/suite
+    expect_status 1
+}
+
+test_a_suite_file_that_the_base_cannot_read_excuses_nothing() {
+    project
+    cp suite good && cp app.c good.c && lines "run '" >suite && lines broken >>app.c
+    commit && git branch -f main
+    mv good suite && mv good.c app.c
+    against 2
+    expect_text 'the build of the base' "$ERR"
+}
+
+test_keep_does_not_overwrite_a_baseline() {
+    project
+    succeeds callsift check --accept suite
+    against 2 --keep=baseline
+    expect_text 'would overwrite the baseline' "$ERR"
+}
+
+test_a_variable_that_is_passed_on_means_the_base_there() {
+    # shellcheck disable=SC2016 # for the benchmark's shell
+    project 'run --env=HERE -- sh -c '\''exec "$HERE/app"'\'
+    edit app.c 's/k < 10/k < 20/'
+    HERE=$(pwd -P) against 1
+}
+
+test_a_build_beside_the_repository_leaves_nothing() {
+    project "run '--build=mkdir -p ../out && cc -O2 -static app.c -o ../out/app' -- ../out/app"
+    edit app.c 's/k < 10/k < 20/'
+    against 1
+}
+
+test_another_build_command_is_pointed_out() {
+    project
+    edit suite 's/-O2/-O1/'
+    against 0
+    expect_text 'its effect is not measured' "$ERR"
+}
+
 test_counts_do_not_depend_on_the_folders() {
     # The base must have room for a path as long.
     mkdir a-folder-of-some-length && cd a-folder-of-some-length
@@ -227,6 +304,10 @@ test_one_program_on_both_sides_is_an_error() {
     edit app.c 's/k < 10/k < 20/'
     against 2 --jobs=1
     expect_text 'let the build write only inside the repository' "$ERR"
+    cc -O2 -gdwarf-4 -static "$(pwd -P)/app.c" -o "$out/app"
+    lines "run -- $out/app" >suite
+    against 2
+    expect_text 'built from the working tree' "$ERR"
     lines "run $BUILD_APP -- app" >suite
     PATH=$PWD:$PATH against 2
     expect_text "which is the working tree's" "$ERR"

@@ -226,7 +226,7 @@ test_a_baseline_keeps_inlined_functions_if_it_is_asked_to() {
     g++ -O2 -gdwarf-4 -static app.cc -o app
     lines 'one --mine --fail-total=none --fail-function=10% -- ./app' >bench.suite
     succeeds callsift check --accept bench.suite
-    expect_no_match "^#: |^fn=.*'main" baseline/one.out
+    expect_no_match "^#: (source|scope)|^fn=.*'main" baseline/one.out
     run callsift check --inlines bench.suite
     expect_status 2
     expect_text 'made without --inlines' "$ERR"

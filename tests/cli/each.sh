@@ -33,6 +33,13 @@ test_a_pattern_fits_the_functions_own_name() {
     expect_text "--each='typo*' matches no function" "$ERR"
 }
 
+test_labels_and_functions_do_not_mix() {
+    run_of BM_a:10 | tee old >new
+    run callsift diff --by=part '--each=BM_*' old new
+    expect_status 2
+    expect_text 'leave one out' "$ERR"
+}
+
 test_a_function_that_is_gone_fails() {
     run_of BM_a:1000 BM_b:10 >old
     run_of BM_a:1000 >new
@@ -70,6 +77,6 @@ END
     edit micro.cc 's/i < 200;/i < 2000;/; s/^BENCHMARK_MAIN/static void BM_new(benchmark::State \&s) { for (auto _ : s) for (int i = 0; i < 90000; i++) sink++; } BENCHMARK(BM_new); &/'
     run callsift check --against=main --format=json suite
     expect_status 1
-    expect_json 'BM_big true BM_new true BM_small false' '.rows[] | .part, .passed'
+    expect_json 'BM_big true BM_new true BM_small false null true' '.rows[] | .part, .passed'
     expect_json 12 '.causes[0].edit.line'
 }

@@ -121,6 +121,69 @@ test_a_comment_is_no_edit() {
     costlier_helper
     patch_of '@@ -13 +13,3 @@' '-// old' '+/* new' '+   and long' '+*/'
     expect_edit 'h 200 null'
+    patch_of '@@ -13,2 +13,2 @@' '-h(); // old' '-h();' '+h(); // new' '+    h();'
+    expect_edit 'h 200 null'
+    patch_of '@@ -13,2 +13,2 @@' '-g();' '-h();' '+h();' '+g();'
+    expect_edit 'f 200 13'
+}
+
+test_a_guess_is_marked_and_the_other_files_are_listed() {
+    costlier_helper
+    patch_of "$(changes 13)" '--- a/the input' '+++ b/the input' "$(changes 1)" \
+        'diff --git a/x.h b/y.h' 'similarity index 100%' 'rename from x.h' 'rename to y.h'
+    passes --patch=patch
+    expect_json 'f true' '.causes[0] | .function, .guess'
+    succeeds callsift diff --format=markdown --patch=patch old new
+    # shellcheck disable=SC2016 # code spans
+    expect_match '^This is a guess: .* What else differs: `the input`, `y.h`\.$'
+    patch_of "$(changes 22)"
+    passes --patch=patch
+    expect_json 'h null' '.causes[0] | .function, .guess'
+}
+
+test_a_slight_function_is_a_far_fetched_cause() {
+    profile 'main 2 1000' 'main 3 sum 9 900' 'main 4 say 1 10' 'sum 12 900' 'say 22 10' >old
+    profile 'main 2 9000' 'main 3 sum 9 900' 'main 4 say 1 12' 'sum 12 900' 'say 22 12' >new
+    patch_of "$(changes 11 'int sum(list all)')" "$(changes 22)"
+    expect_edit 'sum 8000 11'
+    patch_of "$(changes 22)"
+    expect_edit 'say 8002 22'
+}
+
+test_of_two_edits_as_near_the_one_whose_cost_moved_more_wins() {
+    profile 'main 2 100' 'main 3 a 1 100' 'main 4 b 1 100' 'a 12 100' 'b 22 100' >old
+    profile 'main 2 900' 'main 3 a 1 101' 'main 4 b 1 150' 'a 12 101' 'b 22 150' >new
+    patch_of "$(changes 12)" "$(changes 22)"
+    expect_edit 'b 850 22'
+}
+
+test_a_profile_without_files_asks_for_debug_information() {
+    lines 'events: Ir' 'fl=???' 'fn=f' '0 100' >old
+    lines 'events: Ir' 'fl=???' 'fn=f' '0 300' >new
+    patch_of "$(changes 13)"
+    succeeds callsift diff --patch=patch old new
+    expect_text 'build with -g'
+}
+
+test_brackets_before_a_functions_name_are_passed_over() {
+    costlier_helper
+    for heading in 'pub(crate) fn f(' 'func (t *T) f(a int) (int, error) {' 'decltype(auto) f()' \
+        'std::function<void(int)> f(' 'API(int) f(int x)' 'void f(int) LOCKS(mutex)' \
+        'void f() noexcept(true)' 'template <class T = int> T *f(T x)'; do
+        patch_of "$(changes 15 "$heading")"
+        expect_edit 'f 200 15'
+        expect_json null '.causes[0].inlined_in'
+    done
+}
+
+test_a_constant_on_a_line_without_cost_is_found() {
+    mkdir src
+    lines 'const int ROUNDS = 6;' 'int f(void) {' '    for (i = 0; i < ROUNDS; i++)' '        go();' >src/a.c
+    profile 'f 2 10' 'f 4 400' >old
+    profile 'f 2 10' 'f 4 600' >new
+    patch_of '@@ -1 +1 @@' '-const int ROUNDS = 4;' '+const int ROUNDS = 6;'
+    passes --patch=patch -I src
+    expect_json 'f 1' '.causes[0] | .function, .edit.line'
 }
 
 test_a_line_without_cost_belongs_to_its_definition() {
@@ -175,6 +238,11 @@ test_the_hunk_whose_cost_moved_most_is_shown() {
 test_a_file_of_the_same_name_in_another_folder_is_not_the_one() {
     costlier_helper
     lines '--- a/tests/a.c' '+++ b/tests/a.c' "$(changes 13)" >patch
+    expect_edit 'h 200 null'
+    lines '--- /tmp/v1/src/a.c' '+++ /tmp/v2/src/a.c' "$(changes 13)" >patch
+    expect_edit 'f 200 13'
+    lines 'fl=/build/a.c' 'fn=top' '13 1' | tee -a old >>new
+    lines '--- a/a.c' '+++ b/a.c' "$(changes 13)" >patch
     expect_edit 'h 200 null'
 }
 

@@ -23,8 +23,7 @@ expect_changes() {
 test_folders_program_names_and_library_versions_do_not_matter() {
     profile /a/app:/a/src/m.c:main=5 /lib/libz.so.1.2:/a/z/z.c:deflate=70 >old
     profile /b/c/tool:/b/c/src/m.c:main=5 /usr/lib/libz.so.1.3:/b/z/z.c:deflate=73 >new
-    expect_changes 'deflate changed 3'
-    for by in file object; do
+    for by in function file object; do
         any_json diff --by=$by old new
         expect_json 'changed 3' '.rows[] | .status, .self.Ir.delta'
     done

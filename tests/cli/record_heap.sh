@@ -91,6 +91,14 @@ test_the_first_allocation_under_a_root_fails_by_default() {
     expect_json 'peakB 800 totB 800 totBk 100' '.failures[] | .event, .change.new'
 }
 
+test_a_ceiling_on_the_heap_leaves_the_default_limits() {
+    allocator 0
+    lines 'm --heap --root=fill --fail-total=none --fail-above=peakB:1000000 -- ./app' >suite
+    succeeds callsift check --accept suite
+    allocator 'calloc(1, 8)'
+    checked 1
+}
+
 test_mistakes_are_named() {
     lines 'm --fail-total=peakB:5% -- true' >suite
     refuses 'suite:1: .*add --heap' callsift check --accept suite

@@ -40,9 +40,9 @@ test_1_percent_more_calls_explain_less_than_4_percent_more_cost() {
     expect_cause h
 }
 
-# two_callers COST-FOR-F COST-FOR-G
+# two_callers COST-FOR-F COST-FOR-G: f's own cost changes a little with the first.
 two_callers() {
-    graph 'f 1' 'g 1' "f h 10 $1" "g h 10 $2" "h $(($1 + $2))"
+    graph "f $(($1 % 7 + 1))" 'g 1' "f h 10 $1" "g h 10 $2" "h $(($1 + $2))"
 }
 
 # OTHERS_SHARE
@@ -67,9 +67,9 @@ test_other_callers_may_change_by_a_thousandth_of_their_cost() {
 # OTHERS_PART
 test_other_callers_may_change_by_a_tenth_as_much_as_the_one() {
     two_callers 1000000 1000000 >old
-    two_callers 1001000 1000099 >new
+    two_callers 1010000 1000999 >new
     expect_cause f
-    two_callers 1001000 1000101 >new
+    two_callers 1009000 1000999 >new
     expect_cause h
 }
 
@@ -89,22 +89,20 @@ test_calls_within_3_percent_of_the_workload_explain_only_their_part() {
 
 # MANY_CALLS and MANY_FUNCTIONS
 test_a_workload_shows_in_three_functions_with_ten_calls() {
-    workload 20 20 200 >new
     workload 10 10 100 >old
-    succeeds callsift diff old new
-    expect_text 'Most functions have 2.00 times the calls'
+    workload 20 20 9000 >new
+    expect_cause c
     workload 10 9 100 >old
-    succeeds callsift diff old new
-    expect_no_text 'Most functions'
+    workload 20 18 9000 >new
+    expect_cause main
 }
 
-# Together, a and b cost 2,000.
+# Together, a and b cost 2,000. Their calls double, and those of c treble.
 test_the_workload_is_that_of_half_the_cost() {
-    for case in 1999:2.00 2001:3.00; do
+    for case in 1999:main 2001:c; do
         workload 100 100 "${case%:*}" >old
-        workload 200 300 6000 >new
-        succeeds callsift diff old new
-        expect_text "Most functions have ${case#*:} times the calls"
+        workload 200 300 100000 >new
+        expect_cause "${case#*:}"
     done
 }
 

@@ -22,6 +22,7 @@ typedef struct {
 typedef struct {
     Cost *amounts; // by vertex; they sum to the change of all self costs
     Cost *flows;   // by arc: what the caller is blamed for on account of that callee
+    Cost *handed; // by vertex: the part of its amount that came from functions that were not edited
     VECTOR(Handover) handovers;
 } Blame;
 

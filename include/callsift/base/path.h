@@ -52,6 +52,9 @@ bool path_is_within(const char *path, const char *folder);
 // The nearest folder that has a .git, from this real one upward; or else this one.
 const char *path_project(Arena *arena, const char *folder);
 
+// Also makes the folders above it. Fails unless it can then be written in.
+bool path_make_folder(Arena *arena, const char *path, Error *error);
+
 bool path_is_directory(const char *path);
 
 // A new descriptor to read from, or -1 with errno set. The path "-" is standard input.

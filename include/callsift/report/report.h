@@ -118,10 +118,10 @@ typedef struct {
     const char *start;   // and of the one that relative paths start from
 } EditOptions;
 
-// Loads both sides again with their lines and inlined calls, which only causes need. It gives the
-// profiles by side, or NULL if they would tell no more.
+// Loads both sides again with their lines, and maybe with their inlined calls apart, which only
+// causes need. It gives the profiles by side, or NULL if they would tell no more.
 typedef struct {
-    const Profile *(*load)(void *context);
+    const Profile *(*load)(void *context, bool with_inlines);
     void *context;
 } Closeup;
 
@@ -139,6 +139,7 @@ typedef struct {
     bool is_repeat;          // both sides are one build, which may differ by half of each limit
     bool is_of_heap;         // beside a run's instructions; the root may allocate nothing
     StringList each;         // patterns for the functions that are benchmarks of their own
+    StringList set_aside; // functions, by their whole names, whose inclusive cost the total lacks
 } DiffOptions;
 
 bool diff_has_limits(const DiffOptions *options);
@@ -177,6 +178,7 @@ bool suite_add(Suite *suite, const SuiteItem *item);
 // Whether the parts of a run came or went.
 typedef struct {
     bool has_new, has_missing;
+    StringList new_work; // under --each, the functions that hold all that the new ones add
 } PartChanges;
 
 // Adds each function that the options make a benchmark of its own. Fails if a pattern matches none.
@@ -189,6 +191,9 @@ const char *suite_describe_unsteady(const Suite *suite);
 void suite_add_error(Suite *suite, const char *name);
 
 void suite_add_note(Suite *suite, const char *note);
+
+// Of the benchmark that was added last: by what part of its old total it has fallen.
+double suite_last_fall(const Suite *suite);
 
 // Takes back the row that was added last under that name, unless it is an error.
 void suite_withdraw(Suite *suite, const char *name);

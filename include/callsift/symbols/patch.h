@@ -24,7 +24,7 @@ static inline bool patch_line_is_changed(const PatchLine *line)
 
 typedef struct {
     const char *paths[SIDES]; // without a/ and b/; a file that is new or gone has its one in both
-    VECTOR(PatchLine) lines;  // none for a binary file
+    VECTOR(PatchLine) lines;  // none for a binary file, or one that was only renamed
 } PatchFile;
 
 typedef VECTOR(PatchFile) Patch;

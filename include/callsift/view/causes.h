@@ -44,15 +44,23 @@ typedef struct {
     Cost rest;
     VECTOR(Effect) effects; // the largest few
     Cost indirect;          // the sum of all such effects
+    Cost handed;            // what it has from functions that were not edited, called or not
     EditSite edit;
     Pair host; // the function that it was inlined in; or ID_NONE on both sides
 } Cause;
+
+static inline bool cause_is_guess(const Cause *cause)
+{
+    return cost_magnitude(cause->handed) > cost_magnitude(cause->amount) / 2;
+}
 
 typedef struct {
     VECTOR(Cause) list; // the largest few, largest first; none if nothing changed
     Cost change;        // of the totals
     uint32_t involved;  // how many functions have any part in it
     StringList others;  // if the edits are known, what else differs: "the arguments", "Makefile"
+    Id first_file;      // among those
+    bool lacks_source;  // the edits are known, but no function has a source file of the user's
     bool is_clear;      // the first stands out
 } Causes;
 

@@ -13,7 +13,7 @@ typedef struct {
     const Pairs *functions;
     const char *event;
     const EditOptions *edits;
-    Cost old_total;
+    Cost old_total; // 0 if the causes are no parts of it
 } CauseWriter;
 
 static const CallGraph *graph_of(const CauseWriter *writer, Pair pair)
@@ -195,6 +195,7 @@ static void add_data_columns(Table *table, const char *benchmark)
         {COLUMN_LABEL, NULL, {"edit", "line"}},
         {COLUMN_NAME, NULL, {"inlined_in"}},
         {COLUMN_CHANGE, NULL, {"indirect"}, .sparse = true},
+        {COLUMN_FLAG, NULL, {"guess"}, .sparse = true},
         {COLUMN_FLAG, NULL, {"exact"}, .sparse = true},
     };
     for (size_t i = 0; i < COUNT_OF(columns); i++)
@@ -228,6 +229,7 @@ static void add_data(Table *table, const CauseWriter *writer, const Causes *caus
     table_add(table, cell_number(edited ? edited->lines.items[cause->edit.line].numbers[NEW] : 0));
     table_add(table, cell_text(names[1]));
     table_add(table, cell_number_if(cause->indirect != 0, cause->indirect));
+    table_add(table, cell_number_if(cause_is_guess(cause), true));
 }
 
 // That of the first limit on a cost that failed, since that is what wants explaining.
@@ -254,19 +256,31 @@ static bool is_within_noise(const Diff *diff, MetricPair metric)
            !allowance_exceeded(diff->gate.noise, cost_magnitude(change), total.old);
 }
 
-// The same comparison with lines and inlined calls, if they are to be had; or else the diff's own.
-static const Result *look_closer(const Diff *diff, const char *event)
+static const Result *open_closeup(const Diff *diff, const char *event, bool with_inlines)
 {
-    const Profile *profiles = diff->closeup.load ? diff->closeup.load(diff->closeup.context) : NULL;
+    const Profile *profiles =
+        diff->closeup.load ? diff->closeup.load(diff->closeup.context, with_inlines) : NULL;
     if (!profiles)
-        return diff->result;
+        return NULL;
     Warnings repeated = {0};
     Report report = *diff->report;
     report.warnings = &repeated;
     report.error = &(Error){""};
-    const Result *result = report_open(&report, &profiles[OLD], &profiles[NEW],
-                                       (Needs){.more = &(StringList){&event, 1, 1}});
+    const Result *result = diff_open(&report, diff->options, &profiles[OLD], &profiles[NEW],
+                                     (Needs){.more = &(StringList){&event, 1, 1}});
     arena_free(&repeated.arena);
+    return result;
+}
+
+// The same comparison with lines, if they are to be had. Inlined calls are taken apart only where
+// that leaves the filter's choice as it is, and its shares exact.
+static const Result *look_closer(const Diff *diff, const char *event)
+{
+    const Filter *filter = diff->result->filter;
+    const Result *result =
+        filter->leaf || filter_drops(filter) ? NULL : open_closeup(diff, event, true);
+    if (!result || result_trusts_focus(result) < result_trusts_focus(diff->result))
+        result = open_closeup(diff, event, false);
     return result ? result : diff->result;
 }
 
@@ -283,21 +297,36 @@ static Evidence gather_evidence(const Diff *diff, const Result *result)
     return evidence_gather(arena, result, search, options->patch, options->is_given);
 }
 
-static Spans spell_lack_of_edit(Arena *arena, const StringList *others)
+static Spans spell_remark(Arena *arena, const char *start, const Causes *causes, const char *advice)
 {
+    const StringList *others = &causes->others;
     Spans spans = {0};
-    VECTOR_PUSH(arena, &spans, (Span){"No edited function explains this change. "});
+    VECTOR_PUSH(arena, &spans, (Span){start});
     for (Id i = 0; i < MIN(others->count, (uint32_t)MOST_DIFFERENCES); i++)
-        add_span(arena, &spans, i == 0 ? "What else differs: " : ", ",
-                 (Span){arena_printf(arena, "%s", others->items[i]),
-                        !text_starts_with(text_of(others->items[i]), "the ")});
+        add_span(arena, &spans, i == 0 ? " What else differs: " : ", ",
+                 (Span){arena_printf(arena, "%s", others->items[i]), i >= causes->first_file});
     const char *end = others->count > MOST_DIFFERENCES
                           ? arena_printf(arena, " and %u more.", others->count - MOST_DIFFERENCES)
                           : ".";
-    VECTOR_PUSH(
-        arena, &spans,
-        (Span){others->count > 0 ? end : "Look for a change in a header, a -D flag or the input."});
+    VECTOR_PUSH(arena, &spans, (Span){others->count > 0 ? end : advice});
     return spans;
+}
+
+// For a first cause that the edits do not bear out.
+static Spans doubt_edits(Arena *arena, const Causes *causes)
+{
+    const Cause *first = &causes->list.items[0];
+    if (causes->lacks_source)
+        return spell_remark(arena, "The edits cannot be placed; build with -g.", causes, "");
+    if (!first->edit.file)
+        return spell_remark(arena, "No edited function explains this change.", causes,
+                            " Look for a change in a header, a -D flag or the input.");
+    if (cause_is_guess(first))
+        return spell_remark(arena,
+                            "This is a guess: the cost changed in code that was not edited, and "
+                            "this is the nearest edit.",
+                            causes, "");
+    return (Spans){0};
 }
 
 Explanation explanation_build(const Report *report, const Diff *diff, const char *benchmark)
@@ -310,8 +339,12 @@ Explanation explanation_build(const Report *report, const Diff *diff, const char
     const Result *result = look_closer(diff, event);
     const MetricPair metric = result_find_metric(result, event);
     const CauseWriter writer = {
-        report->arena, &report->style,        &result->comparison->functions,
-        event,         &diff->options->edits, total_change(result->totals.inside, metric).old};
+        report->arena,
+        &report->style,
+        &result->comparison->functions,
+        event,
+        &diff->options->edits,
+        result_trusts_focus(result) ? total_change(result->totals.inside, metric).old : 0};
     const Evidence evidence = gather_evidence(diff, result);
     const Causes causes = view_causes(diff->report->arena, result, metric, &evidence);
     add_data_columns(&explanation.data, benchmark);
@@ -329,8 +362,8 @@ Explanation explanation_build(const Report *report, const Diff *diff, const char
         explanation.doubt = arena_printf(
             report->arena, "No clear cause: the change in %s is spread over %s functions.",
             writer.event, number_grouped(causes.involved).text);
-    if (causes.list.count > 0 && evidence.is_known && !causes.list.items[0].edit.file)
-        explanation.remark = spell_lack_of_edit(report->arena, &causes.others);
+    if (causes.list.count > 0 && evidence.is_known)
+        explanation.remark = doubt_edits(report->arena, &causes);
     return explanation;
 }
 

@@ -26,6 +26,10 @@ static inline const Metric *diff_shown(const Diff *diff, uint32_t index)
 // Compares the profiles and judges them. The verdict lies in `verdict_arena`.
 bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *verdict_arena);
 
+// As report_open, but the totals lack what the options set aside.
+const Result *diff_open(Report *report, const DiffOptions *options, const Profile *old,
+                        const Profile *new, Needs needs);
+
 // Fails if no limit was exceeded, but the runs cannot be said to be within them either.
 bool diff_fail_on_objection(const Diff *diff);
 

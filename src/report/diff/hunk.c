@@ -3,6 +3,8 @@
 #include "callsift/output/escape.h"
 #include "diff.h"
 
+#include <unistd.h>
+
 enum { MOST_OF_EACH_SIGN = 4, LONGEST_LINE = 120, TAB_STOP = 4 };
 
 static uint32_t number_of(EditSite edit)
@@ -22,7 +24,11 @@ const char *hunk_address(Arena *arena, const EditOptions *options, EditSite edit
     const char *path = edit.file->paths[NEW];
     path = path_tidy(arena, path[0] == '/' ? path : path_join(arena, options->start, path));
     Text rest = text_of(path_relative(arena, options->project, path));
-    if (text_starts_with(rest, "../"))
+    // A submodule's files have another address.
+    const char *inner = path_project(arena, path_parent(arena, path));
+    if (text_starts_with(rest, "../") || (!string_equal(inner, options->project) &&
+                                          access(path_join(arena, inner, ".git"), F_OK) == 0 &&
+                                          path_is_within(inner, options->project)))
         return NULL;
     Buffer address = {.arena = arena};
     buffer_add_string(&address, options->address);

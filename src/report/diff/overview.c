@@ -181,6 +181,8 @@ static const char *spell_verdict(const Suite *suite)
     }
     if (!suite->has_limits)
         return arena_printf(arena, "%u %s changed", changed, all);
+    if (suite->compared == 0)
+        return "Passed: nothing could be compared, since every benchmark is new";
     const char *pass = diff_spell_pass(arena, suite->unmeasured);
     return unlimited == 0
                ? pass

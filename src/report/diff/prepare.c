@@ -97,6 +97,37 @@ bool diff_fail_on_objection(const Diff *diff)
                 diff->result->profiles[NEW]->origin.path, diff->verdict.objection);
 }
 
+static Total without_function(Arena *arena, Total total, const CallGraph *graph, NodeId node)
+{
+    const Total own = total_of_node(arena, graph, node);
+    Cost *costs = ARENA_NEW(arena, Cost, graph->self.width);
+    for (MetricId metric = 0; metric < graph->self.width; metric++)
+        costs[metric] = cost_saturated_sum(total.costs[metric], -own.costs[metric]);
+    return (Total){costs, total.bounds};
+}
+
+const Result *diff_open(Report *report, const DiffOptions *options, const Profile *old,
+                        const Profile *new, Needs needs)
+{
+    const Result *whole = report_open(report, old, new, needs);
+    if (!whole || options->set_aside.count == 0)
+        return whole;
+    Result *rest = ARENA_NEW(report->arena, Result, 1);
+    *rest = *whole;
+    Names names;
+    names_init(&names, report->arena);
+    for (Id i = 0; i < options->set_aside.count; i++)
+        names_add(&names, text_of(options->set_aside.items[i]));
+    for (int s = 0; s < SIDES; s++) {
+        const CallGraph *graph = call_graph_unfocused(result_graph(whole, s));
+        for (NodeId node = 0; node < graph->count; node++)
+            if (names_find(&names, text_of(call_graph_name(graph, node))) != ID_NONE)
+                rest->totals.inside[s] =
+                    without_function(report->arena, rest->totals.inside[s], graph, node);
+    }
+    return rest;
+}
+
 bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *verdict_arena)
 {
     Report *report = diff->report;
@@ -110,7 +141,7 @@ bool diff_prepare(Diff *diff, const Profile *old, const Profile *new, Arena *ver
                              !report->common->show && style_is_for_people(&report->style),
                          .both_roots = !diff->options->is_of_heap,
                          .more = &events};
-    const Result *result = diff->result = report_open(report, old, new, needs);
+    const Result *result = diff->result = diff_open(report, diff->options, old, new, needs);
     if (!result || !report_refuse_ratios(report, result) ||
         (by == BY_LINE && !report_refuse_calls(report, result)) ||
         !gate_bind(&diff->gate, result, report->error) || !check_filter(diff))

@@ -202,6 +202,13 @@ void suite_add_note(Suite *suite, const char *note)
     VECTOR_PUSH(suite->report->arena, &suite->notes, note);
 }
 
+double suite_last_fall(const Suite *suite)
+{
+    const Benchmark *last = &VECTOR_LAST(&suite->benchmarks);
+    const Change change = last->totals.count > 0 ? last->totals.items[0].change : (Change){0, 0};
+    return change.old > 0 ? -(double)change_delta(change) / (double)change.old : 0;
+}
+
 const char *suite_describe_unsteady(const Suite *suite)
 {
     Arena *arena = suite->report->arena;
