@@ -101,6 +101,42 @@ Text name_without_serial(Text name)
     return is_plain || text_find(stem, "::") || text_find(stem, "omp_") ? stem : name;
 }
 
+// Of "_0_17_5" or "_v3_11_2", which has three numbers or more; or 0.
+static size_t version_length(Text name)
+{
+    enum { LEAST_NUMBERS = 3 };
+    size_t length = 0;
+    unsigned numbers = 0;
+    for (Text rest = name; text_take_prefix(&rest, "_"); numbers++) {
+        if (numbers == 0)
+            text_take_prefix(&rest, "v");
+        const size_t digits = count_digits(rest, false);
+        if (digits == 0)
+            break;
+        rest = text_from(rest, digits);
+        length = name.length - rest.length;
+    }
+    return numbers >= LEAST_NUMBERS ? length : 0;
+}
+
+Text name_without_versions(Arena *arena, Text name)
+{
+    Buffer plain = {.arena = arena};
+    size_t copied = 0;
+    for (size_t at = 0; at < name.length; at = MAX(at + 1, copied)) {
+        const size_t length = name.bytes[at] == '_' ? version_length(text_from(name, at)) : 0;
+        if (length > 0) {
+            buffer_add(&plain, (Text){name.bytes + copied, at - copied});
+            buffer_add_string(&plain, "_*");
+            copied = at + length;
+        }
+    }
+    if (copied == 0)
+        return name;
+    buffer_add(&plain, text_from(name, copied));
+    return buffer_text(&plain);
+}
+
 Text canonical_name(Text name, Buffer *buffer, NameTraits *traits)
 {
     buffer->length = 0;

@@ -27,4 +27,7 @@ Text rust_plain_name(Arena *arena, Text name);
 // outlines. A name such as python3.11 has no such number.
 Text name_without_serial(Text name);
 
+// "ring_core_*_aes" for "ring_core_0_17_5_aes".
+Text name_without_versions(Arena *arena, Text name);
+
 #endif

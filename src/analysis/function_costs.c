@@ -22,6 +22,8 @@ FunctionCosts *function_costs_read(Arena *arena, const Metrics *metrics)
         costs->calls.items[i] = (Arc){profile_caller(profile, call), call->callee};
     }
     costs->call_costs = metrics_read(arena, metrics, &profile->call_costs);
-    costs->call_counts = profile->call_counts.items;
+    costs->call_counts = profile->traits.calls_are_samples
+                             ? ARENA_NEW(arena, Cost, profile->calls.count)
+                             : profile->call_counts.items;
     return costs;
 }

@@ -85,6 +85,21 @@ static bool has_one_of(Text path, const char *folders)
     return false;
 }
 
+// "lexkit-2.7.11/src/state.rs", which is all that some tools keep of a path in Cargo's registry.
+static bool is_cut_crate(Text path)
+{
+    const Text folder = text_take_until(&path, '/');
+    uint64_t number;
+    for (size_t at = 1; at < folder.length && text_ends_with(path, ".rs"); at++) {
+        Text rest = text_from(folder, at);
+        if (text_take_prefix(&rest, "-") && text_take_decimal(&rest, &number) &&
+            text_take_prefix(&rest, ".") && text_take_decimal(&rest, &number) &&
+            text_take_prefix(&rest, ".") && text_take_decimal(&rest, &number))
+            return true;
+    }
+    return false;
+}
+
 SourceOwner source_owner(Text path)
 {
     if (has_one_of(path, "/include/c++/ /rustlib/src/ /library/core/src/ /library/alloc/src/ "
@@ -96,6 +111,7 @@ SourceOwner source_owner(Text path)
          has_one_of(path, "/lib/std/ /lib/zig/ /zig/std/ /lib/compiler_rt")))
         return SOURCE_OF_LANGUAGE;
     const bool is_package =
+        is_cut_crate(path) ||
         starts_with_one_of(
             path, "/usr/lib/ /usr/lib64/ /usr/local/lib/ "
                   "/usr/bin/ /usr/share/ /usr/src/debug/ /rust/deps/ /cargo/registry/ /nix/store/ "

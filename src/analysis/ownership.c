@@ -39,6 +39,7 @@ static const char ZIG_MODULES[] =
     "mem Allocator heap array_list hash_map array_hash_map multi_array_list fmt start Thread "
     "arena_allocator debug_allocator general_purpose_allocator";
 
+enum { HAS_MAIN = 1U << 7 }; // beside the bits for a SourceOwner
 enum { MATCHES_OWN = 1, MATCHES_HIDE = 2, MATCHES_ONLY = 4 };
 
 static unsigned matches_of(OwnerCache *cache, NameId name)
@@ -104,6 +105,7 @@ typedef struct {
     Names scopes;
     VECTOR(uint8_t) owners; // by outermost scope: a bit for the SourceOwner of each file
     bool *has_source;       // by object: some function of the user's in it has a file
+    bool *is_systems;       // by file: a function of the system has it
     bool *has_own;          // by a file's base name: it has a function that is surely the user's
     bool *outside_libc;     // by node: some stack has it outside the C library; or NULL
 } Survey;
@@ -148,10 +150,13 @@ static void note_function(Survey *survey, const Function *function)
     const SourceOwner owner = owner_of_file(&survey->cache, function->file);
     Text scope;
     const bool is_symbol = find_scope(name, &scope);
-    survey->has_source[function->object] |= owner == SOURCE_OF_USER;
+    // Where Callgrind takes a return for a call, as on arm64, a function gets its caller's lines.
+    survey->has_source[function->object] |=
+        owner == SOURCE_OF_USER && !survey->is_systems[function->file];
     survey->has_own[function->file] |= is_symbol || symbol_is_main(name);
     if (scope.length > 0)
-        *owners_of(survey, scope) |= (uint8_t)(1U << owner);
+        *owners_of(survey, scope) |=
+            (uint8_t)(1U << owner | (symbol_is_main(name) ? HAS_MAIN : 0U));
 }
 
 static Text libc_word(Text name)
@@ -197,7 +202,7 @@ static void follow_libc(Survey *survey)
     }
 }
 
-static bool is_foreign_by_base_name(const Survey *survey, NodeId node)
+static bool is_foreign_by_base_name(Survey *survey, NodeId node)
 {
     const Function *function = &survey->functions->groups.items[node];
     const Text name = text_at(survey, function->name);
@@ -206,8 +211,11 @@ static bool is_foreign_by_base_name(const Survey *survey, NodeId node)
         return !survey->outside_libc[node];
     if (text_ends_with(file, ".zig"))
         return text_is_one_of(text_take_until(&file, '.'), ZIG_MODULES);
+    // Only the files at the top of a crate show that it is a package.
     if (find_scope(name, &scope))
-        return text_starts_with(scope, "__");
+        return text_starts_with(scope, "__") ||
+               (*owners_of(survey, scope) & (1U << SOURCE_OF_PACKAGE | HAS_MAIN)) ==
+                   1U << SOURCE_OF_PACKAGE;
     return !survey->has_own[function->file] &&
            (path_is_header(file) || text_ends_with(file, ".rs"));
 }
@@ -273,6 +281,10 @@ const Owner *functions_find_owners(Arena *arena, const Profile *profile, const G
     names_init(&survey.scopes, &survey.arena);
     survey.has_source = ARENA_NEW(&survey.arena, bool, names_count(functions->names));
     survey.has_own = ARENA_NEW(&survey.arena, bool, names_count(functions->names));
+    survey.is_systems = ARENA_NEW(&survey.arena, bool, names_count(functions->names));
+    for (NodeId node = 0; node < count; node++)
+        survey.is_systems[functions->groups.items[node].file] |=
+            is_system(&survey.cache, functions->groups.items[node].object);
     Owner *owners = ARENA_NEW(arena, Owner, count);
     for (NodeId node = 0; node < count; node++) {
         const Function *function = &functions->groups.items[node];

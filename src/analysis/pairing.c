@@ -17,7 +17,7 @@
 
 enum { WHOLE_PATH = 64 };
 
-typedef enum { NAME, UNNUMBERED, STEM, BARE, ROUTINE } NameKey;
+typedef enum { NAME, UNNUMBERED, STEM, BARE, UNVERSIONED, ROUTINE } NameKey;
 
 // How much a key says: the components of each path's end, and how much of the name.
 typedef struct {
@@ -35,6 +35,7 @@ static const Round FUNCTION_ROUNDS[] = {
     {1, 0, UNNUMBERED},         // the compiler numbered it anew
     {1, 0, STEM},               // its signature changed
     {1, 0, BARE},               // one side has it only inlined, and so without scope or parameters
+    {1, 0, UNVERSIONED},        // its library's version is part of its name
     {0, 0, NAME},               // it moved
     {0, 0, STEM},               // both
     {0, 0, ROUTINE},            // the C library chose the variant for another CPU
@@ -124,6 +125,8 @@ static Function key_of(Matcher *matcher, const Side *side, const Function *item,
         name = name_last_word(name);
     else if (round.name == UNNUMBERED)
         name = name_without_serial(name);
+    else if (round.name == UNVERSIONED)
+        name = name_without_versions(&matcher->arena, name);
     else if (round.name != NAME)
         name = round.name == STEM ? brackets_stem(name) : function_cpu_routine(side->names, item);
     return (Function){item->name == ID_NONE ? ID_NONE : names_add(&matcher->keys, name),

@@ -1,5 +1,7 @@
 #include "callsift/base/pattern.h"
 
+#include "callsift/base/qualified.h"
+
 enum { GROUPS = 10 };
 
 // Without this flag glibc measures the rest of the text anew for each match.
@@ -73,7 +75,13 @@ static bool succeeded(int result)
 
 bool pattern_matches(const Pattern *pattern, const char *string)
 {
-    return succeeded(regexec(pattern->regex, string, 0, NULL, 0));
+    if (succeeded(regexec(pattern->regex, string, 0, NULL, 0)))
+        return true;
+    Arena arena = {0};
+    const char *shown = name_with_module(&arena, string);
+    const bool matches = shown != string && succeeded(regexec(pattern->regex, shown, 0, NULL, 0));
+    arena_free(&arena);
+    return matches;
 }
 
 // As in sed, "&" is the match and "\1" a group.

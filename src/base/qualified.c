@@ -109,9 +109,37 @@ static void push_scope(QualifiedName *name, NameScope scope)
     name->scopes[name->count++] = scope;
 }
 
+static bool name_take_module(Text *name, Text *module)
+{
+    if (!text_starts_with(*name, "__"))
+        return false;
+    // gfortran writes the user's names in small letters.
+    size_t end = strlen("__");
+    while (end < name->length && is_word_byte(name->bytes[end]) &&
+           !(name->bytes[end] >= 'A' && name->bytes[end] <= 'Z'))
+        end++;
+    Text rest = text_from(*name, end - 1);
+    if (end <= strlen("___") || !text_take_prefix(&rest, "_MOD_") || rest.length == 0)
+        return false;
+    *module = text_between(name->bytes + strlen("__"), name->bytes + end - 1);
+    *name = rest;
+    return true;
+}
+
+const char *name_with_module(Arena *arena, const char *name)
+{
+    Text rest = text_of(name[0] == '_' ? name : ""), module;
+    return name_take_module(&rest, &module)
+               ? arena_printf(arena, "%.*s::%s", (int)module.length, module.bytes, rest.bytes)
+               : name;
+}
+
 QualifiedName qualified_parse(Text name)
 {
     QualifiedName parsed = {.lacks_scopes = text_take_prefix(&name, ELLIPSIS)};
+    Text module;
+    if (name_take_module(&name, &module))
+        push_scope(&parsed, (NameScope){module, text_of(""), text_of("")});
     Text rest =
         parsed.lacks_scopes ? name : text_between(brackets_stem(name).bytes, text_end(name));
     do {

@@ -46,8 +46,9 @@ static bool thresholds_reached(const RowWriter *writer)
     const Classic *classic = writer->classic;
     for (Id i = 0; i < classic->sort.count; i++) {
         const SortKey *key = &classic->sort.items[i];
-        if (percent_of(writer->covered[i], classic->metrics.items[key->metric].stated) <
-            key->percent)
+        if (writer->covered[i] < 0 ||
+            percent_of(writer->covered[i], classic->metrics.items[key->metric].stated) <
+                key->percent)
             return false;
     }
     return !classic->prints_all;

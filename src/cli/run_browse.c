@@ -37,13 +37,13 @@ static void announce(void *context, const char *what)
     tty_write(&console->out.buffer);
 }
 
-// $EDITOR may have options, separated by blanks. Most editors take +LINE.
+// The variable may have options, separated by blanks. Most editors take +LINE.
 static bool edit(void *context, const char *path, uint64_t line, Error *error)
 {
     (void)context;
-    const char *command = getenv("EDITOR");
+    const char *command = getenv("VISUAL");
     if (!command || text_trim(text_of(command)).length == 0)
-        command = getenv("VISUAL");
+        command = getenv("EDITOR");
     Text rest = text_trim(text_of(command ? command : ""));
     Arena arena = {0};
     StringList words = {0};

@@ -114,7 +114,7 @@ bool run_check(Session *session)
     options.names = (StringList){operands->items + 1, operands->count - 1, 0};
     options.accept_command = spell_accept_command(session, operands->items[0]);
     options.jobs = settings_jobs(&session->settings);
-    options.show_status = isatty(STDERR_FILENO) ? status_show : NULL;
+    options.show_status = status_can_show() ? status_show : NULL;
     options.show_failure = show_failure;
     Plan plan;
     return plan_read(session, operands->items[0], &plan) &&

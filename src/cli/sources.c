@@ -15,7 +15,7 @@ Source session_source(Session *session, const Settings *settings, int side)
         chooser->part && text_to_decimal(text_of(chooser->part), &choice.part.number);
     choice.label = choice.part.given ? NULL : chooser->part;
     const ReadMethod method = {settings_jobs(settings), 0, getenv("CALLSIFT_SCANNER"),
-                               isatty(STDERR_FILENO) ? progress_update : NULL, &session->progress};
+                               status_can_show() ? progress_update : NULL, &session->progress};
     const unsigned command = session->command->bit;
     const bool compares = settings->base.count > 0 || command & (FOR_DIFF | FOR_CHECK | FOR_TREND);
     // A verdict must not depend on which programs happen to be on the disk, unless it is

@@ -49,10 +49,21 @@ unsigned terminal_columns(int descriptor)
     return valid ? (unsigned)columns : DEFAULT_COLUMNS;
 }
 
+bool terminal_is_dumb(void)
+{
+    const char *kind = getenv("TERM");
+    return kind && string_equal(kind, "dumb");
+}
+
 bool terminal_wants_colour(void)
 {
-    const char *refusal = getenv("NO_COLOR"), *kind = getenv("TERM");
-    return !(refusal && refusal[0] != '\0') && !(kind && string_equal(kind, "dumb"));
+    const char *refusal = getenv("NO_COLOR");
+    return !(refusal && refusal[0] != '\0') && !terminal_is_dumb();
+}
+
+bool status_can_show(void)
+{
+    return isatty(STDERR_FILENO) && !terminal_is_dumb();
 }
 
 unsigned processor_count(void)

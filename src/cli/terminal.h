@@ -8,6 +8,12 @@
 unsigned terminal_columns(int descriptor);
 bool terminal_wants_colour(void);
 
+// Such a terminal knows no escape sequence.
+bool terminal_is_dumb(void);
+
+// Whether stderr can take status_show.
+bool status_can_show(void);
+
 // How many CPUs the process may use.
 unsigned processor_count(void);
 

@@ -101,10 +101,9 @@ static void exit_without_terminal(void)
 
 bool tty_open(Error *error)
 {
-    const char *kind = getenv("TERM");
     if (!isatty(STDOUT_FILENO))
         return FAIL(error, "browse needs a terminal, and its output is not one; use callsift top");
-    if (kind && string_equal(kind, "dumb"))
+    if (terminal_is_dumb())
         return FAIL(error, "browse needs a terminal that can move its cursor, and TERM is dumb");
     // macOS cannot poll /dev/tty, so standard input serves where it can.
     tty.keys = isatty(STDIN_FILENO) ? fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1)
@@ -197,6 +196,6 @@ bool tty_run(const char *const *arguments, Error *error)
     if (tty.must_end)
         take_default_action(SIGTERM);
     say(tty.wake[1], "", 1);
-    return problem == 0 ||
-           FAIL(error, "Cannot run %s: %s. Set EDITOR.", arguments[0], error_reason(problem).text);
+    return problem == 0 || FAIL(error, "Cannot run %s: %s. Set VISUAL or EDITOR.", arguments[0],
+                                error_reason(problem).text);
 }

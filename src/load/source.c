@@ -79,11 +79,16 @@ static bool read_files(const Source *files, Profile *profile, Warnings *warnings
     uint64_t size = 0;
     const uint64_t left_out = warnings->left_out; // a second reading must not count them again
     const bool can_repeat = has_only_files(files, &size);
-    if (size >= THREADED_BYTES / 2)
+    if (size >= THREADED_BYTES / 2 && options.choice.excerpts.count == 0)
         memory_prefer_huge_pages();
     if (!can_repeat)
         options.lines.function_word = NULL;
-    if (!read_with(&files->paths, &options, profile, warnings, error)) {
+    bool is_read = false;
+    if (options.choice.excerpts.count > 0) {
+        is_read = read_with(&files->paths, &options, profile, warnings, error);
+        options.choice.excerpts.count = 0;
+    }
+    if (!is_read && !read_with(&files->paths, &options, profile, warnings, error)) {
         if (!options.choice.part.given || !files->part || !can_repeat)
             return false;
         options.choice.part.given = false;

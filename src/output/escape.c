@@ -1,5 +1,9 @@
 #include "callsift/output/escape.h"
 
+#include <locale.h>
+#include <pthread.h>
+#include <wchar.h>
+
 static const char HEX[] = "0123456789abcdef";
 
 size_t utf8_decode(Text text, uint32_t *character)
@@ -110,18 +114,25 @@ Text text_printable(Arena *arena, Text text)
     return buffer_text(&copy.buffer);
 }
 
-// The locale must not matter, so this knows the main combining and wide ranges by itself.
-static size_t character_columns(uint32_t c)
+static locale_t utf8_locale;
+
+static void open_utf8_locale(void)
 {
-    static const uint32_t WIDE[][2] = {{0x1100, 0x115f},   {0x2e80, 0xa4cf},  {0xac00, 0xd7a3},
-                                       {0xf900, 0xfaff},   {0xfe30, 0xfe6f},  {0xff00, 0xff60},
-                                       {0x1f300, 0x1faff}, {0x20000, 0x3fffd}};
-    if (c >= 0x300 && c < 0x370)
-        return 0;
-    for (size_t i = 0; i < COUNT_OF(WIDE) && c >= WIDE[i][0]; i++)
-        if (c <= WIDE[i][1])
-            return 2;
-    return 1;
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0);
+}
+
+// All text is UTF-8, whatever the user's locale is. A character that the C library does not know
+// takes one column.
+static size_t character_columns(uint32_t character)
+{
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    if (character < 0x80)
+        return 1;
+    (void)pthread_once(&once, open_utf8_locale);
+    const locale_t before = uselocale(utf8_locale);
+    const int columns = wcwidth((wchar_t)character);
+    (void)uselocale(before);
+    return columns < 0 ? 1 : (size_t)columns;
 }
 
 // Consumes one character, and returns its columns.
@@ -235,7 +246,7 @@ void write_csv_text(Writer *writer, Text text)
         write_char(writer, '"');
 }
 
-void write_markdown_text(Writer *writer, Text text)
+static void write_markdown_escaped(Writer *writer, Text text)
 {
     static const char *const REPLACEMENTS[] = {"&amp;", "&lt;", "&gt;", "\\|", "\\\\", "\\`",
                                                "\\*",   "\\_",  "\\[",  "\\]", "\\~",  "\\$"};
@@ -250,11 +261,29 @@ void write_markdown_code(Writer *writer, Text text)
     // Renderers disagree on these inside backticks.
     if (has_any(text, "`|\\<")) {
         write_string(writer, "<code>");
-        write_markdown_text(writer, text);
+        write_markdown_escaped(writer, text);
         write_string(writer, "</code>");
     } else {
         write_char(writer, '`');
         write_text(writer, text);
         write_char(writer, '`');
+    }
+}
+
+// Outside code, GitHub makes a link of #1, GH-1 or an address, and tells @team of the comment.
+static bool may_link(Text word)
+{
+    return has_any(word, "#@") || text_find(word, "://") || text_find(word, "www.") ||
+           text_find(word, "GH-");
+}
+
+void write_markdown_text(Writer *writer, Text text)
+{
+    while (text.length > 0) {
+        const char *blank = memchr(text.bytes, ' ', text.length);
+        const Text word = text_between(text.bytes, blank ? blank : text_end(text));
+        (may_link(word) ? write_markdown_code : write_markdown_escaped)(writer, word);
+        write_string(writer, blank ? " " : "");
+        text = text_from(text, word.length + (blank != NULL));
     }
 }

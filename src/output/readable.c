@@ -1,4 +1,5 @@
 // Cells as people read them, in text and in Markdown.
+#include "callsift/base/qualified.h"
 #include "callsift/output/escape.h"
 #include "callsift/output/shorten.h"
 #include "renderers.h"
@@ -30,7 +31,7 @@ static const char *join_list(const Table *table, const StringList *list)
         shorten_names(table->arena, items, count);
     Buffer joined = {.arena = table->arena};
     for (Id i = 0; i < count; i++)
-        buffer_add_item(&joined, ", ", items[i]);
+        buffer_add_item(&joined, ", ", name_with_module(table->arena, items[i]));
     if (count < list->count)
         buffer_add_string(&joined, arena_printf(table->arena, " and %u more", list->count - count));
     return buffer_text(&joined).bytes;
@@ -96,6 +97,8 @@ static void prepare_column(Table *table, uint32_t index)
             text = draw_sparkline(table, cell->series);
         else if (cell->given)
             text = type == COLUMN_LIST ? join_list(table, cell->list) : cell->text;
+        if (type == COLUMN_NAME)
+            text = name_with_module(table->arena, text);
         if (type == COLUMN_CODE)
             text = readable_code(table->arena, text);
         if (cell->mark != '\0')

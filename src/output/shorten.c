@@ -195,8 +195,9 @@ static const char *show_name(Shortener *shortener, Entry *entry, unsigned round)
     const Text name = text_of(entry->full);
     if (text_starts_with(name, "0x00") && strspn(name.bytes + 2, "0") + 2 < name.length)
         return arena_printf(shortener->arena, "0x%s", name.bytes + 2 + strspn(name.bytes + 2, "0"));
-    if (name.length <= SHORT_NAME)
-        return entry->full;
+    const char *with_module = name_with_module(shortener->arena, entry->full);
+    if (name.length <= SHORT_NAME || with_module != entry->full)
+        return with_module;
     const size_t start = (size_t)(brackets_stem(name).bytes - name.bytes);
     // Names that differ in the return type mostly differ in the arguments too, but not always.
     const bool needs_start = start > 0 && has_mark(entry, 0, start - 1);

@@ -82,8 +82,8 @@ static void wait_for_decoder(ByteSource *source)
 static bool has_shrunk(const ByteSource *source)
 {
     struct stat status;
-    return source->file_size > 0 && fstat(source->descriptor, &status) == 0 &&
-           (uint64_t)status.st_size < source->file_size;
+    return source->file_size > 0 && source->ranges.count == 0 &&
+           fstat(source->descriptor, &status) == 0 && (uint64_t)status.st_size < source->file_size;
 }
 
 static void reach_end(ByteSource *source)
@@ -104,6 +104,22 @@ static void reach_end(ByteSource *source)
     }
 }
 
+static ssize_t read_range(ByteSource *source, char *bytes, size_t size)
+{
+    if (source->next_range == source->ranges.count)
+        return 0;
+    const ByteRange range = source->ranges.items[source->next_range];
+    const uint64_t start = range.start + source->range_used;
+    const ssize_t got = pread(source->descriptor, bytes,
+                              (size_t)MIN((uint64_t)size, range.end - start), (off_t)start);
+    source->range_used += (uint64_t)MAX(got, 0);
+    if (range.start + source->range_used == range.end) {
+        source->next_range++;
+        source->range_used = 0;
+    }
+    return got;
+}
+
 void bytes_fetch(ByteSource *source, Buffer *buffer, size_t size)
 {
     const size_t wanted = buffer->length + size;
@@ -114,8 +130,10 @@ void bytes_fetch(ByteSource *source, Buffer *buffer, size_t size)
         if (source->state != BYTES_MORE)
             return;
         const int descriptor = source->codec ? source->decoder.output : source->descriptor;
-        const ssize_t got =
-            read_some(descriptor, buffer->bytes + buffer->length, wanted - buffer->length);
+        char *end = buffer->bytes + buffer->length;
+        const ssize_t got = source->ranges.count > 0
+                                ? read_range(source, end, wanted - buffer->length)
+                                : read_some(descriptor, end, wanted - buffer->length);
         if (got > 0)
             buffer->length += (size_t)got;
         else if (got == 0)
@@ -149,18 +167,20 @@ static int open_source(const char *path, int copy)
     return path_open_input(path);
 }
 
-bool bytes_open(ByteSource *source, const char *path, int copy, Buffer *start, size_t size,
-                Error *error)
+bool bytes_open(ByteSource *source, ByteOrigin origin, Buffer *start, size_t size, Error *error)
 {
-    *source = (ByteSource){.encoded.arena = &source->arena};
-    source->descriptor = open_source(path, copy);
+    const char *path = origin.path;
+    *source = (ByteSource){.ranges = origin.ranges, .encoded.arena = &source->arena};
+    source->descriptor = open_source(path, origin.copy);
     struct stat status;
     if (source->descriptor < 0 || fstat(source->descriptor, &status) != 0)
         return FAIL(error, "%s: %s", path, error_reason(errno).text);
     if (S_ISDIR(status.st_mode))
         return FAIL(error, "%s: is a directory; name the profiles in it", path);
-    if (S_ISREG(status.st_mode))
+    if (S_ISREG(status.st_mode) && origin.ranges.count == 0)
         source->file_size = (uint64_t)status.st_size;
+    for (Id i = 0; i < origin.ranges.count; i++)
+        source->file_size += origin.ranges.items[i].end - origin.ranges.items[i].start;
 
     bytes_fetch(source, start, MAGIC_BYTES);
     start_decoder(source, start);

@@ -4,7 +4,7 @@
 
 #include "callsift/base/child.h"
 #include "callsift/base/error.h"
-#include "callsift/base/text.h"
+#include "callsift/model/profile.h"
 
 typedef struct Codec Codec;
 
@@ -16,11 +16,26 @@ typedef enum {
 } BytesState;
 
 typedef struct {
+    const ByteRange *items;
+    uint32_t count;
+} ByteRanges;
+
+typedef struct {
+    const char *path;  // "-" is standard input
+    int copy;          // -1, or an open file that stands for the path
+    ByteRanges ranges; // if there are any, the only bytes to read
+} ByteOrigin;
+
+typedef struct {
     Arena arena;
     int descriptor;
     uint64_t file_size; // 0 if unknown
     BytesState state;   // what follows the bytes that were fetched
     Error problem;      // for BYTES_DAMAGED and BYTES_FAILED; does not name the file
+
+    ByteRanges ranges;
+    uint32_t next_range;
+    uint64_t range_used; // of that one
 
     const Codec *codec; // NULL for plain text
     Child decoder;
@@ -28,11 +43,9 @@ typedef struct {
     size_t encoded_sent;
 } ByteSource;
 
-// Opens the source and fetches at least its first `size` bytes, if it has them. The path "-" is
-// standard input. Call bytes_close whatever this returns.
-// `copy` is -1, or an open file that stands for the path.
-bool bytes_open(ByteSource *source, const char *path, int copy, Buffer *start, size_t size,
-                Error *error);
+// Opens the source and fetches at least its first `size` bytes, if it has them.
+// Call bytes_close whatever this returns.
+bool bytes_open(ByteSource *source, ByteOrigin origin, Buffer *start, size_t size, Error *error);
 void bytes_close(ByteSource *source);
 
 // Appends until the buffer has `size` more bytes or the source has none. Always filling it makes

@@ -37,21 +37,20 @@ static void mend_line_ends(Input *input, Buffer *buffer, size_t start)
 
 bool input_open(Input *input, const char *path, Error *error)
 {
-    return input_open_sampling(input, path, -1, INPUT_SAMPLE_BYTES, error);
+    return input_open_sampling(input, (ByteOrigin){path, -1}, INPUT_SAMPLE_BYTES, error);
 }
 
-bool input_open_sampling(Input *input, const char *path, int copy, size_t size, Error *error)
+bool input_open_sampling(Input *input, ByteOrigin origin, size_t size, Error *error)
 {
-    *input = (Input){path, .unread = text_of("")};
+    *input = (Input){origin.path, .unread = text_of("")};
     input->ahead.arena = input->chunk.arena = &input->source.arena;
-    if (!bytes_open(&input->source, path, copy, &input->ahead, size, error))
+    if (!bytes_open(&input->source, origin, &input->ahead, size, error))
         return false;
     Text sample = input_sample(input);
     const Text first_line = text_take_until(&sample, '\n');
     input->has_plain_ends = !memchr(first_line.bytes, '\r', first_line.length);
     mend_line_ends(input, &input->ahead, 0);
 
-    static const char BYTE_ORDER_MARK[] = "\xef\xbb\xbf";
     if (text_starts_with(input_sample(input), BYTE_ORDER_MARK))
         input_skip(input, strlen(BYTE_ORDER_MARK));
     return true;

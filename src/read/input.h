@@ -4,6 +4,8 @@
 
 #include "bytes.h"
 
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
 enum { MAX_LINE_BYTES = 16 << 20, INPUT_SAMPLE_BYTES = 64 << 10 };
 
 typedef struct {
@@ -25,8 +27,8 @@ typedef struct {
 bool input_open(Input *input, const char *path, Error *error);
 void input_close(Input *input);
 
-// The same with a sample of `size` bytes. For `copy`, see bytes_open.
-bool input_open_sampling(Input *input, const char *path, int copy, size_t size, Error *error);
+// The same with a sample of `size` bytes.
+bool input_open_sampling(Input *input, ByteOrigin origin, size_t size, Error *error);
 
 // The start of the input, with plain line ends. Valid until the first input_read.
 Text input_sample(Input *input);

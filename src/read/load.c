@@ -188,7 +188,7 @@ bool profile_load(Profile *profile, const char *const *paths, uint32_t count,
 {
     Loader loader = {.profile = profile, .options = options, .warnings = warnings, .error = error};
     loader.queue = (FileQueue){paths, count, options};
-    const bool ok = read_files(&loader, paths, count);
+    const bool ok = read_files(&loader, paths, count) && !loader.lacks_names;
     callgrind_finish(&loader);
     queue_close(&loader.queue);
     arena_free(&loader.arena);

@@ -151,6 +151,7 @@ bool loader_next_line(Loader *loader, Text *line)
     if (input->unread.length == 0 && !loader_refill(loader, input_read))
         return false;
     *line = text_trim_end(text_take_until(&input->unread, '\n'));
+    text_take_prefix(line, BYTE_ORDER_MARK); // of a file that was joined to another
     loader->line++;
     if (!memchr(line->bytes, '\0', line->length))
         return true;
@@ -358,11 +359,12 @@ bool loader_add_stack(Loader *loader, const Cost *counts, uint32_t width)
         }
         place = (Place){
             profile_add_fragment(profile, entry->function, entry->file), entry->file, {line, 0}};
-        // A frame has no file, so its line must be one of its function's own.
-        const bool is_own =
-            line > 0 && entry->file == profile->functions.items[entry->function].file;
+        const bool is_inlined =
+            keeps_lines && entry->file != profile->functions.items[entry->function].file;
         frame = stack_tree_frame(&profile->arena, &profile->stacks,
-                                 (Frame){frame, entry->function, is_own ? line : 0});
+                                 (Frame){frame, entry->function,
+                                         line <= UINT32_MAX ? (uint32_t)line : 0,
+                                         is_inlined ? entry->file : NAME_EMPTY});
     }
     loader_add(loader, cost_row(&profile->stacks.self, frame), counts, width);
     loader_add(loader, cost_row(&profile->self, place.fragment), counts, width);

@@ -39,6 +39,7 @@ struct Loader {
     // Only for the reader of Callgrind's format
     struct CallgrindTools *callgrind; // what it keeps from file to file, or NULL
     bool saw_stale_object;
+    bool lacks_names; // an excerpt uses an id that another part of its file defines
     bool has_own_parts, has_other_parts; // written by callsift, or not
     bool lacks_annex;                    // some file has none, and may be of another build
     char *time_range; // the description that spans all parts, rewritten as they come

@@ -198,7 +198,11 @@ static bool read_other_line(PerfReader *reader, Text line, bool may_be_head)
         end_sample(reader);
         return true;
     }
-    if (line.bytes[0] == ' ' && in_sample(reader))
+    // Frames lose their indentation when they are pasted.
+    PerfFrame frame;
+    const bool is_bare_frame = (reader->state == AFTER_HEAD || reader->state == IN_STACK) &&
+                               perf_parse_frame(line, &frame) && frame.symbol.length > 0;
+    if (is_bare_frame || (line.bytes[0] == ' ' && in_sample(reader)))
         return read_frame_line(reader, line);
 
     uint64_t number;

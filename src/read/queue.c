@@ -10,6 +10,27 @@ static int copy_of(const LoadOptions *options, const char *path)
     return -1;
 }
 
+void excerpts_add(Arena *arena, Excerpts *excerpts, const Profile *profile, const DumpBytes *dump)
+{
+    const char *path = profile_string(profile, dump->path);
+    const bool is_first = excerpts->count == 0 || !string_equal(VECTOR_LAST(excerpts).path, path);
+    if (is_first)
+        VECTOR_PUSH(arena, excerpts, (Excerpt){text_copy(arena, text_of(path))});
+    const ByteRange ranges[] = {dump->head, is_first ? dump->annex : (ByteRange){0, 0}, dump->body};
+    for (size_t i = 0; i < COUNT_OF(ranges); i++)
+        if (ranges[i].end > ranges[i].start)
+            VECTOR_PUSH(arena, &VECTOR_LAST(excerpts).ranges, ranges[i]);
+}
+
+static ByteRanges ranges_of(const LoadOptions *options, const char *path)
+{
+    const Excerpts *excerpts = &options->choice.excerpts;
+    for (Id i = 0; i < excerpts->count; i++)
+        if (string_equal(excerpts->items[i].path, path))
+            return (ByteRanges){excerpts->items[i].ranges.items, excerpts->items[i].ranges.count};
+    return (ByteRanges){NULL, 0};
+}
+
 static QueuedFile *open_next(FileQueue *queue)
 {
     QueuedFile *file = &queue->files[queue->next % 2];
@@ -17,8 +38,9 @@ static QueuedFile *open_next(FileQueue *queue)
     if (file->is_open)
         return file;
     file->is_open = true;
-    file->is_readable = input_open_sampling(&file->input, path, copy_of(queue->options, path),
-                                            INPUT_SAMPLE_BYTES, &file->error);
+    const ByteOrigin origin = {path, copy_of(queue->options, path),
+                               ranges_of(queue->options, path)};
+    file->is_readable = input_open_sampling(&file->input, origin, INPUT_SAMPLE_BYTES, &file->error);
     if (file->is_readable) {
         file->detection = detect_format(input_sample(&file->input));
         input_skip(&file->input, file->detection.preamble_bytes);

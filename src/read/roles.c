@@ -92,7 +92,7 @@ bool folder_list_profiles(Arena *arena, const char *folder, StringList *paths, W
         return false;
     for (Id i = 0; i < files.count; i++)
         files.items[i] = path_join(arena, folder, files.items[i]);
-    const Runs runs = runs_group(arena, &files);
+    const Runs runs = runs_of_folder(arena, &files);
     for (Id i = 0; i < runs.count; i++) {
         const Run *run = &runs.items[i];
         const FileRole role = run_role(run);

@@ -14,6 +14,21 @@ typedef struct {
 
 RunName run_name_split(const char *path);
 
+typedef struct {
+    Text base;
+    Optional thread, part;
+} TaggedName;
+
+// gungraun writes "NAME.t2.p1.out" for thread 2 and part 1 of "NAME.out".
+TaggedName run_name_untag(Arena *arena, Text name);
+
+// Without an ending that marks an earlier run, such as ".old" or gungraun's ".base@main".
+Text run_name_current(Text name);
+
+// The path with %p for the process id in its file's name; or NULL if that has none. If the id is
+// not given, only Valgrind's default names have one, which is then stored.
+const char *run_name_mask_pid(Arena *arena, const char *path, Optional *pid);
+
 // Whether the name is that of a thread or a dump of the run `base`.
 static inline bool run_name_extends(const RunName *name, Text base)
 {

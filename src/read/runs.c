@@ -13,6 +13,7 @@ typedef struct {
     RunName name;
     Text base;
     Optional dump, thread; // the name's numbers, if they are such
+    bool is_tagged;
 
     // From the header
     bool is_sampled, is_empty;
@@ -32,7 +33,7 @@ static Text open_header(Input *input, const char *path)
 {
     enum { USUAL_HEADER_BYTES = 2048 };
     Error ignored; // whoever reads the file will meet it again
-    if (input_open_sampling(input, path, -1, USUAL_HEADER_BYTES, &ignored) &&
+    if (input_open_sampling(input, (ByteOrigin){path, -1}, USUAL_HEADER_BYTES, &ignored) &&
         text_find(input_sample(input), "\nevents:"))
         return input_sample(input);
     input_close(input);
@@ -64,11 +65,36 @@ static bool same_number(Optional a, Optional b)
     return a.given && b.given && a.number == b.number;
 }
 
-static RunFile describe(const char *path)
+static bool agrees(Optional in_name, Optional in_header)
+{
+    return !in_name.given || !in_header.given || in_name.number == in_header.number;
+}
+
+// A run with one thread has no thread in its header, but may have one in its name.
+static void read_tags(Arena *arena, RunFile *file)
+{
+    const TaggedName name = run_name_untag(arena, file->name.plain);
+    if (!name.thread.given && !name.part.given)
+        return;
+    sample_header(file);
+    file->is_tagged = file->part.given && agrees(name.part, file->part) &&
+                      (file->own_thread.given ? agrees(name.thread, file->own_thread)
+                                              : agrees(name.thread, (Optional){true, 1}));
+    if (!file->is_tagged)
+        return;
+    file->base = name.base;
+    file->thread = name.thread;
+    file->dump = file->is_early ? name.part : (Optional){false};
+}
+
+static RunFile describe(Arena *arena, const char *path)
 {
     RunFile file = {path, run_name_split(path)};
     const RunName *name = &file.name;
     file.base = name->plain;
+    read_tags(arena, &file);
+    if (file.is_tagged)
+        return file;
     if (name->thread.given || name->dump.given)
         sample_header(&file);
     if (same_number(name->thread, file.own_thread)) {
@@ -85,7 +111,7 @@ static RunFile describe(const char *path)
 
 static bool is_base(const RunFile *file)
 {
-    return !file->dump.given && !file->thread.given;
+    return !file->dump.given && !file->thread.given && !file->is_tagged;
 }
 
 static int newer_first(const char *a, const char *b)
@@ -125,7 +151,7 @@ static bool is_left_over(const RunFile *file, const RunFile *last)
 static Run gather_run(Arena *arena, RunFile *files, const Id *order, uint32_t count)
 {
     RunFile *first = &files[order[0]];
-    Run run = {text_copy(arena, first->base), is_base(first)};
+    Run run = {text_copy(arena, first->base), is_base(first), first->is_tagged};
     if (count > 1)
         sample_header(first);
     const RunFile *last = &files[order[count > 1 && first->is_empty]];
@@ -143,7 +169,7 @@ Runs runs_group(Arena *arena, const StringList *paths)
 {
     RunFile *files = ARENA_NEW(arena, RunFile, paths->count);
     for (Id i = 0; i < paths->count; i++)
-        files[i] = describe(paths->items[i]);
+        files[i] = describe(arena, paths->items[i]);
     const Id *order = ids_sorted(arena, paths->count, run_order, files);
     Runs runs = {0};
     for (Id start = 0, end = 0; start < paths->count; start = end) {
@@ -152,6 +178,62 @@ Runs runs_group(Arena *arena, const StringList *paths)
         VECTOR_PUSH(arena, &runs, gather_run(arena, files, order + start, end - start));
     }
     return runs;
+}
+
+Runs runs_of_folder(Arena *arena, const StringList *paths)
+{
+    Runs runs = runs_group(arena, paths);
+    Names bases;
+    IdList run_of = {0}; // by base
+    names_init(&bases, arena);
+    uint32_t kept = 0;
+    // A name sorts before the same name with more at its end.
+    for (Id i = 0; i < runs.count; i++) {
+        const Run run = runs.items[i];
+        Id *latest =
+            id_list_slot(arena, &run_of, names_add(&bases, run_name_current(text_of(run.base))));
+        for (Id k = 0; *latest != ID_NONE && k < run.paths.count; k++)
+            VECTOR_PUSH(arena, &runs.items[*latest].surplus, run.paths.items[k]);
+        if (*latest == ID_NONE)
+            runs.items[ *latest = kept++] = run;
+    }
+    runs.count = kept;
+    return runs;
+}
+
+// The first line that gives it, in Callgrind's, Massif's or DHAT's way; or nothing.
+static Text find_command(Text header)
+{
+    while (header.length > 0) {
+        Text line = text_take_until(&header, '\n');
+        if (text_take_prefix(&line, "cmd:"))
+            return text_trim(line);
+        if (text_take_prefix(&line, ",\"cmd\":\""))
+            return (Text){line.bytes, line.length - text_ends_with(line, "\"")};
+    }
+    return text_of("");
+}
+
+const char *run_describe_without_pid(Arena *arena, const Run *run, uint64_t *pid)
+{
+    if (!strpbrk(path_base(run->base), "0123456789"))
+        return NULL;
+    RunFile file = {run->paths.items[run->paths.count - 1]};
+    sample_header(&file);
+    const char *pattern = run_name_mask_pid(arena, run->base, &file.pid);
+    if (!pattern || !file.is_sampled)
+        return NULL;
+    *pid = file.pid.number;
+    Input input;
+    Text command = find_command(open_header(&input, file.path));
+    const Text program = path_tail(text_take_word(&command), 1);
+    const char *description =
+        program.length > 0 ? arena_printf(arena, "%s (%.*s%s%.*s)", pattern, (int)program.length,
+                                          program.bytes, text_trim(command).length > 0 ? " " : "",
+                                          (int)text_trim(command).length, text_trim(command).bytes)
+                           : NULL;
+    input_close(&input);
+    return description;
 }
 
 static bool has_name(const Names *names, Text name)
@@ -170,7 +252,8 @@ static void add_candidates(Arena *arena, const char *folder, const Names *bases,
         const char *path = arena_printf(arena, "%s%s", folder, names.items[i]);
         const RunName name = run_name_split(path);
         if (has_name(bases, name.plain) || has_name(bases, name.without_thread) ||
-            has_name(bases, name.without_dump))
+            has_name(bases, name.without_dump) ||
+            has_name(bases, run_name_untag(arena, name.plain).base))
             VECTOR_PUSH(arena, paths, path);
     }
 }
@@ -181,7 +264,7 @@ Runs runs_containing(Arena *arena, const StringList *paths)
     names_init(&bases, arena);
     names_init(&folders, arena);
     for (Id i = 0; i < paths->count; i++)
-        names_add(&bases, describe(paths->items[i]).base);
+        names_add(&bases, describe(arena, paths->items[i]).base);
     StringList candidates = {0};
     for (Id i = 0; i < paths->count; i++) {
         const Text folder = text_between(paths->items[i], path_base(paths->items[i]));

@@ -150,7 +150,8 @@ static void write_function(Calls *calls, Document *document, NodeId node)
         add_row(calls, &(CallRow){.node = ID_NONE, .cost = function.self, function.calls}, NULL,
                 (Cell){.text = "(self)", true, .mark = '=', .indent = 2}, NULL);
     add_tree(calls, node, ALONG_ARCS);
-    document_heading(document, identity_describe(calls->report, function.graph, node));
+    document_heading_about(document, "", identity_describe(calls->report, function.graph, node),
+                           "");
     document_table(document, "rows", &calls->table);
     arena_free(&arena);
 }

@@ -279,9 +279,12 @@ static void write_stacks(Merger *merger)
         while (path.count > 0) {
             const Frame *frame = &frames[path.items[--path.count]];
             write_function(merger, frame->item);
+            NameId file = merger->profile->functions.items[frame->item].file;
+            if (frame->file != NAME_EMPTY)
+                write_name(merger, "fi=", &merger->files, file = frame->file);
             if (path.count > 0)
-                write_call(merger, NULL, merger->profile->functions.items[frame->item].file,
-                           frames[VECTOR_LAST(&path)].item, 0, (Position){0, 0});
+                write_call(merger, NULL, file, frames[VECTOR_LAST(&path)].item, 0,
+                           (Position){0, 0});
             write_costs(merger, (Position){frame->line, 0}, costs);
         }
     }

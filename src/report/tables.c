@@ -1,6 +1,7 @@
 #include "tables.h"
 
 #include "callsift/base/path.h"
+#include "callsift/base/qualified.h"
 #include "callsift/output/shorten.h"
 
 enum { DEFAULT_ROWS = 25 };
@@ -95,7 +96,7 @@ const char *identity_describe(const Report *report, const CallGraph *graph, Node
 {
     Arena *arena = report->arena;
     const Function *function = call_graph_identity(graph, node);
-    const char *name = call_graph_name(graph, node);
+    const char *name = name_with_module(arena, call_graph_name(graph, node));
     if (report->style.short_names)
         shorten_names(arena, &name, 1);
     Buffer where = {.arena = arena};

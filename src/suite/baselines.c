@@ -172,7 +172,8 @@ static bool render_labels(const SuiteRun *run, Source source, MergeHeading headi
         heading.label = parts.items[i].name;
         heading.part = chosen.given ? chosen : (Optional){true, i + 1};
         heading.is_sequel = i > 0;
-        if (!render_part(run, source_of_label(source, heading.label), heading, out))
+        if (!render_part(run, source_of_label(source, heading.label, parts.items[i].excerpts[OLD]),
+                         heading, out))
             return false;
     }
     return true;

@@ -169,6 +169,13 @@ bool pair_list_labels(const SuiteRun *run, int side, Names *labels, BenchmarkLis
                                             (BenchmarkFiles){names_string(labels, label)});
         VECTOR_PUSH(arena, &part->paths[side], path);
     }
+    for (Id i = 0; i < profile->dump_bytes.count; i++) {
+        const DumpBytes *dump = &profile->dump_bytes.items[i];
+        const NameId label = names_find(labels, names_text(&profile->names, dump->label));
+        if (label != ID_NONE && label > NAME_UNKNOWN)
+            excerpts_add(arena, &parts->items[label - NAME_UNKNOWN - 1].excerpts[side], profile,
+                         dump);
+    }
     return true;
 }
 
@@ -217,7 +224,7 @@ static PartChanges add_labels(const SuiteRun *run, BenchmarkOptions options, con
         if (whole)
             item.name = arena_printf(run->report->arena, "%s: %s", whole, part->name);
         for (int s = 0; s < SIDES; s++)
-            options.sources[s] = source_of_label(options.sources[s], part->name);
+            options.sources[s] = source_of_label(options.sources[s], part->name, part->excerpts[s]);
         if (!pair_load(run, &options, part->paths, 0)) {
             suite_add_error(run->suite, item.name);
             continue;

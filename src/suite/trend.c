@@ -20,34 +20,36 @@ typedef struct {
     VECTOR(Entry) entries;
 } Timeline;
 
-static bool lists(const StringList *paths, const char *path)
-{
-    for (Id i = 1; i < paths->count; i++)
-        if (string_equal(path_base(paths->items[i]), path_base(path)))
-            return true;
-    return false;
-}
-
 // The main file of a run stands for its dumps and threads too, whether or not they follow it.
-static void add_file(Arena *arena, Timeline *timeline, const char **path)
+static void add_files(Arena *arena, Timeline *timeline)
 {
-    if (timeline->entries.count > 0 && lists(&VECTOR_LAST(&timeline->entries).paths, *path) &&
-        string_equal(path_parent(arena, *path), path_parent(arena, VECTOR_LAST(&timeline->labels))))
-        return;
-    Entry entry = {timeline->labels.count, "total", {path, 1, 1}};
-    Arena scratch = {0};
-    struct stat status;
-    const Runs runs =
-        path_is_regular(*path, &status) ? runs_containing(&scratch, &entry.paths) : (Runs){0};
-    const Run *run = runs.count == 1 ? runs.items : NULL;
-    if (run && run->has_base && string_equal(path_base(run->paths.items[0]), path_base(*path))) {
-        entry.paths = (StringList){0};
-        for (Id i = 0; i < run->paths.count; i++)
-            VECTOR_PUSH(arena, &entry.paths, text_copy(arena, text_of(run->paths.items[i])));
+    const StringList *operands = &timeline->source.paths;
+    StringList files = {0};
+    for (Id i = 0; i < operands->count; i++)
+        if (path_is_regular(operands->items[i], &(struct stat){0}))
+            VECTOR_PUSH(arena, &files, operands->items[i]);
+    const Runs runs = runs_containing(arena, &files);
+    Names paths;
+    IdList run_of = {0}; // by path
+    names_init(&paths, arena);
+    for (Id id = 0; id < runs.count; id++)
+        for (Id i = 0; i < runs.items[id].paths.count && runs.items[id].has_base; i++)
+            *id_list_slot(arena, &run_of,
+                          names_add(&paths, text_of(runs.items[id].paths.items[i]))) = id;
+    const Run *last = NULL; // the run that the last entry stands for
+    for (Id i = 0; i < operands->count; i++) {
+        const char **path = &operands->items[i];
+        const Id id = *id_list_slot(arena, &run_of, names_add(&paths, text_of(*path)));
+        const Run *run = id != ID_NONE ? &runs.items[id] : NULL;
+        const bool is_main = run && string_equal(run->paths.items[0], *path);
+        if (run && run == last && !is_main)
+            continue;
+        last = is_main ? run : NULL;
+        VECTOR_PUSH(arena, &timeline->entries,
+                    (Entry){timeline->labels.count, "total",
+                            last ? last->paths : (StringList){path, 1, 1}});
+        VECTOR_PUSH(arena, &timeline->labels, *path);
     }
-    arena_free(&scratch);
-    VECTOR_PUSH(arena, &timeline->entries, entry);
-    VECTOR_PUSH(arena, &timeline->labels, *path);
 }
 
 static bool add_folder(Timeline *timeline, const char *folder)
@@ -90,13 +92,13 @@ static bool find_runs(Timeline *timeline)
                         "%s is no folder, and %s is one; name only profiles, or only suites",
                         has_folders ? operand : operands->items[0],
                         has_folders ? operands->items[0] : operand);
-        if (!has_folders)
-            add_file(report->arena, timeline, &operands->items[i]);
-        else if (!add_folder(timeline, operand))
+        if (has_folders && !add_folder(timeline, operand))
             return false;
     }
-    if (!has_folders)
+    if (!has_folders) {
+        add_files(report->arena, timeline);
         name_after_folders(report->arena, timeline);
+    }
     shorten_paths(report->arena, timeline->labels.items, timeline->labels.count);
     timeline->source.options.has_whole_runs = has_folders;
     for (Id i = 0; i < timeline->entries.count; i++)
@@ -182,6 +184,17 @@ static bool files_of(const Timeline *timeline, const Moment *moment, StringList 
                 paths->items[0]);
 }
 
+static Excerpts excerpts_of(const Timeline *timeline, const Moment *moment)
+{
+    const Profile *whole = &timeline->run.profiles[OLD];
+    Excerpts excerpts = {0};
+    for (Id i = 0; i < whole->dump_bytes.count; i++)
+        if (whole->dump_bytes.items[i].number == moment->number)
+            excerpts_add(timeline->run.report->arena, &excerpts, whole,
+                         &whole->dump_bytes.items[i]);
+    return excerpts;
+}
+
 static bool follow_moments(const Timeline *timeline)
 {
     const SuiteRun *run = &timeline->run;
@@ -200,12 +213,13 @@ static bool follow_moments(const Timeline *timeline)
     StringList paths = {0};
     for (Id i = 0; i < moments.count; i++) {
         const Moment *moment = &moments.items[i];
-        Source source = source_of_label(whole, moment->label);
+        if (!moment->is_wanted)
+            continue;
+        Source source = source_of_label(whole, moment->label, excerpts_of(timeline, moment));
         source.options.choice.part = (Optional){true, moment->number};
-        if (moment->is_wanted &&
-            !(files_of(timeline, moment, &paths) &&
-              pair_load_side(run, NEW, source_of_paths(source, paths), TREND_NEEDS) &&
-              trend_add_moment(trend, i, &run->profiles[NEW])))
+        if (!files_of(timeline, moment, &paths) ||
+            !pair_load_side(run, NEW, source_of_paths(source, paths), TREND_NEEDS) ||
+            !trend_add_moment(trend, i, &run->profiles[NEW]))
             return false;
     }
     return trend_finish(trend);

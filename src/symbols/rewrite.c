@@ -144,13 +144,14 @@ static void copy_stacks_and_parts(Arena *arena, const Rewrite *rewrite)
     for (FrameId id = 0; id < old->stacks.frames.count; id++) {
         const Frame frame = old->stacks.frames.items[id];
         const FunctionId function = rewrite->image[frame.item];
-        // A frame's line is one of its function's own file.
+        // Unless it names another, a frame's line is one of its function's own file.
         const bool has_moved =
+            frame.file == NAME_EMPTY &&
             profile->functions.items[function].file != old->functions.items[frame.item].file;
         frames[id] =
             stack_tree_frame(&profile->arena, &profile->stacks,
                              (Frame){frame.parent == ID_NONE ? ID_NONE : frames[frame.parent],
-                                     function, has_moved ? 0 : frame.line});
+                                     function, has_moved ? 0 : frame.line, frame.file});
         costs_add(cost_row(&profile->stacks.self, frames[id]), cost_row(&old->stacks.self, id),
                   width);
     }

@@ -221,6 +221,13 @@ StringList comparison_list_differences(Arena *arena, const Comparison *compariso
     return differences;
 }
 
+static bool is_in_samples(const Profile *profile, const char *event)
+{
+    const NameId name = names_find(&profile->names, text_of(event));
+    return string_equal(profile_string(profile, event_definition(profile, name).long_name),
+                        EVENT_IN_SAMPLES);
+}
+
 const char *comparison_find_mismatch(Arena *arena, const Comparison *comparison, const char *event)
 {
     const Profile *old = comparison->sides[OLD].graph.profile,
@@ -228,7 +235,8 @@ const char *comparison_find_mismatch(Arena *arena, const Comparison *comparison,
     const char *caches = compare_caches(arena, old, new);
     if (caches && !text_is_one_of(text_of(event), "Ir Dr Dw Bc Bcm Bi Bim Ge calls"))
         return caches;
-    if (string_equal(event, EVENT_SAMPLES) && samples_differ(old, new))
+    if ((string_equal(event, EVENT_SAMPLES) && samples_differ(old, new)) ||
+        is_in_samples(old, event) != is_in_samples(new, event))
         return "the samples of the two runs do not weigh the same";
     return ends_early(old, new) ? ENDS_EARLY : compare_profilers(arena, old, new);
 }

@@ -3,24 +3,44 @@
 #include "callsift/base/path.h"
 #include "callsift/view/causes.h"
 
+#include <stdlib.h>
+
 void history_init(History *history, Arena *arena, uint32_t run_count)
 {
     *history = (History){arena, run_count};
     names_init(&history->names, arena);
 }
 
+static RunSet *run_set_new(const History *history)
+{
+    RunSet *set = ARENA_NEW(history->arena, RunSet, 1);
+    *set = (RunSet){ARENA_NEW(history->arena, bool, history->run_count), ID_NONE, ID_NONE};
+    return set;
+}
+
+static void run_set_add(RunSet *set, Id run)
+{
+    set->has[run] = true;
+    set->first = MIN(set->first, run);
+    set->last = set->last == ID_NONE ? run : MAX(set->last, run);
+}
+
 static Id add_track(History *history, Function function)
 {
     const Id first = history->series.count;
-    for (Id i = 0; i < history->events.count; i++) {
-        Cost *values = ARENA_NEW(history->arena, Cost, history->run_count);
-        for (Id run = 0; run < history->run_count && function.name == ID_NONE; run++)
-            values[run] = COST_ABSENT;
+    for (Id i = 0; i < history->events.count; i++)
         VECTOR_PUSH(history->arena, &history->series,
-                    (Series){history->benchmark, history->events.items[i], function, values, EXACT,
-                             ID_NONE, 0, ID_NONE});
-    }
+                    (Series){history->benchmark, history->events.items[i], function,
+                             .runs = history->runs, EXACT, ID_NONE, 0, ID_NONE});
     return first;
+}
+
+static void add_cost(const History *history, Series *series, Id run, Cost cost)
+{
+    if (series->points.count > 0 && VECTOR_LAST(&series->points).run == run)
+        cost_add(&VECTOR_LAST(&series->points).value, cost);
+    else if (cost != 0)
+        VECTOR_PUSH(history->arena, &series->points, (Point){run, cost});
 }
 
 void history_begin_benchmark(History *history, const char *name, const StringList *events)
@@ -30,8 +50,8 @@ void history_begin_benchmark(History *history, const char *name, const StringLis
     for (Id i = 0; i < events->count; i++)
         VECTOR_PUSH(history->arena, &history->events,
                     names_add(&history->names, text_of(events->items[i])));
+    history->runs = run_set_new(history);
     history->total = add_track(history, (Function){ID_NONE});
-    history->last_run = ID_NONE;
 }
 
 static Function identity_of(History *history, const CallGraph *graph, NodeId node)
@@ -54,7 +74,8 @@ static Id *track_slot(History *history, Function function)
 // Returns whether it is the largest so far.
 static bool note_step(Series *series, Id before, Id run)
 {
-    const Cost step = change_delta((Change){series->values[before], series->values[run]});
+    const Cost step =
+        change_delta((Change){series_value(series, before), series_value(series, run)});
     if (cost_magnitude(step) <= cost_magnitude(series->step))
         return false;
     series->step = step;
@@ -148,12 +169,13 @@ void history_add_run(Arena *scratch, History *history, Id run, const Result *res
     const Totals *totals = &result->totals;
     const MetricPairs *metrics = &result->shown;
     const Pairs *functions = &comparison->functions;
-    const Id before = history->last_run;
+    const Id before = history->runs->last;
+    run_set_add(history->runs, run);
     const Id *tracks = with_functions ? follow_functions(scratch, history, comparison) : NULL;
     for (Id event = 0; event < metrics->count; event++) {
         const MetricPair metric = metrics->items[event];
         Series *series = history->series.items + event, *total = &series[history->total];
-        total->values[run] = total_change(totals->inside, metric).new;
+        add_cost(history, total, run, total_change(totals->inside, metric).new);
         total->bound = bound_join(total->bound, total_bound(totals->inside, metric));
         const bool is_step = before != ID_NONE && note_step(total, before, run);
         const Causes causes = is_step || (tracks && before != ID_NONE)
@@ -167,31 +189,15 @@ void history_add_run(Arena *scratch, History *history, Id run, const Result *res
                 continue;
             Series *own = &series[tracks[i]];
             const Figure self = view_function(result, pair).self;
-            own->values[run] = figure_change(&self, metric).new;
+            add_cost(history, own, run, figure_change(&self, metric).new);
             own->bound = bound_join(own->bound, figure_bound(result, &self, metric));
             if (before != ID_NONE && note_step(own, before, run))
                 own->cause = name_cause(history, functions, cause_behind(&causes, pair));
         }
     }
-    history->last_run = run;
-}
-
-// A function that a run lacks cost nothing in it, but only if the benchmark was there.
-void history_end_benchmark(History *history)
-{
-    const Series *total = &history->series.items[history->total];
-    for (Id id = history->total + history->events.count; id < history->series.count; id++)
-        for (Id run = 0; run < history->run_count; run++)
-            if (total->values[run] == COST_ABSENT)
-                history->series.items[id].values[run] = COST_ABSENT;
 }
 
 // ---- Moments of one run
-
-static void add_cost(History *history, Id track, Id event, Id run, Cost cost)
-{
-    cost_add(&history->series.items[track + event].values[run], cost);
-}
 
 static Id track_of(History *history, const CallGraph *graph, NodeId node)
 {
@@ -205,11 +211,11 @@ static Id track_of(History *history, const CallGraph *graph, NodeId node)
 static void add_share(History *history, const CallGraph *graph, NodeId node, Id event, Id run,
                       Cost cost)
 {
-    add_cost(history, history->total, event, run, cost);
+    add_cost(history, &history->series.items[history->total + event], run, cost);
     if (cost == 0)
         return;
     const Id track = track_of(history, graph, node);
-    add_cost(history, track, event, run, cost);
+    add_cost(history, &history->series.items[track + event], run, cost);
     history->series.items[track + event].bound |= call_graph_self_bound(graph, node);
 }
 
@@ -217,9 +223,9 @@ void history_add_moment(History *history, Id run, const Result *result)
 {
     const Selection *selection = result->functions[NEW];
     const CallGraph *graph = &selection->graph;
+    run_set_add(history->runs, run);
     for (Id event = 0; event < result->shown.count; event++) {
         const MetricId metric = result->shown.items[event].id[NEW];
-        add_cost(history, history->total, event, run, 0);
         history->series.items[history->total + event].bound |=
             result->totals.inside[NEW].bounds[metric];
         for (NodeId node = 0; node < graph->count; node++)
@@ -230,8 +236,9 @@ void history_add_moment(History *history, Id run, const Result *result)
 
 void history_add_total(History *history, Id run, Cost total)
 {
+    run_set_add(history->runs, run);
     for (Id event = 0; event < history->events.count; event++)
-        add_cost(history, history->total, event, run, total);
+        add_cost(history, &history->series.items[history->total + event], run, total);
 }
 
 void history_add_parts(Arena *scratch, History *history, const Id *run_of, const Result *result)
@@ -263,7 +270,8 @@ static void name_causes(History *history, const bool *has_functions)
             continue;
         Cost largest = 0;
         for (Id id = event + width; id < history->series.count; id += width) {
-            const Cost step = change_delta((Change){all[id].values[run - 1], all[id].values[run]});
+            const Cost step = change_delta(
+                (Change){series_value(&all[id], run - 1), series_value(&all[id], run)});
             if ((all[event].step > 0 ? step : -step) > largest) {
                 largest = cost_magnitude(step);
                 all[event].cause = all[id].function.name;
@@ -272,44 +280,95 @@ static void name_causes(History *history, const bool *has_functions)
     }
 }
 
+static int by_run(const void *left, const void *right)
+{
+    return COMPARE(((const Point *)left)->run, ((const Point *)right)->run);
+}
+
+// Moments come in any order, and some more than once.
+static void order_points(const History *history, Series *series)
+{
+    const uint32_t count = series->points.count;
+    if (count > 1)
+        qsort(series->points.items, count, sizeof(Point), by_run);
+    series->points.count = 0;
+    for (Id i = 0; i < count; i++)
+        add_cost(history, series, series->points.items[i].run, series->points.items[i].value);
+}
+
+// A step leads to a point or away from one.
+static void find_step(Series *series, const Id *before, const Id *after)
+{
+    for (Id i = 0; i < series->points.count; i++) {
+        const Id run = series->points.items[i].run;
+        if (before[run] != ID_NONE)
+            note_step(series, before[run], run);
+        if (after[run] != ID_NONE)
+            note_step(series, run, after[run]);
+    }
+}
+
+static void end_series(History *history, Id first, Id end, const RunSet *runs)
+{
+    Id *before = arena_ids(history->arena, history->run_count),
+       *after = arena_ids(history->arena, history->run_count);
+    for (Id run = 0, last = ID_NONE; run < history->run_count; run++) {
+        if (runs->has[run] && last != ID_NONE) {
+            before[run] = last;
+            after[last] = run;
+        }
+        last = runs->has[run] ? run : last;
+    }
+    for (Id id = first; id < end; id++) {
+        Series *series = &history->series.items[id];
+        series->runs = runs;
+        order_points(history, series);
+        find_step(series, before, after);
+    }
+}
+
 void history_end_moments(History *history, const bool *has_functions)
 {
-    Series *all = history->series.items;
-    const uint32_t width = history->events.count;
-    for (Id id = 0; id < history->series.count; id++) {
-        Series *series = &all[id];
-        for (Id run = 0, before = ID_NONE; run < history->run_count; run++) {
-            if (id >= width && !has_functions[run])
-                series->values[run] = COST_ABSENT;
-            if (series->values[run] == COST_ABSENT)
-                continue;
-            if (before != ID_NONE)
-                note_step(series, before, run);
-            before = run;
-        }
-    }
+    RunSet *function_runs = run_set_new(history);
+    for (Id run = 0; run < history->run_count; run++)
+        if (has_functions[run])
+            run_set_add(function_runs, run);
+    end_series(history, 0, history->events.count, history->runs);
+    end_series(history, history->events.count, history->series.count, function_runs);
     name_causes(history, has_functions);
 }
 
 // ---- Reading it
 
-Change series_span(const History *history, const Series *series)
+Cost series_value(const Series *series, Id run)
 {
-    Change span = {COST_ABSENT, 0};
-    for (Id run = 0; run < history->run_count; run++) {
-        if (series->values[run] == COST_ABSENT)
-            continue;
-        span.new = series->values[run];
-        if (span.old == COST_ABSENT)
-            span.old = span.new;
-    }
-    return (Change){cost_or_zero(span.old), span.new};
+    const Point *point = series->points.count > 0
+                             ? bsearch(&(Point){run}, series->points.items, series->points.count,
+                                       sizeof(Point), by_run)
+                             : NULL;
+    return !series->runs->has[run] ? COST_ABSENT : point ? point->value : 0;
 }
 
-Cost series_peak(const History *history, const Series *series)
+Cost *series_values(Arena *arena, const History *history, const Series *series)
+{
+    Cost *values = ARENA_NEW(arena, Cost, history->run_count);
+    for (Id run = 0; run < history->run_count; run++)
+        values[run] = series_value(series, run);
+    return values;
+}
+
+Change series_span(const Series *series)
+{
+    const RunSet *runs = series->runs;
+    return runs->first == ID_NONE
+               ? (Change){0, 0}
+               : (Change){series_value(series, runs->first), series_value(series, runs->last)};
+}
+
+Cost series_peak(const Series *series)
 {
     Cost peak = 0;
-    for (Id run = 0; run < history->run_count; run++)
-        peak = MAX(peak, cost_magnitude(cost_or_zero(series->values[run])));
+    for (Id i = 0; i < series->points.count; i++)
+        peak = MAX(peak, cost_magnitude(series->points.items[i].value));
     return peak;
 }

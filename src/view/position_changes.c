@@ -172,22 +172,48 @@ static Text file_key(const Matching *matching, int side, NameId file, unsigned c
                                                                                        : "");
 }
 
+static void match_by_key(const Matching *matching, const FileList sections[SIDES],
+                         unsigned components)
+{
+    Arena scratch = {0};
+    Names keys;
+    names_init(&keys, &scratch);
+    IdList first = {0}; // by key: the first old section that is left
+    Id *next = arena_ids(&scratch, sections[OLD].count);
+    for (Id i = sections[OLD].count; i-- > 0;) {
+        const FileLines *old = &sections[OLD].items[i];
+        const NameId key = names_add(&keys, file_key(matching, OLD, old->file, components));
+        if (old->is_taken || key == NAME_EMPTY)
+            continue;
+        next[i] = *id_list_slot(&scratch, &first, key);
+        first.items[key] = i;
+    }
+    for (Id j = 0; j < sections[NEW].count; j++) {
+        FileLines *new = &sections[NEW].items[j];
+        Id *old = id_list_slot(&scratch, &first,
+                               names_add(&keys, file_key(matching, NEW, new->file, components)));
+        if (new->is_taken || *old == ID_NONE)
+            continue;
+        match_section(matching, &sections[OLD].items[*old], new);
+        *old = next[*old];
+    }
+    arena_free(&scratch);
+}
+
+static bool has_left(const FileList *sections)
+{
+    for (Id i = 0; i < sections->count; i++)
+        if (!sections->items[i].is_taken)
+            return true;
+    return false;
+}
+
 // Files go by ever less of their paths. The function's own file may also have been renamed.
 static void match_sections(const Matching *matching, const FileList sections[SIDES])
 {
     static const unsigned COMPONENTS[] = {3, 1, 0};
-    for (size_t round = 0; round < COUNT_OF(COMPONENTS); round++) {
-        for (Id j = 0; j < sections[NEW].count; j++) {
-            FileLines *new = &sections[NEW].items[j];
-            const Text key = file_key(matching, NEW, new->file, COMPONENTS[round]);
-            for (Id i = 0; i < sections[OLD].count && !new->is_taken; i++) {
-                FileLines *old = &sections[OLD].items[i];
-                if (!old->is_taken && key.length > 0 &&
-                    text_equal(key, file_key(matching, OLD, old->file, COMPONENTS[round])))
-                    match_section(matching, old, new);
-            }
-        }
-    }
+    for (size_t round = 0; round < COUNT_OF(COMPONENTS) && has_left(&sections[NEW]); round++)
+        match_by_key(matching, sections, COMPONENTS[round]);
 }
 
 Listing view_listing(Arena *arena, const Result *result, const PositionIndex indexes[SIDES],

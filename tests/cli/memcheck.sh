@@ -124,8 +124,6 @@ test_a_log_without_totals_says_how_to_record_them() {
     refuses '--leak-check=full.*without -q' callsift total log
     memcheck log -q ./leaks error
     refuses 'without -q' callsift total log
-    memcheck other --xml=yes --xml-file=log ./leaks
-    refuses 'without --xml' callsift total log
 }
 
 # Each process then writes over the text of the other.
@@ -171,7 +169,7 @@ test_the_lines_of_processes_may_be_mixed() {
         said 1 '7 bytes in 1 blocks are definitely lost in loss record 1 of 1'
         said 2 '5 bytes in 1 blocks are definitely lost in loss record 1 of 1'
         printf 'no line end' && said 1 '   at 0x1: f (a.c:1)'
-        said 2 '   at 0x2: g (a.c:2)' '' '   at 0x3: stray (a.c:3)'
+        said 2 '   at 0x2: g (a.c:2)' ''
         sums_up 1 7
     } >one-ended
     { cat one-ended && sums_up 2 5; } >log
@@ -196,8 +194,8 @@ test_what_the_program_prints_does_not_change_the_format() {
 test_indirect_bytes_count_once_in_db() {
     {
         begins 1
-        said 1 '5 (2 direct, 3 indirect) bytes in 1 blocks are indirectly lost in loss record 1 of 2'
-        said 1 '12 (7 direct, 5 indirect) bytes in 1 blocks are definitely lost in loss record 2 of 2'
+        said 1 '5 (2 direct, 3 indirect) bytes in 1 blocks are indirectly lost in loss record 1 of 2' 'at 0x1: f (a.c:1)'
+        said 1 '12 (7 direct, 5 indirect) bytes in 1 blocks are definitely lost in loss record 2 of 2' 'at 0x1: f (a.c:1)'
         sums_up 1 7 | sed 's/indirectly lost: 0 bytes in 0/indirectly lost: 5 bytes in 2/'
     } >log
     expect_totals '12 5 5' DB,DIB,IB log
@@ -212,7 +210,7 @@ test_joined_logs_may_repeat_a_process_number() {
 }
 
 test_records_beyond_the_summary_are_damage() {
-    { begins 1 && said 1 '9 bytes in 1 blocks are definitely lost in loss record 1 of 1'; } >log
+    { begins 1 && said 1 '9 bytes in 1 blocks are definitely lost in loss record 1 of 1' 'at 0x1: f (a.c:1)'; } >log
     sums_up 1 7 >>log
     refuses 'more than the leak summary' callsift total log
 }

@@ -34,6 +34,9 @@ typedef struct {
 // Scopes that tell nothing, such as __cxx11, are left out.
 QualifiedName qualified_parse(Text name);
 
+// "solver::step" for gfortran's "__solver_MOD_step"; any other name stays as it is.
+const char *name_with_module(Arena *arena, const char *name);
+
 // "size" for "shop::Cart::size() const".
 Text name_last_word(Text name);
 

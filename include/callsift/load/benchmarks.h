@@ -2,16 +2,18 @@
 #ifndef CALLSIFT_LOAD_BENCHMARKS_H
 #define CALLSIFT_LOAD_BENCHMARKS_H
 
-#include "callsift/model/profile.h"
+#include "callsift/read/load.h"
 
 typedef struct {
     const char *name;
-    StringList paths[SIDES]; // none where a side lacks it
+    StringList paths[SIDES];  // none where a side lacks it
+    Excerpts excerpts[SIDES]; // for a label
 } BenchmarkFiles;
 
 typedef VECTOR(BenchmarkFiles) BenchmarkList;
 
-// Searches the folders at any depth, and pairs their runs by name.
+// Searches the folders at any depth, and pairs their runs by name; or by their commands, where the
+// names differ only in a process id.
 bool benchmarks_find(Arena *arena, const char *const folders[SIDES], BenchmarkList *list,
                      Warnings *warnings, Error *error);
 

@@ -24,8 +24,9 @@ static inline Source source_of_paths(Source model, StringList paths)
 }
 
 // Only the dumps with just that label. The paths are all the files that have any.
-static inline Source source_of_label(Source model, const char *label)
+static inline Source source_of_label(Source model, const char *label, Excerpts excerpts)
 {
+    model.options.choice.excerpts = excerpts;
     model.options.choice.label = label;
     model.options.choice.label_is_whole = model.options.has_whole_runs = true;
     return model;

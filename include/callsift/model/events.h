@@ -8,6 +8,9 @@
 #define EVENT_SAMPLES "Samples"
 #define EVENT_MICRO_SAMPLES "MicroSamples"
 
+// The long name of an event of perf that came without periods.
+#define EVENT_IN_SAMPLES "counted in samples"
+
 static inline const char *event_name(const Profile *profile, EventId event)
 {
     return profile_string(profile, profile->events.items[event].name);

@@ -135,6 +135,18 @@ typedef struct {
     NameId label, path;
 } LabelFile;
 
+typedef struct {
+    uint64_t start, end;
+} ByteRange;
+
+// What it takes to read one dump of a file that has several.
+typedef struct {
+    uint64_t number;
+    NameId label, path;
+    ByteRange head, annex,
+        body; // the head is that of its run; the annex is empty if the body has it
+} DumpBytes;
+
 // What one function spends in one part.
 typedef struct {
     Id part;
@@ -150,10 +162,11 @@ typedef struct {
 
 // What follows from the format that a profile came in.
 typedef struct {
-    bool has_stacks;     // whole stacks are recorded, and calls are not counted
-    bool lacks_calls;    // neither is recorded, so inclusive costs are unknown
-    bool is_heap;        // it measures memory, so a total of zero is a result and not a slip
-    bool plain_names;    // apostrophes in names mean nothing
+    bool has_stacks;        // whole stacks are recorded, and calls are not counted
+    bool lacks_calls;       // neither is recorded, so inclusive costs are unknown
+    bool calls_are_samples; // so their numbers are unknown, though their costs are not
+    bool is_heap;           // it measures memory, so a total of zero is a result and not a slip
+    bool plain_names;       // apostrophes in names mean nothing
     bool files_of_lines; // a function is named under the file of each line, even of an inlined one
 } FormatTraits;
 
@@ -252,6 +265,7 @@ typedef struct {
     KEY_TABLE(PartShare) part_shares;
     CostTable part_share_costs;
     KEY_TABLE(LabelFile) label_files;
+    VECTOR(DumpBytes) dump_bytes; // of the files that can be read in pieces
     VECTOR(Snapshot) snapshots;
 
     StackTree stacks; // empty unless the format has stacks
@@ -343,7 +357,8 @@ static inline bool profile_has_stacks(const Profile *profile)
 
 static inline bool profile_counts_calls(const Profile *profile)
 {
-    return !profile->traits.has_stacks && !profile->traits.lacks_calls;
+    return !profile->traits.has_stacks && !profile->traits.lacks_calls &&
+           !profile->traits.calls_are_samples;
 }
 
 // What holds for every cost in it.

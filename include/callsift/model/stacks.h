@@ -11,7 +11,8 @@ typedef Id FrameId;
 typedef struct {
     FrameId parent; // ID_NONE at the base of a stack
     Id item;        // a function in a profile, a node in a call graph
-    uint64_t line;  // where in the item the stack goes on or ends; 0 if unknown
+    uint32_t line;  // where in the item the stack goes on or ends; 0 if unknown
+    Id file;        // of that line if it was inlined; otherwise NAME_EMPTY, which is 0
 } Frame;
 
 // Which figures of an estimated frame are not certain. Its width includes the frames above it.

@@ -10,6 +10,7 @@
 typedef struct {
     const char *base; // NAME, without an ending such as .gz
     bool has_base;    // that file is there, and the first of `paths`
+    bool is_tagged;   // its files are named as gungraun does, NAME.t1.p1.out for NAME.out
     StringList paths;
     uint32_t final_count; // the first so many paths hold the last dump, and the others earlier ones
     StringList surplus;   // named like its files, but left from an earlier run, or a second copy
@@ -20,6 +21,13 @@ typedef VECTOR(Run) Runs;
 // Sorts files into runs, in the order of their bases. Names alone do not decide: sort.out.10 is a
 // dump of sort.out only if its header says so.
 Runs runs_group(Arena *arena, const StringList *paths);
+
+// The same for the files of a folder, where NAME.old and its like are only the surplus of NAME.
+Runs runs_of_folder(Arena *arena, const StringList *paths);
+
+// For a run that is named after its process id: its base with %p for that, and its command.
+// Otherwise NULL.
+const char *run_describe_without_pid(Arena *arena, const Run *run, uint64_t *pid);
 
 // The whole runs that some files belong to, as they lie on disk.
 Runs runs_containing(Arena *arena, const StringList *paths);

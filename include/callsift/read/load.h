@@ -21,12 +21,24 @@ typedef struct {
     int descriptor;
 } PipeCopy;
 
+// The pieces of a file that hold the dumps which are wanted.
+typedef struct {
+    const char *path;
+    VECTOR(ByteRange) ranges;
+} Excerpt;
+
+typedef VECTOR(Excerpt) Excerpts;
+
+// Adds one of the profile's dump_bytes. They must come in their order.
+void excerpts_add(Arena *arena, Excerpts *excerpts, const Profile *profile, const DumpBytes *dump);
+
 // Which dumps of a run to read. All zeros is all of them.
 typedef struct {
     Optional part, thread;
     const char *label;   // in place of a part's number
     bool label_is_whole; // "parse" is not short for "--dump-before=parse"
     StringList left_out; // labels
+    Excerpts excerpts;   // if a file has one, nothing else of it is read
 } DumpChoice;
 
 static inline bool choice_names_part(const DumpChoice *choice)
@@ -74,7 +86,8 @@ typedef struct {
     bool shows_allocators;   // malloc's own frame stays on top of an xtree's stacks
 } LoadOptions;
 
-// Fills a profile fresh from profile_init. The path "-" is standard input.
+// Fills a profile fresh from profile_init. The path "-" is standard input. If it fails on
+// excerpts, the error says little, and the whole files may still do.
 bool profile_load(Profile *profile, const char *const *paths, uint32_t count,
                   const LoadOptions *options, Warnings *warnings, Error *error);
 

@@ -5,11 +5,24 @@
 
 #include "callsift/view/result.h"
 
+typedef struct {
+    Id run;
+    Cost value;
+} Point;
+
+// The runs that a series has a value for.
+typedef struct {
+    bool *has;      // by run
+    Id first, last; // ID_NONE if there is none
+} RunSet;
+
 // One event of a benchmark, or of one of its functions.
 typedef struct {
     NameId benchmark, event;
     Function function; // its name is ID_NONE for the benchmark's total
-    Cost *values;      // by run; COST_ABSENT where there is none
+    // In the order of their runs. Most functions are in few of many, and cost 0 in the others.
+    VECTOR(Point) points;
+    const RunSet *runs;
     Bound bound;
     Id step_run; // the run after the largest change; ID_NONE if there was none
     Cost step;
@@ -31,7 +44,8 @@ typedef struct {
     // Of the benchmark that is being added. Each track is a series for each event, side by side.
     NameId benchmark;
     IdList events;
-    Id total, last_run; // its first series; and the last run that had it, or ID_NONE
+    Id total;     // its first series
+    RunSet *runs; // of that
     KEY_TABLE(TrackKey) track_keys;
     IdList tracks;        // by key: the first series
     IdList track_of_node; // by whole function of the last run
@@ -46,7 +60,6 @@ void history_begin_benchmark(History *history, const char *name, const StringLis
 // first, the same. It shows the benchmark's events.
 void history_add_run(Arena *scratch, History *history, Id run, const Result *result,
                      bool with_functions);
-void history_end_benchmark(History *history);
 
 // ---- For the moments of one run, whose functions need no pairing
 
@@ -62,8 +75,12 @@ void history_add_total(History *history, Id run, Cost total);
 // `has_functions` is by run. A total's step is put down to the function that changed most in it.
 void history_end_moments(History *history, const bool *has_functions);
 
+// COST_ABSENT where there is none.
+Cost series_value(const Series *series, Id run);
+Cost *series_values(Arena *arena, const History *history, const Series *series);
+
 // The first and the last value that there is; both are 0 if there is none.
-Change series_span(const History *history, const Series *series);
-Cost series_peak(const History *history, const Series *series);
+Change series_span(const Series *series);
+Cost series_peak(const Series *series);
 
 #endif

@@ -19,7 +19,7 @@ static const char *const HELP[][2] = {
     {"z  Z", "focus on a function, as --root does; or as --leaf does"},
     {"h  u", "hide a function, as --hide does; take back a focus or that"},
     {"R", "read the files again"},
-    {"o", "open $EDITOR at the line"},
+    {"o", "open your editor at the line"},
     {"v  w", "the whole of a long name; the warnings"},
     {"j  k", "down and up, as are the arrows, PgDn, PgUp and the wheel"},
     {"g  G", "the first row; the last row"},

@@ -1,6 +1,7 @@
 // The second stage of reading Callgrind's format: tokens, in the file's order, go into the model.
 // Only one thread can do that, so its speed bounds what more threads can gain.
 #include "../heap/frame.h"
+#include "callsift/model/build.h"
 #include "callsift/model/symbol.h"
 #include "origin.h"
 #include "reader.h"
@@ -230,10 +231,26 @@ static bool drop_transfer(Reader *reader)
                          "cut off or malformed: a 'calls=' line has no cost line after it");
 }
 
+static uint64_t offset_of(const Reader *reader, Text line)
+{
+    const Buffer *text = &reader->chunk->text;
+    return reader->loader->bytes_read - text->length + (uint64_t)(line.bytes - text->bytes);
+}
+
+static bool read_annex(Reader *reader, const Token *token)
+{
+    const Text line = token_text(reader->chunk, token);
+    dumps_note_annex(&reader->dumps, line, offset_of(reader, line) - strlen(ANNEX_MARK));
+    return annex_read_line(&reader->annex, reader->loader, line);
+}
+
 static bool read_header(Reader *reader, const Token *token)
 {
     reader->profile->contents.has_jumps |= token->flags & FOLLOWS_JUMPS && reader->loader->selected;
-    const HeaderResult result = parts_read_header(&reader->parts, token_text(reader->chunk, token));
+    const Text line = token_text(reader->chunk, token);
+    const HeaderResult result = parts_read_header(&reader->parts, line);
+    if (reader->profile->keep & KEEP_LABELS)
+        dumps_note_header(&reader->dumps, &reader->parts, result, line, offset_of(reader, line));
     if (result == HEADER_NEW_RUN)
         forget_aliases(reader);
     if (result == HEADER_NEW_RUN || result == HEADER_NEW_PART)
@@ -329,7 +346,7 @@ static ALWAYS_INLINE bool read_token(Reader *reader, const Token *token, const C
     case TOKEN_OTHER_FUNCTION:
         return name_of(reader, reader->functions, token) != ID_NONE;
     case TOKEN_ANNEX:
-        return annex_read_line(&reader->annex, reader->loader, token_text(reader->chunk, token));
+        return read_annex(reader, token);
     case TOKEN_HEADER:
         return read_header(reader, token);
     default:

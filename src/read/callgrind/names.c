@@ -10,6 +10,9 @@ enum { MOST_EXPANSION = 256 };
 NameId name_undefined(Reader *reader, Aliases *aliases, uint64_t id)
 {
     Loader *loader = reader->loader;
+    loader->lacks_names |= loader->input->source.ranges.count > 0;
+    if (loader->lacks_names)
+        return NAME_UNKNOWN;
     warnings_add(loader->warnings,
                  "%s:%" PRIu64 ": id (%" PRIu64 ") is used but never given a name", loader->path,
                  loader->line, id);

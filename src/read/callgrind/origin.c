@@ -228,6 +228,10 @@ void origin_add_part(const Parts *parts)
     if (!origin->command)
         origin->command = name_or_null(profile, parts->command);
     profile->traits.plain_names |= parts->producer == CREATOR_OTHER;
+    // As gperftools' pprof writes them.
+    profile->traits.calls_are_samples |=
+        !origin->recorder && parts->loader->width == 1 &&
+        string_equal(profile_string(profile, parts->loader->column_names[0]), "Hits");
     profile->traits.files_of_lines |=
         origin->recorder && text_starts_with(text_of(origin->recorder), "xtree-");
     agree(&origin->pid, name_or_null(profile, parts->pid), first);

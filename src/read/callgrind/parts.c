@@ -393,6 +393,9 @@ static bool is_key(Text key)
 HeaderResult parts_read_header(Parts *parts, Text line)
 {
     static const char DETAILS[] = "version creator pid cmd part thread desc positions event events";
+    // A file that was joined to another may start with the mark.
+    if (text_take_prefix(&line, BYTE_ORDER_MARK) && text_starts_with(line, "#"))
+        return HEADER_READ;
     if (text_starts_with(line, "===="))
         return end_run(parts) ? HEADER_NEW_RUN : HEADER_FAILED;
     Text raw = line;

@@ -43,6 +43,8 @@ bool callgrind_read(Loader *loader)
     for (const Chunk *chunk; ok && (chunk = pipeline_next(&tools->pipeline));)
         ok = body_read_chunk(&reader, &tools->pipeline, chunk);
     ok = ok && loader_end_input(loader) && body_end(&reader) && parts_finish(&reader.parts);
+    if (ok && loader->profile->keep & KEEP_LABELS)
+        dumps_finish(&reader.dumps, &reader.parts);
     parts_close(&reader.parts);
     return ok;
 }

@@ -4,7 +4,7 @@
 
 #include "aliases.h"
 #include "annex.h"
-#include "parts.h"
+#include "dumps.h"
 #include "pipeline.h"
 
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     Profile *profile;
     Parts parts;
     Annex annex;
+    DumpFinder dumps; // under KEEP_LABELS
     Aliases *objects, *files, *functions;
     Buffer expansion;
     uint64_t expanded_bytes;

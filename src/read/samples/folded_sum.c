@@ -73,7 +73,7 @@ static void push_frames(Loader *loader, Text stack)
     if (stack.length == 0)
         stack = text_of("(no stack)");
     while (stack.length > 0) {
-        const FoldedFrame frame = folded_parse_frame(text_take_until(&stack, ';'));
+        const FoldedFrame frame = folded_parse_frame(text_trim(text_take_until(&stack, ';')));
         const NameId name = frame.name.length > 0 ? names_add(names, frame.name) : NAME_UNKNOWN;
         const NameId file = frame.file.length > 0 ? names_add(names, frame.file) : NAME_UNKNOWN;
         loader_push_frame(loader, (Function){name, file, NAME_EMPTY}, frame.line);

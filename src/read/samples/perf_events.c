@@ -127,7 +127,7 @@ Text perf_events_assign_columns(Arena *arena, PerfEvents *events)
     uint32_t width = 1;
     for (Id i = 0; i < events->count; i++) {
         PerfEvent *event = &events->items[i];
-        if (event->lacks_periods)
+        if (event->lacks_periods && (event->has_periods || events->count == 1))
             continue;
         const Text name = column_name(arena, events, event, &taken);
         names_add(&taken, name);

@@ -119,12 +119,12 @@ static bool load_sum(const PerfTally *tally, Id id, const StackEntry *entries)
         memcpy(&site, path.bytes + at, sizeof site);
         VECTOR_PUSH(&loader->arena, &loader->stack, entries[site]);
     }
-    const uint32_t column = tally->events.items[key.event].column;
+    const PerfEvent *event = &tally->events.items[key.event];
     Cost counts[MAX_EVENTS];
     memset(counts, 0, loader->width * sizeof *counts);
     counts[0] = tally->sums.items[id].samples;
-    if (column > 0)
-        counts[column] = tally->sums.items[id].periods;
+    if (event->column > 0)
+        counts[event->column] = event->has_periods ? tally->sums.items[id].periods : counts[0];
     return loader_add_stack(loader, counts, loader->width);
 }
 
@@ -140,18 +140,20 @@ static Part part_of(const PerfTally *tally, Id thread)
     return part;
 }
 
-static void warn_of_mixed_events(const PerfTally *tally)
+static void note_missing_periods(const PerfTally *tally)
 {
-    const PerfEvents *events = &tally->events;
-    for (Id i = 0; i < events->count; i++) {
-        const PerfEvent *event = &events->items[i];
-        if (event->lacks_periods && (events->count > 1 || event->has_periods)) {
-            warnings_add(tally->loader->warnings,
+    Loader *loader = tally->loader;
+    const NameId counted = names_add(&loader->profile->names, text_of(EVENT_IN_SAMPLES));
+    for (Id i = 0; i < tally->events.count; i++) {
+        const PerfEvent *event = &tally->events.items[i];
+        if (event->lacks_periods && event->column > 0)
+            event_define(loader->profile, loader->column_names[event->column],
+                         (EventDefinition){NAME_EMPTY, counted});
+        else if (event->lacks_periods && event->has_periods)
+            warnings_add(loader->warnings,
                          "%s: some samples have no period, and count only in Samples, where all "
                          "events are alike; use perf script -F +period",
-                         tally->loader->path);
-            return;
-        }
+                         loader->path);
     }
 }
 
@@ -160,7 +162,7 @@ bool perf_tally_load(PerfTally *tally)
     Loader *loader = tally->loader;
     if (!loader_set_columns(loader, perf_events_assign_columns(&tally->arena, &tally->events)))
         return false;
-    warn_of_mixed_events(tally);
+    note_missing_periods(tally);
     find_objects(tally);
     const StackEntry *entries = find_entries(tally);
     const Buckets sums = BUCKETS_BY(&tally->arena, &tally->keys, thread, tally->threads.count);

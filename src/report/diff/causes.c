@@ -161,6 +161,8 @@ static CauseText describe_cause(const CauseWriter *writer, const Cause *cause, B
 {
     const char *names[2];
     name_cause(writer, cause, names);
+    for (size_t i = 0; i < COUNT_OF(names) && names[i]; i++)
+        names[i] = name_with_module(writer->arena, names[i]);
     if (writer->style->short_names)
         shorten_names(writer->arena, names, names[1] ? 2 : 1);
     CauseText text = {names[0], spell_heading(writer, cause, bound, names),

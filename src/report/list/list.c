@@ -57,7 +57,8 @@ static bool write_function(Lister *lister, const PositionIndex indexes[SIDES], N
     lister->node = node;
     lister->listing = view_listing(&lister->arena, result, indexes, function.pair,
                                    assembly ? GRAIN_INSTRUCTION : GRAIN_LINE);
-    document_heading(&lister->document, identity_describe(lister->report, function.graph, node));
+    document_heading_about(&lister->document, "",
+                           identity_describe(lister->report, function.graph, node), "");
     document_remark(&lister->document, arena_printf(&lister->arena, "%s: self %s, inclusive %s",
                                                     result_metric(result, result->sort)->name,
                                                     describe_figure(lister, &function.self),

@@ -9,7 +9,7 @@ static void introduce_file(Lister *lister, NameId file, const SourceText *source
     const PositionRows *positions = &lister->listing.sides[NEW];
     const char *name = names_string(positions->names, file);
     if (file != positions->own_file)
-        document_heading(&lister->document, arena_printf(&lister->arena, "Inlined from %s", name));
+        document_heading_about(&lister->document, "Inlined from ", name, "");
     if (source->is_older)
         document_remark(&lister->document,
                         arena_printf(&lister->arena,

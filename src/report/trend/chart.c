@@ -3,12 +3,15 @@
 #include "callsift/output/shorten.h"
 #include "trend.h"
 
+static const char *describe_peak(Arena *arena, Cost peak)
+{
+    return arena_printf(arena, "at most %s", number_grouped(peak).text);
+}
+
 static const char *describe(const Trend *trend, const Series *series)
 {
-    Arena *arena = trend->report->arena;
     if (trend->is_within_run)
-        return arena_printf(arena, "at most %s",
-                            number_grouped(series_peak(&trend->history, series)).text);
+        return describe_peak(trend->report->arena, series_peak(series));
     const char *step = trend_describe_step(trend, series);
     return step ? step : "no change";
 }
@@ -26,7 +29,8 @@ static void add_rows(LineChart *chart, const Trend *trend, const Id *rows, uint3
         many_benchmarks |=
             series->function.name != ID_NONE && series->benchmark != all[0].benchmark;
         VECTOR_PUSH(arena, &chart->series,
-                    (ChartSeries){NULL, labels[i], describe(trend, series), series->values,
+                    (ChartSeries){NULL, labels[i], describe(trend, series),
+                                  series_values(arena, &trend->history, series),
                                   trend->is_within_run && trend->labels.count > 1});
     }
     if (trend->report->style.short_names)
@@ -80,29 +84,31 @@ static void stack_functions(LineChart *chart, const Trend *trend, const IdList *
     Arena *arena = trend->report->arena;
     const Series *total = &trend->history.series.items[rows->items[0]];
     const uint32_t count = MIN(rows->count - 1, most);
-    VECTOR_PUSH(
-        arena, &chart->series,
-        (ChartSeries){"total", "total", describe(trend, total), total->values, false, true});
+    VECTOR_PUSH(arena, &chart->series,
+                (ChartSeries){"total", "total", describe(trend, total),
+                              series_values(arena, &trend->history, total), false, true});
     add_rows(chart, trend, rows->items + 1, count);
     if (count == rows->count - 1)
         return;
-    Series rest = {.values = ARENA_NEW(arena, Cost, trend->labels.count)};
-    for (Id run = 0; run < trend->labels.count; run++) {
-        rest.values[run] = COST_ABSENT;
-        for (Id i = count + 1; i < rows->count; i++)
-            cost_add(&rest.values[run], trend->history.series.items[rows->items[i]].values[run]);
-    }
+    const Series *all = trend->history.series.items;
+    Cost *rest = series_values(arena, &trend->history, &all[rows->items[count + 1]]), peak = 0;
+    for (Id i = count + 2; i < rows->count; i++)
+        for (Id k = 0; k < all[rows->items[i]].points.count; k++)
+            cost_add(&rest[all[rows->items[i]].points.items[k].run],
+                     all[rows->items[i]].points.items[k].value);
+    for (Id run = 0; run < trend->labels.count; run++)
+        peak = MAX(peak, cost_magnitude(cost_or_zero(rest[run])));
     const char *label =
         arena_printf(arena, "(%s more)", number_grouped(rows->count - 1 - count).text);
     VECTOR_PUSH(arena, &chart->series,
-                (ChartSeries){label, label, describe(trend, &rest), rest.values,
+                (ChartSeries){label, label, describe_peak(arena, peak), rest,
                               trend->labels.count > 1, true});
 }
 
 static double movement(const History *history, Id id)
 {
     const Series *series = &history->series.items[id];
-    return percent_of(cost_magnitude(series->step), series_peak(history, series));
+    return percent_of(cost_magnitude(series->step), series_peak(series));
 }
 
 static int moved_most(const void *context, Id a, Id b)

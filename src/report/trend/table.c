@@ -2,11 +2,17 @@
 #include "callsift/output/shorten.h"
 #include "trend.h"
 
+enum { MOST_MARKS = 100 };
+
 typedef struct {
     const Trend *trend;
     Table table;
     bool names_functions;
     bool many_benchmarks, many_events; // if not, people need no column for them
+
+    // How many runs of that set each mark stands for
+    const RunSet *counted;
+    uint32_t runs_in_mark[MOST_MARKS];
 } Sheet;
 
 static void add_columns(Sheet *sheet)
@@ -51,7 +57,7 @@ const char *trend_describe_step(const Trend *trend, const Series *series)
     if (series->step_run == ID_NONE)
         return NULL;
     Arena *arena = trend->report->arena;
-    const Cost before = cost_saturated_sum(series->values[series->step_run], -series->step);
+    const Cost before = cost_saturated_sum(series_value(series, series->step_run), -series->step);
     const double percent = percent_of(series->step, cost_magnitude(before));
     // Within a run, and from or to nothing, a percentage says too little.
     const bool as_count =
@@ -67,26 +73,54 @@ const char *trend_describe_step(const Trend *trend, const Series *series)
         cause ? cause : "");
 }
 
+// For people, many runs share a mark, which shows the highest of them.
+static NumberSeries outline(Sheet *sheet, const Series *series)
+{
+    const History *history = &sheet->trend->history;
+    const uint64_t count = history->run_count;
+    Arena *arena = sheet->table.arena;
+    if (count <= MOST_MARKS || !style_is_for_people(sheet->table.style))
+        return (NumberSeries){series_values(arena, history, series), history->run_count};
+    if (sheet->counted != series->runs) {
+        memset(sheet->runs_in_mark, 0, sizeof sheet->runs_in_mark);
+        for (uint64_t run = 0; run < count; run++)
+            sheet->runs_in_mark[run * MOST_MARKS / count] += series->runs->has[run];
+        sheet->counted = series->runs;
+    }
+    Cost *marks = ARENA_NEW(arena, Cost, MOST_MARKS);
+    const Point *points = series->points.items;
+    for (Id mark = 0, next = 0; mark < MOST_MARKS; mark++) {
+        uint32_t zeros = sheet->runs_in_mark[mark];
+        marks[mark] = COST_ABSENT;
+        for (;
+             next < series->points.count && points[next].run * (uint64_t)MOST_MARKS / count == mark;
+             next++, zeros--)
+            marks[mark] = MAX(marks[mark], points[next].value);
+        marks[mark] = zeros > 0 ? MAX(marks[mark], 0) : marks[mark];
+    }
+    return (NumberSeries){marks, MOST_MARKS};
+}
+
 static void add_row(Sheet *sheet, const Series *series)
 {
     const Trend *trend = sheet->trend;
     Table *table = &sheet->table;
     const bool is_total = series->function.name == ID_NONE, has_step = series->step_run != ID_NONE;
-    const Change span = series_span(&trend->history, series);
+    const Change span = series_span(series);
     const Cell benchmark = cell_text(trend_string(trend, series->benchmark)),
                function = cell_text(trend_string(trend, series->function.name)),
                event = cell_text(trend_string(trend, series->event));
     NumberSeries *values = ARENA_NEW(table->arena, NumberSeries, 1);
-    *values = (NumberSeries){series->values, trend->labels.count};
+    *values = outline(sheet, series);
     const Cell cells[] = {
         benchmark,
         function,
         cell_text(is_total ? NULL : trend_string(trend, series->function.file)),
         cell_text(is_total ? NULL : trend_string(trend, series->function.object)),
         event,
-        {.number = series_peak(&trend->history, series), true, (uint8_t)series->bound},
+        {.number = series_peak(series), true, (uint8_t)series->bound},
         {.number = span.new,
-         !trend->is_within_run || series->values[values->count - 1] != COST_ABSENT,
+         !trend->is_within_run || series->runs->has[trend->labels.count - 1],
          (uint8_t)series->bound},
         cell_percent(change_delta(span), cost_magnitude(span.old)),
         {.series = values, true},
@@ -102,7 +136,18 @@ static void add_row(Sheet *sheet, const Series *series)
     for (size_t i = 0; i < COUNT_OF(cells); i++)
         table_add(table, cells[i]);
     for (Id run = 0; table->next != 0; run++)
-        table_add(table, cell_number_if(series->values[run] != COST_ABSENT, series->values[run]));
+        table_add(table, cell_number_if(values->values[run] != COST_ABSENT, values->values[run]));
+}
+
+// Programs get a value for every run, so all rows at once might not fit in memory.
+static void write_row(Document *document, Sheet sheet, const Series *series)
+{
+    Arena arena = {0};
+    sheet.table = table_new(&arena, sheet.table.style);
+    add_columns(&sheet);
+    add_row(&sheet, series);
+    document_table(document, "rows", &sheet.table);
+    arena_free(&arena);
 }
 
 static const char *describe_runs(const Trend *trend)
@@ -136,15 +181,18 @@ void trend_write_table(const Trend *trend, const IdList *rows)
     const uint32_t count = sheet.names_functions || report->common->rows.given
                                ? MIN(rows->count, rows_limit(report))
                                : rows->count;
-    BoundSet seen = 0;
-    for (Id i = 0; i < count; i++) {
-        add_row(&sheet, &all[rows->items[i]]);
-        seen |= 1U << all[rows->items[i]].bound;
-    }
     Document document = document_begin(report->out, &report->style);
     if (report->style.format == FORMAT_JSON)
         document_list(&document, report->arena, "runs", "", &trend->labels);
     document_heading(&document, describe_runs(trend));
+    BoundSet seen = 0;
+    for (Id i = 0; i < count; i++) {
+        if (style_is_for_people(&report->style))
+            add_row(&sheet, &all[rows->items[i]]);
+        else
+            write_row(&document, sheet, &all[rows->items[i]]);
+        seen |= 1U << all[rows->items[i]].bound;
+    }
     document_table(&document, "rows", &sheet.table);
     if (count < rows->count)
         document_remark(&document,

@@ -32,11 +32,8 @@ static bool add_result(Trend *trend, const Report *report, const char *benchmark
 {
     History *history = &trend->history;
     const StringList events = trend_events(report->arena, result);
-    if (benchmark != trend->benchmark) {
-        if (trend->benchmark)
-            history_end_benchmark(history);
+    if (benchmark != trend->benchmark)
         history_begin_benchmark(history, trend->benchmark = benchmark, &events);
-    }
     ASSUME(events.items);
     const char *first = trend_string(trend, history->events.items[0]);
     if (!string_equal(events.items[0], first))
@@ -84,9 +81,9 @@ static IdList choose_rows(const Trend *trend)
     uint32_t count = 0;
     for (Id id = 0; id < history->series.count; id++) {
         const Series *series = &history->series.items[id];
-        const Cost peak = series_peak(history, series);
-        const Cost moved = MAX(cost_magnitude(change_delta(series_span(history, series))),
-                               cost_magnitude(series->step));
+        const Cost peak = series_peak(series);
+        const Cost moved =
+            MAX(cost_magnitude(change_delta(series_span(series))), cost_magnitude(series->step));
         if (series->function.name != ID_NONE && peak > 0)
             entries[count++] = (Ranked){trend->is_within_run ? peak : moved, id};
         else if (series->function.name == ID_NONE &&
@@ -109,8 +106,6 @@ bool trend_finish(Trend *trend)
         return FAIL(report->error, "%s", trend->first_error);
     if (trend->is_within_run)
         history_end_moments(&trend->history, trend->has_functions);
-    else
-        history_end_benchmark(&trend->history);
     const IdList rows = choose_rows(trend);
     (trend->options->as_chart ? trend_write_chart : trend_write_table)(trend, &rows);
     return true;
