@@ -89,4 +89,6 @@ BENCH_PROFILES = $(BUILD)/bench
 bench: $(PROGRAM) $(TIMER)
 	sh tests/bench/record.sh $(PROGRAM) $(BENCH_PROFILES)
 	sh tests/bench/run.sh $(BENCH_FLAGS) $(PROGRAM) $(TIMER) $(BENCH_PROFILES)
+	sh tests/bench/growth.sh $(PROGRAM) $(TIMER) $(BENCH_PROFILES)
 	sh tests/bench/recording.sh $(PROGRAM) $(TIMER) $(BENCH_PROFILES)
+	sh tests/bench/against.sh $(PROGRAM) $(TIMER) $(BENCH_PROFILES)

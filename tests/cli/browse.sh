@@ -309,12 +309,12 @@ test_the_editor_opens_at_the_line() {
     write_change
     lines '#!/bin/sh' 'echo "$*" >arguments' 'stty -a >modes' >editor
     chmod +x editor
-    open_terminal 80x24 'EDITOR="./editor -R" callsift browse new.out'
+    open_terminal 80x24 'VISUAL="./editor -R" EDITOR=./absent callsift browse new.out'
     sees 'q quit'
     press 'j s n o k' '\(a.c:7\)'
     expect_equal '-R +8 ./a.c' "$(cat arguments)"
     expect_match '(^| )icanon' modes
-    open_terminal 80x24 'EDITOR=./absent callsift browse new.out'
+    open_terminal 80x24 'VISUAL= EDITOR=./absent callsift browse new.out'
     sees 'q quit'
     press o 'Cannot run ./absent'
 }

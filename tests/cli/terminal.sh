@@ -93,3 +93,13 @@ test_four_events_fit_eighty_columns() {
     on_terminal 80 'callsift tree --min=0 p.out'
     expect_width 80
 }
+
+test_a_dumb_terminal_gets_no_escape_sequence() {
+    need script
+    lines "one '--build=sleep 0' -- /bin/false" >suite
+    for kind in xterm dumb; do
+        TERM=$kind script -qec 'callsift check --accept suite' /dev/null >$kind </dev/null || :
+    done
+    expect_text "$(printf '\033')" xterm
+    expect_no_text "$(printf '\033')" dumb
+}

@@ -84,6 +84,11 @@ static void memcheck(void)
     check_every_cut("data/heap/memcheck.log", 16 + 32, "suppressed: 0 bytes in 0 blocks");
 }
 
+static void memcheck_xml(void)
+{
+    check_every_cut("data/heap/memcheck.xml", 16 + 32, NULL);
+}
+
 static void memcheck_without_leaks(void)
 {
     check_every_cut("data/heap/all-freed.log", 0, "All heap blocks were freed");
@@ -95,5 +100,5 @@ static void heaptrack(void)
 }
 
 TESTS(TEST(callgrind), TEST(callgrind_with_instructions_jumps_and_caches), TEST(cachegrind),
-      TEST(dhat), TEST(dhat_of_rust), TEST(memcheck), TEST(memcheck_without_leaks),
-      TEST(heaptrack));
+      TEST(dhat), TEST(dhat_of_rust), TEST(memcheck), TEST(memcheck_xml),
+      TEST(memcheck_without_leaks), TEST(heaptrack));

@@ -129,6 +129,9 @@ static HeapFrame read_frame(XmlReader *reader)
             frame.line = take_number(reader);
         else
             xml_skip(&reader->xml);
+    // As in the text log.
+    if (function->file != NAME_UNKNOWN)
+        function->object = NAME_EMPTY;
     const char *file = names_text(names, function->file).bytes;
     if (folder != NAME_EMPTY && function->file != NAME_UNKNOWN && file[0] != '/') {
         Arena arena = {0};
