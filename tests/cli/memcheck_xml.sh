@@ -17,7 +17,7 @@ without_summary() {
 expect_as_the_log() {
     _events=$1
     shift
-    env -i "$(command -v valgrind)" --leak-check=full --log-file=log "$@" >/dev/null 2>&1 || :
+    env -i "$(command -v valgrind)" --leak-check=full --fullpath-after= --log-file=log "$@" >/dev/null 2>&1 || :
     env -i "$(command -v valgrind)" --xml=yes --xml-file=p.xml "$@" >/dev/null 2>&1 || :
     for _view in top 'top --by=line' 'flame --format=folded' total; do
         _shown=$_events

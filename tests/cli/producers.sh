@@ -118,7 +118,7 @@ test_a_fortran_module_is_a_scope() {
 }
 
 test_markdown_has_no_mention_or_link_outside_code() {
-    lines 'cmd: ./a -u @team' 'events: Ir' fl=a.cpp 'fn=f()::{lambda()#1}' '1 5' 'summary: 5' >old
+    lines 'cmd: ./a -u @team' 'events: Ir' fl=a.cpp 'fn=f()::{lambda()#1}' '1 5' cfn=g 'calls=1 2' '1 1' fn=g '2 1' >old
     sed 's/@team/x/' old >new
     succeeds callsift calls --format=markdown lambda old
     # shellcheck disable=SC2016 # code spans
