@@ -113,9 +113,9 @@ static bool name_take_module(Text *name, Text *module)
 {
     if (!text_starts_with(*name, "__"))
         return false;
-    // gfortran writes the user's names in small letters.
+    // gfortran writes the user's names in small letters, and a dot before a submodule's.
     size_t end = strlen("__");
-    while (end < name->length && is_word_byte(name->bytes[end]) &&
+    while (end < name->length && (is_word_byte(name->bytes[end]) || name->bytes[end] == '.') &&
            !(name->bytes[end] >= 'A' && name->bytes[end] <= 'Z'))
         end++;
     Text rest = text_from(*name, end - 1);

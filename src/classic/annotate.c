@@ -29,6 +29,7 @@ typedef struct {
     FileLines file;
     uint32_t next_line, next_call;
     CallSums all_calls;
+    Text no_costs; // the columns of a line without any, as most are
     Text unread;
     uint64_t lines_read;
 } Listing;
@@ -44,6 +45,10 @@ static void start_listing(const Annotator *annotator, Arena *arena, Id chosen, L
     for (uint32_t i = 0; i < file->lines.count; i++)
         columns_measure(classic, &listing->columns, cost_row(&file->costs, i));
     columns_settle(classic, &listing->columns);
+    Writer blank = {.buffer.arena = arena, .descriptor = WRITER_IN_MEMORY};
+    const Classic aside = classic_writing_to(classic, &blank);
+    classic_write_costs(&aside, &listing->columns, NULL);
+    listing->no_costs = buffer_text(&blank.buffer);
 }
 
 // Passes the calls up to and including those on a line.
@@ -59,13 +64,14 @@ static void write_line(Listing *listing, Text text)
 {
     const Classic *classic = listing->classic;
     const uint64_t line = listing->lines_read;
-    const Cost *costs = NULL;
     if (listing->next_line < listing->file.lines.count &&
         listing->file.lines.items[listing->next_line] == line) {
-        costs = cost_row(&listing->file.costs, listing->next_line++);
+        const Cost *costs = cost_row(&listing->file.costs, listing->next_line++);
         costs_add(listing->outcome->annotated, costs, listing->file.costs.width);
+        classic_write_costs(classic, &listing->columns, costs);
+    } else {
+        write_text(classic->out, listing->no_costs);
     }
-    classic_write_costs(classic, &listing->columns, costs);
     write_char(classic->out, ' ');
     write_source_line(classic->out, text);
     write_char(classic->out, '\n');
@@ -73,8 +79,9 @@ static void write_line(Listing *listing, Text text)
     pass_calls(classic, listing, line - 1);
     const uint32_t first = listing->next_call;
     pass_calls(classic, listing, line);
-    classic_write_calls(classic, &listing->columns, listing->file.calls.items + first,
-                        listing->next_call - first, LIST_UNDER_SOURCE, &listing->all_calls);
+    if (listing->next_call > first)
+        classic_write_calls(classic, &listing->columns, listing->file.calls.items + first,
+                            listing->next_call - first, LIST_UNDER_SOURCE, &listing->all_calls);
 }
 
 static void write_marker(const Classic *classic, uint64_t line)

@@ -38,7 +38,9 @@ bool run_annotate(Session *session)
     sources[NEW].options.shows_allocators = true;
     // Either of these lets a file be found under another name than the profile's.
     if (options.sources.count == 0 && settings->common.search.path_maps.count == 0)
-        sources[NEW].options.lines = (WantedLines){is_at_hand, &session->report};
+        sources[NEW].options.lines =
+            (WantedLines){is_at_hand, &session->report,
+                          .with_their_calls = !options.inclusive && options.tree == TREE_NONE};
     return source_check_output(&sources[NEW], &options.sources, &session->error) &&
            load(session, sources, classic_needs(&options)) &&
            classic_report(&session->report, &options, &session->profiles[NEW]);

@@ -7,9 +7,8 @@
 // A run, and what it is known by.
 typedef struct {
     Run run;
-    const char *name;        // its base, from the folder on
-    const char *without_pid; // the same with %p, and its command; NULL if the name has no pid
-    uint64_t pid;
+    const char *name; // its base, from the folder on
+    RunIdentity identity;
     Id partner; // on the other side, or ID_NONE
 } Entry;
 
@@ -21,10 +20,26 @@ typedef struct {
 
 static void add_entry(Arena *arena, Folder *folder, Run run)
 {
-    Entry entry = {run, run.base + folder->prefix_length, .partner = ID_NONE};
-    const char *described = run_describe_without_pid(arena, &run, &entry.pid);
-    entry.without_pid = described ? described + folder->prefix_length : NULL;
+    const Entry entry = {run, run.base + folder->prefix_length, run_identify(arena, &run), ID_NONE};
     VECTOR_PUSH(arena, &folder->entries, entry);
+}
+
+// In size.8.out, the 8 may be the process id by chance, but then size.16.out shows that it is none.
+static void drop_chance_pids(Arena *arena, const Folder *folder)
+{
+    Names denied;
+    names_init(&denied, arena);
+    Entry *entries = folder->entries.items;
+    for (Id i = 0; i < folder->entries.count; i++)
+        for (Id k = 0; k < entries[i].identity.non_patterns.count; k++)
+            names_add(&denied, text_of(entries[i].identity.non_patterns.items[k]));
+    for (Id i = 0; i < folder->entries.count; i++) {
+        const char **pattern = &entries[i].identity.pattern;
+        if (*pattern)
+            *pattern = names_find(&denied, text_of(*pattern)) == ID_NONE
+                           ? *pattern + folder->prefix_length
+                           : NULL;
+    }
 }
 
 static bool open_folder(Arena *arena, const char *path, Folder *folder, Error *error)
@@ -45,25 +60,37 @@ static bool open_folder(Arena *arena, const char *path, Folder *folder, Error *e
             add_entry(arena, folder,
                       (Run){run->paths.items[i], .paths = {&run->paths.items[i], 1, 1}});
     }
+    drop_chance_pids(arena, folder);
     return true;
 }
 
 // ---- Pairing
 
-static const char *key_of(const Entry *entry, bool by_command)
+// The two sides may have their programs in different folders.
+typedef enum { BY_COMMAND, BY_PROGRAM_NAME, BY_FILE_NAME } Key;
+
+// NULL if the run has none.
+static const char *key_of(Arena *arena, const Entry *entry, Key key)
 {
-    return by_command ? entry->without_pid : entry->name;
+    const RunIdentity *own = &entry->identity;
+    if (key == BY_FILE_NAME || !own->pattern)
+        return key == BY_FILE_NAME ? entry->name : NULL;
+    return arena_printf(arena, "%s (%s%s)", own->pattern,
+                        key == BY_COMMAND ? own->program : path_base(own->program), own->arguments);
 }
 
 static int by_pid(const void *context, Id a, Id b)
 {
     const Entry *entries = context;
-    return COMPARE(entries[a].pid, entries[b].pid);
+    const RunIdentity *left = &entries[a].identity, *right = &entries[b].identity;
+    const int order =
+        strcmp(left->pattern ? left->program : "", right->pattern ? right->program : "");
+    return order != 0 ? order : COMPARE(left->pid, right->pid);
 }
 
 // Runs with one key, such as a process and its forks, pair in the order of their process ids, if
 // both sides have as many.
-static void pair_entries(Arena *arena, const Folder folders[SIDES], bool by_command)
+static void pair_entries(Arena *arena, const Folder folders[SIDES], Key by)
 {
     typedef struct {
         IdList sides[SIDES];
@@ -75,7 +102,7 @@ static void pair_entries(Arena *arena, const Folder folders[SIDES], bool by_comm
         const Entry *entries = folders[s].entries.items;
         const Id *order = ids_sorted(arena, folders[s].entries.count, by_pid, entries);
         for (Id i = 0; i < folders[s].entries.count; i++) {
-            const char *key = key_of(&entries[order[i]], by_command);
+            const char *key = key_of(arena, &entries[order[i]], by);
             if (!key || entries[order[i]].partner != ID_NONE)
                 continue;
             const NameId id = names_add(&keys, text_of(key));
@@ -127,8 +154,8 @@ bool benchmarks_find(Arena *arena, const char *const folders[SIDES], BenchmarkLi
     if (!open_folder(arena, folders[OLD], &sides[OLD], error) ||
         !open_folder(arena, folders[NEW], &sides[NEW], error))
         return false;
-    pair_entries(arena, sides, true);
-    pair_entries(arena, sides, false);
+    for (Key key = BY_COMMAND; key <= BY_FILE_NAME; key++)
+        pair_entries(arena, sides, key);
     VECTOR(Found) found = {0};
     for (int s = 0; s < SIDES; s++) {
         for (Id i = 0; i < sides[s].entries.count; i++) {
@@ -170,7 +197,8 @@ bool benchmarks_list(Arena *arena, const char *folder, BenchmarkList *list, Warn
     const Id *order = ids_sorted(arena, side.entries.count, by_pid, side.entries.items);
     for (Id i = 0; i < side.entries.count; i++) {
         const Entry *entry = &side.entries.items[order[i]];
-        const char *name = entry->without_pid ? entry->without_pid : entry->name;
+        const char *name =
+            key_of(arena, entry, entry->identity.pattern ? BY_PROGRAM_NAME : BY_FILE_NAME);
         Id *count = id_list_slot(arena, &uses, names_add(&commands, text_of(name)));
         *count = *count == ID_NONE ? 1 : *count + 1;
         if (*count > 1)

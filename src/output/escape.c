@@ -49,7 +49,7 @@ static uint64_t odd_bytes(const char *bytes)
 }
 
 // How many leading bytes are printable ASCII. Nearly all are, so this tests eight at a time.
-static size_t plain_length(Text text)
+static ALWAYS_INLINE size_t plain_length(Text text)
 {
     size_t length = 0;
     while (length + 16 <= text.length &&
@@ -97,6 +97,10 @@ void write_visible(Writer *writer, Text text)
 
 void write_source_line(Writer *writer, Text line)
 {
+    if (plain_length(line) == line.length) {
+        write_text(writer, line);
+        return;
+    }
     const bool has_return = text_ends_with(line, "\r");
     line.length -= has_return;
     write_escaped(writer, line, "\t\f");

@@ -1,4 +1,5 @@
 // Which files are profiles.
+#include "callsift/base/names.h"
 #include "callsift/base/path.h"
 #include "callsift/read/files.h"
 #include "detect.h"
@@ -71,6 +72,75 @@ FileRole file_role(const char *path)
 FileRole run_role(const Run *run)
 {
     return run->paths.count > 1 ? FILE_IS_PROFILE : file_role(run->paths.items[0]);
+}
+
+static bool is_former(const Run *run)
+{
+    return run_name_current(text_of(run->base)).length < strlen(run->base);
+}
+
+static bool is_newer(const Run *a, const Run *b)
+{
+    struct stat left, right;
+    return stat(a->paths.items[0], &left) == 0 && stat(b->paths.items[0], &right) == 0 &&
+           file_is_newer(&left, &right);
+}
+
+// Each run is known by its base, and the first profile in a folder by that folder too.
+typedef struct {
+    Arena *arena;
+    Runs kept;
+    Names keys;
+    IdList run_of; // by key
+} CurrentRuns;
+
+static Id *slot_of(CurrentRuns *current, Text key)
+{
+    return id_list_slot(current->arena, &current->run_of, names_add(&current->keys, key));
+}
+
+static Text folder_of(const Run *run)
+{
+    return text_between(run->base, path_base(run->base));
+}
+
+static void add_run(CurrentRuns *current, Run run)
+{
+    const Text name = run_name_current(text_of(run.base));
+    Id id = *slot_of(current, name);
+    if (id == ID_NONE && is_former(&run))
+        id = *slot_of(current, folder_of(&run));
+    if (id == ID_NONE) {
+        *slot_of(current, name) = current->kept.count;
+        VECTOR_PUSH(current->arena, &current->kept, run);
+        return;
+    }
+    Run *kept = &current->kept.items[id], other = run;
+    if (!is_former(&run) && is_newer(&run, kept)) {
+        other = *kept;
+        *kept = run;
+    }
+    for (Id i = 0; i < other.paths.count; i++)
+        VECTOR_PUSH(current->arena, &kept->surplus, other.paths.items[i]);
+}
+
+Runs runs_of_folder(Arena *arena, const StringList *paths)
+{
+    const Runs all = runs_group(arena, paths);
+    CurrentRuns current = {arena};
+    names_init(&current.keys, arena);
+    for (Id i = 0; i < all.count; i++)
+        if (!is_former(&all.items[i]))
+            add_run(&current, all.items[i]);
+    for (Id id = 0; id < current.kept.count && current.kept.count < all.count; id++) {
+        Id *first = slot_of(&current, folder_of(&current.kept.items[id]));
+        if (*first == ID_NONE && run_role(&current.kept.items[id]) == FILE_IS_PROFILE)
+            *first = id;
+    }
+    for (Id i = 0; i < all.count; i++)
+        if (is_former(&all.items[i]))
+            add_run(&current, all.items[i]);
+    return current.kept;
 }
 
 void run_warn_of_omissions(const Run *run, FileRole role, Warnings *warnings)

@@ -38,7 +38,7 @@ TaggedName run_name_untag(Arena *arena, Text name)
     Text stem = {current.bytes, current.length - strlen(".out")};
     const Text ending = text_from(name, stem.length);
     const Optional part = take_tag(&stem, 'p'), thread = take_tag(&stem, 't');
-    if (!part.given && !thread.given)
+    if (!part.given || !thread.given)
         return (TaggedName){name};
     return (TaggedName){text_of(arena_printf(arena, "%.*s%.*s", (int)stem.length, stem.bytes,
                                              (int)ending.length, ending.bytes)),
@@ -55,9 +55,12 @@ Text run_name_current(Text name)
     return saved ? text_between(name.bytes, saved) : name;
 }
 
-const char *run_name_mask_pid(Arena *arena, const char *path, Optional *pid)
+StringList run_name_mask_numbers(Arena *arena, const char *path, Optional *pid,
+                                 const char **pattern)
 {
+    StringList masks = {0};
     const char *base = path_base(path);
+    *pattern = NULL;
     for (Text rest = text_of(base); rest.length > 0;) {
         const char *start = rest.bytes;
         uint64_t number;
@@ -65,13 +68,17 @@ const char *run_name_mask_pid(Arena *arena, const char *path, Optional *pid)
             rest = text_from(rest, 1);
             continue;
         }
+        const char *mask = arena_printf(arena, "%.*s%%p%s", (int)(start - path), path, rest.bytes);
         const bool is_default =
-            rest.length == 0 &&
-            text_is_one_of(text_between(base, start), "cachegrind.out. massif.out. dhat.out.");
-        if (pid->given ? pid->number == number : is_default) {
+            start == base ? text_is(rest, ".out")
+                          : rest.length == 0 && text_is_one_of(text_between(base, start),
+                                                               "cachegrind.out. massif.out.");
+        if (!*pattern && (pid->given ? pid->number == number : is_default)) {
             *pid = (Optional){true, number};
-            return arena_printf(arena, "%.*s%%p%s", (int)(start - path), path, rest.bytes);
+            *pattern = mask;
+        } else {
+            VECTOR_PUSH(arena, &masks, mask);
         }
     }
-    return NULL;
+    return masks;
 }

@@ -3,6 +3,7 @@
 #define CALLSIFT_READ_RUN_NAMES_H
 
 #include "callsift/base/text.h"
+#include "callsift/base/vector.h"
 
 // A name taken apart. A number may also be a process id, or mean nothing.
 typedef struct {
@@ -25,9 +26,11 @@ TaggedName run_name_untag(Arena *arena, Text name);
 // Without an ending that marks an earlier run, such as ".old" or gungraun's ".base@main".
 Text run_name_current(Text name);
 
-// The path with %p for the process id in its file's name; or NULL if that has none. If the id is
-// not given, only Valgrind's default names have one, which is then stored.
-const char *run_name_mask_pid(Arena *arena, const char *path, Optional *pid);
+// Sets `pattern` to the path with %p for the process id in its file's name, or to NULL, and returns
+// the same for each other number. If the id is not given, only Valgrind's default names and PID.out
+// have one, which is then stored.
+StringList run_name_mask_numbers(Arena *arena, const char *path, Optional *pid,
+                                 const char **pattern);
 
 // Whether the name is that of a thread or a dump of the run `base`.
 static inline bool run_name_extends(const RunName *name, Text base)

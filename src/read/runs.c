@@ -3,6 +3,7 @@
 #include "callsift/base/order.h"
 #include "callsift/base/path.h"
 #include "callsift/read/files.h"
+#include "heap/memcheck_line.h"
 #include "input.h"
 #include "run_names.h"
 
@@ -65,21 +66,15 @@ static bool same_number(Optional a, Optional b)
     return a.given && b.given && a.number == b.number;
 }
 
-static bool agrees(Optional in_name, Optional in_header)
-{
-    return !in_name.given || !in_header.given || in_name.number == in_header.number;
-}
-
 // A run with one thread has no thread in its header, but may have one in its name.
 static void read_tags(Arena *arena, RunFile *file)
 {
     const TaggedName name = run_name_untag(arena, file->name.plain);
-    if (!name.thread.given && !name.part.given)
+    if (!name.part.given)
         return;
     sample_header(file);
-    file->is_tagged = file->part.given && agrees(name.part, file->part) &&
-                      (file->own_thread.given ? agrees(name.thread, file->own_thread)
-                                              : agrees(name.thread, (Optional){true, 1}));
+    file->is_tagged = same_number(name.part, file->part) &&
+                      name.thread.number == (file->own_thread.given ? file->own_thread.number : 1);
     if (!file->is_tagged)
         return;
     file->base = name.base;
@@ -128,6 +123,8 @@ static int run_order(const void *context, Id a, Id b)
     const RunFile *files = context, *left = &files[a], *right = &files[b];
     int order = text_compare(left->base, right->base);
     if (order == 0)
+        order = COMPARE(left->is_tagged, right->is_tagged);
+    if (order == 0)
         order = COMPARE(left->dump.number, right->dump.number);
     if (order == 0)
         order = COMPARE(left->thread.number, right->thread.number);
@@ -173,67 +170,61 @@ Runs runs_group(Arena *arena, const StringList *paths)
     const Id *order = ids_sorted(arena, paths->count, run_order, files);
     Runs runs = {0};
     for (Id start = 0, end = 0; start < paths->count; start = end) {
-        while (end < paths->count && text_equal(files[order[end]].base, files[order[start]].base))
+        while (end < paths->count && text_equal(files[order[end]].base, files[order[start]].base) &&
+               files[order[end]].is_tagged == files[order[start]].is_tagged)
             end++;
         VECTOR_PUSH(arena, &runs, gather_run(arena, files, order + start, end - start));
     }
     return runs;
 }
 
-Runs runs_of_folder(Arena *arena, const StringList *paths)
+// As Callgrind, Massif, DHAT and Memcheck give them. The command may stay empty.
+static Text find_process(Text header, Optional *pid)
 {
-    Runs runs = runs_group(arena, paths);
-    Names bases;
-    IdList run_of = {0}; // by base
-    names_init(&bases, arena);
-    uint32_t kept = 0;
-    // A name sorts before the same name with more at its end.
-    for (Id i = 0; i < runs.count; i++) {
-        const Run run = runs.items[i];
-        Id *latest =
-            id_list_slot(arena, &run_of, names_add(&bases, run_name_current(text_of(run.base))));
-        for (Id k = 0; *latest != ID_NONE && k < run.paths.count; k++)
-            VECTOR_PUSH(arena, &runs.items[*latest].surplus, run.paths.items[k]);
-        if (*latest == ID_NONE)
-            runs.items[ *latest = kept++] = run;
+    Text command = text_of("");
+    while (header.length > 0 && (command.length == 0 || !pid->given)) {
+        Text line = text_trim(text_take_until(&header, '\n'));
+        const LogLine logged = log_line_parse(line);
+        if (logged.kind == LOG_COMMAND) {
+            *pid = (Optional){true, logged.process};
+            return logged.text;
+        }
+        if (text_take_prefix(&line, "pid:") || text_take_prefix(&line, "<pid>") ||
+            text_take_prefix(&line, ",\"pid\":")) {
+            line = text_trim(line);
+            pid->given = pid->given || text_take_decimal(&line, &pid->number);
+        } else if (command.length > 0) {
+            continue;
+        } else if (text_take_prefix(&line, "cmd:")) {
+            command = text_trim(line);
+        } else if (text_take_prefix(&line, ",\"cmd\":\"")) {
+            command = (Text){line.bytes, line.length - text_ends_with(line, "\"")};
+        } else if (text_take_prefix(&line, "<line>Command: ")) {
+            command = text_take_until(&line, '<');
+        }
     }
-    runs.count = kept;
-    return runs;
+    return command;
 }
 
-// The first line that gives it, in Callgrind's, Massif's or DHAT's way; or nothing.
-static Text find_command(Text header)
+RunIdentity run_identify(Arena *arena, const Run *run)
 {
-    while (header.length > 0) {
-        Text line = text_take_until(&header, '\n');
-        if (text_take_prefix(&line, "cmd:"))
-            return text_trim(line);
-        if (text_take_prefix(&line, ",\"cmd\":\""))
-            return (Text){line.bytes, line.length - text_ends_with(line, "\"")};
-    }
-    return text_of("");
-}
-
-const char *run_describe_without_pid(Arena *arena, const Run *run, uint64_t *pid)
-{
-    if (!strpbrk(path_base(run->base), "0123456789"))
-        return NULL;
-    RunFile file = {run->paths.items[run->paths.count - 1]};
-    sample_header(&file);
-    const char *pattern = run_name_mask_pid(arena, run->base, &file.pid);
-    if (!pattern || !file.is_sampled)
-        return NULL;
-    *pid = file.pid.number;
+    RunIdentity identity = {NULL};
+    const char *path = VECTOR_LAST(&run->paths);
+    if (!strpbrk(path_base(run->base), "0123456789") || !path_is_regular(path, &(struct stat){0}))
+        return identity;
     Input input;
-    Text command = find_command(open_header(&input, file.path));
-    const Text program = path_tail(text_take_word(&command), 1);
-    const char *description =
-        program.length > 0 ? arena_printf(arena, "%s (%.*s%s%.*s)", pattern, (int)program.length,
-                                          program.bytes, text_trim(command).length > 0 ? " " : "",
-                                          (int)text_trim(command).length, text_trim(command).bytes)
-                           : NULL;
+    Optional pid = {false};
+    Text command = find_process(open_header(&input, path), &pid);
+    const bool is_of_process = pid.given || command.length > 0;
+    identity.non_patterns = run_name_mask_numbers(arena, run->base, &pid, &identity.pattern);
+    identity.pattern = is_of_process ? identity.pattern : NULL;
+    identity.pid = pid.number;
+    identity.program = text_copy(arena, text_take_word(&command));
+    command = text_trim(command);
+    identity.arguments = arena_printf(arena, "%s%.*s", command.length > 0 ? " " : "",
+                                      (int)command.length, command.bytes);
     input_close(&input);
-    return description;
+    return identity;
 }
 
 static bool has_name(const Names *names, Text name)

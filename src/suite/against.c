@@ -44,6 +44,43 @@ static void read_suite(const Check *check, const char *path)
         base->entries.count = 0;
 }
 
+static bool is_gone(const Check *check, const char *path)
+{
+    return !path_is_regular(path_join(check->arena, check->baselines.tree.project, path),
+                            &(struct stat){0});
+}
+
+// git takes a small file that was moved and edited for one that is gone.
+static const char *find_old_path(const Check *check, const char *now)
+{
+    const Base *base = check->base;
+    const char *namesake = now;
+    if (path_is_regular(path_join(check->arena, base->folder.path, now), &(struct stat){0}))
+        return now;
+    for (Id i = 0; i < base->patch.count; i++) {
+        const char *const *paths = base->patch.items[i].paths;
+        if (string_equal(paths[NEW], now) && !string_equal(paths[OLD], now))
+            return paths[OLD];
+        if (string_equal(path_base(paths[OLD]), path_base(now)) && is_gone(check, paths[OLD]))
+            namesake = paths[OLD];
+    }
+    return namesake;
+}
+
+// Whether other files have left the folder of that one.
+static bool has_moved_along(const Check *check, const char *path)
+{
+    const Text folder = text_between(path, path_base(path));
+    const Patch *patch = &check->base->patch;
+    for (Id i = 0; i < patch->count && folder.length > 0; i++) {
+        const char *other = patch->items[i].paths[OLD];
+        if (strncmp(other, folder.bytes, folder.length) == 0 && !string_equal(other, path) &&
+            is_gone(check, other))
+            return true;
+    }
+    return false;
+}
+
 // The suite file may have moved, alone or with its folder.
 static bool find_suite(const Check *check)
 {
@@ -52,14 +89,9 @@ static bool find_suite(const Check *check)
     const SourceTree *tree = &check->baselines.tree;
     const char *now = path_relative(arena, tree->project,
                                     path_join(arena, tree->suite_folder, check->baselines.suite));
-    const char *before = now;
-    for (Id i = 0; i < base->patch.count; i++)
-        if (string_equal(base->patch.items[i].paths[NEW], now))
-            before = base->patch.items[i].paths[OLD];
-    const bool is_folder_gone =
-        !path_is_directory(path_parent(arena, path_join(arena, tree->project, before)));
-    const char *folder =
-        path_parent(arena, path_join(arena, base->folder.path, is_folder_gone ? before : now));
+    const char *before = find_old_path(check, now);
+    const char *folder = path_parent(
+        arena, path_join(arena, base->folder.path, has_moved_along(check, before) ? before : now));
     base->tree = (SourceTree){folder, base->folder.path, tree};
     read_suite(check, path_join(arena, base->folder.path, before));
     return path_make_folder(arena, folder, check->error);

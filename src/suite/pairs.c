@@ -59,6 +59,7 @@ static void add_benchmark(const SuiteRun *run, const BenchmarkOptions *options,
 typedef struct {
     BenchmarkOptions options;
     const char *lacks; // "labels"; or NULL if nothing is new
+    bool lacks_limits;
 } Rest;
 
 static GivenLimits choose_limits(Arena *arena, const GivenLimits *limits, const char *options,
@@ -71,24 +72,27 @@ static GivenLimits choose_limits(Arena *arena, const GivenLimits *limits, const 
     return chosen;
 }
 
-// If the rest has fallen, what seems new may be old work, such as a function that is no longer
-// inlined. It must not hide a regression.
+// If the rest has fallen, what seems new may be old work, as under a program's first label. A fall
+// that no speed-up would be allowed makes the whole run count.
 static void add_rest(const SuiteRun *run, const BenchmarkOptions *options,
                      const BenchmarkFiles *files, Rest rest)
 {
-    static const double MOST_FALL = 0.02;
+    static const double SLIGHT_FALL = 0.02, MOST_FALL = 0.5;
     Arena *arena = run->report->arena;
     rest.options.diff.limits = choose_limits(arena, &rest.options.diff.limits, "fail-drop", false);
     suite_withdraw(run->suite, files->name);
     add_benchmark(run, &rest.options, files);
-    const char *note =
-        arena_printf(arena, "The total of %s is without its new %s.", files->name, rest.lacks);
-    if (suite_last_fall(run->suite) > MOST_FALL) {
+    const double fall = suite_last_fall(run->suite);
+    const char *note = arena_printf(
+        arena, "The total of %s is without its new %s.%s%s", files->name, rest.lacks,
+        rest.lacks_limits ? " Outside the functions of --each, no other limit was judged." : "",
+        fall > SLIGHT_FALL ? " It has fallen; if they hold old work, that was not judged." : "");
+    if (fall > MOST_FALL) {
         suite_withdraw(run->suite, files->name);
         add_benchmark(run, options, files);
         note = arena_printf(arena,
-                            "The total of %s includes its new %s, since the rest has fallen and "
-                            "they may hold old work.",
+                            "The total of %s includes its new %s, since the rest is under half of "
+                            "what it was, and they may hold old work.",
                             files->name, rest.lacks);
     }
     suite_add_note(run->suite, note);
@@ -107,13 +111,23 @@ static bool add_its_functions(const SuiteRun *run, const BenchmarkFiles *files, 
     closeup_free(&again);
     if (diff->has_baseline && (changes.has_new || changes.has_missing))
         suite_withdraw(run->suite, files->name);
-    // Under other filters, it is not known how much of the total the new functions have.
-    if (changes.has_new && diff->is_against_commit && !filter->leaf && !filter_drops(filter)) {
-        diff->set_aside = changes.new_work;
-        diff->limits =
-            choose_limits(run->report->arena, &diff->limits, "fail-total fail-above", true);
-        rest->lacks = "functions";
+    if (!changes.has_new || !diff->is_against_commit)
+        return ok;
+    Arena *arena = run->report->arena;
+    const bool is_filtered = filter->leaf || filter_drops(filter);
+    if (is_filtered || changes.new_work.count == 0) {
+        suite_add_note(run->suite,
+                       arena_printf(arena, "The total of %s includes its new functions, since %s.",
+                                    files->name,
+                                    is_filtered ? "their share under its filter is not known"
+                                                : "they may hold old work"));
+        return ok;
     }
+    const uint32_t limits = diff->limits.count;
+    diff->set_aside = changes.new_work;
+    diff->limits = choose_limits(arena, &diff->limits, "fail-total fail-above fail-drop", true);
+    rest->lacks = "functions";
+    rest->lacks_limits = diff->limits.count < limits;
     return ok;
 }
 

@@ -51,32 +51,36 @@ static const char *find_closing(Text text, char closing)
     return NULL;
 }
 
-// Whether a function's name is still to come, as after "API(int)", "pub(crate)" or "func (t *T)".
-static bool precedes_function(Text code)
+static bool has_small_letter(Text word)
+{
+    for (size_t i = 0; i < word.length; i++)
+        if (word.bytes[i] >= 'a')
+            return true;
+    return false;
+}
+
+// Whether the code goes on with the name of a function, and its parameters.
+static bool names_function(Text code)
 {
     size_t end = 0;
     while (end < code.length &&
            (is_word_byte(code.bytes[end]) || strchr(" \t*&", code.bytes[end]) ||
             text_starts_with(text_from(code, end), "::")))
         end += code.bytes[end] == ':' ? 2 : 1;
-    Text words = {code.bytes, end}, last = text_of("");
-    for (Text word; (word = text_take_name(&words)).length > 0;)
-        last = word;
-    bool has_small_letter = false;
-    for (size_t i = 0; i < last.length; i++)
-        has_small_letter |= last.bytes[i] >= 'a';
-    return text_starts_with(text_from(code, end), "(") && has_small_letter &&
-           !text_is_one_of(last, "noexcept throw requires __attribute__ asm __asm__");
+    return text_starts_with(text_from(code, end), "(") && has_small_letter((Text){code.bytes, end});
 }
 
-// What follows the brackets that the code starts with, if those are no list of parameters.
+// What follows the brackets that the code starts with, if those are no list of parameters, as in
+// "vector<int>", "API(int)", "pub(crate)" or "func (t *T)".
 static const char *skip_brackets(Text code, Text last)
 {
     if (code.bytes[0] == '<' && !text_is(last, "operator"))
         return find_closing(code, '>');
     const char *after = code.bytes[0] == '(' ? find_closing(code, ')') : NULL;
-    return after && (text_is_one_of(last, "__attribute__ __declspec") ||
-                     precedes_function(text_between(after, text_end(code))))
+    if (!after || text_is_one_of(last, "__attribute__ __declspec"))
+        return after;
+    return (!has_small_letter(last) || text_is_one_of(last, "pub func decltype")) &&
+                   names_function(text_between(after, text_end(code)))
                ? after
                : NULL;
 }
@@ -84,7 +88,7 @@ static const char *skip_brackets(Text code, Text last)
 // The last name before the first of `signs`, which is stored; or '\0' if there is none.
 static Text name_before(Text code, const char *signs, char *sign)
 {
-    enum { LONGEST_HEAD = 1000 };
+    enum { LONGEST_HEAD = 300 };
     Text last = text_of("");
     code.length = MIN(code.length, (size_t)LONGEST_HEAD);
     for (*sign = '\0'; code.length > 0;) {

@@ -217,8 +217,41 @@ test_a_new_function_passes_and_the_rest_of_the_run_is_still_judged() {
     expect_json 'run total' '.failures[] | .benchmark, .kind'
 }
 
+test_new_functions_are_set_aside_once_and_only_under_the_root() {
+    project "run '--each=BM_*' -- ./app" "part '--each=BM_*' --root=tally -- ./app"
+    inner='__attribute__((noinline)) void BM_in(void) { for (int i = 0; i < 9000; i++) sink++; }'
+    outer='__attribute__((noinline)) void BM_out(void) { BM_in(); sink++; }'
+    edit app.c "s/^int main/$inner $outer\\n&/; s/^    tally();/& BM_out();/; s/k < 10/k < 11/"
+    against 1
+    expect_json 'run part' '.failures[] | .benchmark'
+}
+
+test_a_library_that_runs_other_code_too_is_no_harness() {
+    project "run '--each=BM_*' -- ./app"
+    lines '#include <stdlib.h>' 'static int key;' \
+        'static int other(const void *a, const void *b) { (void)a, (void)b; tally(); return 0; }' \
+        '#define RUN(f) qsort((int[2]){0}, 2, sizeof key, f)' >run.h
+    edit app.c 's/^int main/#include "run.h"\n&/; s/^    tally();/    RUN(other);/'
+    commit && git branch -f main
+    new='int BM_x(const void *a, const void *b) { return a == b; }'
+    edit app.c "s/^int main/$new\\n&/; s/RUN(other);/& RUN(BM_x);/; s/k < 10/k < 20/"
+    against 1
+}
+
+test_a_speed_up_beside_a_new_function_passes() {
+    project "run '--each=BM_*' -- ./app"
+    new='__attribute__((noinline)) void BM_x(void) { for (int i = 0; i < 90000; i++) sink++; }'
+    edit app.c "s/^int main/$new\\n&/; s/^    tally();/& BM_x();/; s/k < 10/k < 8/"
+    against 0
+    expect_text 'It has fallen'
+    against 1 --ignore=nothing
+    expect_text 'their share under its filter is not known'
+}
+
 test_a_function_that_was_inlined_before_hides_nothing() {
     project "run '--each=weigh*' -- ./app"
+    edit app.c 's/^    tally();/& for (int i = 0; i < 200000; i++) sink++;/'
+    commit && git branch -f main
     edit app.c 's/^static void weigh/__attribute__((noinline)) &/; s/k < 10/k < 20/'
     against 1
     expect_text 'may hold old work'
@@ -227,7 +260,11 @@ test_a_function_that_was_inlined_before_hides_nothing() {
 test_a_suite_that_has_moved_is_still_compared() {
     project
     mkdir perf && git mv suite app.c perf && commit && git branch -f main
-    git mv perf bench && edit bench/app.c 's/k < 10/k < 20/'
+    mv perf bench && mkdir perf && lines "b $BUILD_APP -- ./app" >bench/suite
+    edit bench/app.c 's/k < 10/k < 20/'
+    run callsift check --against=main bench/suite
+    expect_status 1
+    cp bench/app.c perf && git checkout -q perf/suite && rm -r bench && git mv perf bench
     run callsift check --against=main --format=json bench/suite
     expect_status 1
     expect_json weigh '.causes[0].function'

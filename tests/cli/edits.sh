@@ -169,7 +169,8 @@ test_brackets_before_a_functions_name_are_passed_over() {
     costlier_helper
     for heading in 'pub(crate) fn f(' 'func (t *T) f(a int) (int, error) {' 'decltype(auto) f()' \
         'std::function<void(int)> f(' 'API(int) f(int x)' 'void f(int) LOCKS(mutex)' \
-        'void f() noexcept(true)' 'template <class T = int> T *f(T x)'; do
+        'void f() noexcept(true)' 'function f(x) result(y)' 'func f(x int) func(int) int' \
+        'template <class T = int> T *f(T x)'; do
         patch_of "$(changes 15 "$heading")"
         expect_edit 'f 200 15'
         expect_json null '.causes[0].inlined_in'

@@ -60,8 +60,8 @@ test_the_threads_and_parts_of_gungraun_are_one_benchmark() {
 
 test_a_tag_that_the_header_denies_is_part_of_the_name() {
     mkdir old new
-    dump 12 app 100 | tee old/sort.p50.out old/sort.p99.out new/sort.p50.out >new/sort.p99.out
-    expect_pairs 'sort.p50.out 100 100 sort.p99.out 100 100'
+    dump 12 app 100 | tee old/s.t1.p50.out old/s.t2.p1.out new/s.t1.p50.out >new/s.t2.p1.out
+    expect_pairs 's.t1.p50.out 100 100 s.t2.p1.out 100 100'
 }
 
 test_an_earlier_run_is_not_summed() {
@@ -74,4 +74,60 @@ test_an_earlier_run_is_not_summed() {
     expect_line 100
     succeeds callsift total d/b.out d/b.out.old
     expect_line 107
+}
+
+test_programs_of_one_name_pair_by_their_folders() {
+    mkdir old new
+    dump 10 parse/bench 1000 >old/10.out
+    dump 11 render/bench 100 >old/11.out
+    dump 20 render/bench 900 >new/20.out
+    dump 21 parse/bench 99 >new/21.out
+    expect_pairs '20.out 100 900 21.out 1000 99'
+}
+
+test_a_number_may_be_the_pid_by_chance() {
+    mkdir old new
+    dump 8 app 8 >old/size.8.out
+    dump 9 app 16 >old/size.16.out
+    dump 15 app 8 >new/size.8.out
+    dump 16 app 16 >new/size.16.out
+    expect_pairs 'size.16.out 16 16 size.8.out 8 8'
+}
+
+test_one_tag_is_part_of_the_name() {
+    mkdir old new
+    dump 12 app 100 | tee old/sort.out old/sort.t1.out old/sort.p1.out new/sort.out new/sort.p1.out >new/sort.t1.out
+    expect_pairs 'sort.out 100 100 sort.p1.out 100 100 sort.t1.out 100 100'
+}
+
+test_the_newer_of_two_layouts_counts() {
+    mkdir d
+    dump 11 app 100 >d/b.out
+    dump 12 app 900 >d/b.t1.p1.out
+    touch -t 202001010000 d/b.out
+    warns 'passed over d/b.out' callsift total d
+    expect_line 900
+    touch -t 201901010000 d/b.t1.p1.out
+    warns 'passed over d/b.t1.p1.out' callsift total d
+    expect_line 100
+}
+
+test_an_earlier_run_under_another_name_is_not_summed() {
+    mkdir d
+    dump 10 app 7 >d/b.10.out.old
+    succeeds callsift total d
+    expect_line 7
+    dump 20 app 100 >d/b.20.out
+    warns 'passed over d/b.10.out.old' callsift total d
+    expect_line 100
+}
+
+test_memchecks_files_pair_by_their_commands_too() {
+    mkdir old new
+    cp "$DATA/heap/memcheck.xml" old/7.xml
+    sed 's/<pid>7/<pid>8/' old/7.xml >new/8.xml
+    sed 's/^==[0-9]*==/==11==/' "$DATA/heap/memcheck.log" >old/11.log
+    sed 's/^==11==/==12==/' old/11.log >new/12.log
+    json diff old new
+    expect_json '12.log unchanged 8.xml unchanged' '.rows[] | .benchmark, .status'
 }

@@ -35,6 +35,16 @@ test_a_dump_may_use_the_names_of_an_earlier_one() {
     expect_json 'f1 f2' '[.causes[] | select(.benchmark == "b") | .function] | sort[]'
 }
 
+test_a_dump_may_rest_on_one_of_another_label() {
+    dumps 10 a b a >old
+    dumps 20 a b a | sed 's/^fn=(1) f3/fn=(1)/' >new
+    expect_labels
+    expect_json true 'any(.causes[]; .benchmark == "a" and .function == "f2")'
+    dumps 10 a b | sed 's/^part: 1/&\nevent: X = 2 Ir/' | tee old >new
+    json diff --by=part --show=X old new
+    expect_json '20 40 60' '.rows[].total.X.new'
+}
+
 test_every_label_of_a_recording_has_its_inlined_calls() {
     use recording
     use git

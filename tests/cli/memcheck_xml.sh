@@ -87,6 +87,12 @@ test_without_a_summary_only_the_listed_kinds_are_known() {
     refuses "no event 'IB'" callsift total --show=IB p.xml
     without_summary --show-leak-kinds=none
     refuses 'listed no kind' callsift total p.xml
+    without_summary --xtree-leak=yes
+    refuses 'listed no kind' callsift total p.xml
+    without_summary --show-leak-kinds=possible
+    warns 'did not list the definite leaks' callsift total p.xml
+    without_summary --exit-on-first-error=yes
+    refuses 'cut the leak check off' callsift total p.xml
 }
 
 test_older_protocols_have_the_sentence_in_what() {

@@ -61,11 +61,12 @@ test_text_without_periods_has_only_samples() {
 }
 
 test_events_that_cannot_be_kept_apart_get_a_warning() {
-    for other in 'sched:sched_switch: prev_pid=7' 'cycles:'; do
-        { with_events cycles && sample "app 7 1.0: $other" 'f (/app)'; } >p
-        warns 'no period.*-F \+period' callsift total --show=Samples p
-        expect_line 2
-    done
+    { with_events cycles && sample 'app 7 1.0: sched:sched_switch: prev_pid=7' 'f (/app)'; } >p
+    succeeds callsift total --show=sched:sched_switch p
+    expect_line 1
+    { with_events cycles && sample 'app 7 1.0: cycles:' 'f (/app)'; } >p
+    warns 'no period.*-F \+period' callsift total --show=Samples p
+    expect_line 2
     run callsift total --show=cycles p
     expect_status 2
 }
@@ -175,8 +176,7 @@ test_a_line_of_another_file_is_not_merged_into_the_wrong_one() {
     expect_json 'z.c 5 a.h 3' '.rows[] | .file, .line'
     succeeds callsift merge p -o merged
     json top --by=line --show=cycles merged
-    expect_json 'z.c 11' '([.rows[].file] | unique[]), .total.cycles'
-    expect_json '' '.rows[] | select(.line == 3)'
+    expect_json 'z.c 5 a.h 3' '.rows[] | .file, .line'
 }
 
 test_a_function_keeps_its_file_in_a_sum() {

@@ -113,6 +113,10 @@ test_a_fortran_module_is_a_scope() {
         succeeds callsift total "$filter" p.out
         expect_line 50
     done
+    for pattern in '__heat_flow_MOD_*' 'heat_flow::*' 'st*'; do
+        json diff "--each=$pattern" p.out p.out
+        expect_json 50 '.rows[1].total.Ir.new'
+    done
     succeeds callsift --auto=no p.out
     expect_text s.f90:__heat_flow_MOD_step
 }

@@ -22,12 +22,19 @@ typedef VECTOR(Run) Runs;
 // dump of sort.out only if its header says so.
 Runs runs_group(Arena *arena, const StringList *paths);
 
-// The same for the files of a folder, where NAME.old and its like are only the surplus of NAME.
+// The same for the files of a folder, where NAME.old and its like are only the surplus of the
+// current runs.
 Runs runs_of_folder(Arena *arena, const StringList *paths);
 
-// For a run that is named after its process id: its base with %p for that, and its command.
-// Otherwise NULL.
-const char *run_describe_without_pid(Arena *arena, const Run *run, uint64_t *pid);
+// What tells a run that is named after its process id from others.
+typedef struct {
+    const char *pattern;     // its base with %p for that; NULL if it has none
+    StringList non_patterns; // the same for the numbers that are no process id
+    uint64_t pid;
+    const char *program, *arguments; // the second starts with a blank, or is empty
+} RunIdentity;
+
+RunIdentity run_identify(Arena *arena, const Run *run);
 
 // The whole runs that some files belong to, as they lie on disk.
 Runs runs_containing(Arena *arena, const StringList *paths);

@@ -63,6 +63,7 @@ typedef struct {
     // If set, those of a function for which it is false. It sees the profile as far as it is read.
     bool (*of_function)(void *state, const Profile *profile, Text name);
     void *state;
+    bool with_their_calls; // nor does it need the calls that Callgrind saw on those lines
 } WantedLines;
 
 // Other names for what the files say, and for the files themselves.

@@ -57,8 +57,11 @@ static bool prepare(Reader *reader)
             parts->marks_levels = has_level(profile, reader->function.name);
     }
     reader->keep = profile->keep;
-    if (profile->keep & KEEP_ANY_LINES && !wants_lines(reader))
-        reader->keep &= ~(unsigned)(KEEP_ANY_LINES | KEEP_INSTRUCTIONS);
+    if (profile->keep & KEEP_ANY_LINES && !wants_lines(reader)) {
+        const bool drops_calls =
+            reader->loader->options->lines.with_their_calls && parts->producer == CREATOR_CALLGRIND;
+        reader->keep &= ~(KEEP_ANY_LINES | KEEP_INSTRUCTIONS | (drops_calls ? KEEP_CALLS : 0U));
+    }
     const NameId file =
         profile->keep & KEEP_FRAGMENTS ? reader->inlined_file : reader->function.file;
     if (!parts->holds_stacks)
@@ -166,7 +169,7 @@ static ALWAYS_INLINE bool add_costs(Reader *reader, Position position, const Cos
     if (UNLIKELY(reader->parts.holds_stacks))
         return add_to_stack(reader, position, counts, width);
     if (is_call)
-        return !(reader->profile->keep & KEEP_CALLS) || add_call(reader, position, counts, width);
+        return !(reader->keep & KEEP_CALLS) || add_call(reader, position, counts, width);
     if (UNLIKELY(reader->transfer != TOKEN_COSTS) && !add_jump(reader, position))
         return false;
     return add_self(reader, position, counts, width);
@@ -251,7 +254,11 @@ static bool read_header(Reader *reader, const Token *token)
     const HeaderResult result = parts_read_header(&reader->parts, line);
     if (reader->profile->keep & KEEP_LABELS)
         dumps_note_header(&reader->dumps, &reader->parts, result, line, offset_of(reader, line));
-    if (result == HEADER_NEW_RUN)
+    // In an excerpt, a dump that was left out may have given an id another name.
+    const bool may_follow_gap = reader->loader->input->source.ranges.count > 0 &&
+                                text_starts_with(line, "part:") &&
+                                reader->parts.part.key.number != reader->loader->part.key.number;
+    if (result == HEADER_NEW_RUN || may_follow_gap)
         forget_aliases(reader);
     if (result == HEADER_NEW_RUN || result == HEADER_NEW_PART)
         forget_context(reader);

@@ -29,8 +29,9 @@ void dumps_note_header(DumpFinder *finder, const Parts *parts, HeaderResult resu
     }
     const bool respells =
         parts->producer == CREATOR_CALLGRIND || parts->producer == CREATOR_CALLSIFT;
+    const bool has_formula = text_starts_with(line, "event:") && text_find(line, "=");
     finder->is_unusable |=
-        result == HEADER_NEW_RUN || (!respells && text_starts_with(line, "events:"));
+        has_formula || result == HEADER_NEW_RUN || (!respells && text_starts_with(line, "events:"));
 }
 
 // Only an annex that is one piece of the first dump can serve the others.

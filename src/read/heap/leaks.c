@@ -82,8 +82,12 @@ static bool keep_known_events(Loader *loader, LeakCheck *check)
     }
     if (names.length == 0)
         return FAIL(loader->error,
-                    "%s: Memcheck listed no kind of leak; record it with --show-leak-kinds=all",
+                    "%s: Memcheck listed no kind of leak; record it with --show-leak-kinds=all, "
+                    "and without --xtree-leak",
                     loader->path);
+    if (check->is_unknown[DB])
+        warnings_add(loader->warnings, "%s: Memcheck did not list the definite leaks",
+                     loader->path);
     return heap_set_columns(loader, buffer_text(&names).bytes);
 }
 

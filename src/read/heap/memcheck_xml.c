@@ -9,9 +9,10 @@ enum { EVERY_KIND = (1 << LEAK_SUPPRESSED) - 1 };
 
 typedef struct {
     LeakCheck check;
-    bool is_finished, has_summary, has_suppressed;
-    unsigned listed;       // a bit for each LeakKind
-    uint64_t record_count; // as the records state it, with those that are not listed
+    bool is_finished, has_summary, has_suppressed, has_counts;
+    bool writes_xtree, exits_on_error; // by its options
+    unsigned listed;                   // a bit for each LeakKind
+    uint64_t record_count;             // as the records state it, with those that are not listed
 } Run;
 
 typedef struct {
@@ -64,11 +65,9 @@ static unsigned parse_kinds(Text list)
     return kinds;
 }
 
-// The kinds that Memcheck lists after one more of Valgrind's options.
-static unsigned apply_option(unsigned listed, Text option)
+// The kinds that Memcheck lists after one more option.
+static unsigned choose_kinds(unsigned listed, Text option)
 {
-    if (!text_take_prefix(&option, "--memcheck:"))
-        text_take_prefix(&option, "--");
     if (text_take_prefix(&option, "show-leak-kinds="))
         return parse_kinds(option);
     if (text_take_prefix(&option, "show-reachable="))
@@ -77,6 +76,17 @@ static unsigned apply_option(unsigned listed, Text option)
         return text_is(option, "yes") ? listed | 1U << LEAK_POSSIBLE
                                       : listed & ~(1U << LEAK_POSSIBLE);
     return listed;
+}
+
+static void apply_option(Run *run, Text option)
+{
+    if (!text_take_prefix(&option, "--memcheck:"))
+        text_take_prefix(&option, "--");
+    run->listed = choose_kinds(run->listed, option);
+    if (text_take_prefix(&option, "xtree-leak="))
+        run->writes_xtree = text_is(option, "yes");
+    else if (text_take_prefix(&option, "exit-on-first-error="))
+        run->exits_on_error = text_is(option, "yes");
 }
 
 // As the text log spells it.
@@ -103,7 +113,7 @@ static void read_arguments(XmlReader *reader)
             read_command(reader);
         else
             while (find_child(xml, "arg"))
-                reader->run.listed = apply_option(reader->run.listed, xml_text(xml));
+                apply_option(&reader->run, xml_text(xml));
 }
 
 // ---- Loss records
@@ -242,6 +252,7 @@ static bool read_element(XmlReader *reader, Text name)
 {
     Xml *xml = &reader->xml;
     Run *run = &reader->run;
+    run->has_counts |= text_is(name, "errorcounts");
     if (text_is(name, "tool"))
         return read_tool(reader);
     if (text_is(name, "error") && run->is_finished)
@@ -276,7 +287,7 @@ static void infer_totals(Run *run)
     const bool is_whole = run->record_count > 0 && check->records.count == run->record_count;
     for (LeakKind kind = 0; kind < LEAK_SUPPRESSED; kind++) {
         check->totals[kind] = check->recorded[kind];
-        if (!is_whole && !(run->listed & 1U << kind))
+        if (!is_whole && (run->writes_xtree || !(run->listed & 1U << kind)))
             leaks_forget(check, kind);
     }
     // Each indirectly lost block hangs from a definitely lost one.
@@ -295,6 +306,8 @@ static bool read_run(XmlReader *reader)
             return false;
     if (!run->is_finished)
         reject(reader, "the run is unfinished: its XML has no status FINISHED");
+    if (run->exits_on_error && !run->has_counts)
+        reject(reader, "--exit-on-first-error cut the leak check off");
     if (!run->has_summary)
         infer_totals(run);
     const bool ok = leaks_add_unrecorded(reader->loader, &run->check);

@@ -1,9 +1,7 @@
 // --each: a function that matches is a benchmark, whose cost is that of the run with it as the
 // root.
-#include "callsift/analysis/ownership.h"
 #include "callsift/base/brackets.h"
 #include "callsift/base/qualified.h"
-#include "callsift/model/symbol.h"
 #include "suite.h"
 
 #include <fnmatch.h>
@@ -23,6 +21,10 @@ static bool pattern_fits(Arena *arena, const char *pattern, Text name)
     const Text tail = !has_scope && word.bytes >= stem.bytes && word.bytes < text_end(stem)
                           ? text_between(word.bytes, text_end(stem))
                           : stem;
+    const char *whole = text_copy(arena, stem), *with_module = name_with_module(arena, whole);
+    if (with_module != whole && (fnmatch(pattern, whole, FNM_NOESCAPE) == 0 ||
+                                 fnmatch(pattern, with_module, FNM_NOESCAPE) == 0))
+        return true;
     return fnmatch(pattern, text_copy(arena, tail), FNM_NOESCAPE) == 0 ||
            (!has_scope && fnmatch(pattern, text_copy(arena, word), FNM_NOESCAPE) == 0);
 }
@@ -106,37 +108,6 @@ static void add_function(Suite *suite, SuiteItem item, Chosen chosen, PartChange
     }
 }
 
-// A harness such as Google Benchmark does some work for each function that it runs. So this gives
-// the outermost of the library functions around one, if there are any.
-static const char *find_harness(const Result *result, const bool *is_foreign, NodeId node)
-{
-    const CallGraph *graph = result_graph(result, NEW);
-    for (uint32_t step = 0; step < graph->count && buckets_size(&graph->incoming, node) > 0;
-         step++) {
-        const NodeId caller = graph->edges.items[buckets_at(&graph->incoming, node)[0]].caller;
-        if (!is_foreign[caller] || symbol_is_main(text_of(call_graph_name(graph, caller))))
-            break;
-        node = caller;
-    }
-    return call_graph_name(graph, node);
-}
-
-static StringList find_new_work(Arena *arena, const Result *result, const ChosenList *chosen)
-{
-    const PairedSide *side = &result->comparison->paired[NEW];
-    const bool *is_foreign =
-        functions_find_foreign(arena, result->profiles[NEW], &side->grouping, side->ownership);
-    StringList names = {0};
-    for (Id i = 0; i < chosen->count; i++) {
-        const Pair pair = chosen->items[i].pair;
-        if (pair.node[OLD] == ID_NONE)
-            VECTOR_PUSH(
-                arena, &names,
-                text_copy(arena, text_of(find_harness(result, is_foreign, pair.node[NEW]))));
-    }
-    return names;
-}
-
 bool suite_add_each(Suite *suite, const SuiteItem *item, PartChanges *changes)
 {
     const StringList *patterns = &item->options->each;
@@ -159,8 +130,13 @@ bool suite_add_each(Suite *suite, const SuiteItem *item, PartChanges *changes)
     const Id *order = ids_sorted(&arena, chosen.count, by_label, chosen.items);
     for (Id i = 0; i < chosen.count && ok && item->old; i++)
         add_function(suite, *item, tell_apart(&arena, result, &chosen, order, i), changes);
-    if (changes->has_new)
-        changes->new_work = find_new_work(suite->report->arena, result, &chosen);
+    if (ok && changes->has_new && item->options->is_against_commit) {
+        VECTOR(Pair) pairs = {0};
+        for (Id i = 0; i < chosen.count; i++)
+            VECTOR_PUSH(&arena, &pairs, chosen.items[i].pair);
+        changes->new_work =
+            new_work_find(suite->report->arena, item, result, pairs.items, pairs.count);
+    }
     arena_free(&arena);
     return ok;
 }

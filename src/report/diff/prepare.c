@@ -99,10 +99,10 @@ bool diff_fail_on_objection(const Diff *diff)
 
 static Total without_function(Arena *arena, Total total, const CallGraph *graph, NodeId node)
 {
-    const Total own = total_of_node(arena, graph, node);
+    const Cost *own = cost_row(&graph->inclusive, node);
     Cost *costs = ARENA_NEW(arena, Cost, graph->self.width);
     for (MetricId metric = 0; metric < graph->self.width; metric++)
-        costs[metric] = cost_saturated_sum(total.costs[metric], -own.costs[metric]);
+        costs[metric] = cost_saturated_sum(total.costs[metric], -own[metric]);
     return (Total){costs, total.bounds};
 }
 
@@ -119,9 +119,10 @@ const Result *diff_open(Report *report, const DiffOptions *options, const Profil
     for (Id i = 0; i < options->set_aside.count; i++)
         names_add(&names, text_of(options->set_aside.items[i]));
     for (int s = 0; s < SIDES; s++) {
-        const CallGraph *graph = call_graph_unfocused(result_graph(whole, s));
+        const CallGraph *graph = result_graph(whole, s);
         for (NodeId node = 0; node < graph->count; node++)
-            if (names_find(&names, text_of(call_graph_name(graph, node))) != ID_NONE)
+            if (graph->nodes[node].bound == EXACT &&
+                names_find(&names, text_of(call_graph_name(graph, node))) != ID_NONE)
                 rest->totals.inside[s] =
                     without_function(report->arena, rest->totals.inside[s], graph, node);
     }

@@ -40,6 +40,11 @@ struct Suite {
     VECTOR(NamedLimit) named;
 };
 
+// The names of functions whose inclusive costs do not overlap, and hold what the new ones among
+// the pairs add to the run. The result is of the item's profiles, without a filter.
+StringList new_work_find(Arena *arena, const SuiteItem *item, const Result *result,
+                         const Pair *pairs, uint32_t count);
+
 void suite_write(const Suite *suite, const SuiteEnding *ending);
 
 #endif

@@ -1,4 +1,5 @@
 // A trend as a table.
+#include "callsift/base/qualified.h"
 #include "callsift/output/shorten.h"
 #include "trend.h"
 
@@ -64,6 +65,7 @@ const char *trend_describe_step(const Trend *trend, const Series *series)
         trend->is_within_run || before == 0 || percent > 999 || (percent < 0.05 && percent > -0.05);
     const char *cause =
         trend_string(trend, series->cause == series->function.name ? ID_NONE : series->cause);
+    cause = cause ? name_with_module(arena, cause) : NULL;
     if (cause && trend->report->style.short_names)
         shorten_names(arena, &cause, 1);
     return arena_printf(
