@@ -147,6 +147,19 @@ static int by_name(const void *context, Id a, Id b)
     return strcmp(found[a].name, found[b].name);
 }
 
+static BenchmarkFiles files_of(const Folder sides[SIDES], const Run *const runs[SIDES])
+{
+    BenchmarkFiles files = {NULL};
+    for (int s = 0; s < SIDES; s++) {
+        if (!runs[s])
+            continue;
+        files.name =
+            (runs[s]->is_tagged ? runs[s]->base : runs[s]->paths.items[0]) + sides[s].prefix_length;
+        files.paths[s] = runs[s]->paths;
+    }
+    return files;
+}
+
 bool benchmarks_find(Arena *arena, const char *const folders[SIDES], BenchmarkList *list,
                      Warnings *warnings, Error *error)
 {
@@ -171,16 +184,8 @@ bool benchmarks_find(Arena *arena, const char *const folders[SIDES], BenchmarkLi
     const Id *order = ids_sorted(arena, found.count, by_name, found.items);
     for (Id i = 0; i < found.count; i++) {
         const Run *const *runs = found.items[order[i]].runs;
-        BenchmarkFiles files = {NULL};
-        for (int s = 0; s < SIDES; s++) {
-            if (runs[s]) {
-                files.name = (runs[s]->is_tagged ? runs[s]->base : runs[s]->paths.items[0]) +
-                             sides[s].prefix_length;
-                files.paths[s] = runs[s]->paths;
-            }
-        }
         if (is_benchmark(runs, warnings))
-            VECTOR_PUSH(arena, list, files);
+            VECTOR_PUSH(arena, list, files_of(sides, runs));
     }
     return list->count > 0 || FAIL(error, "no profiles in %s or %s", folders[OLD], folders[NEW]);
 }

@@ -62,17 +62,17 @@ StringList run_name_mask_numbers(Arena *arena, const char *path, Optional *pid,
     const char *base = path_base(path);
     *pattern = NULL;
     for (Text rest = text_of(base); rest.length > 0;) {
-        const char *start = rest.bytes;
+        const char *digits = rest.bytes;
         uint64_t number;
         if (!text_take_decimal(&rest, &number)) {
             rest = text_from(rest, 1);
             continue;
         }
-        const char *mask = arena_printf(arena, "%.*s%%p%s", (int)(start - path), path, rest.bytes);
+        const char *mask = arena_printf(arena, "%.*s%%p%s", (int)(digits - path), path, rest.bytes);
         const bool is_default =
-            start == base ? text_is(rest, ".out")
-                          : rest.length == 0 && text_is_one_of(text_between(base, start),
-                                                               "cachegrind.out. massif.out.");
+            digits == base ? text_is(rest, ".out")
+                           : rest.length == 0 && text_is_one_of(text_between(base, digits),
+                                                                "cachegrind.out. massif.out.");
         if (!*pattern && (pid->given ? pid->number == number : is_default)) {
             *pid = (Optional){true, number};
             *pattern = mask;

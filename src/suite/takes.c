@@ -70,9 +70,14 @@ static Source source_of_take(const Check *check, const Job *job, TakeKind kind)
 // ---- Recording
 
 typedef struct {
+    Job *job;
+    TakeKind kind;
+} TakeKey;
+
+typedef struct {
     const Check *check;
     VECTOR(Recording) recordings;
-    VECTOR(Take *) takes;
+    VECTOR(TakeKey) takes;
     StringList names;
 } Round;
 
@@ -105,7 +110,7 @@ static void record_round(const Check *check, const IdList *jobs, TakeKind first,
             if (!job->takes[kind].path || job->takes[kind].result.has_ended)
                 continue;
             VECTOR_PUSH(arena, &round.recordings, take_plan(check, job, kind));
-            VECTOR_PUSH(arena, &round.takes, &job->takes[kind]);
+            VECTOR_PUSH(arena, &round.takes, (TakeKey){job, kind});
             VECTOR_PUSH(arena, &round.names,
                         source_of_take(check, job, kind).options.renaming.file_alias);
         }
@@ -116,7 +121,7 @@ static void record_round(const Check *check, const IdList *jobs, TakeKind first,
     recordings_run(arena, round.recordings.items, round.takes.count,
                    MIN(options->jobs, round.takes.count), &watcher, results);
     for (Id i = 0; i < round.takes.count; i++)
-        round.takes.items[i]->result = results[i];
+        round.takes.items[i].job->takes[round.takes.items[i].kind].result = results[i];
 }
 
 // ---- Repeating

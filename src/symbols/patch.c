@@ -32,7 +32,7 @@ static char take_escape(Text *rest)
     unsigned value = 0, digits = 0;
     for (; digits < MIN(rest->length, 3) && is_digit(rest->bytes[digits]); digits++)
         value = value * 8 + (unsigned)(rest->bytes[digits] - '0');
-    const char first = rest->bytes[0], *letter = memchr(LETTERS, first, strlen(LETTERS));
+    const char first = rest->bytes[0], *letter = first ? strchr(LETTERS, first) : NULL;
     *rest = text_from(*rest, MAX(digits, 1));
     if (digits > 0)
         return (char)value;

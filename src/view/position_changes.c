@@ -192,7 +192,7 @@ static void match_by_key(const Matching *matching, const FileList sections[SIDES
         FileLines *new = &sections[NEW].items[j];
         Id *old = id_list_slot(&scratch, &first,
                                names_add(&keys, file_key(matching, NEW, new->file, components)));
-        if (new->is_taken || *old == ID_NONE)
+        if (new->is_taken || *old >= sections[OLD].count)
             continue;
         match_section(matching, &sections[OLD].items[*old], new);
         *old = next[*old];

@@ -60,7 +60,7 @@ test_an_uncommitted_edit_fails_and_is_shown() {
     against 0
     expect_json 'unchanged []' '.rows[].status, .causes'
     edit app.c 's/k < 10/k < 20/'
-    lines staged >staged && git add staged
+    lines words >staged && git add staged
     state >../before
     against 1
     state | expect_output ../before
@@ -312,7 +312,7 @@ test_another_build_command_is_pointed_out() {
 
 test_counts_do_not_depend_on_the_folders() {
     # The base must have room for a path as long.
-    mkdir a-folder-of-some-length && cd a-folder-of-some-length
+    mkdir a-folder-of-some-length && cd a-folder-of-some-length || exit
     project
     mkdir bench
     edit app.c 's/^    tally();/for (const char *volatile c = __FILE__; *c; c++) tally();/'

@@ -11,9 +11,9 @@ profile() {
         NF == 5 { print "cfn=" $3 "\ncalls=" $4 " 1\n" $2, $5 }'
 }
 
-# patch_of LINE...: the file patch, with those lines under the names of src/a.c.
+# patch_of LINE...: the file p.diff, with those lines under the names of src/a.c.
 patch_of() {
-    lines '--- a/src/a.c' '+++ b/src/a.c' "$@" >patch
+    lines '--- a/src/a.c' '+++ b/src/a.c' "$@" >p.diff
 }
 
 # changes LINE [HEADING]: a hunk that replaces one line.
@@ -22,7 +22,7 @@ changes() {
 }
 
 expect_edit() {
-    passes --patch=patch
+    passes --patch=p.diff
     expect_json "$1" '.causes[0] | .function, .delta, .edit.line'
 }
 
@@ -53,7 +53,7 @@ test_an_edited_callee_keeps_what_its_calls_do_not_explain() {
     profile 'f 12 10' 'f 13 h 10 100' 'h 22 100' >old
     profile 'f 12 10' 'f 13 h 20 1000' 'h 22 1000' >new
     patch_of "$(changes 13)" "$(changes 22)"
-    passes --patch=patch
+    passes --patch=p.diff
     expect_json 'h 800 f 100' '.causes[] | .function, .delta'
 }
 
@@ -63,7 +63,7 @@ test_a_callee_is_the_cause_where_no_caller_was_edited() {
     patch_of "$(changes 22)"
     expect_edit 'hash 400 22'
     expect_json 400 '.causes[0].indirect'
-    succeeds callsift diff --patch=patch old new
+    succeeds callsift diff --patch=p.diff old new
     expect_line '+400 find costs more, but was not edited'
     patch_of "$(changes 3)" "$(changes 22)"
     expect_edit 'main 400 3'
@@ -97,7 +97,7 @@ test_other_arguments_keep_a_change_from_an_edit_elsewhere() {
     { lines 'cmd: app small' && cat old; } >both && mv both old
     { lines 'cmd: app large' && cat new; } >both && mv both new
     patch_of "$(changes 2)"
-    run callsift diff --patch=patch old new
+    run callsift diff --patch=p.diff old new
     expect_match '^Cause: h \(a.c\)'
     expect_line 'No edited function explains this change. What else differs: the arguments.'
 }
@@ -105,8 +105,8 @@ test_other_arguments_keep_a_change_from_an_edit_elsewhere() {
 test_another_version_of_a_library_is_named() {
     graph 'f 1' 'f /usr/lib/libz.so.1.2:deflate 1 100' '/usr/lib/libz.so.1.2:deflate 100' >old
     sed 's/1\.2/1.3/; s/^1 100/1 300/' old >new
-    : >patch
-    warns 'different versions of libz.so' callsift diff --patch=patch old new
+    : >p.diff
+    warns 'different versions of libz.so' callsift diff --patch=p.diff old new
     expect_text 'What else differs: libz.so.'
     for size in 100 200; do
         graph 'f 1' "/usr/lib/libz.so.1:deflate $size" |
@@ -131,13 +131,13 @@ test_a_guess_is_marked_and_the_other_files_are_listed() {
     costlier_helper
     patch_of "$(changes 13)" '--- a/the input' '+++ b/the input' "$(changes 1)" \
         'diff --git a/x.h b/y.h' 'similarity index 100%' 'rename from x.h' 'rename to y.h'
-    passes --patch=patch
+    passes --patch=p.diff
     expect_json 'f true' '.causes[0] | .function, .guess'
-    succeeds callsift diff --format=markdown --patch=patch old new
+    succeeds callsift diff --format=markdown --patch=p.diff old new
     # shellcheck disable=SC2016 # code spans
     expect_match '^This is a guess: .* What else differs: `the input`, `y.h`\.$'
     patch_of "$(changes 22)"
-    passes --patch=patch
+    passes --patch=p.diff
     expect_json 'h null' '.causes[0] | .function, .guess'
 }
 
@@ -161,7 +161,7 @@ test_a_profile_without_files_asks_for_debug_information() {
     lines 'events: Ir' 'fl=???' 'fn=f' '0 100' >old
     lines 'events: Ir' 'fl=???' 'fn=f' '0 300' >new
     patch_of "$(changes 13)"
-    succeeds callsift diff --patch=patch old new
+    succeeds callsift diff --patch=p.diff old new
     expect_text 'build with -g'
 }
 
@@ -183,7 +183,7 @@ test_a_constant_on_a_line_without_cost_is_found() {
     profile 'f 2 10' 'f 4 400' >old
     profile 'f 2 10' 'f 4 600' >new
     patch_of '@@ -1 +1 @@' '-const int ROUNDS = 4;' '+const int ROUNDS = 6;'
-    passes --patch=patch -I src
+    passes --patch=p.diff -I src
     expect_json 'f 1' '.causes[0] | .function, .edit.line'
 }
 
@@ -203,9 +203,9 @@ test_an_inlined_function_is_named_by_its_definition() {
     profile 'f 12 10' 'f 22 100' >old
     profile 'f 12 10' 'f 22 300' >new
     patch_of "$(changes 22 'static int weigh(int item)')"
-    passes --patch=patch
+    passes --patch=p.diff
     expect_json 'weigh f' '.causes[0] | .function, .inlined_in'
-    succeeds callsift diff --patch=- old new <patch
+    succeeds callsift diff --patch=- old new <p.diff
     expect_line 'Cause: weigh (inlined in f), a.c:22 +181.8% (+200 Ir)'
     expect_line '+ 22 | after();'
     patch_of "$(changes 22 'DEFINE(f)')"
@@ -219,10 +219,10 @@ test_a_table_or_a_type_touches_the_functions_that_name_it() {
     profile 'f 6 10' 'h 7 100' >old
     profile 'f 6 30' 'h 7 300' >new
     patch_of '@@ -1,2 +1,2 @@' ' static int SIZES[] = {' '-1 };' '+ 3 };'
-    passes --patch=patch -I src
+    passes --patch=p.diff -I src
     expect_json 'h null f 2' '.causes[] | .function, .edit.line'
     patch_of '@@ -4 +4 @@ struct node {' '-    int depth;' '+    long depth;'
-    passes --patch=patch -I src
+    passes --patch=p.diff -I src
     expect_json 'h 4 f null' '.causes[] | .function, .edit.line'
 }
 
@@ -238,12 +238,12 @@ test_the_hunk_whose_cost_moved_most_is_shown() {
 
 test_a_file_of_the_same_name_in_another_folder_is_not_the_one() {
     costlier_helper
-    lines '--- a/tests/a.c' '+++ b/tests/a.c' "$(changes 13)" >patch
+    lines '--- a/tests/a.c' '+++ b/tests/a.c' "$(changes 13)" >p.diff
     expect_edit 'h 200 null'
-    lines '--- /tmp/v1/src/a.c' '+++ /tmp/v2/src/a.c' "$(changes 13)" >patch
+    lines '--- /tmp/v1/src/a.c' '+++ /tmp/v2/src/a.c' "$(changes 13)" >p.diff
     expect_edit 'f 200 13'
     lines 'fl=/build/a.c' 'fn=top' '13 1' | tee -a old >>new
-    lines '--- a/a.c' '+++ b/a.c' "$(changes 13)" >patch
+    lines '--- a/a.c' '+++ b/a.c' "$(changes 13)" >p.diff
     expect_edit 'h 200 null'
 }
 
@@ -252,31 +252,31 @@ test_patches_as_people_save_them() {
     for names in 'old/src/a.c	2020-01-01|new/src/a.c	2020-01-02' 'src/a.c|src/a.c' \
         '"a/src/\141.c"|"b/src/\141.c"' 'a.c.orig|a.c'; do
         lines 'Subject: a commit' '---' ' src/a.c | 2 +-' "--- ${names%|*}" "+++ ${names#*|}" \
-            '@@ -12,2 +12,2 @@' '' '-before();' '\ No newline at end of file' '+after();' '-- ' >patch
+            '@@ -12,2 +12,2 @@' '' '-before();' '\ No newline at end of file' '+after();' '-- ' >p.diff
         expect_edit 'f 200 13'
     done
-    { printf '\357\273\277' && sed 1,3d patch | awk '{ printf "%s\r\n", $0 }'; } >saved && mv saved patch
+    { printf '\357\273\277' && sed 1,3d p.diff | awk '{ printf "%s\r\n", $0 }'; } >saved && mv saved p.diff
     expect_edit 'f 200 13'
 }
 
 test_a_patch_that_cannot_be_trusted_is_refused() {
     costlier_helper
-    lines 'some words' >patch
-    refuses 'not a unified diff' callsift diff --patch=patch old new
+    lines 'some words' >p.diff
+    refuses 'not a unified diff' callsift diff --patch=p.diff old new
     patch_of '@@ -1,3 +1,3 @@' ' one'
-    refuses 'patch:4: the diff is cut off' callsift diff --patch=patch old new
+    refuses 'p.diff:4: the diff is cut off' callsift diff --patch=p.diff old new
     patch_of '@@ -1,2 +1 @@' '+one' '+two'
-    refuses 'patch:5: the hunk does not have' callsift diff --patch=patch old new
+    refuses 'p.diff:5: the hunk does not have' callsift diff --patch=p.diff old new
     patch_of "$(changes 3)" '--- a/src/a.c' '+++ b/src/a.c' "$(changes 13)"
-    refuses 'changes src/a.c twice' callsift diff --patch=patch old new
+    refuses 'changes src/a.c twice' callsift diff --patch=p.diff old new
     refuses 'both a profile and the patch' callsift diff --patch=- - new
-    refuses 'would overwrite the input' callsift diff --patch=patch -o patch old new
+    refuses 'would overwrite the input' callsift diff --patch=p.diff -o patch old new
 }
 
 test_source_stays_text_in_a_hunk() {
     costlier_helper
     patch_of '@@ -12,2 +12,2 @@' ' ```' '-x' "+@team $(printf '\033')[2J \`\`\`"
-    succeeds callsift diff --patch=patch --format=markdown old new
+    succeeds callsift diff --patch=p.diff --format=markdown old new
     expect_equal 2 "$(grep -c '^ *```' "$OUT")" fences
     expect_text '@team \x1b[2J'
 }

@@ -123,7 +123,7 @@ test_elements_may_nest_32_deep() {
 }
 
 test_a_file_that_is_cut_off_is_read_only_on_request() {
-    changed '/<leak_summary>/,$d'
+    changed '/<leak_summary>/,/<.valgrindoutput>/d'
     refuses 'cut off.*--partial' callsift total p.xml
     warns 'cut off' callsift total --partial p.xml
     expect_line 48

@@ -36,7 +36,7 @@ test_record_keeps_the_file_of_dhat() {
     run callsift record --heap -o heap.json ./app
     expect_status 0
     expect_match '^Total: 200,000 totB' "$ERR"
-    expect_no_text == "$ERR"
+    expect_no_text '==' "$ERR"
     expect_equal 200000 "$(jq '[.pps[].tb] | add' heap.json)"
     expect_no_temporary_files
 }

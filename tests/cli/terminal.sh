@@ -98,8 +98,8 @@ test_a_dumb_terminal_gets_no_escape_sequence() {
     need script
     lines "one '--build=sleep 0' -- /bin/false" >suite
     for kind in xterm dumb; do
-        TERM=$kind script -qec 'callsift check --accept suite' /dev/null >$kind </dev/null || :
+        TERM=$kind script -qec 'callsift check --accept suite' /dev/null >$kind.txt </dev/null || :
     done
-    expect_text "$(printf '\033')" xterm
-    expect_no_text "$(printf '\033')" dumb
+    expect_text "$(printf '\033')" xterm.txt
+    expect_no_text "$(printf '\033')" dumb.txt
 }

@@ -74,6 +74,7 @@ static IdList choose_lines(Arena *arena, EditSite edit)
         for (Id id = from; id < from + shown; id++)
             VECTOR_PUSH(arena, &chosen, id);
     }
+    ASSUME(chosen.items);
     if (VECTOR_LAST(&chosen) + 1 == end && end < edit.file->lines.count &&
         lines[end].mark == PATCH_KEPT)
         VECTOR_PUSH(arena, &chosen, end);
