@@ -12,8 +12,9 @@
 // - It costs more for one caller, which has changed too, and just the same for others. That one
 //   passes it more work.
 //
-// A function that is known to be edited passes on only what the number of its calls explains, and
-// gets what is left on the functions around it (handover.c). Where no edit is known, a change goes
+// A function that is known to be edited passes on only what the number of its calls explains, or
+// if it is inlined, a caller that came or went. It gets what is left on the functions around it
+// (handover.c). Where no edit is known, a change goes
 // back down into an inlined function if the code around that runs as before.
 #include "callsift/analysis/blame.h"
 
@@ -35,7 +36,7 @@ enum { MANY_CALLS = 10, MANY_FUNCTIONS = 3 };
 // changes are alike if they differ by no more than this part.
 static const double MOST_OF_IT = 0.75, IN_PROPORTION = 0.25;
 
-typedef enum { STAYS, CLIMBS_BY_COUNT, CLIMBS_BY_COST } Role;
+typedef enum { STAYS, CLIMBS_BY_COUNT, CLIMBS_BY_COST, CLIMBS_BY_CALLER } Role;
 
 typedef struct {
     Arena arena;
@@ -144,6 +145,8 @@ static Role choose_role(const BlameState *state, Id id, bool serves_user)
     const bool counts_calls = profile_counts_calls(diff->sides[NEW]->profile);
     const bool is_inlined = counts_calls && diff_graph_is_inlined(diff, id);
     const bool is_on_both = vertex->pair.node[OLD] != ID_NONE && vertex->pair.node[NEW] != ID_NONE;
+    if (is_edited(state, id) && is_on_both && is_inlined)
+        return CLIMBS_BY_CALLER;
     if (is_edited(state, id) && is_on_both)
         return calls_explain(diff, id) ? CLIMBS_BY_COUNT : STAYS;
     // No caller is to blame for the variant that the C library chose.
@@ -235,6 +238,8 @@ static bool explains(const BlameState *state, Id arc)
     // A thread's own function answers for it.
     if (state->is_thread_setup[ends.from] && role == CLIMBS_BY_COUNT)
         return false;
+    if (role == CLIMBS_BY_CALLER)
+        return (link->cost[OLD] == 0) != (link->cost[NEW] == 0);
     return role != STAYS && sides_delta(role == CLIMBS_BY_COUNT ? link->calls : link->cost) != 0;
 }
 

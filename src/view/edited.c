@@ -258,12 +258,15 @@ static bool suspect_owners(Finder *finder, const FileSide *side, SuspectKey key,
 }
 
 // ID_NONE if the line lies in no function that ran.
-static Id find_enclosing(Finder *finder, FileSide *side, Definition definition)
+static Id find_enclosing(Finder *finder, FileSide *side, Definition definition, Text code)
 {
     const Use *uses = finder->lines[side->side].uses.items;
     const Id *order = side->uses.items;
     const Id before = side->next > 0 ? uses[order[side->next - 1]].vertex : ID_NONE,
              after = side->next < side->uses.count ? uses[order[side->next]].vertex : ID_NONE;
+    // Between functions, a condition chooses the next one.
+    if (definition.kind == DEFINES_NOTHING && text_starts_with(code, "#if"))
+        return after;
     // The methods of a class may be indented.
     if (definition.kind == DEFINES_NOTHING || definition.kind == DEFINES_TYPE)
         return before == after ? before : ID_NONE;
@@ -288,7 +291,7 @@ static void follow_change(Finder *finder, FileSide *side, SuspectKey key, Id lin
     const Text function = definition.kind == DEFINES_FUNCTION ? definition.name : text_of("");
     if (suspect_owners(finder, side, key, line, function))
         return;
-    key.vertex = find_enclosing(finder, side, definition);
+    key.vertex = find_enclosing(finder, side, definition, code);
     if (key.vertex != ID_NONE)
         suspect(finder, key, (Suspect){TOUCH_INSIDE, 0, line, .function = function});
     const bool is_header = path_is_header(text_of(file->paths[NEW]));
@@ -372,14 +375,20 @@ static const EditedName *find_name(Finder *finder, Text code, const char *path)
     return best;
 }
 
+// A macro may use an edited name, and so may the size of an array in a type.
 static void follow_macro(Finder *finder, DefinitionScan *scan, Text line, const char *path)
 {
     Text code;
     const Definition definition = definitions_next(scan, line, &code);
+    const bool is_array = definition.kind == DEFINES_TYPE && text_find(code, "[");
     const EditedName *used =
-        definition.kind == DEFINES_MACRO ? find_name(finder, code, path) : NULL;
-    if (used && !find_name(finder, definition.name, path))
-        add_name(finder, definition.name, *used);
+        definition.kind == DEFINES_MACRO || is_array ? find_name(finder, code, path) : NULL;
+    const Text name = is_array ? definitions_member(code) : definition.name;
+    if (!used || find_name(finder, name, path))
+        return;
+    EditedName edited = *used;
+    edited.touch = is_array ? TOUCH_TYPE : edited.touch;
+    add_name(finder, name, edited);
 }
 
 static SourceText text_of_file(const Finder *finder, NameId file)

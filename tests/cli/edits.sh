@@ -177,6 +177,31 @@ test_brackets_before_a_functions_name_are_passed_over() {
     done
 }
 
+test_a_condition_between_functions_edits_the_next() {
+    costlier_helper
+    patch_of '@@ -9 +9 @@' '-#if 0' '+#if 1'
+    expect_edit 'f 200 9'
+}
+
+test_a_macro_may_give_an_array_its_size() {
+    mkdir src
+    lines '#define SLOTS 900' 'struct table {' '    int slots[SLOTS];' '};' \
+        'int f(void) { clear(t->slots); }' >src/a.c
+    profile 'f 5 100' >old
+    profile 'f 5 900' >new
+    patch_of '@@ -1 +1 @@' '-#define SLOTS 100' '+#define SLOTS 900'
+    passes --patch=p.diff -I src
+    expect_json 'f 1' '.causes[0] | .function, .edit.line'
+}
+
+test_an_edited_inlined_function_is_not_the_cause_of_a_new_call() {
+    profile 'f 12 10' 'f 13 h~[inlined] 0 100' 'g 32 10' 'h~[inlined] 22 100' | tr '~' ' ' >old
+    profile 'f 12 10' 'f 13 h~[inlined] 0 100' 'g 32 10' 'g 33 h~[inlined] 0 900' 'h~[inlined] 22 1000' |
+        tr '~' ' ' >new
+    patch_of "$(changes 22)" "$(changes 33)"
+    expect_edit 'g 900 33'
+}
+
 test_a_constant_on_a_line_without_cost_is_found() {
     mkdir src
     lines 'const int ROUNDS = 6;' 'int f(void) {' '    for (i = 0; i < ROUNDS; i++)' '        go();' >src/a.c
@@ -270,7 +295,7 @@ test_a_patch_that_cannot_be_trusted_is_refused() {
     patch_of "$(changes 3)" '--- a/src/a.c' '+++ b/src/a.c' "$(changes 13)"
     refuses 'changes src/a.c twice' callsift diff --patch=p.diff old new
     refuses 'both a profile and the patch' callsift diff --patch=- - new
-    refuses 'would overwrite the input' callsift diff --patch=p.diff -o patch old new
+    refuses 'would overwrite the input' callsift diff --patch=p.diff -o p.diff old new
 }
 
 test_source_stays_text_in_a_hunk() {
