@@ -36,7 +36,7 @@ static bool read_patch(Session *session)
     session->patch = patch;
     Text text;
     return source_check_output(&source, &(StringList){&path, 1, 1}, &session->error) &&
-           file_read_text(&session->arena, path, &text, &session->error) &&
+           file_read_diff(&session->arena, path, &text, &session->error) &&
            patch_parse(&session->arena, path, text, patch, &session->error);
 }
 

@@ -21,9 +21,10 @@ typedef struct {
 } ByteRanges;
 
 typedef struct {
-    const char *path;  // "-" is standard input
-    int copy;          // -1, or an open file that stands for the path
-    ByteRanges ranges; // if there are any, the only bytes to read
+    const char *path;   // "-" is standard input
+    int copy;           // -1, or an open file that stands for the path
+    ByteRanges ranges;  // if there are any, the only bytes to read
+    bool keeps_returns; // for input.c: a CR ends no line, unless it ends the first
 } ByteOrigin;
 
 typedef struct {

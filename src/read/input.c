@@ -11,6 +11,8 @@ static bool is_command(const Buffer *buffer, size_t line_start, size_t end)
 // into the "cmd:" line, and there it stays.
 static void mend_line_ends(Input *input, Buffer *buffer, size_t start)
 {
+    if (input->keeps_returns)
+        return;
     char *bytes = buffer->bytes;
     const bool holds_return = start > 0 && bytes[start - 1] == '\r';
     if (!input->after_return && !holds_return &&
@@ -49,6 +51,7 @@ bool input_open_sampling(Input *input, ByteOrigin origin, size_t size, Error *er
     Text sample = input_sample(input);
     const Text first_line = text_take_until(&sample, '\n');
     input->has_plain_ends = !memchr(first_line.bytes, '\r', first_line.length);
+    input->keeps_returns = origin.keeps_returns && input->has_plain_ends;
     mend_line_ends(input, &input->ahead, 0);
 
     if (text_starts_with(input_sample(input), BYTE_ORDER_MARK))
@@ -135,11 +138,12 @@ bool input_read_bytes(Input *input, Buffer *chunk, size_t size)
     return chunk->length > 0;
 }
 
-bool file_read_text(Arena *arena, const char *path, Text *text, Error *error)
+static bool read_whole(Arena *arena, ByteOrigin origin, Text *text, Error *error)
 {
+    const char *path = origin.path;
     Input input;
     Buffer whole = {.arena = arena}, chunk = {.arena = arena};
-    bool ok = input_open(&input, path, error);
+    bool ok = input_open_sampling(&input, origin, INPUT_SAMPLE_BYTES, error);
     while (ok && whole.length <= MAX_LINE_BYTES &&
            input_read_bytes(&input, &chunk, INPUT_SAMPLE_BYTES))
         buffer_add(&whole, buffer_text(&chunk));
@@ -150,4 +154,14 @@ bool file_read_text(Arena *arena, const char *path, Text *text, Error *error)
     input_close(&input);
     *text = buffer_text(&whole);
     return ok;
+}
+
+bool file_read_text(Arena *arena, const char *path, Text *text, Error *error)
+{
+    return read_whole(arena, (ByteOrigin){path, -1}, text, error);
+}
+
+bool file_read_diff(Arena *arena, const char *path, Text *text, Error *error)
+{
+    return read_whole(arena, (ByteOrigin){path, -1, .keeps_returns = true}, text, error);
 }

@@ -14,7 +14,8 @@ typedef struct {
     Buffer ahead; // fetched, but in no chunk yet
     size_t ahead_used;
     bool has_plain_ends; // the first line ends in LF alone
-    bool after_return;   // the last byte fetched was a CR that ended a line
+    bool keeps_returns;
+    bool after_return; // the last byte fetched was a CR that ended a line
 
     Buffer chunk; // for a reader that has no buffers of its own
     Text unread;  // the rest of it

@@ -284,6 +284,12 @@ test_patches_as_people_save_them() {
     expect_edit 'f 200 13'
 }
 
+test_a_line_of_a_patch_may_hold_a_carriage_return() {
+    costlier_helper
+    patch_of '@@ -13 +13 @@' "$(printf -- '-a\rb')" '+after();'
+    expect_edit 'f 200 13'
+}
+
 test_a_patch_that_cannot_be_trusted_is_refused() {
     costlier_helper
     lines 'some words' >p.diff

@@ -65,6 +65,9 @@ bool folder_list_profiles(Arena *arena, const char *folder, StringList *paths, W
 // A small text file of any encoding and line ends, as UTF-8 with plain ones.
 bool file_read_text(Arena *arena, const char *path, Text *text, Error *error);
 
+// The same for a diff, whose lines may have a CR in the middle.
+bool file_read_diff(Arena *arena, const char *path, Text *text, Error *error);
+
 // Whether a file that the user named is source or a program, and so no profile. Any other file is
 // left to profile_load, which says what is wrong with it. No pipe is consumed.
 bool file_is_code(const char *path, bool *is_code, Error *error);
