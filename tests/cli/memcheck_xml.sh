@@ -68,6 +68,9 @@ test_names_and_stacks() {
     expect_text './app a\ \<b'
     cat p.xml p.xml | sed '0,/<pid>7/s//<pid>8/' >both.xml
     expect_totals 96 DB both.xml
+    changed 's|<dir>/src|<dir>./src|' # the log drops a leading dot
+    json top p.xml
+    expect_json src/a.cc '.rows[0].file'
 }
 
 test_without_a_summary_only_the_listed_kinds_are_known() {

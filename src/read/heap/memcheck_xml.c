@@ -145,8 +145,9 @@ static HeapFrame read_frame(XmlReader *reader)
     const char *file = names_text(names, function->file).bytes;
     if (folder != NAME_EMPTY && function->file != NAME_UNKNOWN && file[0] != '/') {
         Arena arena = {0};
-        function->file =
-            names_add(names, text_of(path_join(&arena, names_text(names, folder).bytes, file)));
+        Text path = text_of(path_join(&arena, names_text(names, folder).bytes, file));
+        text_take_prefix(&path, "./");
+        function->file = names_add(names, path);
         arena_free(&arena);
     }
     return frame;
