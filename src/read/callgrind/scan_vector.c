@@ -12,6 +12,8 @@
 #include "digits.h"
 #include "scanner.h"
 
+#include <pthread.h>
+
 #if defined(HAS_X86_VECTORS) || defined(HAS_NEON)
 
 // The fields of the good lines, each by its first byte.
@@ -206,12 +208,21 @@ uint32_t scan_list_methods(ScanMethod methods[MAX_SCAN_METHODS])
     return count;
 }
 
+// A virtual machine is slow to say what its CPU can do, so it is asked only once.
+static ScanMethod available[MAX_SCAN_METHODS];
+static uint32_t available_count;
+
+static void find_available(void)
+{
+    available_count = scan_list_methods(available);
+}
+
 ScanMethod scan_choose_method(const char *name)
 {
-    ScanMethod methods[MAX_SCAN_METHODS];
-    const uint32_t count = scan_list_methods(methods);
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    (void)pthread_once(&once, find_available);
     uint32_t i = 0;
-    while (i + 1 < count && !(name && string_equal(name, methods[i].name)))
+    while (i + 1 < available_count && !(name && string_equal(name, available[i].name)))
         i++;
-    return methods[i];
+    return available[i];
 }
