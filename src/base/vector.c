@@ -3,13 +3,13 @@
 #include <string.h>
 
 // Large vectors grow by half only: in a huge page, room that is not used takes memory too.
-enum { FIRST_CAPACITY = 16, LARGE_CAPACITY = 4096, LARGEST_CAPACITY = 1 << 30, EXTENSION = 256 };
+enum { FIRST_BYTES = 128, LARGE_CAPACITY = 4096, LARGEST_CAPACITY = 1 << 30, EXTENSION = 256 };
 
 void *vector_grow(Arena *arena, void *items, uint32_t *capacity, size_t needed, size_t item_size)
 {
     if (needed > LARGEST_CAPACITY)
         memory_exhausted();
-    uint32_t grown = MAX(*capacity, (uint32_t)FIRST_CAPACITY);
+    uint32_t grown = *capacity > 0 ? *capacity : (uint32_t)(FIRST_BYTES / item_size);
     if (grown < needed)
         grown = MAX(grown + (grown < LARGE_CAPACITY ? grown : grown / 2), (uint32_t)needed);
     *capacity = grown;
