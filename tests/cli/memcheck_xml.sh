@@ -112,6 +112,8 @@ test_what_the_protocol_lacks_is_refused() {
     refuses '</what> out of place' callsift total p.xml
     changed 's/16 direct/16 directly/'
     refuses 'loss record cannot be read' callsift total p.xml
+    changed '/<definitely_lost>/s/<blocks>1<.blocks>//'
+    refuses 'leak summary cannot be read' callsift total p.xml
     changed 's/>memcheck</>helgrind</'
     refuses 'XML of helgrind' callsift total p.xml
     changed '/FINISHED/d'

@@ -228,7 +228,7 @@ static void read_summary(XmlReader *reader)
         else
             reject(reader, "the leak summary cannot be read");
     xml_skip(&reader->xml);
-    reader->run.has_summary = true;
+    reader->run.has_summary = !reader->xml.in.problem;
 }
 
 static void read_signal(XmlReader *reader)
