@@ -84,8 +84,9 @@ test_the_terminal_is_restored_when_memory_runs_out() {
     expect_restored 2
 }
 
+# The search for leaks waits for a stop signal, which the SIGCONT of a hang-up can cancel.
 test_it_ends_when_the_terminal_goes_even_under_nohup() {
-    in_shell p.out 'trap "" HUP; '
+    in_shell p.out 'trap "" HUP; export LSAN_OPTIONS=detect_leaks=0; '
     terminal kill-session -t shown
     expect_ended
 }
