@@ -14,8 +14,8 @@
 //
 // A function that is known to be edited passes on only what the number of its calls explains, or
 // if it is inlined, a caller that came or went. It gets what is left on the functions around it
-// (handover.c). Where no edit is known, a change goes
-// back down into an inlined function if the code around that runs as before.
+// (handover.c). Where no edit is known, a change goes back down into an inlined function if the
+// code around that runs as before.
 #include "callsift/analysis/blame.h"
 
 #include "callsift/analysis/libraries.h"

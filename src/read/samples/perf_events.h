@@ -19,8 +19,7 @@ typedef VECTOR(PerfEvent) PerfEvents;
 Id perf_events_add(Arena *arena, PerfEvents *events, Text spelling);
 
 // Gives a column to each event whose samples all have periods, and to each of several that has
-// none. Returns the names of the columns,
-// Samples first, with blanks between them.
+// none. Returns the names of the columns, Samples first, with blanks between them.
 Text perf_events_assign_columns(Arena *arena, PerfEvents *events);
 
 #endif

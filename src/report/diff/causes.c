@@ -334,10 +334,13 @@ static Spans doubt_edits(Arena *arena, const Causes *causes)
 Explanation explanation_build(const Report *report, const Diff *diff, const char *benchmark)
 {
     Explanation explanation = {.data = table_new(report->arena, &report->style)};
-    if (report->style.format == FORMAT_CSV || is_within_noise(diff, choose_metric(diff)))
+    if (report->style.format == FORMAT_CSV)
+        return explanation;
+    const MetricPair chosen = choose_metric(diff);
+    if (is_within_noise(diff, chosen))
         return explanation;
     const char *event =
-        text_copy(report->arena, text_of(result_metric(diff->result, choose_metric(diff))->name));
+        text_copy(report->arena, text_of(result_metric(diff->result, chosen)->name));
     const Result *result = look_closer(diff, event);
     const MetricPair metric = result_find_metric(result, event);
     const CauseWriter writer = {
